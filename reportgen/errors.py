@@ -1,0 +1,43 @@
+"""The one exception for faults in the user's input, and the hints that go into its message."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class ReportgenError(Exception):
+    """A fault in the spec, the data or the output folder: where it is, what it is, how to mend it."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` in front of the message of any ReportgenError raised inside."""
+    try:
+        yield
+    except ReportgenError as error:
+        raise ReportgenError(f"{place}: {error}") from None
+
+
+def quoted(values: Iterable[object], most: int = 12) -> str:
+    """'a', 'b' and 3 more: a list short enough for a message."""
+    values = list(values)
+    shown = ", ".join(f"'{str(value)[:80]}'" for value in values[:most])
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def suggestion(wrong: str, valid: Iterable[str]) -> str:
+    """The nearest valid name, or the valid names when none is near."""
+    by_folded = {name.casefold(): name for name in valid}
+    near = difflib.get_close_matches(wrong.casefold(), by_folded, n=1)
+    if near:
+        return f"Did you mean '{by_folded[near[0]]}'?"
+    return f"Choose from {quoted(by_folded.values(), most=20)}."
+
+
+def missing_extra(feature: str, extra: str) -> ReportgenError:
+    """The error for a feature whose optional library is not installed."""
+    return ReportgenError(
+        f"{feature} needs the '{extra}' extra. In reportgen's folder, run: pip install \".[{extra}]\""
+    )
