@@ -1,0 +1,22 @@
+"""A file or a DataFrame in, a typed table out, with a note for each guess."""
+
+from reportgen.tables.labels import as_flag, label_of, sort_labels
+from reportgen.tables.memory import memory_limit
+from reportgen.tables.names import find_column
+from reportgen.tables.read import read_table
+from reportgen.tables.table import Column, Header, Kind, Note, Request, Table
+
+__all__ = [
+    "Column",
+    "Header",
+    "Kind",
+    "Note",
+    "Request",
+    "Table",
+    "as_flag",
+    "find_column",
+    "label_of",
+    "memory_limit",
+    "read_table",
+    "sort_labels",
+]
