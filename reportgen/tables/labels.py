@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.tables.patterns import matches
 
 _YES = {"yes", "y", "true", "t", "ja", "oui", "si", "sí", "sim", "wahr", "vrai", "verdadero"}
 _NO = {"no", "n", "false", "f", "nein", "nee", "non", "não", "falsch", "faux", "falso"}
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
 def label_of(value: object) -> str:
     """The label for a number or a boolean that is used as a category: 6.0 is "6"."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
         return str(int(value))
     return str(value)
 
@@ -30,17 +33,43 @@ def as_flag(labels: Iterable[str]) -> list[bool] | None:
 
 def sort_labels(labels: Iterable[str]) -> list[str]:
     """No before yes, numbers by size, and words as R sorts them in an English locale."""
-    labels = list(labels)
-    if (flags := as_flag(labels)) is not None:
-        return [label for _, label in sorted(zip(flags, labels, strict=True))]
-    if all(_NUMBER.fullmatch(label) for label in labels):
-        return sorted(labels, key=lambda label: (float(label), label))
-    return sorted(labels, key=_collation)
+    texts = pa.array(list(labels), pa.large_string())
+    return texts.take(label_order(texts)).to_pylist()
 
 
-def _collation(label: str) -> tuple[str, str, str]:
-    """Letters decide first, then accents, then case with the small letter first."""
-    folded = letters = label.casefold()
-    if not folded.isascii():
-        letters = "".join(c for c in unicodedata.normalize("NFKD", folded) if not unicodedata.combining(c))
-    return letters, folded, label.swapcase()
+def label_order(labels: pa.Array) -> np.ndarray:
+    """The positions of `labels` in the order of `sort_labels`."""
+    if len(labels) <= len(_YES) and (flags := as_flag(labels.to_pylist())):
+        keys = [pa.array(flags), labels]
+    elif matches(labels, _NUMBER).all():
+        keys = [labels.cast(pa.float64()), labels]
+    else:  # letters decide first, then accents, then case with the small letter first
+        letters = folded = pc.utf8_lower(labels)
+        if matches(folded, "[^ -9a-z]").any():
+            letters = pc.replace_substring_regex(pc.utf8_normalize(folded, "NFKD"), "[\u0300-\u036f]", "")
+            letters = pc.replace_substring_regex(letters, r"[:-`{-~]", r"/\0")  # signs go before digits
+        keys = [letters, folded, pc.utf8_swapcase(labels)]
+    names = [str(position) for position in range(len(keys))]
+    return pc.sort_indices(pa.record_batch(keys, names), [(name, "ascending") for name in names]).to_numpy()
+
+
+def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
+    """The labels that give way to another spelling, and the short codes that stay apart."""
+    flags = as_flag(counts)
+    groups = defaultdict(list)
+    for position, label in enumerate(counts):
+        word = label.casefold()
+        # Y joins yes only in a column of yes and no. One of F and N, with no yes, is something else.
+        groups[(word[0], flags[position]) if flags and len(set(flags)) == 2 else word].append(label)
+    merged: dict[str, str] = {}
+    apart = []
+    for group in groups.values():
+        word = group[0].casefold()
+        if len(group) > 1 and len(word) <= 3 and not flags and not (len(word) > 1 and as_flag([word])):
+            apart += group
+            continue
+        chosen = min(group, key=lambda label: (-counts[label], not label.istitle(), label))
+        if flags and chosen.title() in ("True", "False"):
+            chosen = chosen.title()  # as a boolean is labelled, whichever program wrote the file
+        merged |= {label: chosen for label in group if label != chosen}
+    return merged, sorted(apart)

@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from reportgen.errors import ReportgenError
+
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -22,3 +24,15 @@ def memory_limit() -> int:
         with suppress(OSError, ValueError):  # no container, or its limit is "max"
             limits.append(int(Path(path).read_text()))
     return min(limit for limit in limits if limit > 0)
+
+
+def require_memory(needed: float, source: str) -> None:
+    if needed > (limit := memory_limit()):
+        sizes = f"about {needed / 2**30:,.1f} GB to read, and there is {limit / 2**30:,.1f} GB"
+        raise too_large(source, f" (it needs {sizes})")
+
+
+def too_large(source: str, detail: str = "") -> ReportgenError:
+    return ReportgenError(
+        f"{source} will not fit in memory{detail}. Set `engine: dask`, which reads CSV and Parquet in parts."
+    )

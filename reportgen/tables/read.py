@@ -2,39 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-from pyarrow import csv
+from reportgen.errors import ReportgenError
+from reportgen.tables.cells import Raw
+from reportgen.tables.columnar import read_feather, read_parquet
+from reportgen.tables.delimited import read_delimited
+from reportgen.tables.files import format_of, is_pattern, reading
+from reportgen.tables.frames import read_frame
+from reportgen.tables.labelled import read_labelled
+from reportgen.tables.layout import build, settle_styles, survey, unmarked
+from reportgen.tables.memory import too_large
+from reportgen.tables.table import Request, Table
+from reportgen.tables.workbooks import read_workbook
 
-from reportgen.errors import ReportgenError, suggestion
-from reportgen.tables.labels import label_of, sort_labels
-from reportgen.tables.names import find_column, tidy
-from reportgen.tables.table import Header, Request, Table
+_READERS: dict[str, Callable[[Path, Request], Raw]] = {
+    "text": read_delimited,
+    "workbook": read_workbook,
+    "parquet": read_parquet,
+    "feather": read_feather,
+    "stata": partial(read_labelled, stata=True),
+    "spss": partial(read_labelled, stata=False),
+}
 
 
 def read_table(request: Request, frame: Any = None) -> Table:
-    first = 1
-    if frame is None:
-        frame, first = (
-            csv.read_csv(request.path, convert_options=csv.ConvertOptions(strings_can_be_null=True)),
-            2,
-        )
-    if not isinstance(frame, pd.DataFrame):
-        frame = frame.to_pandas()
-    names = [tidy(str(name)) for name in frame.columns]
-    for name in request.used:
-        if find_column(name, names) is None:
-            raise ReportgenError(f"The data has no column '{name}'. {suggestion(name, names)}")
-    types = {find_column(name, names): kind for name, kind in request.types.items()}
-    columns, headers = {}, {}
-    for name, (_, series) in zip(names, frame.items(), strict=True):
-        if series.dtype.kind in "iuf" and types.get(name) != "category":
-            columns[name], headers[name] = series.to_numpy(dtype=float, na_value=np.nan), Header("number")
-            continue
-        column = pd.Categorical(series).rename_categories(label_of)
-        if not isinstance(series.dtype, pd.CategoricalDtype):
-            column = column.reorder_categories(sort_labels(column.categories))
-        columns[name], headers[name] = column, Header("category")
-    return Table(columns, headers, np.arange(len(frame)) + first)
+    """Every usable column of `frame`, a pandas or polars DataFrame, or else of the file at `request.path`."""
+    raw = _read_file(request) if frame is None else read_frame(frame, request)
+    try:
+        raw = unmarked(raw, request)
+        styles = settle_styles([survey(raw, request)], request)
+        return build(raw, styles, styles.columns)
+    except MemoryError:
+        raise too_large(raw.source) from None
+
+
+def _read_file(request: Request) -> Raw:
+    path = request.path
+    if path is None:
+        raise ReportgenError("There is no data. Name a file under data.path, or pass a DataFrame.")
+    with reading(path):
+        if path.is_dir() or (is_pattern(path) and not path.exists()):
+            raise ReportgenError(
+                f"'{path.name}' is a folder or a pattern. To read many files, set `engine: dask`."
+            )
+        return _READERS[format_of(path)](path, request)

@@ -1,0 +1,73 @@
+"""Numbers as people write them, read with each of the two decimal marks."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.tables.patterns import matches
+
+MARKS = (".", ",")
+CURRENCY = (
+    r"(?:[A-Z]{0,2}[$¢-¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
+)
+# Loose on purpose: it tells data from headings and footnotes before any column's style is known.
+FIGURE = r"^[-+−–($€£¥₹ ]*(?:[A-Z]{1,2}\$ ?)?[.,]?[0-9][^A-Za-z]*(?:[A-Za-z][^A-Za-z]*){0,3}$"
+# Ranges, because a class such as \pL takes longer to compile than a small file takes to read.
+_UNIT = rf"(?:[%‰]|{CURRENCY}|[A-Za-z°µÀ-я][A-Za-z°µÀ-я/²³]*)"
+_DRESSING = rf"^(?:[-+( %]|{CURRENCY})+|(?:{CURRENCY}|[^\d.,])+$"
+_LOOKALIKES = str.maketrans(
+    {"−": "-", "–": "-", "’": "'"}
+    | {c: unicodedata.normalize("NFKC", c) for c in map(chr, range(0xFF01, 0xFF5F))}
+)
+
+
+def _size(mark: str) -> str:
+    group = "," if mark == "." else r"\."
+    # The second way to group is India's: 12,34,567.
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
+    return rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
+
+
+def _grammar(mark: str) -> str:
+    size, before, after = _size(mark), rf"(?:{CURRENCY} ?|% ?)?", rf"(?: ?{_UNIT})?"
+    signed = rf"[-+] ?{before}{size}{after}|{before}[-+]?{size}{after}|{before}{size}-{after}|{size}{after}-"
+    return rf"^(?:{signed}|{before}\( ?{before}{size}{after} ?\){after})$"
+
+
+def read_numbers(texts: pa.Array) -> dict[str, np.ndarray]:
+    """For each decimal mark, the value of each text, or NaN where it is no number with that mark."""
+    readings = {mark: np.full(len(texts), np.nan) for mark in MARKS}
+    if not matches(texts, "^[^A-Za-z]*[A-Za-z]{0,3}[^A-Za-z0-9]*[0-9０-９]").any():
+        return readings
+    texts = _plain_signs(texts)
+    dressed = matches(texts, r"[^-\d., ]|.-|- ").any()  # without signs and units, simpler patterns do
+    for mark, values in readings.items():
+        fits = matches(texts, _grammar(mark) if dressed else f"^-?{_size(mark)}$")
+        numerals = texts.filter(fits)
+        digits = (
+            pc.replace_substring_regex(numerals, _DRESSING, "") if dressed else pc.ascii_ltrim(numerals, "-")
+        )
+        for group in (" ", "'", "," if mark == "." else "."):
+            digits = pc.replace_substring(digits, group, "")
+        sizes = pc.replace_substring(digits, mark, ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
+        values[fits] = np.where(matches(numerals, r"^\D*[-(]|-\D*$"), -sizes, sizes)
+    return readings
+
+
+def units_of(numerals: pa.Array) -> pa.Array:
+    """What stands beside the digits of each number: a currency, a percent sign, a word or nothing."""
+    return pc.replace_substring_regex(_plain_signs(numerals), r"[-+()\d., ']+(?:[eE][-+]?\d+)?", "")
+
+
+def is_currency(unit: str) -> bool:
+    return bool(matches(pa.array([unit, unit + "."]), rf"^{CURRENCY}$").any())
+
+
+def _plain_signs(texts: pa.Array) -> pa.Array:
+    odd = matches(texts, "[−–’！-～]")
+    plain = [text.translate(_LOOKALIKES) for text in texts.filter(odd).to_pylist()]
+    return pc.replace_with_mask(texts, pa.array(odd), pa.array(plain, texts.type))
