@@ -11,13 +11,10 @@ import pyarrow as pa
 from reportgen.tables.cells import Cells, Raw
 from reportgen.tables.frames import from_arrow
 from reportgen.tables.memory import require_memory
-from reportgen.tables.names import declared_kinds, tidy, wanted_names
-from reportgen.tables.table import Request
+from reportgen.tables.names import tidy, wanted_names
 
 
-def read_parquet(
-    path: Path, request: Request, groups: Sequence[int] | None = None, only: Collection[str] | None = None
-) -> Raw:
+def read_parquet(path: Path, groups: Sequence[int] | None = None, only: Collection[str] | None = None) -> Raw:
     """The given row groups, one column at a time so that only one is ever held twice."""
     import pyarrow.parquet as pq
 
@@ -30,7 +27,6 @@ def read_parquet(
     chosen = wanted_names(only, names)
     require_memory(size * (len(chosen) + 2) * 8, path.name)
     texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
-    declared = declared_kinds(request, names)
     columns: list[Cells | None] = []
     with pq.ParquetFile(path, metadata=metadata, read_dictionary=texts) as file:
         for name, field in zip(names, schema, strict=True):
@@ -38,21 +34,19 @@ def read_parquet(
                 columns.append(None)
             else:
                 array = file.read_row_groups(groups, [field.name], use_threads=False).column(0)
-                columns.append(_cells(array, field, schema, declared.get(name) == "category"))
+                columns.append(_cells(array, field, schema))
     return Raw(path.name, names, columns, np.arange(first, first + size))
 
 
-def read_feather(path: Path, request: Request) -> Raw:
+def read_feather(path: Path) -> Raw:
     from pyarrow import feather
 
     require_memory(path.stat().st_size * 2, path.name)
     table = feather.read_table(path, memory_map=False)
     table.validate(full=True)  # Feather is raw memory, so damage would otherwise be followed blindly
     names = column_names(table.schema)
-    declared = declared_kinds(request, names)
     columns = [
-        _cells(array, field, table.schema, declared.get(name) == "category")
-        for name, field, array in zip(names, table.schema, table.columns, strict=True)
+        _cells(array, field, table.schema) for field, array in zip(table.schema, table.columns, strict=True)
     ]
     return Raw(path.name, names, columns, np.arange(1, len(table) + 1))
 
@@ -61,10 +55,10 @@ def column_names(schema: pa.Schema) -> list[str]:
     return ["" if name.startswith("__index_level_") else tidy(name) for name in schema.names]
 
 
-def _cells(array: pa.ChunkedArray, field: pa.Field, schema: pa.Schema, category: bool) -> Cells | None:
+def _cells(array: pa.ChunkedArray, field: pa.Field, schema: pa.Schema) -> Cells | None:
     # pandas and R save a category's levels in its order; other writers save them as they met them.
     ordered = pa.types.is_dictionary(field.type) and not {b"pandas", b"r"}.isdisjoint(schema.metadata or ())
     try:
-        return from_arrow(array, category, ordered)
+        return from_arrow(array, ordered)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # say, bytes that are not text
         return None

@@ -20,6 +20,7 @@ from reportgen.tables.dialect import Dialect, find_dialect, split_rows
 from reportgen.tables.markers import MARKERS
 from reportgen.tables.memory import require_memory
 from reportgen.tables.names import declared_kinds, wanted_names
+from reportgen.tables.numerals import EXACT_UP_TO
 from reportgen.tables.patterns import among, matches
 from reportgen.tables.strays import without_strays
 from reportgen.tables.streams import Stream
@@ -185,7 +186,7 @@ def _cells(texts: pa.Array, plain: bool, request: Request) -> Cells:
 
 
 def _plain_numbers(texts: pa.Array, request: Request) -> Cells | None:
-    """The texts as numbers, if that loses no leading zero and settles no doubtful point."""
+    """The texts as numbers, if that loses no digit and settles no doubtful point."""
     try:
         texts[:50].cast(pa.float64())  # a failing cast is slow, so words should fail on a few
         numbers = texts.cast(pa.float64())
@@ -194,6 +195,8 @@ def _plain_numbers(texts: pa.Array, request: Request) -> Cells | None:
     if pc.any(pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(numbers, 1.0))).as_py():
         return None
     pointed = b"." in (texts.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+    if not pointed and (pc.max(numbers).as_py() or 0) >= EXACT_UP_TO:
+        return None
     proofs = (matches(some, _DECIMAL_POINT).any() for some in (texts[:50], texts))
     if pointed and (request.decimal == "," or not (request.decimal or any(proofs))):
         return None

@@ -107,14 +107,17 @@ def _score(rows: Rows, header: int | None, separator: str, request: Request) -> 
         return -1, 0
     found = names_found(rows[header], request)
     table = [row for row in rows[header:] if any(row)]
-    width = _usual_width(table)
-    if separator == _ONE_COLUMN:  # it yields to any table, unless the rows below are plain numbers
-        return found, 0.6
+    width = _usual_width(table[1:] or table)
+    if separator == _ONE_COLUMN:  # it yields to any table
+        return found, 0.1
     if width < 2 or len(rows[header]) < 2:
         return found, 0
+    even = sum(len(row) == width for row in table) / sum(map(any, rows))
+    if separator == " ":  # spaces also split dates and names evenly, so they yield to a true separator
+        return found, even * 0.7
     cells = [cell for row in table[1:30] for cell in row if cell]
     numbers = sum(1 for cell in cells if _is_number(cell)) / max(len(cells), 1)
-    return found, sum(len(row) == width for row in table) / sum(map(any, rows)) + numbers
+    return found, even + numbers
 
 
 def _usual_width(rows: Rows) -> int:

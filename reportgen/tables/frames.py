@@ -16,13 +16,13 @@ import pyarrow.compute as pc
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells, Raw, joined, text_cells
 from reportgen.tables.labels import label_of
-from reportgen.tables.names import declared_kinds, tidy
-from reportgen.tables.table import Request
+from reportgen.tables.names import tidy
+from reportgen.tables.numerals import EXACT_UP_TO
 
 _PER_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
 
-def read_frame(frame: Any, request: Request, source: str = "The DataFrame") -> Raw:
+def read_frame(frame: Any, source: str = "The DataFrame") -> Raw:
     if isinstance(frame, pd.DataFrame):
         # A named index is a column that was put aside, such as the date or the id.
         index = [
@@ -35,17 +35,16 @@ def read_frame(frame: Any, request: Request, source: str = "The DataFrame") -> R
     else:
         raise ReportgenError(f"The data must be a pandas or polars DataFrame, not a {type(frame).__name__}.")
     names = [tidy(" ".join(map(label_of, n if isinstance(n, tuple) else [n]))) for n, _ in items]
-    declared = declared_kinds(request, names)
     columns = []
-    for name, (_, values) in zip(names, items, strict=True):
+    for _, values in items:
         try:
-            columns.append(read(values, declared.get(name) == "category"))
+            columns.append(read(values))
         except (pa.ArrowException, ValueError, OverflowError):  # say, bytes that are not text
             columns.append(None)
     return Raw(source, names, columns, np.arange(1, len(frame) + 1))
 
 
-def from_objects(values: Sequence[object], category: bool = False) -> Cells:
+def from_objects(values: Sequence[object]) -> Cells:
     """Python values of any mix. Dates become text, which the date reader then reads."""
     numbers = np.full(len(values), np.nan)
     texts: list[str | None] = [None] * len(values)
@@ -53,7 +52,7 @@ def from_objects(values: Sequence[object], category: bool = False) -> Cells:
         if isinstance(value, str):
             texts[position] = value
         elif isinstance(value, float | Real | Decimal) and not isinstance(value, bool):
-            if category and isinstance(value, int):
+            if isinstance(value, int) and abs(value) >= EXACT_UP_TO:
                 texts[position] = str(value)
             else:
                 numbers[position] = float(value)
@@ -64,12 +63,12 @@ def from_objects(values: Sequence[object], category: bool = False) -> Cells:
     return replace(text_cells(pa.array(texts, pa.large_string())).tidied(), numbers=numbers)
 
 
-def from_arrow(
-    array: pa.Array | pa.ChunkedArray, category: bool = False, ordered: bool = False
-) -> Cells | None:
+def from_arrow(array: pa.Array | pa.ChunkedArray, ordered: bool = False) -> Cells | None:
     """None for lists and other types that hold no single value. `ordered`: a dictionary's order is meant."""
     kind, types = array.type, pa.types
-    if types.is_integer(kind) and category:  # as text, since a float would merge long ids
+    if (
+        types.is_integer(kind) and (pc.max(array).as_py() or 0) >= EXACT_UP_TO
+    ):  # as text, since a float would merge long ids
         return from_arrow(array.cast(pa.string()))
     if types.is_decimal(kind):  # through text, which gives the nearest float
         return from_arrow(array.cast(pa.string()).cast(pa.float64()))
@@ -103,27 +102,29 @@ def _labels(levels: pa.Array) -> pa.Array:
     return levels.cast(pa.large_string()).fill_null("")
 
 
-def _from_pandas(series: Any, category: bool) -> Cells | None:
+def _from_pandas(series: Any) -> Cells | None:
     kind = series.dtype
     if isinstance(kind, pd.CategoricalDtype):
         labels = [label_of(level).removesuffix(" 00:00:00") for level in kind.categories.tolist()]
         codes = series.array.codes.astype(np.int32)
         return Cells(codes=codes, texts=pa.array(labels, pa.large_string()), ordered=True).tidied()
-    if isinstance(kind, np.dtype) and (kind.kind == "f" or (kind.kind in "iu" and not category)):
-        return Cells(series.to_numpy(np.float64, copy=True))
+    if isinstance(kind, np.dtype) and kind.kind in "fiu":
+        numbers = series.to_numpy(np.float64, copy=True)
+        if kind.kind == "f" or numbers.max(initial=0) < EXACT_UP_TO:
+            return Cells(numbers)
     if isinstance(kind, pd.PeriodDtype):
         return from_arrow(pa.array(series.array.to_timestamp()))
     mixed = kind == np.dtype(object) and pd.api.types.infer_dtype(series) != "string"
     if mixed or isinstance(kind, pd.SparseDtype | pd.IntervalDtype):
-        return from_objects(series.tolist(), category)
-    return from_arrow(pa.array(series.array, from_pandas=True), category)
+        return from_objects(series.tolist())
+    return from_arrow(pa.array(series.array, from_pandas=True))
 
 
-def _from_polars(series: Any, category: bool) -> Cells | None:
+def _from_polars(series: Any) -> Cells | None:
     kind = str(series.dtype)
     if kind in ("Object", "Int128", "UInt128"):  # Arrow has no such types
-        return from_objects(series.to_list(), category)
+        return from_objects(series.to_list())
     if kind.startswith("Enum"):
         cells = Cells(codes=series.to_physical().cast(int).fill_null(-1).to_numpy(), ordered=True)
         return replace(cells, texts=_labels(series.dtype.categories.to_arrow())).tidied()
-    return from_arrow((series.cast(str) if kind.startswith("Categorical") else series).to_arrow(), category)
+    return from_arrow((series.cast(str) if kind.startswith("Categorical") else series).to_arrow())

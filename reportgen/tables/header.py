@@ -86,13 +86,14 @@ def _above_the_numbers(rows: Rows) -> int | None:
         block += not any(rows[position - 1])
         if named > counted / 2 or (not records and _names_in_digits(rows[position], figures[position])):
             # Group names above and units below are fewer or repeat; details of an export stand apart, above.
-            rank = (len(set(rows[position]) - {""}), block, -position)
+            comment = rows[position][0].startswith("#")
+            rank = (len(set(names_at(rows, position)) - {""}), not comment, block, -position)
             best, records = max(best or rank, rank), 0
         elif counted and (records := records + 1) == 3 and best:
             break
         if records > 10:
             break
-    return None if best is None else -best[2]
+    return None if best is None else -best[-1]
 
 
 def _names_in_digits(row: Sequence[str], figures: set[int]) -> bool:

@@ -30,7 +30,7 @@ def read_labelled(path: Path, request: Request, stata: bool) -> Raw:
     _, about = read(str(path), metadataonly=True, encoding=request.encoding)
     require_memory((about.number_rows or 0) * len(about.column_names) * 32, path.name)
     frame, about = read(str(path), encoding=request.encoding)
-    raw = read_frame(frame, replace(request, types={}), path.name)
+    raw = read_frame(frame, path.name)
     declared = declared_kinds(request, raw.names)
     columns = []
     for own, name, cells in zip(frame.columns, raw.names, raw.columns, strict=True):

@@ -68,7 +68,12 @@ def survey(raw: Raw, request: Request) -> Survey:
 def settle_styles(surveys: Sequence[Survey], request: Request) -> Styles:
     several = len({found.source for found in surveys}) > 1
     notes = [note for found in surveys for note in found.notes]
-    notes += [_worded(remark, found.source, several) for found in surveys for remark in found.remarks]
+    notes += [
+        _worded(remark, found.source, several)
+        for found in surveys
+        for remark in found.remarks
+        if len(remark.rows)
+    ]
     filled = [found for found in surveys if found.size]
     if not filled:
         raise ReportgenError(f"{surveys[0].source} has no rows of data.")

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from reportgen.tables.patterns import matches
 
 MARKS = (".", ",")
+EXACT_UP_TO = 2**53  # past this, different whole numbers may be the same float
 CURRENCY = (
     r"(?:[A-Z]{0,2}[$¢-¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
 )

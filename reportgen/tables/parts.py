@@ -17,6 +17,7 @@ from reportgen.tables.delimited import read_range
 from reportgen.tables.dialect import Dialect, find_dialect
 from reportgen.tables.files import format_of, is_pattern, reading
 from reportgen.tables.layout import Styles, Survey, build, settle_styles, survey, unmarked
+from reportgen.tables.numerals import EXACT_UP_TO
 from reportgen.tables.strays import without_strays
 from reportgen.tables.streams import Stream, has_ranges
 from reportgen.tables.table import Request, Table
@@ -163,22 +164,27 @@ def _stored_numbers(part: Part) -> dict[str, Tally | None]:
     metadata = pq.read_metadata(part.path)
     schema = metadata.schema.to_arrow_schema()
     values: Counter[str] = Counter()
+    long = set()
     for group in map(metadata.row_group, range(part.start, part.stop or 0)):
         for chunk in map(group.column, range(group.num_columns)):
             values[chunk.path_in_schema] += group.num_rows - (getattr(chunk.statistics, "null_count", 0) or 0)
+            if isinstance(largest := getattr(chunk.statistics, "max", None), int) and largest >= EXACT_UP_TO:
+                long.add(chunk.path_in_schema)
     tallies: dict[str, Tally | None] = {}
     for name, column in zip(column_names(schema), schema, strict=True):
         dated = pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
-        stored = dated or pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+        stored = (
+            dated
+            or (pa.types.is_integer(column.type) and column.name not in long)
+            or pa.types.is_floating(column.type)
+        )
         tallies[name] = Tally(Counter(stored=values[column.name], dated=dated)) if stored else None
     return tallies
 
 
 def _read(part: Part, request: Request, only: Collection[str] | None) -> Raw:
     if part.parquet:
-        return replace(
-            read_parquet(part.path, request, range(part.start, part.stop or 0), only), source=part.file
-        )
+        return replace(read_parquet(part.path, range(part.start, part.stop or 0), only), source=part.file)
     stream = Stream(part.path, request.encoding)
     dialect = part.dialect or find_dialect(stream, request)
     if dialect is None:

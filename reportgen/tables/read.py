@@ -22,8 +22,8 @@ from reportgen.tables.workbooks import read_workbook
 _READERS: dict[str, Callable[[Path, Request], Raw]] = {
     "text": read_delimited,
     "workbook": read_workbook,
-    "parquet": read_parquet,
-    "feather": read_feather,
+    "parquet": lambda path, _: read_parquet(path),
+    "feather": lambda path, _: read_feather(path),
     "stata": partial(read_labelled, stata=True),
     "spss": partial(read_labelled, stata=False),
 }
@@ -31,7 +31,7 @@ _READERS: dict[str, Callable[[Path, Request], Raw]] = {
 
 def read_table(request: Request, frame: Any = None) -> Table:
     """Every usable column of `frame`, a pandas or polars DataFrame, or else of the file at `request.path`."""
-    raw = _read_file(request) if frame is None else read_frame(frame, request)
+    raw = _read_file(request) if frame is None else read_frame(frame)
     try:
         raw = unmarked(raw, request)
         styles = settle_styles([survey(raw, request)], request)

@@ -32,7 +32,7 @@ def without_strays(raw: Raw, request: Request, top: bool = True, bottom: bool = 
     for cells in columns:
         filled += cells.filled()
     if not filled.any():
-        return raw.without(np.arange(len(filled)))
+        return replace(raw.without(np.arange(len(filled))), remarks=())
     grid = _Grid(columns, filled, {*MARKERS, *map(str, request.missing)})
     declared = declared_kinds(request, raw.names)
     tail, notes, statistics = grid.tail() if bottom else (len(filled), [], [])
@@ -58,8 +58,7 @@ def without_strays(raw: Raw, request: Request, top: bool = True, bottom: bool = 
         remarks.append(Remark(text, raw.rows[namesakes]))
     # A footnote may well have too many or too few cells.
     earlier = [replace(remark, rows=np.setdiff1d(remark.rows, raw.rows[gone])) for remark in raw.remarks]
-    remarks = [remark for remark in earlier if len(remark.rows)] + remarks
-    return replace(raw.without(np.flatnonzero(gone)), remarks=tuple(remarks))
+    return replace(raw.without(np.flatnonzero(gone)), remarks=(*earlier, *remarks))
 
 
 class _Grid:
@@ -95,10 +94,10 @@ class _Grid:
         return [c for c in cells if re.match(FIGURE, c)], [c for c in cells if not re.match(FIGURE, c)]
 
     def units_row(self) -> np.ndarray:
-        """The first row, if it has words where the rest have numbers. One bare word may be a stray cell."""
+        """The first row, if it has words and no numbers. In a sole column of numbers that is a stray cell."""
         figures, words = self._amounts(self.row(self.occupied[0]))
         bracketed = any(word[0] in "([" for word in words)
-        return self.occupied[: int(not figures and (len(words) > 1 or bracketed))]
+        return self.occupied[: int(not figures and (bracketed or (bool(words) and sum(self.numeric) > 1)))]
 
     def lone_notes(self, headers: np.ndarray) -> np.ndarray:
         """Rows with a single text. A name with no values beside it is still data, so more has to show."""

@@ -14,6 +14,7 @@ from reportgen.tables.table import Header, Kind, Request
 from reportgen.tables.tally import FEW, MOST_LABELS, Tally
 
 _MARK_NAMES = {".": "point", ",": "comma"}
+_DAY_COUNTS = range(40_000, 48_000)  # 2009 to 2031, as a spreadsheet stores them
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,14 @@ def _number_style(tally: Tally, used: bool, habits: Habits, request: Request, no
     unit = max(sorted(units), key=units.__getitem__, default="")
     if unit:
         notes.append(f"the '{unit}' beside the numbers is read as their unit.")
+    if (
+        len(tally.figures) > FEW
+        and not unit
+        and all(n.is_integer() and int(n) in _DAY_COUNTS for n in tally.figures)
+    ):
+        notes.append(
+            "the numbers may be a spreadsheet's dates. They are read as numbers unless its type is date."
+        )
     sound = mark is not None and counts[mark] == counts["text"] and len(units) <= 1
     return Style(Header("number", tally.label, unit or None), used, tuple(notes), sound, mark)
 
@@ -163,7 +172,7 @@ def _category_style(tally: Tally, declared: bool, used: bool, habits: Habits) ->
     if apart:
         notes.append(f"the codes {quoted(apart, 6)} differ only by case and are kept apart.")
     if tally.counts["code"] and not declared and not ordered:
-        notes.append("numbers with leading zeros are read as codes, not amounts.")
+        notes.append("digits are read as codes, having leading zeros or being too long for numbers.")
     order = tuple(dict.fromkeys(merged.get(label, label) for label in labels)) if ordered and not many else ()
     renamed = {**merged, **dict.fromkeys(markers)}
     return Style(Header("category", tally.label), used, tuple(notes), not many, renamed=renamed, order=order)

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from reportgen.tables.cells import Cells, text_cells
 from reportgen.tables.markers import MARKERS
-from reportgen.tables.numerals import FIGURE, units_of
+from reportgen.tables.numerals import EXACT_UP_TO, FIGURE, units_of
 from reportgen.tables.patterns import among, matches
 
 FEW = 12  # up to this many distinct values may well be a category
@@ -23,7 +23,8 @@ MOST_LABELS = 10_000  # past this a column of words is an identifier or free tex
 class Tally:
     # Cells that are: "stored" as numbers; "text" and no marker; a "number" or a "date" in some reading;
     # readable with ".", ",", "day-first" or "month-first"; "two numbers" or "two dates" by the reading;
-    # a zero-led "code"; a "fraction". Not 0 when the source has the column "dated", "ordered" or "pointed".
+    # a "code" that a number would garble; a "fraction".
+    # Not 0 when the source has the column "dated", "ordered" or "pointed".
     counts: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)  # cut off just past MOST_LABELS
     markers: Counter[str] = field(default_factory=Counter)
@@ -98,6 +99,8 @@ def _count_readings(
 
 def _count_numerals(numerals: pa.Array, counts: np.ndarray, values: np.ndarray, tally: Tally) -> None:
     tally.counts["code"] = int(counts[matches(numerals, r"^0\d+$")].sum())
+    long = values[(values >= EXACT_UP_TO) & matches(numerals, r"^\d+$")]
+    tally.counts["code"] += len(long) - len(np.unique(long))
     tally.counts["fraction"] += int(counts[values != np.floor(values)].sum())
     tally.figures |= set(np.unique(values)[: FEW + 1].tolist())
     units = text_cells(units_of(numerals))

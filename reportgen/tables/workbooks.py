@@ -45,7 +45,10 @@ def read_workbook(path: Path, request: Request) -> Raw:
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         titles = book.sheet_names
         wanted = titles if request.sheet is None else [_named_sheet(titles, request.sheet, path.name)]
-        sheets = {title: _look_at(book.get_sheet_by_name(title), request) for title in wanted}
+        sheets = {
+            title: _look_at(book.get_sheet_by_name(title, load_merged_cells=False), request)
+            for title in wanted
+        }
     title = _sheet_with_the_data(sheets, request, path.name)
     sheet = sheets[title]
     source = f"{path.name} (sheet '{title}')" if len(titles) > 1 else path.name
