@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -33,13 +35,24 @@ _SPELLINGS = (
     r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
 )
 
+_ISO = r"^[1-9]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?$"
 _DATELIKE = rf"(?i)\d[-/年]\d|\d\. ?\d+\. ?\d|\dm\d|(?:{'|'.join(name[:3] for name in _MONTHS)})"
 
 
 def read_dates(texts: pa.Array) -> dict[str, np.ndarray]:
     """For each order of day and month, the date of each text, or NaN where it is no date in that order."""
     readings = {order: np.full(len(texts), np.nan) for order in ORDERS}
-    left = np.flatnonzero(matches(texts, _DATELIKE))
+    left = matches(texts, _DATELIKE)
+    if left.any():
+        iso = matches(texts, _ISO)
+        with suppress(pa.ArrowInvalid):  # one is no date, such as 30 February; the slower way finds which
+            days, seconds = np.divmod(
+                texts.filter(iso).cast(pa.timestamp("s")).to_numpy().astype(int), 86_400
+            )
+            for values in readings.values():
+                values[iso] = days + seconds / 86_400
+            left &= ~iso
+    left = np.flatnonzero(left)
     for spelling in _SPELLINGS:
         if not len(left):
             break

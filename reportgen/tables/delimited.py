@@ -43,7 +43,7 @@ def read_delimited(path: Path, request: Request) -> Raw:
     dialect = find_dialect(stream, request)
     if dialect is None:
         raise ReportgenError(f"{path.name} is empty.")
-    require_memory(stream.size / dialect.bytes_per_row * len(dialect.names) * 16, path.name)
+    require_memory(stream.size * max(len(dialect.names) * 16 / dialect.bytes_per_row, 1), path.name)
     return without_strays(read_range(stream, dialect, dialect.start, stream.size, request), request)
 
 

@@ -83,7 +83,7 @@ def _above_the_numbers(rows: Rows) -> int | None:
     best, block, records = None, 0, 0
     for position in full:
         named, counted = len(words[position] & numeric), len(figures[position] & numeric)
-        block += not any(rows[position - 1])
+        block += records < 2 and not any(rows[position - 1])
         if named > counted / 2 or (not records and _names_in_digits(rows[position], figures[position])):
             # Group names above and units below are fewer or repeat; details of an export stand apart, above.
             comment = rows[position][0].startswith("#")

@@ -19,6 +19,8 @@ CURRENCY = (
 FIGURE = r"^[-+−–($€£¥₹ ]*(?:[A-Z]{1,2}\$ ?)?[.,]?[0-9][^A-Za-z]*(?:[A-Za-z][^A-Za-z]*){0,3}$"
 # Ranges, because a class such as \pL takes longer to compile than a small file takes to read.
 _UNIT = rf"(?:[%‰]|{CURRENCY}|[A-Za-z°µÀ-я][A-Za-z°µÀ-я/²³]*)"
+# Far cheaper than the grammar, and it rules out words, ids and most dates.
+_CANDIDATE = r"^[^A-Za-z0-9]*[A-Za-z]{0,3}[^A-Za-z0-9]*[0-9０-９][^-/:A-Za-z]*(?:[eE][-+]?\d+)?\D*$"
 _DRESSING = rf"^(?:[-+( %]|{CURRENCY})+|(?:{CURRENCY}|[^\d.,])+$"
 _LOOKALIKES = str.maketrans(
     {"−": "-", "–": "-", "’": "'"}
@@ -42,9 +44,10 @@ def _grammar(mark: str) -> str:
 def read_numbers(texts: pa.Array) -> dict[str, np.ndarray]:
     """For each decimal mark, the value of each text, or NaN where it is no number with that mark."""
     readings = {mark: np.full(len(texts), np.nan) for mark in MARKS}
-    if not matches(texts, "^[^A-Za-z]*[A-Za-z]{0,3}[^A-Za-z0-9]*[0-9０-９]").any():
+    candidates = np.flatnonzero(matches(texts, _CANDIDATE))
+    if not len(candidates):
         return readings
-    texts = _plain_signs(texts)
+    texts = _plain_signs(texts.take(candidates))
     dressed = matches(texts, r"[^-\d., ]|.-|- ").any()  # without signs and units, simpler patterns do
     for mark, values in readings.items():
         fits = matches(texts, _grammar(mark) if dressed else f"^-?{_size(mark)}$")
@@ -55,7 +58,7 @@ def read_numbers(texts: pa.Array) -> dict[str, np.ndarray]:
         for group in (" ", "'", "," if mark == "." else "."):
             digits = pc.replace_substring(digits, group, "")
         sizes = pc.replace_substring(digits, mark, ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
-        values[fits] = np.where(matches(numerals, r"^\D*[-(]|-\D*$"), -sizes, sizes)
+        values[candidates[fits]] = np.where(matches(numerals, r"^\D*[-(]|-\D*$"), -sizes, sizes)
     return readings
 
 

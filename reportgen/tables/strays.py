@@ -19,9 +19,7 @@ from reportgen.tables.table import Request
 from reportgen.tables.totals import STATISTIC, TOTAL, find_totals
 
 _PROSE = r" .* .* |:$|: |^[-*†‡#(\[©`=_¹²³]"
-_CAPTION = (
-    r"(?i)^(?:(?:data )?sources?|notes?|nota|fonte|fuente|quelle|(?:generated|exported|updated)[a-z ]*) ?:"
-)
+_CAPTION = r"(?i)^(?:sources?|notes?|nota|fonte|fuente|quelle|(?:generated|exported|updated)[a-z ]*) ?:|.*:$"
 _LONGEST_TAIL = 200
 
 
@@ -94,10 +92,14 @@ class _Grid:
         return [c for c in cells if re.match(FIGURE, c)], [c for c in cells if not re.match(FIGURE, c)]
 
     def units_row(self) -> np.ndarray:
-        """The first row, if it has words and no numbers. In a sole column of numbers that is a stray cell."""
-        figures, words = self._amounts(self.row(self.occupied[0]))
-        bracketed = any(word[0] in "([" for word in words)
-        return self.occupied[: int(not figures and (bracketed or (bool(words) and sum(self.numeric) > 1)))]
+        """The first row, if it has words in place of all its numbers and shares no label with the others."""
+        first = self.occupied[:1]
+        figures, words = self._amounts(self.row(first[0]))
+        if figures or not words or (sum(self.numeric) == 1 and words[0][0] not in "(["):
+            return first[:0]
+        labels = [cells for cells, numeric in zip(self.columns, self.numeric, strict=True) if not numeric]
+        recurs = (c.take(first).spread((c.counts > 1) & ~among(c.texts, self.markers)).any() for c in labels)
+        return first[:0] if any(recurs) else first
 
     def lone_notes(self, headers: np.ndarray) -> np.ndarray:
         """Rows with a single text. A name with no values beside it is still data, so more has to show."""

@@ -65,7 +65,7 @@ class Stream:
         closing = re.compile(rb'"(?<=[^"\r\n' + mark + rb']")(?=[\r\n' + mark + rb"])")
         row_end = re.compile(rb"(?:" + mark + rb'"(?:[^"]|"")*+"|[^\r\n])*+(?:\r\n|\n|\r(?=.))')
         ranges, cut = [], start + size
-        while cut < stop:
+        while cut + size // 4 < stop:  # footnotes must not end up in a range of their own
             window = self.raw(cut, min(cut + HEAD_BYTES, stop))
             outside = closing.search(window)
             end = row_end.match(window, outside.end() if outside else 0)
@@ -98,7 +98,8 @@ class Stream:
             return data  # already what pyarrow reads
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # The default threshold takes a table dense with £ or ° for garbled text.
+        best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
         if best is None:
             raise ReportgenError(f"{self.path.name} is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
         self.guessed.add(best.encoding)

@@ -57,7 +57,7 @@ def style_of(tally: Tally, declared: Kind | None, used: bool, habits: Habits, re
     notes = [_missing_note(tally.markers)] if tally.markers else []
     if kind == "date":
         return _date_style(tally, declared is not None, used, habits, request, notes)
-    if as_flag(tally.words) and not tally.counts["number"]:
+    if as_flag(tally.words) and not tally.counts["number"] + tally.counts["stored"]:
         return Style(
             Header(kind, tally.label), used, (*notes, "yes is read as 1 and no as 0."), reading="flag"
         )
@@ -76,9 +76,10 @@ def _kind_of(tally: Tally) -> Kind:
         return "category"
     numbers = counts["stored"] + counts["number"]
     varied = len(tally.figures) > FEW
-    worded = [count for unit, count in tally.units.items() if unit.isalpha() and not is_currency(unit)]
-    if len(worded) > 3 or not (varied or counts["fraction"]):
-        numbers -= sum(worded)  # 1st and 2nd, or 3A and 3B, are labels; 12.5 kg is a measurement
+    worded = [n for unit, n in tally.units.items() if any(map(str.isalpha, unit)) and not is_currency(unit)]
+    measured = len(worded) <= 3 if varied else counts["fraction"] and len(worded) == 1 and not tally.words
+    if not measured:
+        numbers -= sum(worded)  # 1st, 3A and 1.5Story are labels; 12.5 kg is a measurement
     if numbers * 2 >= cells or (numbers > FEW and varied and len(tally.words) <= FEW):
         return "number"
     return "date" if counts["date"] > FEW >= len(tally.words) and len(tally.labels) > 2 * FEW else "category"

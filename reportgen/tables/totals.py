@@ -11,7 +11,7 @@ from reportgen.tables.patterns import matches
 
 _WORDS = r"(?:grand |sub-?|overall )?tota(?:ls?|le|al|lt)|sum|summe|suma|gesamt\w*|insgesamt|合計|合计|Итого"
 _AVERAGES = "average|avg|mean|median|overall"
-TOTAL = rf"(?i)^(?:{_WORDS}|{_AVERAGES}|total g.n.ral|total geral)[ :.*]*$"
+TOTAL = rf"(?i)^(?:{_WORDS}|{_AVERAGES}|total g.n.ral|total geral)(?: \(.*\))?[ :.*]*$"
 STATISTIC = r"(?i)^(?:count|n|min|max|minimum|maximum|sd|std|st\.? ?dev)[:.]?$"
 _MENTIONED = rf"(?i)^(?:{_WORDS}|{_AVERAGES}|all)(?:$|[ :.*(])|[ -](?:sub)?total:?$"
 
@@ -20,15 +20,15 @@ def find_totals(
     columns: Sequence[Cells], numeric: Sequence[bool], declared: Sequence[bool], tail: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the totals, and of rows that are only called so. The data ends at position `tail`."""
-    mentions = [
-        matches(cells.texts, _MENTIONED) if len(cells.texts) else np.zeros(0, bool) for cells in columns
-    ]
+    mentions = [matches(cells.texts, _MENTIONED) for cells in columns]
     labelled = [(index, which) for index, which in enumerate(mentions) if which.any()]
     amounts = [cells for cells, is_numeric in zip(columns, numeric, strict=True) if is_numeric]
-    if not labelled or not amounts:
-        return _unlabelled_total(columns, amounts, tail), np.zeros(0, int)
+    if not amounts:
+        return np.zeros(0, int), np.zeros(0, int)
+    if not labelled:
+        return _unlabelled_total(amounts, tail), np.zeros(0, int)
     rows = np.flatnonzero(np.any([columns[index].spread(which) for index, which in labelled], axis=0))
-    adds_up = _sums_matched(amounts, rows) * 2 >= np.maximum(sum(c.take(rows).filled() for c in amounts), 1)
+    share_summed = _sums_matched(amounts, rows) / np.maximum(sum(c.take(rows).filled() for c in amounts), 1)
     labels = [
         cells.take(rows).filled()
         for cells, is_numeric in zip(columns, numeric, strict=True)
@@ -39,24 +39,30 @@ def find_totals(
     for index, which in labelled:
         cells = columns[index].take(rows)
         mentioned, exact = cells.spread(which), cells.spread(matches(cells.texts, TOTAL))
+        adds_up = np.where(exact, share_summed >= 0.5, share_summed > 0.5)
+        named = cells.spread(
+            matches(cells.texts, rf"(?i)^(?:{_WORDS})(?:$|[ :.*(])")
+        )  # Average may be a grade
         once = cells.spread(cells.counts == 1)
         # A label that repeats is a subtotal only if it adds up every time and the spec does not claim it.
         fails = cells.take(~adds_up).counts > 0
         total |= mentioned & adds_up & (once | (cells.spread(~fails) & (not declared[index])))
-        total |= mentioned if numeric[index] else exact & alone & once & (rows >= tail)
-        total |= exact & alone & (len(labels) > 1) & (not declared[index])
-        called |= exact & cells.spread(matches(cells.texts, rf"(?i)^(?:{_WORDS})"))
+        total |= (named & numeric[index]) | (exact & (alone | numeric[index]) & once & (rows >= tail))
+        total |= exact & named & alone & (len(labels) > 1) & (not declared[index])
+        called |= named & (exact | (rows >= tail - 1))
     return rows[total], rows[called & ~total]
 
 
-def _unlabelled_total(columns: Sequence[Cells], amounts: Sequence[Cells], tail: int) -> np.ndarray:
-    """The last row of data, if it leaves a usually full cell empty and holds two sums or more."""
+def _unlabelled_total(amounts: Sequence[Cells], tail: int) -> np.ndarray:
+    """The last row of data, if most of its numbers, and at least two, are the sums of their columns."""
     last = np.array([tail - 1])
-    if tail < 4 or not any(
-        not cells.shown(tail - 1) and cells.filled()[: tail - 1].mean() > 0.9 for cells in columns
-    ):
+    filled = [cells for cells in amounts if tail > 4 and cells.shown(tail - 1)]
+    # A sum is seldom smaller than its terms, which spares a large clean file the adding up.
+    stored = [cells.numbers for cells in filled if cells.numbers is not None]
+    small = sum((numbers[:100] > numbers[tail - 1]).any() for numbers in stored)
+    if len(filled) < 2 or small * 2 > len(filled):
         return last[:0]
-    return last[_sums_matched(amounts, last) >= 2]
+    return last[_sums_matched(filled, last) >= max(2, len(filled) * 0.6)]
 
 
 def _sums_matched(amounts: Sequence[Cells], rows: np.ndarray) -> np.ndarray:

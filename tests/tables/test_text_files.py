@@ -90,6 +90,8 @@ def test_rows_are_numbered_as_in_a_spreadsheet_and_strays_are_named(read, notes)
         "film,sales\nAlien,9\nBrazil,5\nTotal Recall,7\n",
         "name,age\nAda,9\nBob,5\nMax,7\n",
         "country,a,b\nItaly,1,2\nSpain,3,5\nVatican,,\n",
+        "grade,n,kind\nGood,1,a\nAverage,3,\nAverage,2,b\n",
+        "y,x,pets\n1,1,some\n2,3,none\n3,7,all\n",
         "a,b\n1,2\nNA,NA\n3,5\n",
         "title,n\nAlien,1\nBrazil,2\nStar Wars: A New Hope,4\n",
         "start,end\n2001,2002\n2003,2009\n1999,2020\n",
@@ -130,6 +132,10 @@ def test_the_spec_overrides_each_guess(read, plain):
     assert plain(read(text, separator=":", header_row=3, encoding="cp1251")) == {"год": [1], "имя": ["да"]}
 
 
+def test_windows_text_that_is_dense_with_signs(read):
+    assert read(("a,b\n" + "£1,£2\n" * 50).encode("cp1252")).headers["a"].unit == "£"
+
+
 def test_a_short_row_is_filled_and_noted(read, plain, notes):
     table = read("a,b,c\n1,2,3\n4,5\n6,7,8\n")
     assert plain(table)["c"] == [3, None, 8]
@@ -150,6 +156,7 @@ def test_a_short_row_is_filled_and_noted(read, plain, notes):
         ("a,b\n1,2,5\n3,4,5\n", {}, "more cells"),
         ("a b c\n1 2 3\n4 5\n6 7 8\n", {}, "row 3: fewer cells"),
         ('a,b\n1,x\n2,"y\n3,z\n4,w\n', {}, "row 3: a cell opens a quote"),
+        ("y,x,g\nrefused,refused,a\n1,2,b\n3,4,a\n", {}, "row 2, column 'y': 'refused'"),
         ("disp,b\n1,2\n", {"used": ("dsip",)}, "Did you mean 'disp'?"),
         ("a,a,b\n1,2,3\n", {"used": ("a",)}, "2 columns named 'a'"),
         ("<html><table>", {}, "a web page"),

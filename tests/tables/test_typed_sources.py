@@ -82,6 +82,7 @@ def test_a_sources_own_order_is_kept(read, tmp_path):
     ("frame", "words"),
     [
         (pd.DataFrame({"x": [1, np.inf]}), "row 2, column 'x': 'inf' is infinite"),
+        (pd.DataFrame({"x": [1, 2, "no"]}), "row 3, column 'x': 'no' is not a number"),
         (pl.DataFrame({"x": [[1], [2]]}), "does not hold numbers"),
         (pd.DataFrame({"x": []}), "no rows"),
         ({"x": [1]}, "not a dict"),

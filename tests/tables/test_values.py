@@ -109,6 +109,7 @@ def test_numbers_are_dates_only_when_declared(read, plain, notes):
         (["02139", "10001", "9"], ["9", "02139", "10001"], "leading zeros"),
         ([10**18 + 1, 10**18 + 2], [str(10**18 + 1), str(10**18 + 2)], "too long"),
         (["1st", "2nd", "3rd"], ["1st", "2nd", "3rd"], ""),
+        (["1Story", "1.5Fin", "2Story", "Split"], ["1.5Fin", "1Story", "2Story", "Split"], ""),
         (["18-24", "25-34", "65+"], ["18-24", "25-34", "65+"], ""),
         (["Cafe\u0301", "Café", "Bar"], ["Bar", "Café"], ""),
     ],
