@@ -1,5 +1,20 @@
 """Regression reports that a stakeholder can act on and an analyst can check against R."""
 
+from typing import TYPE_CHECKING, Any
+
 from reportgen.errors import ReportgenError
 
-__all__ = ["ReportgenError"]
+if TYPE_CHECKING:
+    from reportgen.api import Report, analyze, load, predict
+
+__version__ = "0.1.0"
+__all__ = ["Report", "ReportgenError", "analyze", "load", "predict"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `reportgen --help` starts at once.
+    if name in __all__:
+        from reportgen import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'reportgen' has no attribute '{name}'")

@@ -1,0 +1,166 @@
+"""The one way in which an effect is computed: the average difference between two predictions."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.fitting.selection import BLANK
+from reportgen.fitting.estimate import Estimate
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.trial import Trial
+from reportgen.formulas.evaluation import blank, is_category
+from reportgen.formulas.nodes import Node, name
+from reportgen.results import Change, Effect, Range
+
+
+@dataclass(frozen=True)
+class Contrast:
+    change: Change
+    weights: np.ndarray  # on the model's kept coefficients
+    base: float  # the expected outcome before the change
+
+
+def level_factor(model: Estimate, variable: str) -> Node | None:
+    """The factor whose levels stand for the variable, if it enters as a category and in no other way."""
+    factors = model.formula.factors_of(variable)
+    if len(factors) == 1 and factors[0] in model.design.coding.levels and len(factors[0].names()) == 1:
+        return factors[0]
+    return None
+
+
+def value_for(level: str, trial: Trial, variable: str) -> float | str:
+    """A value of the variable that has this level: 6 for C(cyl), some 150 for I(hp > 100)."""
+    factor, values = level_factor(trial.model, variable), trial.rows[variable]
+    if factor is None or name(variable) in (factor, *factor.args[:1]):
+        return level if is_category(values) else math.nan if level == BLANK else float(level)
+    coding = trial.model.design.coding
+    found = np.flatnonzero(coding.values(factor, trial.rows) == coding.levels[factor].index(level))
+    return values[found[0]] if len(found) else math.nan
+
+
+class Contraster:
+    """Contrasts in one variable, averaged over a trial's rows or over some rows like them."""
+
+    def __init__(self, trial: Trial, variable: str, rows: Rows | None = None) -> None:
+        self.trial, self.model, self.variable = trial, trial.model, variable
+        design, solution = self.model.design, self.model.solution
+        self.columns = design.columns_of(variable)
+        self.rows = (trial.rows if rows is None else rows).only([variable, *design.partners(variable)])
+        self.fitted = trial.fitted if rows is None else self.model.matrix(rows, False) @ solution.coefficients
+        self.kept = np.isin(self.columns, solution.kept)
+        self.positions = np.searchsorted(solution.kept, np.array(self.columns, int)[self.kept])
+        # A variable that was left out whole is simply not in the model.
+        self.aliases = {
+            column: mix[self.positions]
+            for column, mix in solution.aliases.items()
+            if set(design.variables[column]) <= set(self.model.predictors)
+        }
+        self.bases: dict[Any, float] = {}
+
+    def contrast(self, change: Change) -> Contrast | None:
+        """None where the data cannot tell, as for a level that only ever comes with one other."""
+        rows, variable, design = self.rows, self.variable, self.model.design
+        alone = len(rows.columns) == 1
+        if change.kind in ("level", "blank"):
+            if (ends := self._ends(change)) is None:
+                return None
+            base = self._base(ends[0])
+            rows = rows.take(slice(1)) if alone else rows
+        else:
+            known = ~blank(rows[variable])
+            base = float(np.mean(self.model.expected(self.fitted[known]))) if known.any() else math.nan
+            straight = alone and self.model.formula.factors_of(variable) == [name(variable)]
+            rows = rows.take(np.flatnonzero(known)[: 1 if straight else None])
+            start = rows[variable] * (not straight)  # from zero, so that no digit is lost
+            ends = start, start + change.size if change.kind == "step" else start * (1 + change.size / 100)
+        before, after = (rows.setting({variable: end}) for end in ends)
+        difference = design.matrix(after, self.columns, False) - design.matrix(before, self.columns, False)
+        usable = np.isfinite(difference).all(axis=1) & self._estimable(difference)
+        for factor in set(self.model.formula.factors_of(variable)) & design.coding.levels.keys():
+            usable &= (design.coding.values(factor, after, False) >= 0) & (
+                design.coding.values(factor, before, False) >= 0
+            )
+        if not usable.any():
+            return None
+        weights = np.zeros(self.model.rank)
+        weights[self.positions] = (difference if usable.all() else difference[usable]).mean(axis=0)[self.kept]
+        return Contrast(change, weights, base) if weights.any() else None
+
+    def _ends(self, change: Change) -> tuple[Any, Any] | None:
+        if change.kind == "blank":
+            return float(np.nanmean(self.trial.rows[self.variable])), math.nan
+        factor = level_factor(self.model, self.variable)
+        levels = str(change.reference), str(change.level)
+        if factor and not set(levels) <= set(self.model.design.coding.levels[factor]):
+            return None
+        before, after = (value_for(level, self.trial, self.variable) for level in levels)
+        return before, after
+
+    def _base(self, value: Any) -> float:
+        if value not in self.bases:
+            which = np.array(self.columns, int)[self.kept].tolist()
+            slopes, design = self.model.solution.coefficients[self.positions], self.model.design
+            own = design.matrix(self.rows, which, False) @ slopes
+            moved = design.matrix(self.rows.setting({self.variable: value}), which, False) @ slopes
+            self.bases[value] = float(np.mean(self.model.expected(self.fitted - own + moved)))
+        return self.bases[value]
+
+    def _estimable(self, difference: np.ndarray) -> np.ndarray:
+        usable, kept = np.ones(len(difference), bool), difference[:, self.kept] if self.aliases else None
+        for column, mix in self.aliases.items():
+            own = difference[:, self.columns.index(column)] if column in self.columns else 0.0
+            usable &= np.abs(own - kept @ mix) <= 1e-6 * (np.abs(own) + np.abs(kept) @ np.abs(mix))
+        return usable
+
+
+def effects_of(trial: Trial, contrasts: list[Contrast], at: float | str | None = None) -> list[Effect]:
+    if not contrasts:
+        return []
+    model = trial.model
+    rotated = model.solution.rotate(np.array([contrast.weights for contrast in contrasts]))
+    pairs = zip(contrasts, rotated @ model.solution.rotated, model.errors_of(rotated)[0], strict=True)
+    return [
+        as_effect(trial, contrast, float(estimate), float(error), at) for contrast, estimate, error in pairs
+    ]
+
+
+def as_effect(
+    trial: Trial, contrast: Contrast, estimate: float, error: float, at: float | str | None = None
+) -> Effect:
+    model, base = trial.model, contrast.base
+    margin = model.critical(trial.plan.spec.confidence) * error
+    ends = np.array([estimate, estimate - margin, estimate + margin])
+    if model.formula.log_base:
+        ratios = model.unlog(ends) - 1
+        amount, percent = Range(*(ratios * base).tolist()), Range(*ratios.tolist())
+    else:
+        # A percentage needs a true zero, and of a 0/1 outcome it would be taken for points.
+        low, high = trial.actual.min(), trial.actual.max()
+        meaningful = base > 0 and low >= 0 and (low, high) != (0, 1)
+        amount, percent = Range(*ends.tolist()), Range(*(ends / base).tolist()) if meaningful else None
+    p_value = model.p_value(estimate, error)
+    return Effect(
+        contrast.change,
+        estimate,
+        error,
+        p_value,
+        estimate - margin,
+        estimate + margin,
+        amount,
+        percent,
+        base,
+        at,
+    )
+
+
+def effect_of(
+    trial: Trial | None, change: Change, rows: Rows | None = None, at: float | str | None = None
+) -> Effect | None:
+    if trial is None or change.variable not in trial.model.predictors:
+        return None
+    contrast = Contraster(trial, change.variable, rows).contrast(change)
+    return effects_of(trial, [contrast], at)[0] if contrast else None

@@ -1,0 +1,216 @@
+"""The expected outcome for new cases, and the range for one of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reportgen.analysis.patterns import fan_for_ranges
+from reportgen.analysis.study import Study
+from reportgen.errors import ReportgenError, located, suggestion
+from reportgen.fitting.selection import BLANK
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.selection import with_derived
+from reportgen.formulas.evaluation import as_category, blank, days_of, find_level, is_category
+from reportgen.results import Predictor, Scenario, WorkedTerm
+from reportgen.tables import Column, find_column
+
+
+@dataclass(frozen=True)
+class Predictions:
+    rows: Rows  # the model's variables, with every gap filled
+    expected: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    assumed: dict[str, np.ndarray]  # for each variable, the rows that took its typical value
+    outside: dict[str, np.ndarray]
+
+
+def make_predictor(study: Study) -> Predictor:
+    """R's prediction interval, unless the size of the misses varies; then it follows their local spread."""
+    model, view = study.model, study.view
+    sigma = model.sigma / math.sqrt(model.mean_weight)
+    searched = study.search.trial(study.formula)
+    fan = fan_for_ranges(searched, study.findings(study.formula)) if searched else None
+    along, places, spread = None, (0.0,), (sigma,)
+    root = model.sigma * np.eye(model.rank)
+    if fan:
+        along = fan.variable
+        squares = (view.standardised * model.sigma) ** 2 / model.mean_weight
+        places, spread = _local_spread(view.fitted if along is None else view.rows[along], squares, sigma)
+        if model.meat is not None:
+            sizes, axes = np.linalg.eigh(model.meat)
+            root = axes * np.sqrt(np.maximum(sizes, 0))
+    root = model.solution.rotate(np.eye(model.rank)) @ root
+    critical = model.critical(study.confidence, model.df_residual)
+    coefficients = tuple(model.solution.coefficients.tolist())
+    return Predictor(
+        coefficients, tuple(map(tuple, root.tolist())), critical, model.smearing, along, places, spread
+    )
+
+
+def _local_spread(values: Column, squares: np.ndarray, sigma: float) -> tuple[tuple, tuple]:
+    if is_category(values):
+        codes, labels = pd.factorize(values, use_na_sentinel=False)
+        # A small group borrows from the rest.
+        spread = np.sqrt((np.bincount(codes, squares) + 3 * sigma**2) / (np.bincount(codes) + 3))
+        return tuple(BLANK if pd.isna(label) else label for label in labels), tuple(spread.tolist())
+    values, squares = values[~np.isnan(values)], squares[~np.isnan(values)]
+    bins = int(np.clip(len(values) // 60, 3, 20))
+    which = np.searchsorted(
+        np.unique(np.quantile(values, np.linspace(0, 1, bins + 1)[1:-1], method="lower")), values
+    )
+    sizes = np.bincount(which)
+    places = np.bincount(which, values)[sizes > 0] / sizes[sizes > 0]
+    spread = np.sqrt(np.bincount(which, squares)[sizes > 0] / sizes[sizes > 0])
+    if len(places) > 1:  # carry the trend on through the outer half of each end bin
+        first, last = np.quantile(values, [0.01, 0.99])
+        ends = [
+            np.clip((3 * spread[i] - spread[j]) / 2, 0.6 * spread[i], 1.5 * spread[i])
+            for i, j in ((0, 1), (-1, -2))
+        ]
+        keep = np.array([first < places[0], *[True] * len(places), last > places[-1]])
+        places, spread = np.array([first, *places, last])[keep], np.array([ends[0], *spread, ends[1]])[keep]
+    return tuple(places.tolist()), tuple(spread.tolist())
+
+
+def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
+    """`given` may hold any of the model's variables, or the columns that they are derived from."""
+    plan, model = study.plan, study.model
+    stated = {
+        c: values
+        for c, values in given.columns.items()
+        if c in plan.derive and c not in plan.derive[c].names()
+    }
+    given = with_derived(given, plan, strict=set(study.formula.predictors)).setting(stated)
+    columns, assumed, outside = {}, {}, {}
+    for column in study.formula.predictors:
+        variable = study.variables[column]
+        values = given.columns.get(column)
+        gaps = np.ones(len(given), bool) if values is None else blank(values)
+        # Under `missing: indicator` a blank is a value that the model knows.
+        knows_blank = values is not None and (variable.blanks > 0 or BLANK in variable.levels)
+        assumed[column] = gaps & (not knows_blank)
+        if variable.kind == "category":
+            columns[column] = _known_levels(study, column, values, assumed[column], given)
+        else:
+            columns[column] = np.where(
+                assumed[column], variable.typical, math.nan if values is None else values
+            )
+            outside[column] = (columns[column] < variable.low) | (columns[column] > variable.high)
+    rows = Rows(columns, given.numbers)
+    matrix = model.design.matrix(rows)
+    kept = matrix[:, model.solution.kept]
+    for column, mix in model.solution.aliases.items():  # a combination that the data never shows
+        unseen = np.abs(matrix[:, column] - kept @ mix) > 1e-6 * (
+            np.abs(matrix[:, column]) + np.abs(kept) @ np.abs(mix)
+        )
+        for name in set(model.design.variables[column]) & set(model.predictors):
+            outside[name] = outside.get(name, False) | unseen
+    fitted = kept @ predictor.coefficients
+    along = predictor.spread_along
+    if along and is_category(rows[along]):
+        lookup = dict(zip(predictor.spread_at, predictor.spread, strict=True))
+        spread = np.array(
+            [lookup.get(label, max(predictor.spread)) for label in (*rows[along].categories, BLANK)]
+        )[rows[along].codes]
+    else:
+        at = np.where(np.isnan(rows[along]), study.variables[along].typical, rows[along]) if along else fitted
+        spread = np.interp(at, predictor.spread_at, predictor.spread)  # type: ignore[arg-type]
+    margin = predictor.critical * np.hypot(
+        spread, np.linalg.norm(kept @ np.array(predictor.root_covariance), axis=1)
+    )
+    return Predictions(
+        rows,
+        model.expected(fitted),
+        model.unlog(fitted - margin),
+        model.unlog(fitted + margin),
+        assumed,
+        outside,
+    )
+
+
+def _known_levels(
+    study: Study, column: str, values: Column | None, assumed: np.ndarray, given: Rows
+) -> pd.Categorical:
+    variable = study.variables[column]
+    levels = list(variable.levels)
+    codes = np.full(len(given), -1)
+    if values is not None:
+        values = as_category(values, column).remove_unused_categories()
+        found = [find_level(label, levels) for label in values.categories]
+        if None in found:
+            label = values.categories[found.index(None)]
+            where = f"row {given.numbers[np.asarray(values == label)][0]}: " if given.numbers.any() else ""
+            raise ReportgenError(
+                f"{where}the model has seen no '{label}' in '{column}'. {suggestion(label, levels)}"
+            )
+        codes = np.array([*(levels.index(str(level)) for level in found), -1])[values.codes]
+    return pd.Categorical.from_codes(np.where(assumed, levels.index(str(variable.typical)), codes), levels)
+
+
+def scenarios(study: Study, predictor: Predictor) -> tuple[Scenario, ...]:
+    found = []
+    for i, asked in enumerate(study.plan.spec.scenarios):
+        try:
+            with located(study.plan.spec.origin.place("scenarios", i, "values")):
+                made = predict(study, predictor, _stated(study, asked.values))
+        except ReportgenError:
+            if study.plan.group is None:
+                raise
+            continue  # it was valid for the whole, and names something that this group lacks
+        row = study.model.matrix(made.rows)[0].tolist()
+        labels = (study.variables.term_label(study.model.design, j) for j in study.model.solution.kept)
+        terms = (
+            WorkedTerm(*each) for each in zip(labels, row, predictor.coefficients, strict=True) if each[1]
+        )
+        found.append(
+            Scenario(
+                asked.name,
+                float(made.expected[0]),
+                float(made.low[0]),
+                float(made.high[0]),
+                {c: v[0] if is_category(v) else float(v[0]) for c, v in made.rows.columns.items()},
+                tuple(column for column, rows in made.assumed.items() if rows[0]),
+                tuple(column for column, rows in made.outside.items() if rows[0]),
+                tuple(terms),
+            )
+        )
+    return tuple(found)
+
+
+def _stated(study: Study, values: Mapping[str, str]) -> Rows:
+    plan, stated = study.plan, {}
+    allowed = sorted(plan.sources(study.formula.predictors))
+    for spelled, text in values.items():
+        if (column := find_column(spelled, allowed)) is None:
+            raise ReportgenError(
+                f"'{spelled}' is not a predictor of the model. {suggestion(spelled, allowed)}"
+            )
+        stated[column] = _value(text, column, plan.headers[column].kind)
+    rows = Rows({}, np.zeros(1, int)).setting(stated)
+    derived = [c for c in with_derived(rows, plan, set()).columns if c in plan.derive]
+    helpful = plan.sources(tuple(c for c in derived if c in study.formula.predictors))
+    if idle := [c for c in stated if c not in study.formula.predictors and c not in helpful]:
+        made = next(c for c in study.formula.predictors if idle[0] in plan.sources((c,)))
+        raise ReportgenError(
+            f"'{idle[0]}' alone does not settle '{made}'. Give '{made}', or all that it is made from."
+        )
+    return rows
+
+
+def _value(text: str, column: str, kind: str) -> float | str:
+    if kind == "category":
+        return text.strip()
+    try:
+        value = days_of(text) if kind == "date" else float(text)
+    except ValueError:
+        value = None
+    if value is None or not abs(value) < 1e120:
+        wanted = "a date such as 2024-01-31" if kind == "date" else "a plain number such as 1200.5"
+        raise ReportgenError(f"'{column}' must be {wanted}, not '{text[:80]}'.")
+    return value

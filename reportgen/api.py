@@ -1,0 +1,100 @@
+"""The Python interface. Heavy libraries load only when a call needs them."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from reportgen.errors import ReportgenError
+from reportgen.results import FORMAT, Results
+from reportgen.spec import Spec, load_spec
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SpecSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Results):
+    """Results that can save and show themselves."""
+
+    templates: Path | None = None
+
+    def save(self, folder: str | os.PathLike[str], formats: Iterable[str] = ("html", "pdf")) -> list[Path]:
+        """Write results.json and the report in each format. Nothing is replaced until all are whole."""
+        from reportgen.render.output import save
+
+        return save(
+            self, Path(folder), [formats] if isinstance(formats, str) else list(formats), self.templates
+        )
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table of the report, with its numbers unrounded."""
+        import pandas as pd
+
+        from reportgen.wording.report import compose
+
+        return {t.name: pd.DataFrame(t.values(), columns=t.header) for t in compose(self).tables()}
+
+    def __repr__(self) -> str:
+        from reportgen.wording.summary import plain_summary
+
+        return plain_summary(self)
+
+    def _repr_html_(self) -> str:
+        from reportgen.render.output import render
+
+        # In a frame, so that the report's styles and the notebook's leave each other alone.
+        page = html.escape(render(self, ["html"], self.templates)["report.html"].decode())
+        return f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
+
+
+def analyze(spec: SpecSource, data: Any = None) -> Report:
+    """Fit, check and explain. `data`, a pandas or polars DataFrame or a path, replaces the spec's own."""
+    checked, frame = _inputs(spec, data)
+    from reportgen.pipeline import run
+
+    return _report(run(checked, frame), checked.templates)
+
+
+def predict(spec: SpecSource, new_data: Any, data: Any = None) -> pd.DataFrame:
+    """The rows of `new_data`, a DataFrame or a path, with `prediction`, `low`, `high` and `note`."""
+    checked, frame = _inputs(spec, data)
+    from reportgen.forecast import forecast
+
+    return forecast(checked, Path(new_data) if isinstance(new_data, str | os.PathLike) else new_data, frame)
+
+
+def load(path: str | os.PathLike[str]) -> Report:
+    """Open a results.json, to save it in another format without the data."""
+    from pydantic import TypeAdapter
+
+    try:
+        stored = json.loads(Path(path).read_bytes())
+        if stored["format"] > FORMAT:
+            raise ReportgenError(
+                f"{path} was written by a later reportgen (format {stored['format']}). Upgrade."
+            )
+        return _report(TypeAdapter(Results).validate_python(stored), None)
+    except OSError as error:
+        raise ReportgenError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except (ValueError, KeyError, TypeError):
+        raise ReportgenError(f"{path} is not a results.json that reportgen wrote. Build it again.") from None
+
+
+def _inputs(spec: SpecSource, data: Any) -> tuple[Spec, Any]:
+    if not isinstance(spec, str | os.PathLike | Mapping):
+        raise ReportgenError(f"The spec must be a path or a dict, not a {type(spec).__name__}.")
+    checked = load_spec(spec)
+    return (checked.reading(Path(data)), None) if isinstance(data, str | os.PathLike) else (checked, data)
+
+
+def _report(results: Results, templates: Path | None) -> Report:
+    return Report(**{each.name: getattr(results, each.name) for each in fields(Results)}, templates=templates)

@@ -1,0 +1,173 @@
+"""The Dask engine: each part is read where its task runs, and only small summaries come back."""
+
+from __future__ import annotations
+
+import logging
+import os
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from reportgen.engines.source import Source
+from reportgen.errors import ReportgenError, located, missing_extra
+from reportgen.fitting.plan import Plan, request_for
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.selection import Part, select
+from reportgen.progress import Progress
+from reportgen.spec import Spec
+from reportgen.tables import memory_limit
+from reportgen.tables import parts as files
+
+try:
+    from distributed import Client, KilledWorker, LocalCluster
+except ImportError:
+    raise missing_extra("engine: dask", "dask") from None
+
+T = TypeVar("T")
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 120
+WORKER_BYTES = 1_500_000_000  # the least in which a part is comfortable
+
+
+@contextmanager
+def open_on_cluster(spec: Spec, progress: Progress) -> Iterator[Source]:
+    request = request_for(spec)
+    # Workers have their own working folder.
+    request = replace(request, path=request.path and request.path.absolute())
+    pieces = files.list_parts(request)
+    progress("Starting Dask")
+    with _connect(spec, len(pieces)) as client:
+        runner = Runner(client, pieces, progress)
+        layout = files.settle(
+            list(runner.run("Reading the column types", partial(_survey, request))), request
+        )
+        name = request.path.name if request.path else ""
+        yield Source(
+            name, None, layout.headers, layout.notes, lambda plan: ClusterParts(runner, layout, plan)
+        )
+
+
+@contextmanager
+def _connect(spec: Spec, parts: int) -> Iterator[Client]:
+    with ExitStack() as stack:
+        if isinstance(spec.engine, str):
+            address = stack.enter_context(_local_cluster(parts))
+        else:
+            address = spec.engine.dask
+        try:
+            client = stack.enter_context(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except (OSError, ValueError) as error:
+            raise ReportgenError(
+                f"{spec.origin.place('engine')}: found no Dask scheduler with a worker at {address} ({error}). "
+                "Check the address, and that both are running."
+            ) from None
+        yield client
+
+
+@contextmanager
+def _local_cluster(parts: int) -> Iterator[str]:
+    """Workers start as commands: multiprocessing would run the user's script again if it has no main guard."""
+    budget = memory_limit() * 0.8
+    count = max(1, min(os.cpu_count() or 1, parts, int(budget // WORKER_BYTES)))
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    with LocalCluster(
+        n_workers=0, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **options
+    ) as cluster:
+        command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += [
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            "--death-timeout",
+            "30",
+        ]
+        command += ["--nworkers", str(count), "--nthreads", "1", "--memory-limit", str(int(budget / count))]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as workers:
+            try:
+                yield cluster.scheduler_address
+            finally:
+                workers.terminate()
+
+
+@dataclass(frozen=True)
+class Runner:
+    client: Client
+    pieces: Sequence[files.Part]
+    progress: Progress
+
+    def run(self, step: str, task: Callable[[int, files.Part], T]) -> Iterator[T]:
+        """Results come in order, so that sums do not depend on timing. Dask reruns a dead worker's tasks."""
+        ahead = 3 * max(sum(self.client.nthreads().values()), 2)
+        waiting = enumerate(self.pieces)
+        running: deque[Any] = deque()
+        for done, piece in enumerate(self.pieces):
+            self.progress(f"{step}: part {done + 1:,} of {len(self.pieces):,}")
+            while len(running) < ahead and (following := next(waiting, None)):
+                running.append(self.client.submit(_Call(task, *following), pure=False))
+            try:
+                result = running.popleft().result()
+            except KilledWorker:
+                raise ReportgenError(
+                    f"{piece.file}: every worker that read it died. Give each more memory."
+                ) from None
+            except CancelledError:
+                raise ReportgenError(
+                    "The Dask scheduler went away during the work. Restart it, and build again."
+                ) from None
+            if isinstance(result, ReportgenError):
+                raise result
+            yield result
+
+
+@dataclass(frozen=True)
+class _Call:
+    """Opaque to Dask, which would otherwise look through the task's tuples for its own keys."""
+
+    task: Callable[[int, files.Part], Any]
+    index: int
+    piece: files.Part
+
+    def __call__(self) -> Any:
+        try:
+            return self.task(self.index, self.piece)
+        except ReportgenError as error:  # the user's fault: returned, so that no worker logs a traceback
+            return error
+
+
+@dataclass(frozen=True)
+class ClusterParts:
+    runner: Runner
+    layout: files.Layout
+    plan: Plan
+
+    def map(self, step: str, task: Callable[[Part], T], every_column: bool = False) -> Iterator[T]:
+        plan = self.plan
+        needed = plan.sources((*plan.used, *(plan.filter.names() if plan.filter else ())))
+        columns = None if every_column else [column for column in self.layout.headers if column in needed]
+        return self.runner.run(step, partial(_on_part, task, self.layout, plan, columns))
+
+
+def _survey(request: files.Request, index: int, piece: files.Part) -> files.Evidence:
+    return files.survey_part(piece, request)
+
+
+def _on_part(
+    task: Callable[[Part], T],
+    layout: files.Layout,
+    plan: Plan,
+    columns: list[str] | None,
+    index: int,
+    piece: files.Part,
+) -> T:
+    table = files.read_part(piece, layout, columns)
+    with located(f"{piece.file}, rows {table.rows.min(initial=1):,} to {table.rows.max(initial=0):,}"):
+        return task(replace(select(Rows(table.columns, table.rows), plan), index=index, file=piece.file))

@@ -1,0 +1,54 @@
+"""The groups of `by`: which there are, the plan for each, and a safe folder name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial, reduce
+
+from reportgen.errors import ReportgenError
+from reportgen.fitting.coding import Levels, level_counts, merge_levels, present
+from reportgen.fitting.plan import Plan
+from reportgen.fitting.selection import Part, Parts
+from reportgen.formulas.evaluation import as_category
+from reportgen.formulas.terms import variables_of
+from reportgen.results import Change
+
+MAX_GROUPS = 200
+
+
+def group_sizes(plan: Plan, parts: Parts) -> Levels:
+    counted = reduce(merge_levels, parts.map("Finding the groups", partial(_count, plan.roles["by"])))
+    if len(labels := present(counted)) > MAX_GROUPS:
+        raise ReportgenError(
+            f"{plan.spec.origin.place('by')}: '{plan.roles['by']}' has {len(labels):,} values, "
+            f"past the limit of {MAX_GROUPS} groups. Name a column with fewer."
+        )
+    return {label: counted[label] for label in labels}
+
+
+def _count(column: str, part: Part) -> Levels:
+    return level_counts(as_category(part.rows[column], column), None)
+
+
+def plan_for_group(plan: Plan, label: str, change: Change | None) -> Plan:
+    """Without the terms in `by`, which cannot vary, and asking the same question as for the whole."""
+    by, variables = plan.roles["by"], dict(plan.variables)
+    roles = {role: column for role, column in plan.roles.items() if role != "focus"}
+    if change:
+        roles["focus"] = change.variable
+        if change.kind == "level":
+            levels = {"reference": change.reference, "compare": change.level}
+            variables[change.variable] = plan.variable(change.variable).model_copy(update=levels)
+    formulas = [
+        replace(f, terms=tuple(t for t in f.terms if by not in variables_of(t)) or ((),))
+        for f in plan.formulas
+    ]
+    return replace(plan, formulas=tuple(formulas), roles=roles, variables=variables, group=label)
+
+
+def folder_names(labels: Iterable[str]) -> list[str]:
+    """Letters and digits only, after a number that keeps them apart and off Windows' reserved names."""
+    words = ("-".join(re.findall(r"[^\W_]+", label.lower()))[:40] for label in labels)
+    return [f"{i:02d}-{each}".rstrip("-") for i, each in enumerate(words, start=1)]

@@ -1,0 +1,65 @@
+"""New rows -> the same rows with a prediction and its range."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reportgen.analysis.prediction import make_predictor, predict
+from reportgen.analysis.study import Study
+from reportgen.engines import open_source
+from reportgen.errors import ReportgenError, located, quoted
+from reportgen.fitting.fit import fit_models
+from reportgen.fitting.plan import make_plan, request_for
+from reportgen.fitting.rows import Rows
+from reportgen.formatting import level
+from reportgen.progress import Progress, silent
+from reportgen.spec import Spec
+from reportgen.tables import Request, Table, find_column, read_table
+
+
+def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silent) -> pd.DataFrame:
+    """`new` is a path or a DataFrame."""
+    with open_source(spec, frame, progress) as source:
+        plan = make_plan(spec, source.headers)
+        study = Study(fit_models(plan, source.parts(plan)))
+    wanted = sorted(plan.sources(study.formula.predictors))
+    path = new if isinstance(new, Path) else None
+    like = request_for(spec)
+    request = Request(path, decimal=like.decimal, dates=like.dates, missing=like.missing)
+    present = read_table(request, None if path else new).headers
+    found = {column: spelled for column in wanted if (spelled := find_column(column, present))}
+    if not found:
+        raise ReportgenError(f"The new data has none of the model's columns. Give some of {quoted(wanted)}.")
+    # Read again, now strictly and with the model's types, so that a stray word is named and not guessed at.
+    types = {spelled: plan.headers[column].kind for column, spelled in found.items()}
+    table = read_table(replace(request, used=tuple(types), types=types), None if path else new)
+    with located(path.name if path else "the new data"):
+        made = predict(
+            study, make_predictor(study), Rows({c: table.columns[s] for c, s in found.items()}, table.rows)
+        )
+    notes = np.full(len(table.rows), "", object)
+    for column, rows in made.assumed.items():
+        variable = study.variables[column]
+        notes[rows] += f"{column} taken as {level(variable.typical, variable)}; "
+    for column, rows in made.outside.items():
+        notes[rows] += f"{column} is outside the data; "
+    shown = new.copy() if isinstance(new, pd.DataFrame) and len(new) == len(notes) else _as_frame(table)
+    added = {"prediction": made.expected, "low": made.low, "high": made.high, "note": [n[:-2] for n in notes]}
+    for name, values in added.items():
+        while name in shown.columns:  # never overwrite the user's own column
+            name = f"reportgen_{name}"
+        shown[name] = values
+    return shown
+
+
+def _as_frame(table: Table) -> pd.DataFrame:
+    columns = dict(table.columns)
+    for name, header in table.headers.items():
+        if header.kind == "date":
+            columns[name] = pd.to_datetime(np.round(columns[name] * 86_400), unit="s")
+    return pd.DataFrame(columns)

@@ -1,0 +1,194 @@
+"""Every key of a spec. The descriptions are what an editor shows from the JSON Schema."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3"]
+SectionKey = Literal["answer", "effects", "ladder", "trust", "scale", "predictions", "appendix"]
+Benchmark = Literal["ridge", "lasso", "knn"]
+
+# A value keeps its spelling until the column's type says how to read it: 010 may be a code.
+Value = Annotated[
+    str, BeforeValidator(lambda v: v if isinstance(v, list | dict) else str(v), str | float | bool)
+]
+Text = Annotated[str, Field(min_length=1)]
+
+
+def short_for(key: str, spelled: Any) -> BeforeValidator:
+    """Let one value stand for the mapping {key: value}."""
+    return BeforeValidator(lambda v: v if isinstance(v, dict) else {key: v}, spelled)
+
+
+def one_or_many(spelled: Any) -> BeforeValidator:
+    return BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v], spelled)
+
+
+class Keys(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+class Data(Keys):
+    path: Path | None = Field(None, description="The data file, relative to the spec.")
+    sheet: str | None = Field(None, description="The workbook's sheet.")
+    separator: Text | None = Field(None, description="The character between cells.")
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
+    encoding: Text | None = Field(None, description="The text encoding, such as cp1250.")
+    header_row: int | None = Field(None, ge=1, description="The row that holds the column names.")
+    dates: Literal["day-first", "month-first"] | None = Field(None, description="How to read 01/02/2024.")
+    missing: Annotated[tuple[Value, ...], one_or_many(list[str | float] | str | float)] = Field(
+        (), description="Further markers of a missing value."
+    )
+    id: Text | None = Field(None, description="The column that names the rows the report points to.")
+
+
+class Variable(Keys):
+    label: Text | None = Field(None, description="The name that the reader sees.")
+    unit: Text | None = Field(None, description="Such as $, sq ft or years.")
+    step: float | None = Field(None, gt=0, description="Effects are stated per this much.")
+    type: Literal["number", "category", "date"] | None = Field(None, description="Overrides the guess.")
+    reference: Value | None = Field(None, description="The level that the others are compared with.")
+    compare: Value | None = Field(None, description="For the focus: the level that the answer is about.")
+    missing: Literal["drop", "indicator"] = Field("drop", description="What to do with blank cells.")
+
+
+class Model(Keys):
+    name: Text | None = None
+    formula: Text | None = Field(None, description="outcome ~ predictors")
+    add: Text | None = Field(None, description="Terms to add to the model above.")
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (self.formula is None) == (self.add is None):
+            raise ValueError("a model needs either 'formula' or 'add', and not both")
+        return self
+
+
+class Errors(Keys):
+    kind: ErrorKind = "robust"
+    cluster: Text | None = Field(None, description="Rows that share this column's value are not independent.")
+    hac: int | None = Field(None, ge=0, le=1000, description="Newey-West errors with this many lags.")
+    time: Text | None = Field(None, description="The column that orders the rows.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.kind != "robust") + (self.cluster is not None) + (self.hac is not None) > 1:
+            raise ValueError("choose one of 'kind', 'cluster' and 'hac'")
+        if self.hac is not None and self.time is None:
+            raise ValueError("'hac' needs the column that orders the rows: {hac: 4, time: COLUMN}")
+        return self
+
+
+class Weights(Keys):
+    precision: Text | None = Field(None, description="A row's weight is the inverse of its variance.")
+    counts: Text | None = Field(None, description="A row stands for this many identical rows.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.precision and self.counts:
+            raise ValueError("choose one of 'precision' and 'counts'")
+        return self
+
+
+class Scenario(Keys):
+    name: Text
+    values: dict[str, Value] = Field({}, description="Variables left out take a typical value.")
+
+
+class Validation(Keys):
+    folds: int = Field(5, ge=2, le=50)
+    group: Text | None = Field(None, description="Rows that share this column's value stay in one fold.")
+    time: Text | None = Field(None, description="Each fold is predicted from earlier rows only.")
+    benchmarks: Annotated[tuple[Benchmark, ...], one_or_many(list[Benchmark] | Benchmark)] = ()
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.group and self.time:
+            raise ValueError("choose one of 'group' and 'time'")
+        return self
+
+
+class Dask(Keys):
+    dask: Text = Field(description="The address of a running scheduler.")
+
+
+class Report(Keys):
+    author: str | None = None
+    rows: Text = Field("rows", description="What the rows are, in the plural: homes, patients.")
+    paper: Literal["A4", "Letter"] = "A4"
+    logo: Path | None = Field(None, description="A PNG or JPEG file, relative to the spec.")
+    accent: str = Field("#0b5cad", description='A colour in quotes, such as "#0b5cad".')
+    templates: Path | None = Field(None, description="A folder of templates that replace the built-in ones.")
+    notes: dict[SectionKey, str] = Field({}, description="Your own Markdown under a section.")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a spec came from, for messages and relative paths."""
+
+    name: str = "spec"
+    folder: Path = Path()
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+
+    def place(self, *keys: str | int) -> str:
+        """'homes.yaml, line 4 (errors.cluster)', with the nearest line that is known."""
+        known = next((keys[:end] for end in range(len(keys), 0, -1) if keys[:end] in self.lines), None)
+        line = f", line {self.lines[known]}" if known else ""
+        dotted = ".".join(str(key + 1) if isinstance(key, int) else key for key in keys)
+        return f"{self.name}{line}" + (f" ({dotted})" if dotted else "")
+
+
+class Spec(Keys):
+    """A reportgen spec: the data, the model and the question."""
+
+    title: str | None = None
+    data: Annotated[Data, short_for("path", Data | str)] = Data.model_construct()
+    filter: Text | None = Field(None, description="Keep only the rows where this holds.")
+    derive: dict[str, Text] = Field({}, max_length=500, description="New columns, each from an expression.")
+    variables: dict[str, Variable] = {}
+    focus: Text | None = Field(None, description="The variable that the question is about.")
+    formula: Text | None = Field(None, description="outcome ~ predictors")
+    models: tuple[Annotated[Model, short_for("formula", Model | str)], ...] = Field(
+        (), max_length=30, description="In place of formula: a ladder of models on the same rows."
+    )
+    primary: Text | None = Field(None, description="The name of the model to report; by default the last.")
+    errors: Annotated[Errors, short_for("kind", Errors | ErrorKind)] = Errors.model_construct()
+    weights: Annotated[Weights, short_for("precision", Weights | str)] = Weights.model_construct()
+    confidence: float = Field(0.95, ge=0.5, lt=1, description="The level of every range.")
+    scenarios: tuple[Scenario, ...] = Field((), max_length=100)
+    validation: Validation = Validation.model_construct()
+    by: Text | None = Field(None, description="One more report for each value of this column.")
+    engine: Literal["memory", "dask"] | Dask = "memory"
+    report: Report = Report.model_construct()
+
+    _origin: Origin = PrivateAttr(default_factory=Origin)
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    @property
+    def templates(self) -> Path | None:
+        return self.report.templates and self.origin.folder / self.report.templates
+
+    def reading(self, path: Path) -> Spec:
+        """The same spec on another data file."""
+        return self.model_copy(update={"data": self.data.model_copy(update={"path": path.absolute()})})
+
+    def shareable(self) -> dict[str, Any]:
+        """The keys that were set, without the folders and addresses of the analyst's machine."""
+        keys = self.model_dump(mode="json", exclude_defaults=True)
+        for section, key in (("data", "path"), ("report", "logo"), ("report", "templates")):
+            if key in keys.get(section, {}):
+                keys[section][key] = Path(keys[section][key]).name
+        for section, key in (("errors", "kind"), ("weights", "precision")):
+            if list(keys.get(section, {})) == [key]:
+                keys[section] = keys[section][key]
+        return keys | ({"engine": "dask"} if "engine" in keys else {})

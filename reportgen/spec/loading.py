@@ -1,0 +1,104 @@
+"""Check a spec's keys, and say in the user's terms what is wrong with them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from reportgen.decoding import decode
+from reportgen.errors import ReportgenError, suggestion
+from reportgen.spec.expressions import parse_expressions
+from reportgen.spec.keys import KeyPath, Origin, Spec
+from reportgen.spec.yaml_text import MAX_DEPTH, read_yaml
+
+MAX_BYTES = 256_000
+
+
+def load_spec(source: str | os.PathLike[str] | Mapping[str, Any]) -> Spec:
+    if isinstance(source, Mapping):
+        keys, origin = source, Origin()
+    else:
+        path = Path(source)
+        keys, lines = read_yaml(_text_of(path), path.name)
+        origin = Origin(path.name, path.parent, lines)
+    if not isinstance(keys, Mapping):
+        raise ReportgenError(
+            f"{origin.name} must be a set of keys, at least:\n  data: homes.csv\n  formula: price ~ area"
+        )
+    try:
+        spec = Spec.model_validate(_without_blanks(keys))
+    except ValidationError as error:
+        # An unknown key comes first: it is often why a required one is missing.
+        faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        raise ReportgenError(_explain(faults[0], origin)) from None
+    spec._origin = origin
+    if bool(spec.formula) == bool(spec.models):
+        raise ReportgenError(
+            f"{origin.place(*['models'] * bool(spec.models))}: give either 'formula' or 'models', "
+            "such as: formula: price ~ area"
+        )
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", spec.report.accent):
+        raise ReportgenError(f'{origin.place("report", "accent")}: write six hex digits, such as "#0b5cad".')
+    parse_expressions(spec)
+    return spec
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ReportgenError(f"Cannot read the spec {path}: {error.strerror}. Check the path.") from None
+    if len(raw) > MAX_BYTES:
+        raise ReportgenError(
+            f"{path.name} is past the limit of {MAX_BYTES // 1000} kB for a spec. Is it data?"
+        )
+    # Text pasted from a web page or a word processor is indented with no-break spaces.
+    return decode(raw, path.name)[0].replace("\u00a0", " ")
+
+
+def _without_blanks(value: Any, depth: int = 0) -> Any:
+    """A key with nothing after it counts as absent."""
+    if depth > MAX_DEPTH:
+        raise ReportgenError(f"spec: the nesting is past the limit of {MAX_DEPTH} levels.")
+    if isinstance(value, Mapping):
+        return {key: _without_blanks(item, depth + 1) for key, item in value.items() if item is not None}
+    return [_without_blanks(item, depth + 1) for item in value] if isinstance(value, list) else value
+
+
+def _explain(fault: Any, origin: Origin) -> str:
+    path: KeyPath = tuple(key for key in fault["loc"] if not re.match(r"\[key]|literal\[|Dask$", str(key)))
+    place, given = origin.place(*path), str(fault["input"])[:80]
+    if fault["type"] == "extra_forbidden":
+        return f"{place}: unknown key '{path[-1]}'. {suggestion(str(path[-1]), _keys_at(path[:-1]))}"
+    if fault["type"] == "literal_error":
+        allowed = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
+        return f"{place}: '{given}' is not allowed here. {suggestion(given, allowed)}"
+    if fault["type"] == "missing":
+        return f"{place}: the key '{path[-1]}' is missing. Add it."
+    if fault["type"] == "value_error":
+        return f"{place}: {fault['ctx']['error']}."
+    if fault["type"] in ("model_type", "dict_type"):
+        return f"{place}: expected keys with values, such as {{key: value}}, and found '{given}'."
+    wanted = fault["msg"].replace("Input should", "this should").replace("tuple", "list").split(", unable")[0]
+    hint = " Write 95% as 0.95." if path == ("confidence",) else ""
+    return f"{place}: {wanted}; found '{given}'.{hint}"
+
+
+def _keys_at(path: KeyPath) -> list[str]:
+    model: Any = Spec
+    for key in path:
+        if key in model.model_fields:
+            model = _model_in(model.model_fields[key].annotation) or model
+    return list(model.model_fields)
+
+
+def _model_in(annotation: Any) -> Any:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)

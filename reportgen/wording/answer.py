@@ -1,0 +1,2 @@
+def answer_text(r):
+    return ""
