@@ -49,10 +49,10 @@ class Report(Results):
         return plain_summary(self)
 
     def _repr_html_(self) -> str:
-        from reportgen.render.output import render
+        from reportgen.render.formats import render
 
         # In a frame, so that the report's styles and the notebook's leave each other alone.
-        page = html.escape(render(self, ["html"], self.templates)["report.html"].decode())
+        page = html.escape(render(self, ["html"], self.templates).files["report.html"].decode())
         return f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
 
 

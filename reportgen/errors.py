@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
 class ReportgenError(Exception):
     """A fault in the spec, the data or the output folder: where it is, what it is, how to mend it."""
+
+
+class NoPangoError(ReportgenError):
+    """The system libraries that draw a PDF's text are missing."""
+
+
+def printable(text: str) -> str:
+    """Without control characters, which would steer a terminal or break an XML file."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 @contextmanager

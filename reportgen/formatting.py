@@ -61,14 +61,18 @@ def is_attached(unit: str | None) -> bool:
     return bool(unit and (unit == "%" or _CURRENCY.fullmatch(unit)))
 
 
-def _scaled(value: float, variable: Variable, error: float, digits: int, signed: bool) -> str:
+def _scaled(
+    value: float, variable: Variable, error: float, digits: int, signed: bool, anchor: float | None = None
+) -> str:
+    """`anchor` is the estimate, where `value` is an end of its range and must be rounded alike."""
     factor = 100 if variable.kind == "share" else 1
     value, error = value * factor, error * factor
     places = places_for(value, digits)
-    if error > 0:  # as far as the margin's second digit, within reason
-        places = min(places_for(error, 2), places_for(max(abs(value), error), 4))
-        places = min(places, places_for(error, 1)) if abs(value) > 15 * error else places
-        places = max(places, places_for(max(abs(value), error), 2))
+    if error > 0 or anchor is not None:
+        size = abs(value if anchor is None else anchor * factor)
+        # As far as the margin's first digit, or its second where it is the larger; two to four digits in all.
+        places = places_for(error, 2) if size < 3 * error else max(places_for(error, 1), places_for(size, 2))
+        places = min(places if error > 0 else 99, places_for(max(size, error), 4))
     if places == 1 and _CURRENCY.fullmatch(variable.unit or ""):
         places = 2
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
@@ -78,33 +82,48 @@ def _scaled(value: float, variable: Variable, error: float, digits: int, signed:
     return number(value, places=places, signed=signed)
 
 
-def level(value: float | str, variable: Variable, error: float = 0.0, unit: bool = True) -> str:
-    """A value that the variable can take."""
+def is_year(variable: Variable) -> bool:
+    return 1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit
+
+
+def level(
+    value: float | str, variable: Variable, error: float = 0.0, unit: bool = True, exact: bool = False
+) -> str:
+    """A value that the variable can take. `exact` is for one that was given or observed."""
     if isinstance(value, str):
         return value
     if variable.kind == "date":
         return date(value)
-    if (
-        variable.kind != "share"
-        and 1000 <= variable.low <= variable.high <= 2200
-        and variable.whole
-        and not variable.unit
-    ):
-        return f"{value:.0f}"  # a year has no comma
+    if is_year(variable) and math.isfinite(value):
+        return f"{value:.0f}"  # with no comma
     # Enough digits to tell this value from its neighbours, as for a latitude.
     digits = max(3, places_for(variable.sd, 2) - places_for(value, 1) + 1) if variable.sd > 0 else 3
     text = _scaled(value, variable, error, min(digits, 12), signed=False)
-    text = trimmed(text) if variable.whole and not error and not is_attached(variable.unit) else text
+    if exact and variable.kind != "share":
+        text = re.sub(
+            r"(?<=\.\d)$",
+            "0" * bool(_CURRENCY.fullmatch(variable.unit or "")),
+            trimmed(figure(value, digits + 2)),
+        )
+    elif variable.whole and not error and not value * 2 % 1:
+        text = trimmed(text)
     shown = "%" if variable.kind == "share" else variable.unit
     return with_unit(text, shown if unit or is_attached(shown) else None)
 
 
-def gap(value: float, variable: Variable, error: float = 0.0, signed: bool = False, unit: bool = True) -> str:
+def gap(
+    value: float,
+    variable: Variable,
+    error: float = 0.0,
+    signed: bool = False,
+    unit: bool = True,
+    digits: int = 2,
+    anchor: float | None = None,
+) -> str:
     """A difference between two of the variable's values. `error` is its margin."""
     shown = gap_unit(variable)
-    return with_unit(
-        _scaled(value, variable, error, 2, signed), shown if unit or is_attached(shown) else None
-    )
+    text = _scaled(value, variable, error, digits, signed, anchor)
+    return with_unit(text, shown if unit or is_attached(shown) else None)
 
 
 def gap_unit(variable: Variable) -> str | None:
@@ -113,13 +132,15 @@ def gap_unit(variable: Variable) -> str | None:
     return "days" if variable.kind == "date" else variable.unit
 
 
-def percent(share: float, signed: bool = False) -> str:
+def percent(share: float, signed: bool = False, margin: float = 0.0) -> str:
     """12%, 3.4% or 0.05%, and never 100% for what is less."""
     value = 100 * share
     if 99.5 <= value < 100:
         return f"{min(value, 99.9):.1f}%"
     places = min(max(places_for(value, 2), 0), max(places_for(value, 1), 1))
-    return with_unit(trimmed(number(value, places=places, signed=signed)), "%")
+    if margin > 0:
+        places = min(max(places, places_for(100 * margin, 1)), max(places_for(value, 4), 0))
+    return with_unit(trimmed(number(value, places=min(places, 6), signed=signed)), "%")
 
 
 def p_value(p: float) -> str:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import importlib
+import math
 import platform
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
+from scipy import special
 
 from reportgen import __version__
 from reportgen.analysis.assemble import assemble
@@ -44,7 +48,9 @@ def run(spec: Spec, frame: Any = None, progress: Progress = silent) -> Results:
             else:
                 title = f"{results.title} ({results.variables[plan.roles['by']].label}: {label})"
                 groups.append(Group(label, folder, sizes[label], replace(found, title=title), None))
-        return replace(results, by=plan.roles["by"], groups=tuple(groups))
+        return replace(
+            results, by=plan.roles["by"], groups=tuple(groups), groups_p_value=_same_answer(groups)
+        )
 
 
 def _results(
@@ -62,6 +68,18 @@ def _results(
         data=replace(results.data, name=source.name, sha256=source.sha256, notes=notes + results.data.notes),
         style=style,
         versions=versions | {name: importlib.import_module(name).__version__ for name in LIBRARIES},
+    )
+
+
+def _same_answer(groups: list[Group]) -> float:
+    """The p-value of Cochran's Q."""
+    effects = [g.results.answer.effect for g in groups if g.results and g.results.answer]
+    found = np.array([(effect.estimate, effect.std_error) for effect in effects if effect.std_error > 0])
+    if len(found) < 2:
+        return math.nan
+    estimates, weights = found[:, 0], found[:, 1] ** -2
+    return float(
+        special.chdtrc(len(found) - 1, weights @ (estimates - np.average(estimates, weights=weights)) ** 2)
     )
 
 

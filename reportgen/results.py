@@ -280,6 +280,7 @@ class Rung:
 class Alternative:
     kind: Literal["reported", "scale", "influence", "cure", "restored", "column"]
     description: str
+    formula: str
     effect: Effect
 
 
@@ -470,6 +471,7 @@ class Results:
     answer: Answer | None
     ladder: tuple[Rung, ...]
     checks: tuple[Check, ...]
+    relation: tuple[Series, Series] | None  # with one numeric predictor: the points, and the fitted line
     diagnostics: Diagnostics | None
     suggested: Cure | None
     validation: Validation | None
@@ -482,6 +484,7 @@ class Results:
     versions: dict[str, str]
     by: str | None = None
     groups: tuple[Group, ...] = ()
+    groups_p_value: Figure = math.nan  # Cochran's Q, that the answer is the same in all
 
     @property
     def model(self) -> Model:

@@ -61,7 +61,7 @@ def _alternatives(study: Study, change: Change, remedies: list[Remedy]) -> Itera
             and (effect := effect_of(trial, change))
         ):
             seen.add(key)
-            yield Alternative(kind, description, effect)  # type: ignore[arg-type]
+            yield Alternative(kind, description, str(trial.formula), effect)  # type: ignore[arg-type]
 
 
 def _trials(study: Study, change: Change, remedies: list[Remedy]) -> Iterator[tuple[str, str, Trial | None]]:

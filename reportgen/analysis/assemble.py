@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from reportgen.analysis.answer import answer
-from reportgen.analysis.associations import associations, main_effect
+from reportgen.analysis.associations import associations, main_effect, relation
 from reportgen.analysis.checks import run_checks
 from reportgen.analysis.cures import suggest
 from reportgen.analysis.diagnosis import diagnose, patterns_of
@@ -61,6 +61,7 @@ def assemble(study: Study) -> Results:
         answer=answered,
         ladder=ladder(study, answered.effect.change if answered else None),
         checks=(),
+        relation=relation(study),
         diagnostics=diagnostics(study, order, main),
         suggested=suggested,
         validation=validate(study),

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from reportgen.analysis.contrasts import Contraster, effect_of, effects_of, level_factor, value_for
+from reportgen.analysis.scatters import POINTS, rounded
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError, quoted
 from reportgen.fitting.trial import Trial
@@ -143,6 +144,20 @@ def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | 
         study.model.matrix(rows, strict=False) @ study.model.solution.coefficients
     )
     return Series(label, tuple(grid.tolist()), tuple(expected.tolist()))
+
+
+def relation(study: Study) -> tuple[Series, Series] | None:
+    """With one numeric predictor, the whole model fits in one picture."""
+    column, *others = study.formula.predictors or [""]
+    if others or column not in study.model.predictors or level_factor(study.model, column):
+        return None
+    values = study.view.rows[column]
+    if is_category(values) or np.isnan(values).any():
+        return None
+    points = Series("rows", rounded(values[:POINTS]), rounded(study.view.actual[:POINTS]))
+    return points, _line(
+        study, column, np.repeat([values[:POINTS].min(), values[:POINTS].max()], 2), {}, "model"
+    )
 
 
 def _blank(study: Study, column: str) -> tuple[Effect | None, float]:

@@ -106,7 +106,7 @@ class _Tuned:
 
 def _best_neighbours(x: np.ndarray, y: np.ndarray, folds: list[tuple[np.ndarray, np.ndarray]]) -> int:
     """One search for the most neighbours scores every smaller number too."""
-    options = NEIGHBOURS[NEIGHBOURS <= min(len(train) for train, _ in folds)]
+    options = NEIGHBOURS[min(len(train) for train, _ in folds) >= NEIGHBOURS]
     errors = np.zeros(len(options))
     for train, test in folds:
         near = (

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.fitting.selection import BLANK
 from reportgen.fitting.estimate import Estimate
 from reportgen.fitting.rows import Rows
+from reportgen.fitting.selection import BLANK
 from reportgen.fitting.trial import Trial
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import Node, name

@@ -31,16 +31,28 @@ def _date_part(part: Callable[[pd.DatetimeIndex], Any]) -> Callable[[np.ndarray]
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     **{
         f: getattr(np, f)
-        for f in "log log10 log2 log1p exp sqrt abs floor ceil sin cos minimum maximum".split()
+        for f in [
+            "log",
+            "log10",
+            "log2",
+            "log1p",
+            "exp",
+            "sqrt",
+            "abs",
+            "floor",
+            "ceil",
+            "sin",
+            "cos",
+            "minimum",
+            "maximum",
+        ]
     },
-    **{
-        "neg": np.negative,
-        "*": np.multiply,
-        "/": np.divide,
-        "//": np.floor_divide,
-        "%": np.mod,
-        "**": np.power,
-    },
+    "neg": np.negative,
+    "*": np.multiply,
+    "/": np.divide,
+    "//": np.floor_divide,
+    "%": np.mod,
+    "**": np.power,
     "+": lambda *values: reduce(np.add, values),
     "not": lambda value: (value == 0) * 1.0,
     "round": lambda value, digits=0: np.round(value, int(digits)),

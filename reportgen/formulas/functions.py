@@ -9,8 +9,32 @@ from reportgen.formulas.nodes import Node, call, keyword, name, number, operatio
 
 MAX_SPLINE_COLUMNS = 50
 ARGUMENTS = dict.fromkeys(
-    "log log10 log2 log1p exp sqrt abs floor ceil sin cos year month weekday missing "
-    "I Q C center standardize scale bs round Treatment".split(),
+    [
+        "log",
+        "log10",
+        "log2",
+        "log1p",
+        "exp",
+        "sqrt",
+        "abs",
+        "floor",
+        "ceil",
+        "sin",
+        "cos",
+        "year",
+        "month",
+        "weekday",
+        "missing",
+        "I",
+        "Q",
+        "C",
+        "center",
+        "standardize",
+        "scale",
+        "bs",
+        "round",
+        "Treatment",
+    ],
     1,
 ) | {"minimum": 2, "maximum": 2, "power": 2, "where": 3}
 _OPTIONS = {"bs": ("df", "degree"), "round": ("digits",), "C": ("reference",)}

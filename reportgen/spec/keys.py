@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
@@ -27,6 +28,15 @@ def short_for(key: str, spelled: Any) -> BeforeValidator:
 
 def one_or_many(spelled: Any) -> BeforeValidator:
     return BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v], spelled)
+
+
+def _typed(value: str) -> str | float:
+    """As a number, if that would be spelled the same."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            if str(kind(value)) == value and value[-1].isdigit():
+                return kind(value)
+    return value
 
 
 class Keys(BaseModel):
@@ -191,4 +201,8 @@ class Spec(Keys):
         for section, key in (("errors", "kind"), ("weights", "precision")):
             if list(keys.get(section, {})) == [key]:
                 keys[section] = keys[section][key]
+        for scenario in keys.get("scenarios", ()):
+            scenario["values"] = {
+                column: _typed(value) for column, value in scenario.get("values", {}).items()
+            }
         return keys | ({"engine": "dask"} if "engine" in keys else {})

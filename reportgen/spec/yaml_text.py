@@ -6,6 +6,8 @@ and every scalar stays text until its key says what it is (`no` is a label, `010
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -101,3 +103,10 @@ class _Reader:
         for defaults in merged if isinstance(merged, list) else [merged]:
             found = (defaults if isinstance(defaults, dict) else {"<<": defaults}) | found
         return found
+
+
+def as_yaml(text: str, inline: bool = False) -> str:
+    """The text as a YAML value, in quotes only where it needs them. `inline` is for within {braces}."""
+    awkward = r": | #|[:\s]$|[\x00-\x1f]|^null$" + r"|[,?\[\]{}]" * inline
+    plain = re.match(r"[\w$€£./]", text) and not re.search(awkward, text)
+    return text if plain else json.dumps(text, ensure_ascii=False)

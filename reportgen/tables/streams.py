@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
+from reportgen.decoding import decode
 from reportgen.errors import ReportgenError, quoted
 from reportgen.tables.memory import require_memory
 
@@ -96,14 +97,9 @@ class Stream:
                 raise ReportgenError(f"{self.path.name} is not text in '{self.encoding}'. {advice}") from None
         if not _is_wide(data) and (data.isascii() or data.decode(errors="ignore").encode() == data):
             return data  # already what pyarrow reads
-        from charset_normalizer import from_bytes
-
-        # The default threshold takes a table dense with £ or ° for garbled text.
-        best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-        if best is None:
-            raise ReportgenError(f"{self.path.name} is not text in UTF-8, UTF-16 or Windows-1252. {advice}")
-        self.guessed.add(best.encoding)
-        return str(best).encode()
+        text, encoding = decode(data, self.path.name, advice)
+        self.guessed.add(encoding)
+        return text.encode()
 
 
 def has_ranges(path: Path) -> bool:

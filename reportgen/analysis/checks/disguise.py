@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
+from reportgen.analysis.names import names_outcome
 from reportgen.analysis.study import Study
 from reportgen.formatting import capital, listed
 from reportgen.results import Check, Results
 
 MOST_CHECKED = 60
-_RATIO_NAME = re.compile(r"(?i)(^|[\W_])(per|pp\w*|ratio|rate|pct|share)($|[\W_])|/")
 
 
 def check(study: Study, results: Results) -> Check | None:
@@ -19,9 +17,12 @@ def check(study: Study, results: Results) -> Check | None:
     suspects = []
     for column in [each.variable for each in results.associations][:MOST_CHECKED]:
         other = None if study.model.exact else spare.identity(column)
-        if study.plan.sources((column,)) & outcome or spare.is_band(column) or other == "":
-            suspects.append(column)
-        elif other and _looks_computed(study, column, other):
+        if (
+            study.plan.sources((column,)) & outcome
+            or spare.is_band(column)
+            or other == ""
+            or (other and _looks_computed(study, column, other))
+        ):
             suspects.append(column)
     if not suspects:
         return None
@@ -39,9 +40,7 @@ def check(study: Study, results: Results) -> Check | None:
 
 def _looks_computed(study: Study, column: str, other: str) -> bool:
     """Of two columns that give the outcome back, whether this is the one that was made from it."""
-    named = [
-        bool(_RATIO_NAME.search(each)) or study.variables.outcome.name in each for each in (column, other)
-    ]
+    named = [names_outcome(each, study.variables.outcome.name) for each in (column, other)]
     whole = [study.variables[each].whole for each in (column, other)]
     if named[0] != named[1]:
         return named[0]

@@ -20,10 +20,12 @@ def check(study: Study, results: Results) -> Check | None:
             f"No single {singular(study.noun)} steers the result",
             "None is both far from the rest and able to move the estimates.",
         )
-    before, after = max(pairs, key=lambda pair: abs(pair[1].estimate - pair[0].estimate) / pair[0].std_error)
-    shift = abs(after.estimate - before.estimate) / before.std_error
+    shifts = [abs(after.estimate - before.estimate) / before.std_error for before, after in pairs]
+    # The focus comes first, and matters most if it moves at all.
+    chosen = 0 if study.plan.focus and shifts[0] >= 1 else shifts.index(max(shifts))
+    (before, after), shift = pairs[chosen], shifts[chosen]
     rows, them = count(unusual, f"unusual {study.noun}"), "it" if unusual == 1 else "them"
-    figures = {"rows": float(unusual), "largest_shift_in_standard_errors": shift}
+    figures = {"rows": float(unusual), "shift_in_standard_errors": shift}
     if shift < 1:
         text = f"Without the {rows.removeprefix('1 ')} that pull{'s' * (unusual == 1)} hardest, every main effect stays well within its range."
         return Check("unusual_rows", "fine", f"Unusual {study.noun} change little", text, None, figures)

@@ -1,0 +1,110 @@
+"""The command line. Everything heavy is imported late, so that help and spec errors come at once."""
+
+from __future__ import annotations
+
+import gc
+import io
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from reportgen import __version__
+from reportgen.errors import ReportgenError
+
+FILE = click.Path(path_type=Path)
+USER_FAULT = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ReportgenError as error:
+            from reportgen.commands.terminal import report_error
+
+            report_error(error)
+            ctx.exit(USER_FAULT)
+        except KeyboardInterrupt:
+            click.echo("Stopped. Any earlier report is untouched.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="reportgen")
+def commands() -> None:
+    """Turn a YAML spec into a regression report. New here? Try: reportgen init YOUR_DATA.csv"""
+
+
+@commands.command()
+@click.argument("specs", nargs=-1, required=True, type=FILE, metavar="SPEC...")
+@click.option("--out", type=FILE, metavar="DIR", help="Where to write; by default output/<spec name>/.")
+@click.option("--data", type=FILE, metavar="FILE", help="Use this data in place of the spec's own.")
+@click.option(
+    "--format", "formats", default="html,pdf", show_default=True, help="Any of html, pdf, docx, xlsx."
+)
+@click.option("--watch", is_flag=True, help="Build again whenever the spec or its data is saved.")
+@click.option("--open", "show", is_flag=True, help="Open the report when it is built.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if any check warns.")
+def build(
+    specs: tuple[Path, ...],
+    out: Path | None,
+    data: Path | None,
+    formats: str,
+    watch: bool,
+    show: bool,
+    strict: bool,
+) -> None:
+    """Write the report and results.json for each SPEC."""
+    from reportgen.commands.build import Builder
+
+    builder = Builder(specs, out, data, [name.strip().lower() for name in formats.split(",")], strict)
+    sys.exit(builder.run(watch, show))
+
+
+@commands.command()
+@click.argument("data", type=FILE)
+@click.option("--outcome", metavar="COLUMN", help="The column to explain; by default a guess.")
+@click.option("--out", type=FILE, metavar="SPEC", help="Where to write; by default <data name>.yaml here.")
+def init(data: Path, outcome: str | None, out: Path | None) -> None:
+    """Write a commented spec for DATA that builds as it stands."""
+    from reportgen.commands.init import write_starter
+
+    path = write_starter(data, outcome, out)
+    click.echo(f"Wrote {path}. Read it over, then run: reportgen build {path}")
+
+
+@commands.command()
+@click.argument("spec", type=FILE)
+@click.argument("new_data", type=FILE)
+@click.option("--data", type=FILE, metavar="FILE", help="Fit on this data in place of the spec's own.")
+@click.option("--out", type=FILE, metavar="FILE", help="Write this new CSV file, and not to the terminal.")
+def predict(spec: Path, new_data: Path, data: Path | None, out: Path | None) -> None:
+    """Print the rows of NEW_DATA as CSV, each with a prediction and its range."""
+    from reportgen.commands.predict import write_predictions
+
+    write_predictions(spec, new_data, data, out)
+
+
+@commands.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec, for editors."""
+    from reportgen.spec import Spec
+
+    click.echo(json.dumps(Spec.model_json_schema(), indent=2))
+
+
+def main() -> None:
+    # Blocks of rows run on threads already, and BLAS's own would only take the renderer's core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading the libraries makes millions of objects and no garbage.
+    gc.set_threshold(500_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console that lacks a sign must not stop a build
+    try:
+        commands(prog_name="reportgen")
+    finally:
+        gc.freeze()  # spares Python a last sweep of them on the way out

@@ -1,0 +1,110 @@
+"""reportgen build: several specs, once or on every save."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+
+from reportgen.commands.terminal import report_error, working
+from reportgen.errors import ReportgenError
+from reportgen.render.formats import check_formats, warm_up
+from reportgen.render.workers import Workers
+from reportgen.spec import load_spec
+
+FINE, WARNED, FAULT = 0, 1, 2
+
+
+@dataclass
+class Builder:
+    specs: tuple[Path, ...]
+    out: Path | None
+    data: Path | None
+    formats: list[str]
+    strict: bool
+    inputs: dict[Path, set[Path]] = field(
+        default_factory=dict
+    )  # the files that each spec's report depends on
+
+    def run(self, watch: bool, show: bool) -> int:
+        check_formats(self.formats)
+        folders = Counter(self._folder(spec) for spec in set(self.specs))
+        if clash := [folder for folder, count in folders.items() if count > 1]:
+            raise ReportgenError(
+                f"Two of the specs would both write to {clash[0]}. Rename one, or build them apart."
+            )
+        with Workers() as workers:
+            status = max(self._build(spec, workers, show) for spec in dict.fromkeys(self.specs))
+            if watch:
+                with contextlib.suppress(KeyboardInterrupt):
+                    self._watch(workers)
+                return FINE
+        return status
+
+    def _folder(self, spec: Path) -> Path:
+        return (
+            self.out if self.out and len(set(self.specs)) == 1 else (self.out or Path("output")) / spec.stem
+        )
+
+    def _build(self, path: Path, workers: Workers, show: bool = False) -> int:
+        """A fault in one spec is reported, and does not stop the others."""
+        try:
+            return self._build_or_raise(path, workers, show)
+        except ReportgenError as error:
+            report_error(error)
+            return FAULT
+
+    def _build_or_raise(self, path: Path, workers: Workers, show: bool) -> int:
+        self.inputs.setdefault(path, {path.resolve()})
+        spec = load_spec(path)
+        spec = spec.reading(self.data) if self.data else spec
+        named = (spec.data.path, spec.report.logo, spec.report.templates)
+        self.inputs[path] = {
+            path.resolve(),
+            *((spec.origin.folder / each).resolve() for each in named if each),
+        }
+        workers.prepare(warm_up, self.formats)
+        with working() as progress:
+            from reportgen.pipeline import run
+            from reportgen.render.output import save
+            from reportgen.wording.card import warns
+            from reportgen.wording.phrases import Words
+            from reportgen.wording.summary import plain_summary
+
+            results = run(spec, None, progress)
+            written = save(results, self._folder(path), self.formats, spec.templates, workers, progress)
+        click.echo(plain_summary(results, min(100, shutil.get_terminal_size().columns)) + "\n")
+        click.echo("".join(f"Wrote {each}\n" for each in written))
+        if show:
+            click.launch(str(written[0].absolute()))
+        reports = [results, *(group.results for group in results.groups)]
+        return WARNED if self.strict and any(each is None or warns(Words(each)) for each in reports) else FINE
+
+    def _watch(self, workers: Workers) -> None:
+        import watchfiles
+
+        while True:
+            watched = set().union(*self.inputs.values())
+            # Folders, because many editors save by replacing the file.
+            folders = {each if each.is_dir() else each.parent for each in watched}
+            folders |= {
+                inner for each in watched if each.is_dir() for inner in each.rglob("*") if inner.is_dir()
+            }
+            if not (folders := {folder for folder in folders if folder.is_dir()}):
+                raise ReportgenError("There is nothing to watch: the spec's folder does not exist.")
+            # The first event is a timeout, which shows that the watch has begun.
+            events = watchfiles.watch(
+                *folders, recursive=False, watch_filter=None, rust_timeout=200, yield_on_timeout=True
+            )
+            for i, changes in enumerate(events):
+                if not i:
+                    click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+                changed = {each for _, name in changes for each in (Path(name), *Path(name).parents)}
+                for spec in [spec for spec, inputs in self.inputs.items() if inputs & changed]:
+                    self._build(spec, workers)
+                if watched != set().union(*self.inputs.values()):
+                    break

@@ -1,0 +1,244 @@
+"""A report as plain blocks of text, numbers and chart data. Every output format is one loop over these."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from reportgen.results import Range, Status, Style, Variable, WhatIf
+
+Width = Literal["full", "half", "third"]
+STATUS_SIGNS = {"fine": "●", "unknown": "○", "caution": "▲", "problem": "■"}
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    # "ratio" holds natural logs and shows percent changes; "log" holds natural logs and shows the values.
+    scale: Literal["plain", "percent", "ratio", "log", "date", "year"] = "plain"
+    unit: str | None = None  # a sign that goes on each number
+    signed: bool = False
+    names: tuple[str, ...] = ()  # for a category, at 0, 1, 2, ...
+    limits: tuple[float, float] | None = None  # to share with another chart
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Literal["points", "line", "band", "ranges", "guide"]
+    x: Sequence[float]
+    y: Sequence[float]
+    y2: Sequence[float] = ()  # the upper edge of a band or of ranges
+    series: int | None = None  # picks a colour and a shape
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    title: str = ""
+    width: Width = "half"
+    zero: bool = True  # a rule along y = 0
+    height: float | None = None  # in points
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: Range  # NaN ends draw a solid bar from zero
+    text: str
+    strong: bool = True
+
+
+@dataclass(frozen=True)
+class Bars:
+    x: Axis
+    bars: tuple[Bar, ...]
+    title: str = ""
+    width: Width = "full"
+    roomy: bool = False
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    labels: tuple[str, ...]
+    values: tuple[tuple[float, ...], ...]
+    title: str = ""
+    width: Width = "full"
+
+
+Chart: TypeAlias = Plot | Bars | Heatmap
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str  # states the finding, and so is the alt text too
+    charts: tuple[Chart, ...]
+    caption: str = ""
+    continued: bool = False  # a further row of the figure above, under its title
+
+    def alt(self, chart: Chart) -> str:
+        values = "; ".join(f"{b.label}: {b.text}" for b in chart.bars[:8]) if isinstance(chart, Bars) else ""
+        title = chart.title or (chart.x.label if isinstance(chart, Plot) and len(self.charts) > 1 else "")
+        return ". ".join(filter(None, [self.title, title, values]))
+
+
+class Number(NamedTuple):
+    """A cell that a page shows as `text` and a spreadsheet holds as `value`."""
+
+    value: float
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Link(NamedTuple):
+    text: str
+    folder: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell: TypeAlias = str | Number | Link
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # a short key, for a sheet or a DataFrame
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    caption: str = ""
+    strong: int | None = None  # the row to stress
+    printed: bool = True  # false keeps it to the HTML and the workbook
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(isinstance(row[i], Number) for row in self.rows) for i in range(len(self.header))]
+
+    def values(self) -> list[list[float | str]]:
+        """With NaN for an empty cell among numbers."""
+        blanks = [math.nan if numeric else "" for numeric in self.numeric]
+        return [
+            [
+                c.value if isinstance(c, Number) else str(c) or blank
+                for c, blank in zip(row, blanks, strict=True)
+            ]
+            for row in self.rows
+        ]
+
+    def on_paper(self, most: int = 100) -> Table:
+        """Paper is no place for hundreds of rows."""
+        if len(self.rows) <= most:
+            return self
+        note = f"The first {most} of {len(self.rows):,} rows. The HTML report and results.json hold them all."
+        return Table(self.name, self.title, self.header, self.rows[:most], f"{note} {self.caption}")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Literal["body", "lead", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    status: Status | None = None
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Card:
+    verdicts: tuple[Verdict, ...]
+
+
+@dataclass(frozen=True)
+class KeyFigure:
+    label: str
+    value: str
+    note: str
+
+
+@dataclass(frozen=True)
+class KeyFigures:
+    figures: tuple[KeyFigure, ...]
+
+
+@dataclass(frozen=True)
+class Definitions:
+    terms: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """The analyst's own words."""
+
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The live what-if, which only a page with scripts can show."""
+
+    tables: WhatIf
+    variables: tuple[Variable, ...]
+    options: tuple[tuple[str, ...], ...]  # as shown, for each control
+    outcome: Variable
+    log_base: float | None
+    places: int
+    pattern: str  # the unit, around {}
+    words: dict[str, str]
+
+
+Block: TypeAlias = (
+    Paragraph | Heading | Bullets | Code | Card | KeyFigures | Definitions | Notes | Panel | Figure | Table
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    name: str  # short, for the contents and the running header
+    title: str  # states the finding
+    blocks: tuple[Block, ...]
+    appendix: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    byline: str
+    style: Style
+    sections: tuple[Section, ...]
+    glossary: dict[str, str] = field(default_factory=dict)
+
+    def blocks(self) -> Iterator[Block]:
+        return (block for section in self.sections for block in section.blocks)
+
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks() if isinstance(block, Table)]
+
+    def charts(self) -> list[Chart]:
+        return [chart for block in self.blocks() if isinstance(block, Figure) for chart in block.charts]

@@ -1,0 +1,1 @@
+"""A Document -> files. Each format is one module."""

@@ -1,0 +1,25 @@
+"""A chart's description -> SVG or PNG, with matplotlib."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Literal
+
+import matplotlib
+
+from reportgen.document import Bars, Chart, Plot
+from reportgen.render.charts.bars import draw_bars
+from reportgen.render.charts.canvas import SETTINGS
+from reportgen.render.charts.heatmap import draw_heatmap
+from reportgen.render.charts.plot import draw_plot
+
+
+def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> bytes:
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        # In an SVG the text stays text, and whatever shows it finds a font for other scripts.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        if isinstance(chart, Plot):
+            canvas = draw_plot(chart, accent)
+        else:
+            canvas = draw_bars(chart, accent) if isinstance(chart, Bars) else draw_heatmap(chart, accent)
+        return canvas.svg() if kind == "svg" else canvas.png()

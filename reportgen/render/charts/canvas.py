@@ -1,0 +1,169 @@
+"""A matplotlib figure to draw on in points, from the top left.
+
+Artists go straight on the figure: an Axes, with its ticks and its layout pass, costs several times
+as much as all that these charts draw.
+"""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from matplotlib.ft2font import LoadFlags
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
+
+from reportgen.errors import printable
+from reportgen.render.assets import FAMILY, FONTS, INK
+from reportgen.render.charts.svg import lean
+
+SIZE = 8.5
+LINE = 10.0
+SETTINGS = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "reportgen",
+    "svg.image_inline": True,
+    "path.sketch": None,
+    "path.effects": [],
+}
+
+for _font in FONTS.values():
+    font_manager.fontManager.addfont(_font)
+
+
+@cache
+def _advance(character: str, bold: bool) -> float:
+    """In ems. A character from another font is taken to be as wide as they come."""
+    font = font_manager.get_font(FONTS[700 if bold else 400])
+    font.set_size(100, 72)
+    index = font.get_char_index(ord(character))
+    return font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100 if index else 1.0
+
+
+def width_of(text: str, size: float = SIZE, bold: bool = False) -> float:
+    return size * sum(_advance(character, bold) for character in text)
+
+
+def wrapped(text: str, width: float, most: int, size: float = SIZE, bold: bool = False) -> list[str]:
+    """At most `most` lines, with an ellipsis if the text needs more."""
+    lines, rest = [], " ".join(text.split())
+    while rest and len(lines) < most:
+        fits = max(
+            int(np.searchsorted(np.cumsum([_advance(c, bold) for c in rest[:400]]), width / size + 1e-6)), 1
+        )
+        if fits >= len(rest):
+            return [*lines, rest]
+        if len(lines) == most - 1:
+            return [*lines, rest[: max(fits - 2, 1)].rstrip() + "…"]
+        cut = rest.rfind(" ", 0, fits + 1)
+        cut = cut if cut > 0 else fits
+        lines, rest = [*lines, rest[:cut]], rest[cut:].lstrip()
+    return lines
+
+
+@cache
+def _family_with(character: str) -> str:
+    """A system font for a character that ours lacks."""
+    for font in font_manager.fontManager.ttflist:
+        if "Last Resort" not in font.name and font_manager.get_font(font.fname).get_char_index(
+            ord(character)
+        ):
+            return font.name
+    return FAMILY
+
+
+class Canvas:
+    def __init__(self, width: float, height: float) -> None:
+        self.figure = Figure((width / 72, height / 72), dpi=170, frameon=False, layout="none")
+        self.transform = (
+            Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
+        )
+
+    def _add(self, artist: Any) -> None:
+        artist.set_transform(self.transform)
+        self.figure.add_artist(artist).set_zorder(1)  # in the order of drawing
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        align: str = "left",
+        colour: str = INK,
+        size: float = SIZE,
+        bold: bool = False,
+    ) -> None:
+        """`y` is the middle of the line."""
+        style = {"family": [FAMILY], "size": size, "weight": "bold" if bold else "normal", "style": "normal"}
+        self._add(
+            Text(
+                x,
+                y + 0.32 * size,
+                printable(text),
+                color=colour,
+                ha=align,
+                parse_math=False,
+                usetex=False,
+                **style,
+            )
+        )  # type: ignore[arg-type]
+
+    def line(
+        self,
+        x: Sequence[float] | np.ndarray,
+        y: Sequence[float] | np.ndarray,
+        colour: str,
+        width: float = 0.6,
+        **style: Any,
+    ) -> None:
+        self._add(Line2D(x, y, color=colour, linewidth=width, solid_capstyle="butt", **style))
+
+    def segments(
+        self, ends: Sequence[tuple[float, float, float, float]], colour: str, width: float = 0.6
+    ) -> None:
+        """Many strokes as one path."""
+        if ends:
+            x, y = (
+                np.array([[(x1, y1), (x2, y2), (np.nan, np.nan)] for x1, y1, x2, y2 in ends]).reshape(-1, 2).T
+            )
+            self.line(x, y, colour, width)
+
+    def dots(self, x: Any, y: Any, colour: str, size: float, marker: str = "o", **style: Any) -> None:
+        self._add(
+            Line2D(
+                x,
+                y,
+                linestyle="none",
+                marker=marker,
+                markersize=size,
+                color=colour,
+                markeredgewidth=0,
+                **style,
+            )
+        )
+
+    def area(self, x: Any, y: Any, colour: Any, alpha: float = 1.0) -> None:
+        self._add(Polygon(np.column_stack([x, y]), facecolor=colour, linewidth=0, alpha=alpha))
+
+    def svg(self) -> bytes:
+        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        FigureCanvasSVG(self.figure).print_svg(out := io.BytesIO(), metadata=blank)
+        return lean(out.getvalue())
+
+    def png(self) -> bytes:
+        own = font_manager.get_font(FONTS[400])
+        for text in self.figure.findobj(Text):
+            others = {_family_with(c) for c in text.get_text() if not own.get_char_index(ord(c))}
+            text.set_fontfamily([FAMILY, *sorted(others)])
+        self.figure.set_dpi(200)
+        FigureCanvasAgg(self.figure).print_png(out := io.BytesIO(), pil_kwargs={"compress_level": 3})
+        return out.getvalue()

@@ -1,0 +1,114 @@
+"""Points, lines and bands on two axes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reportgen.document import Axis, Mark, Plot
+from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE, WARM
+from reportgen.render.charts.axes import TICK_SIZE, Scale, Ticks, limits, ticks
+from reportgen.render.charts.canvas import LINE, SIZE, Canvas, width_of, wrapped
+
+HEIGHTS = {"full": 150.0, "half": 150.0, "third": 122.0}
+# Each series differs in shape or dash as well as colour, for greyscale and colour blindness.
+COLOURS = ("#e08a00", "#1b2430", "#56b4e9", "#a0a8b1", "#b0508f")
+MARKERS = "o^sDvP"
+DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5, 1.2)), (0, (7, 2)))
+
+
+def draw_plot(plot: Plot, accent: str) -> Canvas:
+    width = CHART_WIDTHS[plot.width]
+    legend = _legend_rows([mark for mark in plot.marks if mark.label], width)
+    height = (plot.height or HEIGHTS[plot.width]) + 12 * bool(plot.title)
+    canvas, top = Canvas(width, height), 0.0
+    for text, style in ((plot.title, {"bold": True}), (plot.y.label, {"colour": MUTED, "size": TICK_SIZE})):
+        for line in wrapped(text, width, 1, SIZE, bool(style.get("bold"))):
+            canvas.text(0, top + 5, line, **style)  # type: ignore[arg-type]
+            top += 12
+    for row in legend:
+        for x, mark, label in row:
+            _draw(
+                canvas,
+                mark,
+                [x + 6] if mark.kind == "points" else [x, x + 13],
+                [top + 5] * (1 + (mark.kind != "points")),
+                accent,
+                key=True,
+            )
+            canvas.text(x + 16, top + 5, label, size=TICK_SIZE)
+        top += 11
+    bottom = height - 25
+    low, high = limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), plot.zero)
+    y, rules = Scale(low, high, bottom, top + 4), ticks(plot.y, low, high, bottom - top, across=False)
+    left = max((width_of(text, TICK_SIZE) for _, text in rules), default=0) + 5
+    x = Scale(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), left, width - 3)
+    canvas.segments([(left, float(y(at)), x.end, float(y(at))) for at, _ in rules], RULE, 0.5)
+    for at, text in rules:
+        canvas.text(left - 4, float(y(at)), text, "right", MUTED, TICK_SIZE)
+    draw_x_axis(canvas, plot.x, x, bottom, width)
+    for mark in plot.marks:
+        if mark.kind == "points":
+            _draw(canvas, mark, x(mark.x), y(mark.y), accent)
+    if plot.zero:
+        canvas.line([left, x.end], y([0, 0]), MUTED, 0.7)
+    for mark in plot.marks:
+        if mark.kind == "band":
+            across = x(mark.x)
+            canvas.area([*across, *across[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], accent, 0.16)
+            canvas.line([*across, np.nan, *across], [*y(mark.y), np.nan, *y(mark.y2)], accent, 0.8)
+        elif mark.kind == "ranges":
+            ends = zip(x(mark.x), y(mark.y), x(mark.x), y(mark.y2), strict=True)
+            canvas.segments(list(ends), accent, 2.5 if len(mark.x) < 15 else 1.2)
+        elif mark.kind != "points":
+            _draw(canvas, mark, x(mark.x), y(mark.y), accent)
+    return canvas
+
+
+def draw_x_axis(canvas: Canvas, axis: Axis, x: Scale, bottom: float, width: float) -> Ticks:
+    marked = ticks(axis, x.low, x.high, x.end - x.start, across=True)
+    notches = [(float(x(at)), bottom, float(x(at)), bottom + 2.5) for at, _ in marked]
+    canvas.segments([(x.start, bottom, x.end, bottom), *notches], FAINT, 0.5)
+    for at, text in marked:
+        half = width_of(text, TICK_SIZE) / 2
+        canvas.text(float(np.clip(x(at), half, width - half)), bottom + 8.5, text, "center", MUTED, TICK_SIZE)
+    for line in wrapped(axis.label, width - 2, 1, TICK_SIZE):
+        half = width_of(line, TICK_SIZE) / 2
+        canvas.text(
+            float(np.clip((x.start + x.end) / 2, half, width - half)),
+            bottom + 9 + LINE,
+            line,
+            "center",
+            MUTED,
+            TICK_SIZE,
+        )
+    return marked
+
+
+def _legend_rows(marks: list[Mark], width: float) -> list[list[tuple[float, Mark, str]]]:
+    rows: list[list[tuple[float, Mark, str]]] = []
+    x = width
+    for mark in marks:
+        label = "".join(wrapped(mark.label, width / 2 - 26, 1, TICK_SIZE))
+        needed = 24 + width_of(label, TICK_SIZE)
+        if x + needed - 8 > width:
+            rows.append([])
+            x = 0
+        rows[-1].append((x, mark, label))
+        x += needed
+    return rows
+
+
+def _draw(canvas: Canvas, mark: Mark, x: object, y: object, accent: str, key: bool = False) -> None:
+    series, count = mark.series or 0, len(mark.x)
+    colour = (accent, *COLOURS)[series % 6]
+    if mark.kind == "guide":
+        canvas.line(x, y, INK, 0.8, linestyle=DASHES[1])  # type: ignore[arg-type]
+    elif mark.kind == "line":
+        canvas.line(x, y, WARM if mark.series is None else colour, 1.5, linestyle=DASHES[series % 6])  # type: ignore[arg-type]
+    elif key:
+        canvas.dots(x, y, colour, 5, MARKERS[series % 6])
+    else:
+        size, alpha = (3.6, 0.85) if count <= 100 else (2.8, 0.6) if count <= 400 else (2.2, 0.45)
+        colour, alpha = ("#5f6b78", alpha * 0.85) if mark.series is None else (colour, min(alpha + 0.15, 0.9))
+        # As pixels: a PDF of thousands of vector dots is slow to make and to open.
+        canvas.dots(x, y, colour, size, MARKERS[series % 6], alpha=alpha, rasterized=True)

@@ -1,0 +1,47 @@
+"""matplotlib's SVG, made quick for WeasyPrint and safe to put inside a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, fromstring, tostring
+
+from reportgen.render.assets import FAMILY
+
+_LINK = "{http://www.w3.org/1999/xlink}href"
+
+
+def lean(svg: bytes) -> bytes:
+    """Attributes in place of styles, which WeasyPrint would parse one by one; no groups, ids or style sheet."""
+    source = fromstring(svg)
+    size = {key: source.attrib[key] for key in ("width", "height", "viewBox")}
+    shared = {"font-family": f"{FAMILY}, sans-serif", "stroke-linejoin": "round"}
+    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size, **shared})
+    root.extend(_drawn(source, {f"#{each.get('id')}": each for each in source.iter()}))
+    return tostring(root, "unicode").encode()
+
+
+def _drawn(parent: Element, by_id: dict[str, Element]) -> Iterator[Element]:
+    for child in parent:
+        tag = child.tag.rpartition("}")[2]
+        if tag == "g":
+            yield from _drawn(child, by_id)
+        elif tag in ("path", "text", "image", "use"):
+            attributes = dict(child.attrib)
+            attributes |= (
+                map(str.strip, pair.split(":", 1)) for pair in child.get("style", "").split(";") if pair
+            )  # type: ignore[arg-type]
+            if tag == "use":  # a marker
+                place = f"translate({attributes.pop('x')} {attributes.pop('y')})"
+                tag, attributes = (
+                    "path",
+                    attributes | {"d": by_id[attributes[_LINK]].attrib["d"], "transform": place},
+                )
+            elif tag == "image":
+                attributes["href"] = attributes[_LINK]
+            if tag == "path":
+                attributes["d"] = " ".join(attributes.get("d", "").split())
+            for unwanted in ("id", "style", "font-family", _LINK, *["transform"] * (tag == "text")):
+                attributes.pop(unwanted, None)
+            element = Element(tag, attributes)
+            element.text = child.text if tag == "text" else None
+            yield element

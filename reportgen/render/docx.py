@@ -1,0 +1,228 @@
+"""The report as a Word document, with real headings, lists and tables."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Pt, RGBColor
+from docx.table import _Cell
+
+from reportgen import document as blocks
+from reportgen.errors import printable
+from reportgen.render import markdown
+from reportgen.render.assets import CHART_WIDTHS, INK, MUTED, RULE, STATUS_COLOURS
+from reportgen.render.columns import columns_of
+from reportgen.render.job import Job
+
+PAPER = {"A4": (595.3, 841.9), "Letter": (612.0, 792.0)}
+WIDTH = CHART_WIDTHS["full"] + 4
+
+
+def write(job: Job) -> bytes:
+    writer = _Writer(job)
+    for i, section in enumerate(job.document.sections):
+        heading = writer.paragraph("Appendix: " * section.appendix + section.title, "Heading 1")
+        heading.paragraph_format.page_break_before = i == 1 or None
+        for block in section.blocks:
+            if add := _BLOCKS.get(type(block)):
+                add(writer, block)
+    writer.file.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def _element(tag: str, *children: Any, **attributes: str) -> Any:
+    element = OxmlElement(f"w:{tag}", {qn(f"w:{key}"): value for key, value in attributes.items()})
+    element.extend(children)
+    return element
+
+
+def _colour(code: str) -> RGBColor:
+    return RGBColor.from_string(code[1:].upper())
+
+
+class _Writer:
+    def __init__(self, job: Job) -> None:
+        self.job, self.file, report = job, docx.Document(), job.document
+        self.style_ids: dict[str, str] = {}
+        self._style_all()
+        page = self.file.sections[0]
+        page.page_width, page.page_height = map(Pt, PAPER[report.style.paper])
+        page.left_margin = page.right_margin = Pt((PAPER[report.style.paper][0] - WIDTH) / 2)
+        page.top_margin = page.bottom_margin = Pt(50)
+        page.header_distance = page.footer_distance = Pt(26)
+        page.different_first_page_header_footer = True
+        self._fill(page.header.paragraphs[0], report.title[:100], "Note")
+        self._fill(page.footer.paragraphs[0], "Page ", "Note")._p.append(_element("fldSimple", instr="PAGE"))
+        properties = self.file.core_properties
+        properties.title, properties.author = printable(report.title)[:255], printable(report.byline)[:255]
+        properties.comments = ""
+        if report.style.logo:
+            self.picture(
+                self.paragraph(""),
+                base64.b64decode(report.style.logo.partition(",")[2]),
+                "Logo",
+                height=Pt(28),
+            )
+        self.paragraph(report.title, "Title")
+        if report.byline:
+            self.paragraph(report.byline, "Note")
+
+    def _style_all(self) -> None:
+        accent, styles = self.job.accent, self.file.styles
+        for name, size, colour, bold, before, after in (
+            ("Normal", 10, INK, False, 0, 5),
+            ("Title", 21, INK, True, 0, 3),
+            ("Heading 1", 14, accent, True, 12, 4),
+            ("Heading 2", 11, INK, True, 8, 3),
+            ("Caption", 10, INK, True, 7, 2),
+            ("Note", 8.5, MUTED, False, 2, 6),
+            ("Cell", 8.5, INK, False, 1, 1),
+            ("Number", 8.5, INK, False, 1, 1),
+            ("Code", 8.5, INK, False, 2, 6),
+        ):
+            style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            for theme_font in style.element.xpath(".//w:rFonts"):
+                theme_font.getparent().remove(theme_font)
+            font, spacing = style.font, style.paragraph_format
+            font.name, font.size, font.bold = "Consolas" if name == "Code" else "Calibri", Pt(size), bold
+            font.color.rgb = _colour(colour)
+            spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
+        styles["Caption"].paragraph_format.keep_with_next = True
+        styles["Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        self.style_ids = {style.name: style.style_id for style in styles}
+
+    def _fill(self, paragraph: Any, text: str, style: str, bold: bool = False) -> Any:
+        paragraph._p.style = self.style_ids[style]  # by name, python-docx searches every style each time
+        if text:
+            paragraph.add_run(printable(text)).bold = bold or None
+        return paragraph
+
+    def paragraph(self, text: str, style: str = "Normal", bold: bool = False) -> Any:
+        return self._fill(self.file.add_paragraph(), text, style, bold)
+
+    def picture(self, paragraph: Any, png: bytes, alt: str, **size: Pt) -> None:
+        paragraph.add_run().add_picture(io.BytesIO(png), **size)._inline.docPr.set("descr", printable(alt))
+
+    def badge(self, paragraph: Any, status: str) -> None:
+        run = paragraph.add_run(f"{blocks.STATUS_SIGNS[status]} {status.capitalize()}")
+        run.bold, run.font.color.rgb = True, _colour(STATUS_COLOURS[status])
+
+    def grid(self, rows: int, shares: Iterable[float]) -> list[list[Any]]:
+        """A ruled table, as the empty paragraph of each cell."""
+        widths = [Pt(WIDTH * share) for share in shares]
+        table = self.file.add_table(rows, len(widths))
+        table.autofit = False
+        rules = (_element(side, val="single", sz="4", color=RULE[1:]) for side in ("bottom", "insideH"))
+        margins = (_element(side, w="50", type="dxa") for side in ("left", "right"))
+        layout = table._tbl.tblPr.find(qn("w:tblLayout"))
+        layout.addprevious(_element("tblBorders", *rules))
+        layout.addnext(_element("tblCellMar", *margins))
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = width
+        paragraphs = []
+        for row in table._tbl.tr_lst:
+            row.get_or_add_trPr().append(_element("cantSplit"))
+            for cell, width in zip(row.tc_lst, widths, strict=True):
+                cell.width = width
+            paragraphs.append([_Cell(cell, table).paragraphs[0] for cell in row.tc_lst])
+        return paragraphs
+
+    def heading(self, block: blocks.Heading) -> None:
+        paragraph = self.paragraph(block.text + "  " * bool(block.status), "Heading 2")
+        if block.status:
+            self.badge(paragraph, block.status)
+
+    def key_figures(self, block: blocks.KeyFigures) -> None:
+        labels, values, notes = self.grid(3, [1 / len(block.figures)] * len(block.figures))
+        for figure, label, value, note in zip(block.figures, labels, values, notes, strict=True):
+            self._fill(label, figure.label, "Cell")
+            self._fill(value, figure.value, "Cell", bold=True).runs[0].font.size = Pt(16)
+            self._fill(note, figure.note, "Cell")
+        self.paragraph("", "Cell")
+
+    def card(self, block: blocks.Card) -> None:
+        for verdict, (status, text) in zip(
+            block.verdicts, self.grid(len(block.verdicts), [0.12, 0.88]), strict=True
+        ):
+            self.badge(self._fill(status, "", "Cell"), verdict.status)
+            self._fill(text, f"{verdict.title}. ", "Cell", bold=True).add_run(printable(verdict.text))
+
+    def figure(self, block: blocks.Figure) -> None:
+        if not block.continued:
+            self.paragraph(block.title, "Caption")
+        paragraph = self.paragraph("", "Cell")
+        paragraph.paragraph_format.keep_with_next = bool(block.caption)
+        for chart in block.charts:
+            self.picture(
+                paragraph,
+                self.job.picture(chart, "png"),
+                block.alt(chart),
+                width=Pt(CHART_WIDTHS[chart.width]),
+            )
+            paragraph.add_run("" if chart is block.charts[-1] else "   ")
+        if block.caption:
+            self.paragraph(block.caption, "Note")
+
+    def table(self, block: blocks.Table) -> None:
+        if not block.printed:
+            return
+        block = block.on_paper()
+        self.paragraph(block.title, "Caption")
+        (shares, shrink), numeric = columns_of(block), block.numeric
+        grid = self.grid(len(block.rows) + 1, shares)
+        for i, (cells, paragraphs) in enumerate(
+            zip((block.header, *block.rows), grid, strict=True), start=-1
+        ):
+            for cell, paragraph, right in zip(cells, paragraphs, numeric, strict=True):
+                self._fill(paragraph, str(cell), "Number" if right else "Cell", bold=i in (-1, block.strong))
+                for run in paragraph.runs if shrink < 1 else ():
+                    run.font.size = Pt(8.5 * shrink)
+            if i < 0 or len(block.rows) < 8:
+                paragraphs[0].paragraph_format.keep_with_next = True
+        grid[0][0]._p.getparent().getparent().trPr.append(_element("tblHeader"))
+        self.paragraph(block.caption, "Note")
+
+    def bullets(self, block: blocks.Bullets) -> None:
+        for item in block.items:
+            self.paragraph(item, "List Bullet")
+
+    def definitions(self, block: blocks.Definitions) -> None:
+        for term, meaning in block.terms.items():
+            self.paragraph(f"{term}. ", bold=True).add_run(printable(meaning))
+
+    def notes(self, block: blocks.Notes) -> None:
+        for kind, runs in markdown.paragraphs(block.markdown):
+            styles = {
+                "heading": "Heading 2",
+                "bullet": "List Bullet",
+                "ordered": "List Number",
+                "code": "Code",
+            }
+            paragraph = self.paragraph("", styles.get(kind, "Normal"))
+            for text, bold, italic in runs:
+                run = paragraph.add_run(printable(text))
+                run.bold, run.italic = bold or None, italic or None
+
+
+_BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
+    blocks.Paragraph: lambda writer, block: writer.paragraph(
+        block.text, "Note" if block.style == "note" else "Normal"
+    ),
+    blocks.Code: lambda writer, block: writer.paragraph(block.text, "Code"),
+    blocks.Heading: _Writer.heading,
+    blocks.Bullets: _Writer.bullets,
+    blocks.Card: _Writer.card,
+    blocks.KeyFigures: _Writer.key_figures,
+    blocks.Definitions: _Writer.definitions,
+    blocks.Notes: _Writer.notes,
+    blocks.Figure: _Writer.figure,
+    blocks.Table: _Writer.table,
+}

@@ -1,0 +1,99 @@
+"""A Document -> HTML through the templates, for the screen or for the PDF step."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from reportgen.document import STATUS_SIGNS
+from reportgen.errors import ReportgenError
+from reportgen.render import assets
+from reportgen.render.columns import columns_of
+from reportgen.render.job import Job
+from reportgen.results import plain
+
+
+def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
+    """A template that a spec names runs in a sandbox. It can extend ours as "reportgen/NAME"."""
+    ours = FileSystemLoader(assets.TEMPLATES)
+    loaders = [*([FileSystemLoader(overrides)] if overrides else []), PrefixLoader({"reportgen": ours}), ours]
+    environment = ImmutableSandboxedEnvironment(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "kind": lambda block: type(block).__name__.lower(),
+        "markdown": _markdown,
+        "plain": plain,
+    }
+    environment.filters |= {"css_string": _css_string, "columns": columns_of}
+    return environment
+
+
+def render_page(job: Job, screen: bool, **context: Any) -> str:
+    document, overrides = job.document, job.templates
+    context |= {"accent": job.accent, "colours": assets.STATUS_COLOURS, "signs": STATUS_SIGNS}
+    explain = _Explainer(document.glossary if screen else {})
+    try:
+        template = (_environment(overrides) if overrides else _BUILT_IN).get_template("report.html.j2")
+        return template.render(document=document, screen=screen, explain=explain, **context)
+    except Exception as error:
+        if overrides is None:
+            raise
+        raise ReportgenError(f"report.templates: {_place(error)}: {error}. Mend the template.") from None
+
+
+def _place(error: Exception) -> str:
+    if isinstance(error, TemplateSyntaxError):
+        return f"{error.name}, line {error.lineno}"
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith((".j2", ".css"))]
+    return f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else "in a template"
+
+
+class _Explainer:
+    """Text -> markup in which a glossary term carries its meaning, once a section, and a sign stays with its number."""
+
+    def __init__(self, glossary: dict[str, str]) -> None:
+        self.meanings = {term.lower(): meaning for term, meaning in glossary.items()}
+        terms = "|".join(map(re.escape, self.meanings)) or "(?!)"
+        self.pattern = re.compile(rf"([+−][$€£¥₹]\S+|(?<!\w)(?ai:{terms})(?!\w))")
+        self.explained: set[tuple[str, str]] = set()
+
+    def __call__(self, text: str, section: str) -> Markup:
+        pieces = self.pattern.split(text)
+        for i, found in list(enumerate(pieces))[1::2]:
+            if (term := found.lower()) not in self.meanings:
+                pieces[i] = Markup('<span class="whole">{}</span>').format(found)
+            elif (section, term) not in self.explained:
+                self.explained.add((section, term))
+                pieces[i] = Markup('<span class="term" tabindex="0" data-meaning="{}">{}</span>').format(
+                    self.meanings[term], found
+                )
+        return Markup().join(pieces)
+
+
+def _css_string(text: str) -> Markup:
+    return Markup(
+        '"'
+        + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x} " for c in " ".join(text.split()))
+        + '"'
+    )
+
+
+def _markdown(text: str) -> Markup:
+    from reportgen.render.markdown import to_html
+
+    return Markup(to_html(text))
+
+
+# Compiled once. The user's own templates are read afresh, since they may be added or edited under --watch.
+_BUILT_IN = _environment(None)

@@ -1,0 +1,109 @@
+"""HTML -> a tagged PDF, with WeasyPrint. It fetches nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import logging
+import platform
+import re
+import sys
+import warnings
+from functools import cache
+from typing import Any
+
+from reportgen.errors import NoPangoError, ReportgenError
+from reportgen.render.assets import FAMILY, FONTS
+from reportgen.render.job import Job
+from reportgen.render.page import render_page
+
+
+def install_line() -> str:
+    if sys.platform == "darwin":
+        return "brew install pango"
+    if sys.platform == "win32":
+        return (
+            "install MSYS2 from msys2.org, and in its UCRT64 shell run: pacman -S mingw-w64-ucrt-x86_64-pango"
+        )
+    family = ""
+    with contextlib.suppress(OSError):
+        release = platform.freedesktop_os_release()
+        family = f"{release['ID']} {release.get('ID_LIKE', '')}"
+    lines = {
+        "fedora": "sudo dnf install pango",
+        "suse": "sudo zypper install pango-tools",
+        "arch": "sudo pacman -S pango",
+        "alpine": "sudo apk add pango",
+    }
+    debian = "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
+    return next((line for name, line in lines.items() if name in family), debian)
+
+
+@cache
+def engine() -> tuple[Any, Any]:
+    """WeasyPrint, and its fonts with ours loaded."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # it prints its own advice
+            import weasyprint
+            from weasyprint.text.fonts import FontConfiguration
+    except OSError:
+        raise NoPangoError(
+            f"The PDF needs Pango, which is not installed. To install it: {install_line()}"
+        ) from None
+    fonts = FontConfiguration()
+    faces = (
+        f'@font-face {{font-family: "{FAMILY}"; font-weight: {w}; src: url("{p.as_uri()}")}}'
+        for w, p in FONTS.items()
+    )
+    weasyprint.CSS(
+        string="".join(faces),
+        font_config=fonts,
+        url_fetcher=weasyprint.URLFetcher(allowed_protocols={"file"}),
+    )
+    return weasyprint, fonts
+
+
+class _MissingGlyphs(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.characters: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if ".notdef" in (message := record.getMessage()):
+            self.characters.update(re.findall(r'"(.+?)"', message))
+
+
+def write(job: Job) -> bytes:
+    weasyprint, fonts = engine()
+    charts = {f"chart:{id(chart)}": chart for chart in job.document.charts()}
+
+    class Fetcher(weasyprint.URLFetcher):  # type: ignore[name-defined]
+        """Charts come from memory, which is quicker than parsing them as data URIs."""
+
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url in charts:
+                return weasyprint.urls.URLFetcherResponse(
+                    url, job.picture(charts[url]), {"Content-Type": "image/svg+xml"}
+                )
+            return super().fetch(url, headers)
+
+    fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    page = render_page(job, screen=False, picture=lambda chart: f"chart:{id(chart)}")
+    weasyprint.LOGGER.addHandler(missing := _MissingGlyphs())
+    try:
+        pdf: bytes = weasyprint.HTML(string=page, url_fetcher=fetcher).write_pdf(
+            font_config=fonts, pdf_variant="pdf/ua-1"
+        )
+    except weasyprint.urls.FatalURLFetchingError as error:
+        raise ReportgenError(
+            f"report.templates: the PDF loads no file or address ({error}). Use a data: URI."
+        ) from None
+    finally:
+        weasyprint.LOGGER.removeHandler(missing)
+    if missing.characters:
+        shown = " ".join(sorted(missing.characters)[:10])
+        warnings.warn(
+            f"No font on this system has {shown}, so the PDF shows boxes. Install one, such as Noto.",
+            stacklevel=1,
+        )
+    return pdf

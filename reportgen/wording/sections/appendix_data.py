@@ -1,0 +1,108 @@
+"""For the analyst: the rows, the reader's guesses, and all that it takes to build the report again."""
+
+from __future__ import annotations
+
+import io
+
+from ruamel.yaml import YAML
+
+from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, Section, Table
+from reportgen.formatting import capital, count, gap, level, listed
+from reportgen.results import Variable
+from reportgen.wording.answer import reason
+from reportgen.wording.phrases import Words, whole
+
+
+def section(words: Words) -> Section:
+    results, data = words.results, words.results.data
+    blocks: list[Block] = []
+    if data.left_out:
+        rows = [
+            (f"Left out {reason(words, each.reason, each.column)}", whole(each.rows))
+            for each in data.left_out
+        ]
+        rows = [(f"In {data.name}", whole(data.read)), *rows, ("Used", whole(data.used))]
+        caption = "A row with several reasons is counted under the first."
+        blocks.append(
+            Table("rows", "Every row accounted for", ("Rows", "Count"), tuple(rows), caption, len(rows) - 1)
+        )
+    variables = [results.outcome, *(results.variables[each.variable] for each in results.associations)]
+    header = ("Variable", "Typical", "Mean", "Standard deviation", "Lowest", "Highest")
+    caption = "The typical value is the median, or the commonest level."
+    blocks.append(
+        Table(
+            "variables",
+            f"The variables, in the {count(data.used, words.rows)} used",
+            header,
+            tuple(map(_summary, variables)),
+            caption,
+        )
+    )
+    notes = [*data.notes, *_sampling(words)]
+    blocks += [Bullets(tuple(notes))] if notes else []
+    yaml = YAML(typ="safe", pure=True)
+    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = None, 10_000, False  # type: ignore[assignment]
+    yaml.dump(_without_notes(results.spec), text := io.StringIO())
+    built = listed([f"{name} {version}" for name, version in results.versions.items()], 20)
+    digest = f" SHA-256 of {data.name}: {data.sha256}." if data.sha256 else ""
+    blocks += [
+        Heading("The spec"),
+        Code(text.getvalue().strip()),
+        Paragraph(f"Built with {built}.{digest}", "note"),
+    ]
+    return Section("data", "The data", "The data and the spec", tuple(blocks), appendix=True)
+
+
+def _without_notes(spec: dict) -> dict:
+    """The analyst's notes are in the report already."""
+    report = {key: value for key, value in spec.get("report", {}).items() if key != "notes"}
+    return {key: value for key, value in (spec | {"report": report}).items() if value != {}}
+
+
+def _summary(variable: Variable) -> tuple[Cell, ...]:
+    unit = f" ({variable.unit})" if variable.unit else ""
+    if variable.kind == "category":
+        return (
+            capital(f"{variable.label} ({count(len(variable.levels), 'levels')})"),
+            str(variable.typical),
+            "",
+            "",
+            "",
+            "",
+        )
+    typical, mean, low, high = (
+        Number(float(value), level(value, variable, unit=False, exact=exact))
+        for value, exact in (
+            (variable.typical, True),
+            (variable.mean, False),
+            (variable.low, True),
+            (variable.high, True),
+        )
+    )
+    return (
+        capital(variable.label) + unit,
+        typical,
+        mean,
+        Number(variable.sd, gap(variable.sd, variable, unit=False, digits=3)),
+        low,
+        high,
+    )
+
+
+def _sampling(words: Words) -> list[str]:
+    data, n = words.results.data, words.results.model.n
+    notes = []
+    if data.sampled < n:
+        notes.append(
+            f"Coefficients, errors, R², VIF and influence use all {n:,} rows. Held-out accuracy, level against log, the "
+            f"alternatives, the textbook tests and the averaging of effects use a seeded random sample of {data.sampled:,}."
+        )
+    if data.searched < n:
+        notes.append(
+            f"The search for patterns and their cures uses a seeded random sample of {data.searched:,} rows."
+        )
+    if words.results.diagnostics and len(words.results.diagnostics.fitted.x) < n:
+        notes.append(
+            f"Charts show up to {len(words.results.diagnostics.fitted.x):,} points, chosen at random; their bands use more."
+        )
+    return notes

@@ -1,0 +1,171 @@
+"""Amounts or percentages? Level against log."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from reportgen.document import Block, Cell, Figure, Number, Paragraph, Section, Table
+from reportgen.formatting import capital, level, listed, number, percent
+from reportgen.results import Effect, LogVsLevel, ScaleForm
+from reportgen.wording.phrases import Words, figure
+from reportgen.wording.plots import ENVELOPE, residual_plot
+
+NAME = "Amounts or percentages?"
+_SIDES = {"level": "Amounts", "log": "Percentages", "either": "Too close"}
+_REASONS = {
+    "aic": "overall fit",
+    "mean_miss": "the average miss",
+    "rmse": "large misses",
+    "coverage": "how evenly its ranges hold",
+    "patterns": "patterns in the misses",
+}
+
+
+def section(words: Words) -> Section | None:
+    found = words.results.model.log_vs_level
+    if found is None or words.exact or words.results.outcome.kind in ("share", "date"):
+        return None
+    if found.recommendation is None:
+        return Section(
+            "scale", NAME, "Amounts and percentages could not be compared", (Paragraph(str(found.reason)),)
+        )
+    amounts, percentages = found.forms[:2]
+    title = {
+        "log": f"Percentages describe {words.outcome} better than amounts",
+        "level": f"Amounts describe {words.outcome} better than percentages",
+        "either": "Amounts and percentages do about equally well",
+    }[found.recommendation]
+    opening = (
+        "A level model says that a variable adds the same amount everywhere; a log model, that it adds the same percentage. "
+        f"This report uses {'percentages' if words.logged else 'amounts'}."
+    )
+    blocks: list[Block] = [Paragraph(f"{opening} {_reasons(found)}")]
+    if amounts.chart and percentages.chart:
+        charts = (
+            residual_plot(words, amounts.chart, "Amounts (level)"),
+            residual_plot(words, percentages.chart, "Percentages (log)"),
+        )
+        blocks.append(Figure(_chart_title(amounts, percentages), charts, ENVELOPE))
+    blocks += [_measures(words, found), *_both_ways(words, amounts, percentages), *_multiplier(words, found)]
+    best = min(found.forms, key=lambda form: form.aic)
+    if len(found.forms) == 4 and best in found.forms[2:] and best.aic < min(amounts.aic, percentages.aic) - 4:
+        change = (
+            "the wide-ranging predictors in percentages"
+            if best.name.endswith("-log")
+            else "the predictors in amounts"
+        )
+        blocks.append(
+            Paragraph(
+                f"With {change}, the {best.name} form fits better still. The appendix compares all four forms."
+            )
+        )
+    return Section("scale", NAME, title, tuple(blocks))
+
+
+def _reasons(found: LogVsLevel) -> str:
+    wins = {
+        side: [_REASONS[key] for key in _REASONS if found.votes.get(key) == side] for side in ("log", "level")
+    }
+    order = sorted(wins, key=lambda side: (side != found.recommendation, -len(wins[side])))
+    parts = [f"the {side} model does better on {listed(wins[side])}" for side in order if wins[side]]
+    if len(parts) == 2:
+        text = f"The measures disagree: {parts[0]}, while {parts[1]}."
+    else:
+        text = capital(parts[0]) + "." if parts else "No measure clearly separates the two."
+    return text + " Use whichever is easier to explain." * (found.recommendation == "either")
+
+
+def _chart_title(amounts: ScaleForm, percentages: ScaleForm) -> str:
+    fans = "fan" in amounts.patterns, "fan" in percentages.patterns
+    if fans[0] == fans[1]:
+        return "Misses vary in size either way" if fans[0] else "Neither shows a fan"
+    return f"Misses are even in size only as {'percentages' if fans[0] else 'amounts'}"
+
+
+def _measures(words: Words, found: LogVsLevel) -> Table:
+    forms = found.forms[:2]
+    cells: dict[str, tuple[str, list[Cell]]] = {
+        "mean_miss": (
+            f"Average miss on unseen {words.rows}",
+            [words.amount(f.accuracy.mean_miss) for f in forms],
+        ),
+        "rmse": ("RMSE, which stresses large misses", [words.amount(f.accuracy.rmse) for f in forms]),
+        "aic": ("AIC, on a common scale (lower is better)", [figure(f.aic) for f in forms]),
+        "coverage": (
+            "Inside the 95% range, by fifth of the predictions",
+            [f"{percent(min(f.coverage))} to {percent(max(f.coverage))}" for f in forms],
+        ),
+        "patterns": ("Patterns in the misses", [", ".join(f.patterns) or "none" for f in forms]),
+    }
+    rows = tuple((label, *values, _SIDES[found.votes[key]]) for key, (label, values) in cells.items())
+    return Table(
+        "level against log", "The two on the same rows", ("Measure", "Amounts", "Percentages", "Better"), rows
+    )
+
+
+def _both_ways(words: Words, amounts: ScaleForm, percentages: ScaleForm) -> Iterator[Table]:
+    logs = {effect.change: effect for effect in percentages.effects}
+
+    def cells(effect: Effect, as_percent: bool) -> tuple[Cell, Cell]:
+        return Number(words.measure(effect, as_percent).estimate, words.size(effect, as_percent)), words.span(
+            effect, as_percent, False
+        )
+
+    rows = [
+        (words.short_change(e.change), *cells(e, False), *cells(logs[e.change], True))
+        for e in amounts.effects
+        if e.change in logs
+    ]
+    if rows:
+        header = ("Comparison", "Amount", "Its range", "Percentage", "Range in percent")
+        yield Table("both ways", "The main effects, both ways", header, tuple(rows[:5]))
+
+
+def _multiplier(words: Words, found: LogVsLevel) -> Iterator[Paragraph]:
+    if len(found.multiplier) < 2:
+        return
+    low, *_, high = sorted(found.multiplier, key=lambda effect: effect.base)
+    places = [
+        f"{words.size(e, False)} for {e.at if found.multiplier_by else f'the {e.at} of {words.rows}'} "
+        f"(average {level(e.base, words.results.outcome)})"
+        for e in (low, high)
+    ]
+    yield Paragraph(
+        f"One percentage means different amounts. In the log model, {words.change(low.change)} goes with "
+        f"{words.size(low, True)}: that is {places[0]}, and {places[1]}."
+    )
+
+
+def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> Table:
+    ordered = sorted(forms, key=lambda form: form.name.split("-")[::-1])
+    column = forms[-1].effects[0].change.variable if forms[-1].effects else None
+    rows = []
+    for form in ordered:
+        reading = ""
+        for effect in [each for each in form.effects if each.change.variable == column][:1]:
+            reading = capital(
+                f"{words.change(effect.change)}: {words.size(effect, form.name.startswith('log'))}"
+            )
+            if form.name == "log-log" and effect.percent and effect.change.kind == "percent":
+                elasticity = math.log1p(effect.percent.estimate) / math.log1p(effect.change.size / 100)
+                reading += f" (elasticity {number(elasticity, 2)})"
+        rows.append(
+            (
+                capital(form.name),
+                reading,
+                words.amount(form.accuracy.mean_miss),
+                words.amount(form.accuracy.rmse),
+                figure(form.aic),
+            )
+        )
+    best = min(range(4), key=lambda i: ordered[i].aic)
+    caption = "The first word is the scale of the outcome, the second that of the wide-ranging predictors. The lowest AIC is in bold."
+    return Table(
+        "four forms",
+        "Level and log, for the outcome and for the predictors",
+        ("Form", "How it reads", "Average miss", "RMSE", "AIC"),
+        tuple(rows),
+        caption,
+        best,
+    )
