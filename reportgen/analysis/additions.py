@@ -8,15 +8,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+NEW = 1e-8  # the least share of a column's squared length that counts as new
 
-def dummies(codes: np.ndarray, values: np.ndarray) -> sparse.csr_array:
-    """One column for each code, holding `values` in that code's rows."""
-    return sparse.csr_array((values, codes, np.arange(len(codes) + 1)), (len(codes), codes.max() + 1))
+
+def dummies(codes: np.ndarray, *values: np.ndarray) -> sparse.csr_array:
+    """For each code, one column of each of `values`, which must be orthogonal within a code."""
+    width = len(values)
+    columns = (width * codes[:, None] + np.arange(width)).ravel()
+    starts = np.arange(0, len(columns) + 1, width)
+    shape = len(codes), width * (codes.max() + 1)
+    return sparse.csr_array((np.column_stack(values).ravel(), columns, starts), shape)
 
 
 @dataclass(frozen=True)
 class Addition:
-    block: Any  # weighted; dense or sparse
+    block: Any  # weighted; dense, or made by `dummies`
     overlap: np.ndarray  # the block, in the coordinates of the fit's basis
     whitening: np.ndarray  # turns what is new in the block into orthonormal columns
     along: np.ndarray  # the residual, in those columns
@@ -42,14 +48,16 @@ def addition(block: Any, basis: np.ndarray, residual: np.ndarray) -> Addition:
     """`basis` is orthonormal, and `residual` orthogonal to it."""
     transposed = block.T
     overlap = (transposed @ basis).T
-    # Dummies do not overlap, so their products are on the diagonal.
-    own = (
-        np.diag(np.bincount(block.indices, block.data**2, block.shape[1]))
-        if sparse.issparse(block)
-        else transposed @ block
-    )
-    lengths = np.sqrt(np.diag(own))
-    lengths = np.where(lengths > 0, lengths, 1.0)
-    sizes, axes = np.linalg.eigh((own - overlap.T @ overlap) / np.outer(lengths, lengths))
-    whitening = axes[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8]) / lengths[:, None]
+    if sparse.issparse(block):
+        own = np.diag(np.bincount(block.indices, block.data**2, block.shape[1]))
+    else:
+        own = transposed @ block
+    whitening = whiten(own - overlap.T @ overlap, np.sqrt(own.diagonal()))
     return Addition(block, overlap, whitening, whitening.T @ (transposed @ residual))
+
+
+def whiten(products: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The mix that makes columns with these products orthonormal, less those that are next to nothing."""
+    lengths = np.where(lengths > 0, lengths, 1.0)
+    sizes, axes = np.linalg.eigh(products / lengths / lengths[:, None])
+    return axes[:, sizes > NEW] / np.sqrt(sizes[sizes > NEW]) / lengths[:, None]

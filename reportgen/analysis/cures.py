@@ -3,198 +3,184 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import math
+import re
 
-import numpy as np
-
-from reportgen.analysis.patterns import Finding
+from reportgen.analysis.patterns import MIN_DF, Finding
+from reportgen.analysis.patterns.remedies import Remedy, remedies_for
 from reportgen.analysis.study import Study
-from reportgen.formatting import listed
-from reportgen.formulas.evaluation import blank, is_category
-from reportgen.formulas.nodes import Node, call, keyword, name, number, operation
+from reportgen.fitting.estimate import Estimate
+from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
-from reportgen.results import PATTERNS, Cure, PatternName
+from reportgen.results import Accuracy, Cure, PatternName
+
+__all__ = ["Remedy", "suggest", "try_cures"]
 
 TOLERANCE = 1.02  # a cure may predict this much worse and still be worth having
+FEW_COEFFICIENTS = 7
+WORTH_MANY = 0.97  # a cure that adds more must cut the held-out error to this
+NUDGE = 0.9  # a fan that keeps this much of its ratio has only slipped under the threshold
+CLEAR_GAIN = 0.9  # worth a step in a chain, even if it brings another pattern to light
 MAX_STEPS = 3
+MAX_TRIED = 9
 ORDER: tuple[PatternName, ...] = ("clusters", "curve", "fan")
-
-
-@dataclass(frozen=True)
-class Remedy:
-    steps: tuple[str, ...]
-    formula: Formula
-
-    @property
-    def description(self) -> str:
-        return listed(self.steps, most=10)
 
 
 def try_cures(study: Study, formula: Formula, pattern: PatternName) -> tuple[list[Cure], Remedy | None]:
     """Those that were tried, up to the first that works."""
-    tried: list[tuple[Remedy, Cure]] = []
-
-    def attempt(remedy: Remedy) -> bool:
-        if remedy.formula == formula or any(remedy.formula == other.formula for other, _ in tried):
-            return False
-        if (findings := study.findings(remedy.formula)).judged:
-            tried.append((remedy, _judge(study, formula, remedy, clears=pattern not in findings.main)))
-        return findings.judged and tried[-1][1].works
-
-    start = Remedy((), formula)
-    for _ in range(MAX_STEPS):
-        finding, before = study.findings(start.formula).main.get(pattern), len(tried)
-        if finding is None:
+    tried: dict[Formula, Cure] = {}
+    start, aim = Remedy((), formula), pattern
+    for _ in range(2 if pattern == "fan" else MAX_STEPS):
+        finding, trial = study.findings(start.formula).main.get(aim), study.search.trial(start.formula)
+        if not finding or not trial:
             break
-        for step, changed in _candidates(study, start.formula, finding):
-            if attempt(remedy := Remedy((*start.steps, step), changed)):
-                return [cure for _, cure in tried], remedy
-        # Several columns can be at fault: keep a step that cleared this one, and go on to the next.
-        moved_on = [
-            remedy
-            for remedy, cure in tried[before:]
-            if (left := study.findings(remedy.formula).main.get(pattern))
-            and (left.variable, left.partner) != (finding.variable, finding.partner)
-            and _no_worse(cure)
-        ]
-        if pattern == "fan" or not moved_on:
+        onward: list[Remedy] = []
+        for remedy in map(start.then, remedies_for(finding, trial, study.variables)):
+            if remedy.formula in (formula, *tried) or not _is_fit(study, trial.model, remedy.formula):
+                continue
+            if start.steps and pattern != "clusters" and _is_wide(study, start.formula, remedy.formula):
+                continue
+            tried[remedy.formula] = cure = _judge(study, formula, remedy, (pattern,))
+            if cure.works:
+                return list(tried.values()), remedy
+            if len(tried) == MAX_TRIED:
+                return list(tried.values()), None
+            if _moves_on(study, start.formula, remedy.formula, finding):
+                onward.append(remedy)
+            if onward and remedy.formula.outcome == start.formula.outcome:
+                break  # this fault is mended, and richer forms of the same cure would not mend the next
+        if not onward:
             break
-        start = moved_on[0]
-    return [cure for _, cure in tried], None
+        # The log that closes a fan can leave a bend, which then spoils its predictions.
+        aim = "curve" if pattern == "fan" else pattern
+        start = min(onward, key=lambda each: _trouble(study, each.formula))
+    return list(tried.values()), None
 
 
 def suggest(study: Study, first: dict[PatternName, Remedy]) -> tuple[Cure, Remedy] | None:
-    """One cure after another, each judged on the model that the last left."""
+    """One cure after another, as long as each helps."""
     if not first:
         return None
-    chain = next(first[pattern] for pattern in ORDER if pattern in first)
+
+    def left(remedy: Remedy) -> int:
+        return len(study.findings(remedy.formula).main)
+
+    def helps(more: Remedy, pattern: PatternName) -> bool:
+        if pattern != "clusters" and _is_wide(study, chain.formula, more.formula):
+            return False
+        before, after = _accuracy(study, chain.formula), _accuracy(study, more.formula)
+        closer = bool(before and after and after.rmse < CLEAR_GAIN * before.rmse)
+        return left(more) < left(chain) + closer
+
+    starts = (first[pattern] for pattern in ORDER if pattern in first)
+    chain = min(starts, key=lambda remedy: (left(remedy), _rank(study, remedy.formula)))
     for pattern in ORDER * 2:
-        if pattern in study.findings(chain.formula).main and (
-            more := try_cures(study, chain.formula, pattern)[1]
-        ):
-            chain = Remedy(chain.steps + more.steps, more.formula)
-    clears = not any(pattern in study.findings(chain.formula).main for pattern in PATTERNS)
-    return _judge(study, study.formula, chain, clears), chain
+        if pattern in study.findings(chain.formula).main:
+            more = try_cures(study, chain.formula, pattern)[1]
+            if more and helps(more, pattern):
+                chain = chain.then(more)
+    return _judge(study, study.formula, chain, ORDER), chain
 
 
-def _no_worse(cure: Cure) -> bool:
-    before, after = cure.before, cure.after
+def _trouble(study: Study, formula: Formula) -> float:
+    """The shares of squared error left to explain, a little for a fan, and the log of the held-out error."""
+    findings, accuracy = study.findings(formula), _accuracy(study, formula)
+    fan = 0.1 * (1 - 1 / findings.main["fan"].strength) if "fan" in findings.main else 0
+    error = math.log(accuracy.rmse) if accuracy and accuracy.rmse else 0
+    return sum(each.strength for each in findings.structure) + fan + error
+
+
+def _is_fit(study: Study, before: Estimate, formula: Formula) -> bool:
+    """Whether the formula can be judged, and still tells the focus apart from the rest."""
+    trial = study.search.trial(formula)
+    if not trial or trial.model.df_residual < MIN_DF:
+        return False
+    focus = study.plan.focus
+    return not focus or _entangled(trial.model, focus) <= _entangled(before, focus)
+
+
+def _entangled(model: Estimate, focus: str) -> int:
+    own, kept = set(model.design.columns_of(focus)), model.solution.kept
+    return sum(
+        not own.isdisjoint([column, *kept[mix != 0]]) for column, mix in model.solution.aliases.items()
+    )
+
+
+def _moves_on(study: Study, formula: Formula, changed: Formula, finding: Finding) -> bool:
+    """Whether a step mends this finding, so that it is worth keeping while another column is mended."""
+    after = study.findings(changed)
+    if finding.pattern == "fan":
+        return "fan" not in after.main and "curve" in after.main
+    left = [each for each in after.structure if each.pattern == finding.pattern]
+    same = [each for each in left if {each.variable, each.partner} == {finding.variable, finding.partner}]
+    # A change of scale is worth keeping even if it only takes out most of the bend.
+    eased = changed.outcome != formula.outcome and all(each.strength < finding.strength / 2 for each in same)
+    affordable = finding.pattern == "clusters" or not _is_wide(study, formula, changed)
+    return bool(left) and (eased or not same) and affordable and _is_sound(study, formula, changed)
+
+
+def _is_sound(study: Study, formula: Formula, changed: Formula) -> bool:
+    """It predicts no worse, earns its coefficients, and opens no fan by a change of scale."""
+    if changed.outcome != formula.outcome:
+        old, new = (study.findings(each).main.get("fan") for each in (formula, changed))
+        if new and (not old or new.strength > old.strength):
+            return False
+    before, after = _accuracy(study, formula), _accuracy(study, changed)
     if before is None or after is None:
         return before is None
+    if _is_wide(study, formula, changed):
+        return after.rmse <= WORTH_MANY * before.rmse
+    # A log often wins on most rows and loses on the few largest.
     return after.rmse <= TOLERANCE * before.rmse or (
         after.mean_miss <= before.mean_miss and after.rmse <= 1.25 * before.rmse
     )
 
 
-def _judge(study: Study, formula: Formula, remedy: Remedy, clears: bool) -> Cure:
-    before, after = (study.search.held_out(each) for each in (formula, remedy.formula))
-    lines = _spec_lines(study, remedy.formula)
-    cure = Cure(
-        remedy.description,
-        str(remedy.formula),
-        lines,
-        clears,
-        False,
-        before and before.accuracy,
-        after and after.accuracy,
-    )  # type: ignore[arg-type]
-    return replace(cure, works=clears and _no_worse(cure))
+def _is_wide(study: Study, formula: Formula, changed: Formula) -> bool:
+    return _rank(study, changed) - _rank(study, formula) > FEW_COEFFICIENTS
 
 
-def _yaml(text: str) -> str:
-    plain = text[0].isalpha() and not any(sign in text for sign in (": ", " #", ",", "{", "}", "[", "]"))
-    return text if plain else json.dumps(text, ensure_ascii=False)
+def _rank(study: Study, formula: Formula) -> int:
+    trial = study.search.trial(formula)
+    return trial.model.rank if trial else 0
+
+
+def _accuracy(study: Study, formula: Formula) -> Accuracy | None:
+    held = study.search.held_out(formula)
+    return held.accuracy if held else None
+
+
+def _judge(study: Study, formula: Formula, remedy: Remedy, patterns: tuple[PatternName, ...]) -> Cure:
+    after = study.findings(remedy.formula)
+    # Pasted into the spec, a cure is judged on another sample of a large table, so it must clear with room.
+    sampled = len(study.search.rows) < study.fit.survey.n
+    clears = not any(p in after.main or (sampled and p in after.near) for p in patterns)
+    old, new = study.findings(formula).main.get("fan"), after.spread
+    nudged = patterns == ("fan",) and old and new and new.strength > NUDGE * old.strength
+    return Cure(
+        description=remedy.description,
+        formula=str(remedy.formula),
+        spec_lines=_spec_lines(study, remedy.formula),
+        clears=clears,
+        works=clears and not nudged and _is_sound(study, formula, remedy.formula),
+        before=_accuracy(study, formula),
+        after=_accuracy(study, remedy.formula),
+    )
 
 
 def _spec_lines(study: Study, formula: Formula) -> str:
     written = str(formula)
-    written = (
-        written if written[0].isalpha() and ": " not in written and " #" not in written else _yaml(written)
-    )
+    if not written[0].isalpha() or ": " in written or " #" in written:
+        written = _quoted(written)
     lines = [
         f"  - name: Suggested\n    formula: {written}" if study.plan.spec.models else f"formula: {written}"
     ]
     new = [column for column in formula.predictors if column not in study.formula.predictors]
     if gaps := [column for column in new if blank(study.fit.sample[column]).any()]:
-        lines += ["variables:", *(f"  {_yaml(column)}: {{missing: indicator}}" for column in gaps)]
+        keys = (column if re.fullmatch(r"[^\W\d]\w*", column) else _quoted(column) for column in gaps)
+        lines += ["variables:", *(f"  {key}: {{missing: indicator}}" for key in keys)]
     return "\n".join(lines)
 
 
-def _candidates(study: Study, formula: Formula, finding: Finding) -> Iterator[tuple[str, Formula]]:
-    label, column = study.variables.label, finding.variable
-    other_scale = []
-    if study.fit.twin:
-        words = "the {} itself, not its log" if formula.log_base else "the log of {}"
-        other_scale = [
-            (words.format(study.variables.outcome.label).replace("the the", "the"), formula.other_scale())
-        ]
-    if finding.pattern == "fan":
-        yield from other_scale
-        if other_scale and not formula.log_base and (logs := loggable(study, formula)):
-            yield (
-                f"logs of {listed([study.variables.outcome.label, *map(label, logs)])}",
-                logged(formula, logs).other_scale(),
-            )
-    elif column is None:
-        return
-    elif finding.pattern == "clusters":
-        group = name(column) if is_category(study.search.rows[column]) else call("C", name(column))
-        if finding.partner is None:
-            yield f"{label(column)} in the model", formula.adding((group,))
-        else:
-            slopes = [(factor, group) for factor in _own_factors(formula, finding.partner)]
-            yield (
-                f"a slope of {label(finding.partner)} for each {label(column)}",
-                formula.adding((group,), *slopes),
-            )
-    elif finding.partner:
-        pairs = [
-            (a, b)
-            for a in _own_factors(formula, column)[:1]
-            for b in _own_factors(formula, finding.partner)[:1]
-        ]
-        yield from other_scale
-        yield f"an interaction of {label(column)} and {label(finding.partner)}", formula.adding(*pairs)
-    else:
-        yield from _bends(study, formula, column, other_scale)
-
-
-def _bends(
-    study: Study, formula: Formula, column: str, other_scale: list[tuple[str, Formula]]
-) -> Iterator[tuple[str, Formula]]:
-    label, plain = study.variables.label(column), name(column)
-    own = _own_factors(formula, column)
-    if own == [plain] and study.variables[column].low > 0 and study.variables[column].kind == "number":
-        yield f"the log of {label}", formula.swapping(plain, call("log", plain))
-    yield from other_scale
-    if len(own) == 1 and not own[0].calls("bs", "I"):
-        yield (
-            f"the square of {study.variables.words(own[0])}",
-            formula.adding((call("I", operation("**", own[0], number(2))),)),
-        )
-    distinct = len(np.unique(study.search.rows[column]))
-    for df in (4, 7) if distinct > 8 else ():
-        spline, smooth = call("bs", plain, keyword("df", number(df))), formula
-        for factor in own:
-            smooth = smooth.swapping(factor, spline)
-        yield f"a {'more ' * (df > 4)}flexible curve in {label}", smooth.adding((spline,))
-    if distinct <= 12 and column != study.plan.focus and own == [plain]:
-        yield f"{label} as a category", formula.swapping(plain, call("C", plain))
-
-
-def _own_factors(formula: Formula, column: str) -> list[Node]:
-    return [factor for factor in formula.factors_of(column) if len(factor.names()) == 1]
-
-
-def loggable(study: Study, formula: Formula) -> list[str]:
-    """Predictors that enter as they are, are positive, and span an order of magnitude."""
-    plain = [study.variables[c] for c in formula.predictors if formula.factors_of(c) == [name(c)]]
-    many = [v for v in plain if v.kind == "number" and 0 < 10 * v.low <= v.high]
-    return [v.name for v in many if not v.whole or v.high > 12]
-
-
-def logged(formula: Formula, columns: list[str]) -> Formula:
-    for column in columns:
-        formula = formula.swapping(name(column), call("log", name(column)))
-    return formula
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

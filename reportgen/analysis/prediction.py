@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reportgen.analysis.patterns import fan_for_ranges
+from reportgen.analysis.patterns.spread import spread_along, spread_by_group
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.fitting.selection import BLANK
+from reportgen.fitting.residuals import LEVERAGE_ONE
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.selection import with_derived
+from reportgen.fitting.selection import BLANK, with_derived
 from reportgen.formulas.evaluation import as_category, blank, days_of, find_level, is_category
 from reportgen.results import Predictor, Scenario, WorkedTerm
 from reportgen.tables import Column, find_column
@@ -33,49 +33,27 @@ class Predictions:
 def make_predictor(study: Study) -> Predictor:
     """R's prediction interval, unless the size of the misses varies; then it follows their local spread."""
     model, view = study.model, study.view
-    sigma = model.sigma / math.sqrt(model.mean_weight)
-    searched = study.search.trial(study.formula)
-    fan = fan_for_ranges(searched, study.findings(study.formula)) if searched else None
-    along, places, spread = None, (0.0,), (sigma,)
-    root = model.sigma * np.eye(model.rank)
+    fan = study.findings(study.formula).spread
+    places: tuple[float | str, ...] = (0.0,)
+    spread, root = np.array([model.sigma]), model.sigma * np.eye(model.rank)
     if fan:
-        along = fan.variable
-        squares = (view.standardised * model.sigma) ** 2 / model.mean_weight
-        places, spread = _local_spread(view.fitted if along is None else view.rows[along], squares, sigma)
+        values = view.fitted if fan.variable is None else view.rows[fan.variable]
+        free = view.leverage < LEVERAGE_ONE
+        measure = spread_by_group if fan.shape == "by group" else spread_along
+        places, spread = measure(values[free], view.standardised[free], study.confidence)
+        spread *= model.sigma
         if model.meat is not None:
             sizes, axes = np.linalg.eigh(model.meat)
             root = axes * np.sqrt(np.maximum(sizes, 0))
-    root = model.solution.rotate(np.eye(model.rank)) @ root
-    critical = model.critical(study.confidence, model.df_residual)
-    coefficients = tuple(model.solution.coefficients.tolist())
     return Predictor(
-        coefficients, tuple(map(tuple, root.tolist())), critical, model.smearing, along, places, spread
+        coefficients=tuple(model.solution.coefficients.tolist()),
+        root_covariance=tuple(map(tuple, (model.solution.rotate(np.eye(model.rank)) @ root).tolist())),
+        critical=model.critical(study.confidence, model.df_residual),
+        smearing=model.smearing,
+        spread_along=fan.variable if fan else None,
+        spread_at=places,
+        spread=tuple((spread / math.sqrt(model.mean_weight)).tolist()),
     )
-
-
-def _local_spread(values: Column, squares: np.ndarray, sigma: float) -> tuple[tuple, tuple]:
-    if is_category(values):
-        codes, labels = pd.factorize(values, use_na_sentinel=False)
-        # A small group borrows from the rest.
-        spread = np.sqrt((np.bincount(codes, squares) + 3 * sigma**2) / (np.bincount(codes) + 3))
-        return tuple(BLANK if pd.isna(label) else label for label in labels), tuple(spread.tolist())
-    values, squares = values[~np.isnan(values)], squares[~np.isnan(values)]
-    bins = int(np.clip(len(values) // 60, 3, 20))
-    which = np.searchsorted(
-        np.unique(np.quantile(values, np.linspace(0, 1, bins + 1)[1:-1], method="lower")), values
-    )
-    sizes = np.bincount(which)
-    places = np.bincount(which, values)[sizes > 0] / sizes[sizes > 0]
-    spread = np.sqrt(np.bincount(which, squares)[sizes > 0] / sizes[sizes > 0])
-    if len(places) > 1:  # carry the trend on through the outer half of each end bin
-        first, last = np.quantile(values, [0.01, 0.99])
-        ends = [
-            np.clip((3 * spread[i] - spread[j]) / 2, 0.6 * spread[i], 1.5 * spread[i])
-            for i, j in ((0, 1), (-1, -2))
-        ]
-        keep = np.array([first < places[0], *[True] * len(places), last > places[-1]])
-        places, spread = np.array([first, *places, last])[keep], np.array([ends[0], *spread, ends[1]])[keep]
-    return tuple(places.tolist()), tuple(spread.tolist())
 
 
 def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
@@ -105,11 +83,11 @@ def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
     rows = Rows(columns, given.numbers)
     matrix = model.design.matrix(rows)
     kept = matrix[:, model.solution.kept]
-    for column, mix in model.solution.aliases.items():  # a combination that the data never shows
-        unseen = np.abs(matrix[:, column] - kept @ mix) > 1e-6 * (
-            np.abs(matrix[:, column]) + np.abs(kept) @ np.abs(mix)
+    for left_out, mix in model.solution.aliases.items():  # a combination that the data never shows
+        unseen = np.abs(matrix[:, left_out] - kept @ mix) > 1e-6 * (
+            np.abs(matrix[:, left_out]) + np.abs(kept) @ np.abs(mix)
         )
-        for name in set(model.design.variables[column]) & set(model.predictors):
+        for name in set(model.design.variables[left_out]) & set(model.predictors):
             outside[name] = outside.get(name, False) | unseen
     fitted = kept @ predictor.coefficients
     along = predictor.spread_along
@@ -120,7 +98,7 @@ def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
         )[rows[along].codes]
     else:
         at = np.where(np.isnan(rows[along]), study.variables[along].typical, rows[along]) if along else fitted
-        spread = np.interp(at, predictor.spread_at, predictor.spread)  # type: ignore[arg-type]
+        spread = np.interp(at, np.array(predictor.spread_at), predictor.spread)
     margin = predictor.critical * np.hypot(
         spread, np.linalg.norm(kept @ np.array(predictor.root_covariance), axis=1)
     )

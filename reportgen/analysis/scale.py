@@ -4,27 +4,39 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.analysis.associations import changes_for
 from reportgen.analysis.contrasts import effect_of
-from reportgen.analysis.cures import loggable, logged
 from reportgen.analysis.folds import HeldOut
 from reportgen.analysis.ladder import view_of
+from reportgen.analysis.patterns.remedies import is_transformed, loggable, logged
 from reportgen.analysis.scatters import scatter
 from reportgen.analysis.study import Study
 from reportgen.analysis.summaries import log_likelihood
 from reportgen.fitting.trial import Trial
-from reportgen.formatting import count
+from reportgen.formatting import count, listed
 from reportgen.formulas.nodes import call, name
 from reportgen.formulas.terms import LOG_BASES, Formula
 from reportgen.results import PATTERNS, Change, Effect, LogVsLevel, Range, ScaleForm
 
 Vote = Literal["log", "level", "either"]
 VOTE_WEIGHTS = {"aic": 2, "rmse": 1, "mean_miss": 1, "coverage": 1, "patterns": 1}
+AIC_GAP = 4  # less is no evidence
 MAX_GROUPS = 6
+FORM_NAMES: dict[tuple[bool, bool], Literal["level-level", "log-level", "level-log", "log-log"]] = {
+    (False, False): "level-level",
+    (True, False): "log-level",
+    (False, True): "level-log",
+    (True, True): "log-log",
+}
+
+
+class Tried(NamedTuple):
+    form: ScaleForm
+    held: HeldOut
 
 
 def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
@@ -32,30 +44,38 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     if reason := _obstacle(study):
         return LogVsLevel(None, reason)
     level, log = sorted((study.formula, study.formula.other_scale()), key=lambda each: bool(each.log_base))
-    held = study.sample.held_out(level), study.sample.held_out(log)
-    if not (held[0] and held[1]):
-        return LogVsLevel(
-            None, f"There are too few {study.noun} to test the two on rows that they have not seen."
-        )
-    already = [c for c in level.predictors if len(own := level.factors_of(c)) == 1 and own[0] in _logs(c)]
-    unlogged = level
-    for column in already:
-        unlogged = unlogged.swapping(level.factors_of(column)[0], name(column))
-    columns = already or loggable(study, level)
-    other = unlogged if already else logged(level, columns)
+    columns, other = _other_predictors(study, level)
     formulas = [level, log, *([other, replace(other, outcome=log.outcome)] if columns else [])]
-    forms = [form for i, each in enumerate(formulas) if (form := _form(study, each, columns, changes, i < 2))]
-    votes = _votes(forms[0], forms[1], held[0], held[1])
-    score = sum(VOTE_WEIGHTS[key] * {"log": 1, "level": -1, "either": 0}[vote] for key, vote in votes.items())
-    by, multiplier = _multiplier(study, forms[1].effects)
-    return LogVsLevel(
-        "log" if score >= 2 else "level" if score <= -2 else "either",
-        None,
-        votes,
-        tuple(forms),
-        multiplier,
-        by,
-    )
+    pairs = [_form(study, formula, columns, changes, main=i < 2) for i, formula in enumerate(formulas)]
+    if not (pairs[0] and pairs[1]):
+        reason = f"There are too few {study.noun} to test the two on rows that they have not seen."
+        return LogVsLevel(None, reason)
+    tried = [each for each in pairs if each]
+    tried = tried if len(tried) == 4 else tried[:2]
+    votes = _votes(*tried[:2])
+    # Each scale of the outcome is judged at its best: a log often needs its predictors logged too.
+    best = [
+        min(side, key=lambda each: each.form.aic + AIC_GAP * (each is not side[0]))
+        for side in (tried[::2], tried[1::2])
+    ]
+    recommendation = _winner(_votes(*best))
+    if recommendation != _winner(votes):
+        names = listed([study.variables.label(column) for column in columns], 3)
+        reason = f"The verdict also weighs the forms that put {names} on the other scale."
+    by, multiplier = _multiplier(study, tried[1].form.effects)
+    return LogVsLevel(recommendation, reason, votes, tuple(each.form for each in tried), multiplier, by)
+
+
+def _other_predictors(study: Study, formula: Formula) -> tuple[list[str], Formula]:
+    """The wide-ranging predictors, and the formula with them on their other scale."""
+    own = {column: formula.factors_of(column) for column in formula.predictors}
+    already = [column for column, factors in own.items() if len(factors) == 1 and factors[0] in _logs(column)]
+    if not already:
+        columns = loggable(study.variables, formula)
+        return columns, logged(formula, columns)
+    for column in already:
+        formula = formula.swapping(own[column][0], name(column))
+    return already, formula
 
 
 def _logs(column: str) -> list[object]:
@@ -77,19 +97,18 @@ def _obstacle(study: Study) -> str | None:
             else f"some {study.noun}"
         )
         return f"The log of {outcome.label} does not exist for {rows} where it is zero or negative."
-    if study.formula.level.calls("sqrt", "log1p", *LOG_BASES):
+    if is_transformed(study.formula.level):
         return f"The outcome is already transformed ({outcome.label})."
     return None
 
 
 def _form(
     study: Study, formula: Formula, columns: list[str], changes: list[Change], main: bool
-) -> ScaleForm | None:
+) -> Tried | None:
     trial, held = study.sample.trial(formula), study.sample.held_out(formula)
     if not trial or not held:
         return None
     of_logs = any(formula.factors_of(column)[0].kind == "call" for column in columns)
-    title = f"{'log' if formula.log_base else 'level'}-{'log' if of_logs else 'level'}"
     view = trial
     if main:  # these two were fitted on all the rows
         view = view_of(study, study.model if formula == study.formula else study.fit.twin or study.model)
@@ -101,8 +120,8 @@ def _form(
         step = Change(own[0].variable, "step", study.plan.variable(own[0].variable).step or 1.0)
         shown = [Change(own[0].variable, "percent", 10.0) if of_logs else step]
     searched = study.search.trial(formula)
-    return ScaleForm(
-        name=title,  # type: ignore[arg-type]
+    form = ScaleForm(
+        name=FORM_NAMES[bool(formula.log_base), of_logs],
         formula=str(formula),
         aic=_aic(study, trial),
         accuracy=held.accuracy,
@@ -111,6 +130,7 @@ def _form(
         effects=tuple(filter(None, (effect_of(view, change) for change in shown))),
         chart=scatter(searched, None) if main and searched else None,
     )
+    return Tried(form, held)
 
 
 def _aic(study: Study, trial: Trial) -> float:
@@ -128,10 +148,16 @@ def _lower(level: float, log: float, margin: float) -> Vote:
     return "log" if log < level - margin else "level" if level < log - margin else "either"
 
 
-def _votes(level: ScaleForm, log: ScaleForm, held_level: HeldOut, held_log: HeldOut) -> dict[str, Vote]:
+def _winner(votes: dict[str, Vote]) -> Vote:
+    score = sum(VOTE_WEIGHTS[key] * {"log": 1, "level": -1, "either": 0}[vote] for key, vote in votes.items())
+    return "log" if score >= 2 else "level" if score <= -2 else "either"
+
+
+def _votes(amounts: Tried, percentages: Tried) -> dict[str, Vote]:
     """A measure votes only where the gap is both more than chance and large enough to matter."""
+    (level, held_level), (log, held_log) = amounts, percentages
     rows = len(held_level.actual)
-    votes = {"aic": _lower(level.aic, log.aic, max(4, 0.01 * rows))}
+    votes = {"aic": _lower(level.aic, log.aic, max(AIC_GAP, 0.01 * rows))}
     for key, power in (("rmse", 2), ("mean_miss", 1)):
         a, b = (np.abs(h.actual - h.predicted) ** power * h.weights for h in (held_level, held_log))
         scale = max(a.max(), b.max())
@@ -140,7 +166,7 @@ def _votes(level: ScaleForm, log: ScaleForm, held_level: HeldOut, held_log: Held
             a.mean(), b.mean(), max(np.std(a - b) / math.sqrt(rows), 0.005 * power * a.mean())
         )
     unevenness = [float(np.mean(np.abs(np.array(form.coverage) - 0.95))) for form in (level, log)]
-    votes["coverage"] = _lower(*unevenness, max(0.01, 0.2 / math.sqrt(rows)))  # type: ignore[call-arg]
+    votes["coverage"] = _lower(unevenness[0], unevenness[1], max(0.01, 0.2 / math.sqrt(rows)))
     shapes = [len(set(form.patterns) - {"clusters"}) for form in (level, log)]
     votes["patterns"] = _lower(shapes[0], shapes[1], 0)
     return votes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from functools import cache, cached_property
 
@@ -16,8 +17,11 @@ from reportgen.formulas.terms import Formula
 from reportgen.tables import label_of
 
 MAX_GROUPS = 30
+MAX_NAMED_GROUPS = 60  # such as states, where the column is text and not called an id
 _ID_NAME = re.compile(r"(?i)(^|[\W_])(p?id|key|index|row|rownames|order|no|nr|serial|unnamed)($|[\W_\d])")
 _IDENTITY_ROWS = 400
+_BAND_ROWS = 3_000
+_BAND_REACH = 1.85  # no range of a single-peaked number ends more than √3 standard deviations from its mean
 
 
 class SpareColumns:
@@ -29,21 +33,34 @@ class SpareColumns:
         self.is_band = cache(self._is_band)
 
     def unused(self, formula: Formula) -> list[str]:
-        plan, outcome = self.plan, set(formula.outcome.names())
-        taken = plan.sources(formula.outcome.names()) | set(formula.predictors)
-        taken |= {plan.roles.get(role, "") for role in ("id", "weights", "counts", "by")}
-        return sorted(c for c in self.rows.columns if c not in taken and not plan.sources((c,)) & outcome)
+        predictors = set(formula.predictors)
+        return [column for column in self._free if column not in predictors]
+
+    @cached_property
+    def _free(self) -> list[str]:
+        plan, outcome = self.plan, self.plan.formula.outcome.names()
+        taken = plan.sources(outcome) | {plan.roles.get(role) for role in ("id", "weights", "counts", "by")}
+        return sorted(
+            c for c in self.rows.columns if c not in taken and plan.sources((c,)).isdisjoint(outcome)
+        )
 
     def _groups(self, column: str) -> tuple[np.ndarray, list[str]] | None:
         """Codes and labels, where the column parts the rows into a few groups. A blank is one of them."""
-        values = self.rows[column]
-        if not is_category(values) and len(pd.unique(values[:200])) > MAX_GROUPS:
+        values, most = self.rows[column], min(MAX_GROUPS, len(self.rows) // 5)
+        if is_category(values):
+            codes, distinct = values.codes.astype(np.intp), values.categories
+            if not _ID_NAME.search(column):
+                most = max(most, min(MAX_NAMED_GROUPS, len(codes) // 10))
+        elif len(np.unique(values[:200])) > most:
             return None
-        codes, distinct = pd.factorize(values, sort=True)
-        if not 2 <= len(distinct) + (codes.min() < 0) <= min(MAX_GROUPS, len(codes) // 5):
+        else:
+            codes, distinct = pd.factorize(values, sort=True)
+        codes[codes < 0] = len(distinct)
+        present = np.bincount(codes, minlength=len(distinct) + 1) > 0
+        if not 2 <= present.sum() <= most:
             return None
-        labels = list(distinct) if is_category(values) else list(map(label_of, distinct))
-        return (codes, labels) if codes.min() >= 0 else (codes % (len(labels) + 1), [*labels, BLANK])
+        labels = [*(distinct.tolist() if is_category(values) else map(label_of, distinct)), BLANK]
+        return (present.cumsum() - 1)[codes], list(itertools.compress(labels, present))
 
     def is_identifier(self, column: str) -> bool:
         values = self.rows[column]
@@ -61,9 +78,19 @@ class SpareColumns:
         """Whether the groups are ranges of the outcome, or of the outcome per unit of a predictor."""
         if not (grouped := self.groups(column)):
             return False
-        divisors = [self.rows[c] for c in self.plan.formula.predictors if c != column]
-        positive = [d for d in divisors if not is_category(d) and (d > 0).all()][:20]
-        return any(_cut_from(self.outcome / divisor, grouped[0]) for divisor in [1.0, *positive])
+        known = np.flatnonzero(~blank(self.rows[column]))[:_BAND_ROWS]
+        codes = np.unique(grouped[0][known], return_inverse=True)[1]
+        if not codes.any():
+            return False
+        ratios = [ratio[known] for divisor, ratio in self._ratios.items() if divisor != column]
+        # In bands, a group's first rows already lie apart from the other groups': a cheap way to say no.
+        return any(_apart(ratio[:40], codes[:40]) and _cut_from(ratio, codes) for ratio in ratios)
+
+    @cached_property
+    def _ratios(self) -> dict[str | None, np.ndarray]:
+        numbers = (c for c in self.plan.formula.predictors if not is_category(self.rows[c]))
+        positive = itertools.islice((c for c in numbers if (self.rows[c] > 0).all()), 20)
+        return {None: self.outcome, **{column: self.outcome / self.rows[column] for column in positive}}
 
     @cached_property
     def _numbers(self) -> tuple[list[str], np.ndarray]:
@@ -72,7 +99,7 @@ class SpareColumns:
         return names, np.array([self.rows[c][:_IDENTITY_ROWS] for c in names]).reshape(len(names), -1)
 
     def _identity(self, column: str) -> str | None:
-        """The column that with this one, added, multiplied or divided, gives the outcome back; "" if it does alone."""
+        """The column whose sum, product or ratio with this one is the outcome; "" if this alone is."""
         if is_category(self.rows[column]) or blank(self.rows[column]).mean() > 0.5:
             return None
         (names, others), own = self._numbers, self.rows[column][:_IDENTITY_ROWS]
@@ -97,14 +124,25 @@ class SpareColumns:
         return None
 
 
+def _apart(values: np.ndarray, codes: np.ndarray) -> bool:
+    """Whether no two groups overlap, save in a value at which they meet."""
+    low, high = np.full(codes.max() + 1, np.inf), np.full(codes.max() + 1, -np.inf)
+    np.minimum.at(low, codes, values)
+    np.maximum.at(high, codes, values)
+    order = np.lexsort((high, low))
+    return bool((high[order][:-1] <= low[order][1:]).all())
+
+
 def _cut_from(values: np.ndarray, codes: np.ndarray) -> bool:
-    """Bands of a number meet where rows are plenty. True clusters overlap, or have a gap between them."""
-    order = np.argsort(values, kind="stable")
-    values, codes = values[order], codes[order]
-    cuts = np.flatnonzero(np.diff(codes))
-    if len(cuts) != len(np.unique(codes)) - 1:
+    """Bands of a number meet where rows are plenty. True clusters overlap, or thin out before they meet."""
+    steps = np.diff(np.unique(values))
+    if not len(steps) or not _apart(values, codes):
         return False
-    spacing, reach = np.diff(values), max(3, len(values) // 40)
-    near = sum(np.mean(spacing[max(cut - reach, 0) : cut + reach + 1]) for cut in cuts)
-    wide = sum(np.mean(spacing[max(cut - 8 * reach, 0) : cut + 8 * reach + 1]) for cut in cuts)
-    return bool(near < 2.5 * wide)
+    groups = sorted((values[codes == code] for code in range(codes.max() + 1)), key=np.mean)
+    rounding = steps.min() ** 2 / 12
+    reaches = [
+        min(abs((low.max() + high.min()) / 2 - g.mean()) / np.sqrt(g.var() + rounding) for g in (low, high))
+        for low, high in itertools.pairwise(groups)
+    ]
+    # Five groups that never overlap by chance are rarer than bands with few rows in each.
+    return len(groups) > 4 or bool(np.median(reaches) < _BAND_REACH)

@@ -5,37 +5,57 @@ Structure in the mean is found first and taken out, since a curve or a cluster m
 
 from __future__ import annotations
 
-from reportgen.analysis.patterns.fan import find_fan
-from reportgen.analysis.patterns.findings import Finding, Findings, Remainder
+import numpy as np
+
+from reportgen.analysis.additions import dummies
+from reportgen.analysis.patterns.candidates import Candidates
+from reportgen.analysis.patterns.fan import LEAST_RATIO, NEAR_RATIO, RANGE_RATIO, find_fans
+from reportgen.analysis.patterns.findings import Finding, Findings
+from reportgen.analysis.patterns.ground import ground_of
 from reportgen.analysis.patterns.hidden_groups import find_hidden_groups
-from reportgen.analysis.patterns.structure import find_structure
+from reportgen.analysis.patterns.remainder import Remainder
+from reportgen.analysis.patterns.structure import MIN_DF, Structure
 from reportgen.analysis.spare_columns import SpareColumns
 from reportgen.fitting.trial import Trial
 
-__all__ = ["Finding", "Findings", "fan_for_ranges", "find_patterns"]
+__all__ = ["MIN_DF", "Finding", "Findings", "find_patterns"]
 
-RANGE_RATIO = 1.15
 MIN_ROWS = 20
 MIN_SPARE_ROWS = 12  # beyond the coefficients
 
 
 def find_patterns(trial: Trial, spare: SpareColumns) -> Findings:
-    if len(trial) < MIN_ROWS or trial.model.df_residual < MIN_SPARE_ROWS or trial.model.exact:
+    """`trial` is a fit to the rows of `spare`."""
+    model = trial.model
+    if model.df_residual < MIN_DF or model.exact:
         return Findings()
-    found, rest = find_structure(trial, spare)
-    first = {finding.pattern: finding for finding in reversed(found)}
+    ground = ground_of(spare)
+    start = Remainder(trial.basis, trial.residual, trial.leverage, ground.clusters)
+    if not trial.formula.has_intercept:  # or any grouping would be blamed for the missing constant
+        start = start.adding(ground.roots[:, None]).after
+    candidates = Candidates(trial, ground)
+    far = ground.far_rows([candidates.numbers[column] for column in candidates.leading])
+    structure = Structure(candidates, start, far)
+    structure.search()
+    main = {finding.pattern: finding for finding in reversed(structure.found)}
+    judged = len(trial) >= MIN_ROWS and model.df_residual >= MIN_SPARE_ROWS
+    fans: list[Finding] = []
     # The misses of a yes/no outcome always lie on two lines and vary in size.
-    if len(set(trial.actual[:500].tolist())) > 2:
-        if "clusters" not in first and (hidden := find_hidden_groups(trial, rest)):
-            first["clusters"] = hidden
-        if fan := find_fan(trial, rest, found):
-            first["fan"] = fan
-    return Findings(True, first, tuple(found))
+    yes_or_no = np.all((trial.outcome == trial.outcome.min()) | (trial.outcome == trial.outcome.max()))
+    if judged and not structure.spent and not yes_or_no:
+        rest = structure.nearby
+        if "clusters" not in main and (hidden := find_hidden_groups(trial.outcome, rest, ground.roots)):
+            main["clusters"], groups = hidden
+            rest = rest.adding(dummies(groups, np.ones(len(groups)))).after
+        categories = {c: trial.rows[c] for c in model.predictors if c not in candidates.numbers}
+        fans = find_fans(rest, candidates.axes, categories)
+    if fan := _first(fans, LEAST_RATIO):
+        main["fan"] = fan
+    if _first(fans, NEAR_RATIO):
+        structure.near.add("fan")
+    near = frozenset(structure.near - main.keys())
+    return Findings(judged, main, tuple(structure.found), near, fan or _first(fans, RANGE_RATIO))
 
 
-def fan_for_ranges(trial: Trial, findings: Findings) -> Finding | None:
-    """A change in spread that a prediction's range should follow: a smaller one than is worth a warning."""
-    if not findings.judged:
-        return None
-    rest = Remainder(trial.basis, trial.residual, trial.leverage)
-    return find_fan(trial, rest, [], least=RANGE_RATIO) or findings.main.get("fan")
+def _first(fans: list[Finding], ratio: float) -> Finding | None:
+    return next((fan for fan in fans if fan.strength > ratio), None)

@@ -2,74 +2,148 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
-from reportgen.analysis.patterns.findings import Finding, Remainder
-from reportgen.fitting.trial import Trial
-from reportgen.formulas.evaluation import is_category
+from reportgen.analysis.patterns.axes import Axis
+from reportgen.analysis.patterns.findings import Finding
+from reportgen.analysis.patterns.remainder import Remainder, clustered_p
+from reportgen.fitting.selection import BLANK
+from reportgen.tables import Column, label_of
 
 LEAST_RATIO = 1.5
-ALPHA = 0.005
+NEAR_RATIO = 1.38
+RANGE_RATIO = 1.15  # past this, one range for all would cover under 93% or over 97% at the ends
+ALPHA_FITTED, ALPHA_PREDICTORS, ALPHA_BOW_TIES = 0.005, 0.004, 0.001
+CAP = 0.97  # misses above this quantile count as at it, so that outliers make no fan
+BINS = 24
+END_RATIOS = np.geomspace(1 / 12, 12, 61)
+FEW_GROUPS = 6
 
 
-def find_fan(
-    trial: Trial, rest: Remainder, structure: list[Finding], least: float = LEAST_RATIO
-) -> Finding | None:
-    usable = rest.leverage < 1 - 1e-6
-    misses = np.abs(rest.scaled())[usable]
-    sizes = np.minimum(misses, np.quantile(misses, 0.95))
-    if not np.ptp(sizes):
-        return None
-    axes: dict[str | None, np.ndarray] = {c: trial.rows[c] for c in trial.model.predictors}
-    if len(axes) > 1:
-        axes = {None: np.round((trial.fitted - trial.fitted.mean()) / (trial.fitted.std() or 1), 9), **axes}
-    found = [
-        each for column, values in axes.items() for each in _along(column, values[usable], sizes, misses)
-    ]
-    real = [each for each in found if each.p_value < ALPHA / len(found) and each.strength > least]
-    return min(real, key=lambda each: (each.p_value, -each.strength), default=None)
+class Fan(NamedTuple):
+    merit: float  # the fall in BIC
+    finding: Finding
 
 
-def _along(
-    column: str | None, values: np.ndarray, sizes: np.ndarray, misses: np.ndarray
-) -> Iterator[Finding]:
-    n = len(sizes)
-    if is_category(values):
-        codes, labels = pd.factorize(values, use_na_sentinel=False)
-        counts = np.bincount(codes)
-        means = np.bincount(codes, sizes) / counts
-        large = np.flatnonzero(counts >= max(8, n // 25))
-        if len(large) > 1:
-            between = counts @ (means - sizes.mean()) ** 2
-            f = (
-                between
-                / (len(counts) - 1)
-                / (max(n * sizes.var() - between, 1e-300) / max(n - len(counts), 1))
-            )
-            ends = large[[means[large].argmin(), means[large].argmax()]]
-            typical = tuple(float(np.median(misses[codes == end])) for end in ends)
-            p_value = float(special.fdtrc(len(counts) - 1, max(n - len(counts), 1), f))
-            ratio = float(means[ends[1]] / max(means[ends[0]], 1e-9 * means[ends[1]]))
-            yield Finding(
-                "fan", column, "by group", ratio, p_value, typical, tuple(str(labels[i]) for i in ends)
-            )
-        return
-    rank = (stats.rankdata(np.where(np.isnan(values), np.nanmedian(values), values)) - 0.5) / n
-    for bow_tie, x in ((False, rank), (True, np.abs(2 * rank - 1))):
-        if np.ptp(x) < 1e-9:
+class Sizes:
+    """The misses' squares give the more powerful test, and their plain sizes the steadier ratio."""
+
+    def __init__(self, rest: Remainder) -> None:
+        self.free, self.clusters = rest.free, rest.clusters
+        signed = rest.scaled() * self.free
+        self.misses, self.n = np.abs(signed), int(self.free.sum())
+        cap = np.partition(self.misses[self.free], at := int(CAP * (self.n - 1)))[at]
+        self.capped = np.minimum(self.misses, cap)
+        self.mean = float(self.capped.sum()) / self.n
+        scale = float(self.capped @ self.capped) / self.n or 1.0
+        self.squares = self.capped**2 / scale
+        self.centred = self.squares - self.free
+        # Under skewed errors, a line that is slightly off changes the capped squares too.
+        moved = self.centred - signed * 2 * (signed @ (self.misses < cap)) / scale / self.n
+        self.noise = max(self.centred @ self.centred, moved @ moved, 0.5 * self.n) / (self.n - 1)
+
+    def test(self, gain: float, df: int) -> tuple[float, float]:
+        """The merit and the p-value of this gain in the squares' quasi-likelihood."""
+        statistic = 2 * max(gain, 0) / self.noise
+        p_value = float(special.fdtrc(df, max(self.n - df - 1, 1), statistic / df))
+        return statistic - df * math.log(self.n), p_value
+
+    def gain_along(self, trend: np.ndarray) -> float:
+        """From the best spread that is a straight line in `trend`."""
+        x = (trend - trend.min()) / np.ptp(trend)
+        bins = (x * BINS).astype(int)
+        counts = np.bincount(bins, self.free)
+        middles = np.bincount(bins, x * self.free) / np.maximum(counts, 1)
+        variances = (1 + (END_RATIOS[:, None] - 1) * middles) ** 2
+        scales = (np.bincount(bins, self.squares) / variances).sum(axis=1) / self.n
+        return float(np.max(-self.n * np.log(scales) - np.log(variances) @ counts))
+
+    def clustered_p(self, columns: np.ndarray) -> float:
+        if self.clusters is None:
+            return 0.0
+        along = self.centred @ columns
+        return clustered_p(columns, along, self.centred - columns @ along, self.clusters)
+
+    def typical(self, rows: np.ndarray) -> float:
+        chosen = self.misses[rows & self.free]
+        return float(np.median(chosen)) if len(chosen) else math.nan
+
+
+def find_fans(
+    rest: Remainder, axes: Mapping[str | None, Axis], categories: Mapping[str, Column]
+) -> list[Finding]:
+    """Every real change in spread, whatever its size; the best account of it first."""
+    sizes = Sizes(rest)
+    if not sizes.mean:
+        return []
+    alpha = ALPHA_PREDICTORS / max(len(axes) + len(categories) - (None in axes), 1)
+    alpha += ALPHA_FITTED * (None not in axes)  # a lone predictor is the fitted value too
+    fans: list[Fan] = []
+    for column, axis in axes.items():
+        fans += _along(column, axis, sizes, (alpha if column else ALPHA_FITTED, ALPHA_BOW_TIES / len(axes)))
+    for column, values in categories.items():
+        fans += _by_group(column, values, sizes, alpha)
+    # The fitted value comes first where a predictor ranks the rows just as it does.
+    fans.sort(key=lambda fan: (-round(fan.merit, 6), fan.finding.variable is not None))
+    return [fan.finding for fan in fans]
+
+
+def _along(column: str | None, axis: Axis, sizes: Sizes, alphas: tuple[float, float]) -> Iterator[Fan]:
+    shapes = ("widening", "narrowing"), ("bow-tie", "bulge")
+    for trend, (rising, falling), alpha in zip(axis.trends, shapes, alphas, strict=True):
+        if (trend @ sizes.centred) ** 2 < 4 * sizes.noise:  # a cheap way to say no
             continue
-        slope = np.cov(x, sizes, bias=True)[0, 1] / x.var()
-        r2 = min(slope**2 * x.var() / sizes.var(), 1 - 1e-12)
-        low, high = np.quantile(x, [0.1, 0.9])
-        ends = sizes.mean() + slope * (np.array([low, high]) - x.mean())
-        cuts = np.quantile(x, [0.2, 0.8])
-        typical = float(np.median(misses[x <= cuts[0]])), float(np.median(misses[x >= cuts[1]]))
-        shape = ("bow-tie" if slope > 0 else "bulge") if bow_tie else "widening" if slope > 0 else "narrowing"
-        p_value = float(special.fdtrc(1, n - 2, r2 / (1 - r2) * (n - 2)))
-        yield Finding(
-            "fan", column, shape, float(ends.max() / max(ends.min(), 0.02 * ends.max())), p_value, typical
-        )
+        merit, p_value = sizes.test(sizes.gain_along(trend), 1)
+        if p_value >= alpha or (p_value := max(p_value, sizes.clustered_p(trend[:, None]))) >= alpha:
+            continue
+        slope, ordered = float(trend @ (sizes.capped - sizes.mean * sizes.free)), np.sort(trend)
+        low, lower, higher, high = ordered[(np.array([0.1, 0.2, 0.8, 0.9]) * len(trend)).astype(int)]
+        if low == high:  # mostly one value: compare that with the rest
+            low, high = ordered[0], ordered[-1]
+        ends = sizes.mean + slope * low, sizes.mean + slope * high
+        ratio = float(max(ends) / max(min(ends), 0.02 * max(ends)))
+        first, last = trend <= lower, trend >= higher
+        if lower == higher:
+            first, last = trend < 0, trend > 0
+        typical = sizes.typical(first), sizes.typical(last)
+        yield Fan(merit, Finding("fan", column, rising if slope > 0 else falling, ratio, p_value, typical))
+
+
+def _by_group(column: str, values: Column, sizes: Sizes, alpha: float) -> Iterator[Fan]:
+    codes, labels = pd.factorize(values, use_na_sentinel=False)
+    counts = np.bincount(codes, sizes.free)
+    large = np.flatnonzero(counts >= max(6, sizes.n // 50))
+    if len(large) < 2:
+        return
+    rows, squares = counts[large], np.bincount(codes, sizes.squares)[large] + 1e-9
+    gain = rows.sum() * math.log(squares.sum() / rows.sum()) - rows @ np.log(squares / rows)
+    merit, p_value = sizes.test(gain / (1 + np.mean(1 / rows)), len(large) - 1)  # after Bartlett
+    if p_value < alpha and sizes.clusters is not None:
+        columns = (codes[:, None] == large) * sizes.free[:, None] / np.sqrt(rows)
+        # Where each group is one cluster, the clusters cannot be compared within groups.
+        nested = len(np.unique(sizes.clusters * len(counts) + codes)) == len(counts)
+        p_value = max(p_value, 0 if nested else sizes.clustered_p(columns))
+    if p_value >= alpha:
+        return
+    means = np.bincount(codes, sizes.capped) / np.maximum(counts, 1)
+    large = large[np.argsort(means[large], kind="stable")]
+    ends = large[[0, -1]]
+    low, high = means[ends]
+    if len(large) > FEW_GROUPS:  # the extremes of many groups are far apart by chance alone
+        low, high = np.quantile(means[large], [0.1, 0.9], weights=counts[large], method="inverted_cdf")
+    typical = tuple(sizes.typical(codes == end) for end in ends)
+    places = tuple(_label(labels[end]) for end in ends)
+    yield Fan(
+        merit,
+        Finding("fan", column, "by group", float(high / max(low, 0.02 * high)), p_value, typical, places),
+    )
+
+
+def _label(value: str | float) -> str:
+    return value if isinstance(value, str) else BLANK if pd.isna(value) else label_of(value)

@@ -1,10 +1,8 @@
-"""What the search for patterns passes between its steps, and on to the cures."""
+"""What the search for patterns passes on to the cures, the ranges and the report."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from reportgen.results import PatternName
 
@@ -21,27 +19,13 @@ class Finding:
     sizes: tuple[float, ...]
     places: tuple[str, ...] = ()
     partner: str | None = None
+    overall: bool = False  # a curve that the fitted value shows better than any one predictor
 
 
 @dataclass(frozen=True)
 class Findings:
-    judged: bool = False
+    judged: bool = False  # there are rows enough to call a pattern absent; a plain one shows with fewer
     main: dict[PatternName, Finding] = field(default_factory=dict)  # the strongest of each pattern
     structure: tuple[Finding, ...] = ()  # every curve and cluster, the strongest first
-
-
-@dataclass(frozen=True)
-class Remainder:
-    """The fit with the structure found so far taken out. All of it is weighted."""
-
-    basis: np.ndarray
-    residual: np.ndarray
-    leverage: np.ndarray
-
-    @property
-    def df(self) -> int:
-        return self.basis.shape[0] - self.basis.shape[1]
-
-    def scaled(self) -> np.ndarray:
-        """Residuals with equal variance, if the errors have."""
-        return self.residual / np.sqrt(np.maximum(1 - self.leverage, 1e-9))
+    near: frozenset[PatternName] = frozenset()  # just too small, so that another sample might show them
+    spread: Finding | None = None  # a change in spread that ranges follow, even one too small for a fan

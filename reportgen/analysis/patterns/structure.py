@@ -1,141 +1,205 @@
-"""Curves, interactions and recorded clusters: add the best block of columns until none is real and large."""
+"""Curves, interactions and recorded clusters: add the best block until none is both real and large."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
-from reportgen.analysis.additions import Addition, addition, dummies
-from reportgen.analysis.patterns.findings import Finding, Remainder
-from reportgen.analysis.spare_columns import SpareColumns
-from reportgen.fitting.trial import Trial
+from reportgen.analysis.patterns.candidates import Candidate, Candidates, Kind
+from reportgen.analysis.patterns.findings import Finding
+from reportgen.analysis.patterns.remainder import Remainder, Step
 from reportgen.formulas.evaluation import is_category
 from reportgen.results import PatternName
 
-LEAST_SHARE = {"curve": 0.04, "clusters": 0.1}
-ALPHA = 0.004
+LEAST_CURVE, LEAST_CLUSTERS = 0.04, 0.1  # shares of the squared error
+NEAR = 0.7  # of those
+ALPHA: dict[Kind, float] = {"bend": 0.009, "interaction": 0.001, "shift": 0.002, "slopes": 0.0005}
+SLACK = 2  # HC3 errs on the safe side, and is only the second hurdle
+STILL_REAL = 0.01  # for a block that has passed once, when it is looked at again beside others
+FEW_COLUMNS = 5
+MOST_CODES = 8  # a number with more values, and a straight effect, is a missing predictor and not groups
 MAX_STEPS = 6
+MIN_DF = 6
+SPENT = 1e-4  # with only this share of the squared error left, the rest is the spline's own error
 
 
-@dataclass(frozen=True)
-class Candidate:
-    pattern: PatternName
-    kind: str
-    variable: str
-    block: Any
-    partner: str | None = None
+class Option(NamedTuple):
+    candidate: Candidate
+    step: Step
+
+    @property
+    def size(self) -> float:
+        """1 where it starts to matter. A slope for each of many groups must do as much as clusters."""
+        narrow = self.candidate.pattern == "curve" and not self.wide
+        return self.step.share / (LEAST_CURVE if narrow else LEAST_CLUSTERS)
+
+    @property
+    def wide(self) -> bool:
+        return self.candidate.kind == "interaction" and self.step.added.df > FEW_COLUMNS
+
+    @property
+    def merit(self) -> float:
+        """The fitted value, or many slopes, can stand in for a plainer cause, and so must win clearly."""
+        return self.step.merit * (0.6 if self.wide else 0.8 if self.candidate.variable is None else 1)
 
 
-def find_structure(trial: Trial, spare: SpareColumns) -> tuple[list[Finding], Remainder]:
-    roots = np.sqrt(trial.weights / trial.model.mean_weight)
-    rest = Remainder(trial.basis, trial.residual, trial.leverage)
-    candidates = list(_candidates(trial, spare, roots))
-    tried = {pattern: sum(c.pattern == pattern for c in candidates) for pattern in LEAST_SHARE}
-    found: list[Finding] = []
-    while len(found) < MAX_STEPS and rest.df > 10:
-        total, scored = float(rest.residual @ rest.residual), []
-        if total < 1e-16 * len(trial) * trial.model.sigma**2:
-            break
-        for candidate in candidates:
-            added = addition(candidate.block, rest.basis, rest.residual)
-            if 0 < added.df < rest.df - 5:
-                left = max(1 - added.gain / total, 1e-15)
-                share = 1 - left * rest.df / (rest.df - added.df)
-                if share > LEAST_SHARE[candidate.pattern]:
-                    scored.append(
-                        (rest.df * np.log(left) + added.df * np.log(rest.df), share, candidate, added)
-                    )
-        for _, share, candidate, added in sorted(scored, key=lambda each: each[0]):
-            new = added.new_basis(rest.basis)
-            p_value, after = _test(added, new, rest)
-            real = p_value < ALPHA / tried[candidate.pattern]
-            if real and not (candidate.pattern == "clusters" and spare.made_from_outcome(candidate.variable)):
-                found.append(_finding(candidate, new @ added.along / roots, share, p_value, trial, spare))
-                candidates = [each for each in candidates if each is not candidate]
-                rest = after
+@dataclass
+class Structure:
+    """The search, and what it has found so far."""
+
+    candidates: Candidates
+    start: Remainder
+    far: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.rest = self.start
+        self.taken: list[tuple[Option, Finding]] = []
+        self.near: set[PatternName] = set()
+
+    @property
+    def found(self) -> list[Finding]:
+        return [finding for _, finding in self.taken]
+
+    @property
+    def spent(self) -> bool:
+        return self.rest.df < MIN_DF or self.rest.total <= SPENT * self.start.total
+
+    @cached_property
+    def nearby(self) -> Remainder:
+        """What is left, with the remote rows set aside."""
+        return self.rest.without(self.far)
+
+    def search(self) -> None:
+        done: set[Candidate] = set()
+        while len(done) < MAX_STEPS and not self.spent:
+            options = sorted(self._options(done), key=lambda option: -option.merit)
+            large = [option for option in options if option.size > 1]
+            if not (best := next(filter(self._is_real, large), None)):
+                self.near = {
+                    each.candidate.pattern for each in options if each.size <= 1 and self._passes(each)
+                }
                 break
-        else:
-            break
-    return found, rest
+            best = self._bend_behind(best, large) or best
+            done.add(best.candidate)
+            self._take(best, large)
+        self._drop_stand_ins()
+
+    def _options(self, done: set[Candidate]) -> list[Option]:
+        options = [
+            Option(candidate, self.rest.adding(block))
+            for candidate in self.candidates.shortlist(self.rest)
+            if candidate not in done
+            for block in self.candidates.blocks(candidate)
+        ]
+        return [each for each in options if each.step.df >= MIN_DF - 1 and each.size > NEAR]
+
+    def _passes(self, option: Option) -> bool:
+        kind, step = option.candidate.kind, option.step
+        alpha = ALPHA[kind] / self.candidates.tried[kind] / (1 if option.candidate.variable else 10)
+        return step.classical_p < alpha and step.p_value < SLACK * alpha
+
+    def _is_real(self, option: Option) -> bool:
+        real = self._passes(option)
+        if len(self.far):  # a few remote rows neither make a pattern nor hide one
+            nearby = Option(option.candidate, self.nearby.adding(option.step.added.block))
+            agrees = nearby.size > 0.25 and nearby.step.classical_p < 3 * STILL_REAL
+            real = real and agrees and nearby.step.explained @ option.step.explained > 0
+            real = real or (nearby.size > 1 and self._passes(nearby))
+        return real and (option.candidate.pattern == "curve" or self._groups(option))
+
+    def _groups(self, option: Option) -> bool:
+        """Whether the column holds true groups that differ in the way that the candidate says."""
+        (kind, column, _), ground = option.candidate, self.candidates.ground
+        if column is None or ground.spare.made_from_outcome(column):
+            return False
+        if kind == "slopes":
+            shifted = self.rest.adding(*self.candidates.blocks(Candidate("shift", column))).after
+            slopes = shifted.adding(option.step.added.block)
+            # Where the groups differ mostly in level, that is the thing to say first.
+            minor = slopes.added.gain < option.step.added.gain / 4
+            if minor or slopes.share < LEAST_CLUSTERS or slopes.p_value > STILL_REAL / 5:
+                return False
+        if is_category(values := ground.rows[column]) or ground.groupings[column].max() < MOST_CODES:
+            return True
+        line = np.nan_to_num(values - np.nanmean(values)) * ground.roots
+        return kind == "shift" and self.rest.adding(line[:, None]).share < 0.7 * option.step.share
+
+    def _bend_behind(self, best: Option, options: list[Option]) -> Option | None:
+        """Groups that merely track a predictor soak up most of its bend, but leave some within each."""
+        if best.candidate.pattern != "clusters":
+            return None
+        bends = (
+            option for option in options if option.candidate.kind == "bend" and option.candidate.variable
+        )
+        bend = next(filter(self._is_real, bends), None)
+        if bend is None or bend.step.share < best.step.share / 3:
+            return None
+        # Within groups that track a predictor, a slope for each is the same thing as a bend.
+        [shifts] = self.candidates.blocks(Candidate("shift", best.candidate.variable))
+        within = self.rest.adding(shifts).after.adding(bend.step.added.block)
+        shared = within.added.gain < 0.7 * bend.step.added.gain
+        return bend if shared and within.p_value < STILL_REAL else None
+
+    def _take(self, best: Option, options: list[Option]) -> None:
+        named = best
+        if best.candidate.variable is None:
+            curves = [
+                each for each in options if each.candidate.pattern == "curve" and each.candidate.variable
+            ]
+            curves.sort(key=lambda each: each.candidate.kind != "bend")
+            named = next(filter(self._is_real, curves), best)
+        if best.candidate.kind == "bend":
+            axis = self.candidates.axes[best.candidate.variable]
+            steps = [
+                self.rest.adding(block) for block in (np.hstack([axis.spline, axis.square]), axis.supple)
+            ]
+            steps = [step for step in steps if step.df >= MIN_DF]
+            best = Option(best.candidate, max(steps, key=lambda step: step.merit, default=best.step))
+        shown = best if named.candidate == best.candidate else named
+        finding = self._finding(shown, named.step.p_value)
+        self.taken.append((best, replace(finding, overall=best.candidate.variable is None)))
+        self.rest = best.step.after
+        vars(self).pop("nearby", None)
+
+    def _drop_stand_ins(self) -> None:
+        """An early block may only have stood in for those that came after it."""
+        for early in self.taken[:-1]:
+            others = [each for each in self.taken if each is not early]
+            rest = self.start
+            for option, _ in others:
+                if option.candidate.variable != early[0].candidate.variable:  # slopes hold their own shifts
+                    rest = rest.adding(option.step.added.block).after
+            blocks = [*self.candidates.blocks(early[0].candidate), early[0].step.added.block]
+            if all(rest.adding(block).classical_p > STILL_REAL for block in blocks):
+                self.taken = others
+
+    def _finding(self, option: Option, p_value: float) -> Finding:
+        (kind, variable, partner), step = option
+        ground = self.candidates.ground
+        bias = step.explained / ground.roots
+        shape: str = kind
+        sizes = tuple(np.quantile(bias, [0.025, 0.975]).tolist())
+        places: tuple[str, ...] = ()
+        if kind == "bend":
+            shape = _bend_shape(self.candidates.axes[variable].x, bias)
+        elif kind == "shift" and (grouped := ground.spare.groups(variable)):
+            codes, labels = grouped
+            counts = np.bincount(codes)
+            means = np.where(counts >= min(5, np.sort(counts)[-2]), np.bincount(codes, bias) / counts, np.nan)
+            low, high = np.nanargmin(means), np.nanargmax(means)
+            sizes, places = (float(means[low]), float(means[high])), (labels[low], labels[high])
+        return Finding(option.candidate.pattern, variable, shape, step.share, p_value, sizes, places, partner)
 
 
-def _test(added: Addition, new: np.ndarray, rest: Remainder) -> tuple[float, Remainder]:
-    """The larger of the classical and the HC3 p-value, and the fit with the block in it."""
-    residual = rest.residual - new @ added.along
-    leverage = rest.leverage + np.einsum("ij,ij->i", new, new)
-    df = rest.df - added.df
-    variance = max(float(residual @ residual) / df, 1e-300)
-    spread = np.where(
-        leverage > 1 - 1e-8, variance + added.gain, (residual / np.maximum(1 - leverage, 1e-8)) ** 2
-    )
-    robust = added.along @ np.linalg.pinv((new.T * spread) @ new, hermitian=True) @ added.along
-    f = min(added.gain / variance, robust) / added.df
-    return float(special.fdtrc(added.df, df, f)), Remainder(np.hstack([rest.basis, new]), residual, leverage)
-
-
-def _standard(values: np.ndarray) -> np.ndarray:
-    return np.nan_to_num((values - np.nanmean(values)) / (np.nanstd(values) or 1))
-
-
-def _spline(x: np.ndarray) -> np.ndarray | None:
-    """A natural cubic spline in truncated powers, with its straight part."""
-    knots = np.unique(
-        np.quantile(x, [0.05, 0.35, 0.65, 0.95] if len(x) < 150 else [0.03, 0.25, 0.5, 0.75, 0.97])
-    )
-    if len(knots) < 3:
-        return np.column_stack([x, x**2]) if len(np.unique(x)) > 2 else None
-    beyond = np.maximum(x[:, None] - knots, 0)
-    cubes = beyond * beyond * beyond
-    ramps = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
-    return np.column_stack([x, ramps[:, :-1] - ramps[:, -1:]])
-
-
-def _candidates(trial: Trial, spare: SpareColumns, roots: np.ndarray) -> Iterator[Candidate]:
-    rows, model = trial.rows, trial.model
-    coded = {c for factor in model.design.coding.levels if factor.calls("C") for c in factor.names()}
-    numbers = {c: _standard(rows[c]) for c in model.predictors if not is_category(rows[c]) and c not in coded}
-    for column, x in numbers.items():
-        if (block := _spline(x)) is not None:
-            yield Candidate("curve", "bend", column, block * roots[:, None])
-    top = sorted(numbers, key=lambda c: -abs(np.corrcoef(numbers[c], trial.fitted)[0, 1]))[:8]
-    for a, b in itertools.combinations(top, 2):
-        if b not in model.design.partners(a):
-            yield Candidate("curve", "interaction", a, (numbers[a] * numbers[b] * roots)[:, None], b)
-    for group in model.predictors:
-        if group not in numbers and (grouped := spare.groups(group)):
-            for column in top:
-                if group not in model.design.partners(column):
-                    yield Candidate(
-                        "curve", "interaction", column, dummies(grouped[0], numbers[column] * roots), group
-                    )
-    for column in spare.unused(trial.formula):
-        if grouped := spare.groups(column):
-            yield Candidate("clusters", "shift", column, dummies(grouped[0], roots))
-            for x in top[:3]:
-                yield Candidate("clusters", "slopes", column, dummies(grouped[0], numbers[x] * roots), x)
-
-
-def _finding(
-    candidate: Candidate, bias: np.ndarray, share: float, p: float, trial: Trial, spare: SpareColumns
-) -> Finding:
-    shape, places = candidate.kind, ()
-    sizes = tuple(np.quantile(bias, [0.025, 0.975]).tolist())
-    if shape == "shift" and (grouped := spare.groups(candidate.variable)):
-        codes, labels = grouped
-        counts = np.bincount(codes)
-        means = np.where(counts >= min(5, np.sort(counts)[-2]), np.bincount(codes, bias) / counts, np.nan)
-        ends = np.nanargmin(means), np.nanargmax(means)
-        sizes, places = tuple(float(means[i]) for i in ends), tuple(labels[i] for i in ends)
-    if shape == "bend":
-        x = _standard(trial.rows[candidate.variable])
-        square = np.polyfit(x, bias, 2)
-        fits = np.var(np.polyval(square, x)) > 0.35 * np.var(bias)
-        shape = ("bowl" if square[0] > 0 else "arch") if fits else "wave"
-    return Finding(
-        candidate.pattern, candidate.variable, shape, float(share), p, sizes, places, candidate.partner
-    )
+def _bend_shape(x: np.ndarray, bias: np.ndarray) -> str:
+    """By the runs of one sign along x, leaving out those too slight to see."""
+    ordered = bias[np.argsort(x, kind="stable")] - bias.mean()
+    parts = np.array([part.mean() for part in np.array_split(ordered, min(len(x), 40))])
+    signs = np.sign(parts[np.abs(parts) > 0.5 * parts.std()])
+    square = np.polyfit(x, bias, 2)
+    if np.count_nonzero(np.diff(signs)) > 2 or np.polyval(square, x).var() < bias.var() / 5:
+        return "wave"
+    return "bowl" if square[0] > 0 else "arch"
