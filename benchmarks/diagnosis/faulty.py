@@ -83,6 +83,12 @@ def slopes_by_category(d: Draft) -> None:
     d.must["curve"] = "x1"
 
 
+def crossed_categories(d: Draft) -> None:
+    d.mean = d.mean + 3 * (d.kind == 0) * np.isin(d.data["region"], ["north", "south"])
+    d.terms.append("region")
+    d.must["curve"] = "kind"
+
+
 def unequal_groups(d: Draft) -> None:
     groups = d.groups([0.88, 0.12])
     d.segment(groups, d.sign() * d.rng.uniform(3, 6) * groups)
@@ -131,6 +137,6 @@ def all_three(d: Draft) -> None:
 FAMILIES = (
     widening, narrowing, bow_tie, fan_by_category, heavy_tailed_fan, counts, multiplicative,
     square, diminishing, wave, sharp_curve, curve_with_tracker, curve_under_log, weighted_curve,
-    interaction, slopes_by_category, unequal_groups, many_groups, coded_groups, confounded_groups,
-    group_slopes, hidden_groups, curve_and_fan, all_three,
+    interaction, slopes_by_category, crossed_categories, unequal_groups, many_groups, coded_groups,
+    confounded_groups, group_slopes, hidden_groups, curve_and_fan, all_three,
 )  # fmt: skip

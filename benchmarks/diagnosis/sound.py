@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy import signal
 
 from benchmarks.diagnosis.draft import Draft, rank, unit
 
@@ -79,6 +80,13 @@ def clustered_errors(d: Draft) -> None:
     d.options["errors"] = {"cluster": "firm"}
 
 
+def serial_errors(d: Draft) -> None:
+    d.data["day"] = np.arange(d.n)
+    d.noise = signal.lfilter([0.6], [1, -0.8], d.noise)
+    d.terms.append("day")
+    d.options["errors"] = {"hac": 6, "time": "day"}
+
+
 def made_from_outcome(d: Draft) -> None:
     d.data["id"] = np.argsort(np.argsort(d.y))
     d.data["code"] = [f"R{i}" for i in range(d.n)]
@@ -115,5 +123,5 @@ def negligible(d: Draft) -> None:
 FAMILIES = (
     plain, heavy_tails, skewed_errors, flat_errors, outliers, remote_outliers, very_skewed_predictor,
     rounded_outcome, stripes, capped_outcome, log_outcome, transformed_terms, precision_weights,
-    clustered_errors, made_from_outcome, blanks, many_columns, missing_predictor, negligible,
+    clustered_errors, serial_errors, made_from_outcome, blanks, many_columns, missing_predictor, negligible,
 )  # fmt: skip

@@ -12,6 +12,7 @@ from reportgen.analysis.scatters import scatter
 from reportgen.analysis.study import Study
 from reportgen.fitting.trial import Trial
 from reportgen.formatting import level
+from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.terms import Formula
 from reportgen.results import PATTERNS, Pattern, PatternName, Scatter
 
@@ -45,6 +46,8 @@ def _chart(study: Study, trial: Trial, finding: Finding) -> Scatter:
         along, group = finding.partner, finding.variable
     if group is None:
         return scatter(trial, along)
+    if along and is_category(trial.rows[along]):  # a chart has labels for only one category
+        along = None
     if (colour := study.spare.groups(group)) is None or (
         len(colour[1]) > 5 and study.variables[group].kind != "category"
     ):

@@ -30,12 +30,12 @@ def find_patterns(trial: Trial, spare: SpareColumns) -> Findings:
     if model.df_residual < MIN_DF or model.exact:
         return Findings()
     ground = ground_of(spare)
-    start = Remainder(trial.basis, trial.residual, trial.leverage, ground.clusters)
-    if not trial.formula.has_intercept:  # or any grouping would be blamed for the missing constant
-        start = start.adding(ground.roots[:, None]).after
     candidates = Candidates(trial, ground)
     far = ground.far_rows([candidates.numbers[column] for column in candidates.leading])
-    structure = Structure(candidates, start, far)
+    start = Remainder(trial.basis, trial.residual, trial.leverage, ground.clusters, far)
+    if not trial.formula.has_intercept:  # or any grouping would be blamed for the missing constant
+        start = start.adding(ground.roots[:, None]).after
+    structure = Structure(candidates, start)
     structure.search()
     main = {finding.pattern: finding for finding in reversed(structure.found)}
     judged = len(trial) >= MIN_ROWS and model.df_residual >= MIN_SPARE_ROWS
@@ -43,7 +43,7 @@ def find_patterns(trial: Trial, spare: SpareColumns) -> Findings:
     # The misses of a yes/no outcome always lie on two lines and vary in size.
     yes_or_no = np.all((trial.outcome == trial.outcome.min()) | (trial.outcome == trial.outcome.max()))
     if judged and not structure.spent and not yes_or_no:
-        rest = structure.nearby
+        rest = structure.rest.nearby
         if "clusters" not in main and (hidden := find_hidden_groups(trial.outcome, rest, ground.roots)):
             main["clusters"], groups = hidden
             rest = rest.adding(dummies(groups, np.ones(len(groups)))).after

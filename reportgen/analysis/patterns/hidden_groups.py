@@ -4,114 +4,109 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterator
 
 import diptest
 import numpy as np
-from scipy import special
 
 from reportgen.analysis.patterns.findings import Finding
+from reportgen.analysis.patterns.mixture import fit_mixture
 from reportgen.analysis.patterns.remainder import Remainder
 
 ALPHA_DIP = 0.01
-# For the mixture. A small group at one end may be only a heavy tail, and needs the stronger case.
-ALPHA_EVEN, ALPHA_UNEVEN, EVEN_SHARE = 0.06, 0.0005, 0.18
+# For the mixture. A small group may be only a heavy tail, and needs the stronger case.
+ALPHA_EVEN, ALPHA_UNEVEN, EVEN_SHARE = 0.03, 0.001, 0.17
+BLURRED_ROWS = 700  # with more, any groups show a valley
+FLAT = 2.6  # a kurtosis that even groups stay under
 VALLEY = 0.8  # of the lower peak's height
 LEAST_SHARE, LEAST_ROWS = 0.06, 7  # fewer are outliers
+LEAST_BETWEEN = 0.5  # the groups' share of the squared error
 FEW_VALUES = 7  # a rating scale has a stripe for each value, and no room for groups
 BINS = 96
-POWERS = np.array([0.7, 1, 1.5, 2, 2.7, 4, 10])[:, None]  # of single peaks, from heavy-tailed to flat
 
 
 def find_hidden_groups(
     outcome: np.ndarray, rest: Remainder, roots: np.ndarray
 ) -> tuple[Finding, np.ndarray] | None:
     """The finding, and each row's group."""
-    misses = _misses(outcome, rest, roots)
-    if len(misses) < 4 * LEAST_ROWS:
+    misses, usable = _misses(outcome, rest, roots)
+    if (n := usable.sum()) < 4 * LEAST_ROWS or not (scale := misses[usable].std()):
         return None
-    ordered = np.sort(misses)
-    trimmed = ordered[(outliers := len(ordered) // 50) : len(ordered) - outliers]
-    low, span = trimmed[0], trimmed[-1] - trimmed[0]
-    if not span:
-        return None
-    counts = np.bincount(np.minimum(((trimmed - low) / span * BINS).astype(int), BINS - 1)).astype(float)
-    if not (cuts := _valleys(counts, trimmed.std() / span * BINS)):
-        return None
-    edges = low + (np.array(cuts) + 0.5) * span / BINS
-    parts = np.split(ordered, np.searchsorted(ordered, edges))
-    alpha = ALPHA_EVEN if min(len(parts[0]), len(parts[-1])) > EVEN_SHARE * len(ordered) else ALPHA_UNEVEN
-    p_value = float(diptest.diptest(ordered, sort_x=False)[1])
-    if p_value >= ALPHA_DIP and (p_value := _mixture_p(counts, cuts)) >= alpha:
-        return None
-    within = sum(part.var() * len(part) for part in parts) / len(ordered)
-    centres = float(np.median(parts[0])), float(np.median(parts[-1]))
-    finding = Finding("clusters", None, "unrecorded", float(1 - within / ordered.var()), p_value, centres)
-    return finding, np.searchsorted(edges, rest.scaled())
+    kept = misses[usable]
+    for p_value, groups in _splits(kept / scale, rest, usable):
+        counts = np.bincount(groups)
+        means = np.bincount(groups, kept) / counts
+        between = float(counts @ (means - kept.mean()) ** 2 / n / scale**2)
+        # Skewed errors can leave a peak for each level of a category that is in the model.
+        offsets = means[groups] - kept.mean()
+        known = np.sum((offsets @ rest.basis[usable]) ** 2) / (offsets @ offsets)
+        if between > LEAST_BETWEEN and known < 0.1 + rest.basis.shape[1] / n:
+            everyone = np.searchsorted((means[:-1] + means[1:]) / 2, misses)
+            everyone[usable] = groups
+            centres = float(means[0]), float(means[-1])
+            return Finding("clusters", None, "unrecorded", between, p_value, centres), everyone
+    return None
 
 
-def _misses(outcome: np.ndarray, rest: Remainder, roots: np.ndarray) -> np.ndarray:
-    """Without the peaks that rounding, a cap or the spec's own clusters would make."""
-    misses, usable, distinct = rest.scaled(), rest.free, np.unique(outcome)
-    if len(distinct) <= FEW_VALUES:
-        return misses[:0]
-    if rest.clusters is not None and (counts := np.bincount(rest.clusters)).mean() >= 4:
-        misses = misses - (np.bincount(rest.clusters, misses) / counts)[rest.clusters]
-        usable = usable & (counts > 1)[rest.clusters]
-    if len(distinct) < 0.7 * len(outcome):  # blur each stripe over its own step
+def _splits(misses: np.ndarray, rest: Remainder, usable: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+    """Each way to part the rows that is more than chance, with its p-value."""
+    n, guesses = len(misses), []
+    if len(valleys := _valleys(np.sort(misses))):
+        guesses.append(np.searchsorted(valleys, misses))
+        if (p_value := float(diptest.diptest(misses)[1])) < ALPHA_DIP:
+            yield p_value, guesses[0]
+    if n < 6 * rest.basis.shape[1]:  # so many free slopes could draw any groups
+        return
+    if n <= BLURRED_ROWS and np.mean((misses - misses.mean()) ** 4) < FLAT:
+        guesses += [np.searchsorted(np.quantile(misses, cuts), misses) for cuts in ([0.5], [1 / 3, 2 / 3])]
+    fits = [fit_mixture(misses, rest.basis[usable], guess) for guess in guesses if guess.any()]
+    for p_value, groups in sorted(fits, key=lambda fit: fit[0]):
+        fewest = np.bincount(groups, minlength=2).min()
+        alpha = ALPHA_EVEN if fewest > EVEN_SHARE * n else ALPHA_UNEVEN
+        if p_value < alpha and fewest >= max(LEAST_SHARE * n, LEAST_ROWS):
+            yield p_value, groups
+
+
+def _misses(outcome: np.ndarray, rest: Remainder, roots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Without the peaks that rounding, a pile or the spec's own clusters would make; and the rows to use."""
+    misses, (distinct, counts) = rest.scaled(), np.unique(outcome, return_counts=True)
+    usable = rest.free & (len(distinct) > FEW_VALUES)
+    if rest.clusters is not None and (sizes := np.bincount(rest.clusters)).mean() >= 4:
+        misses = misses - (np.bincount(rest.clusters, misses) / sizes)[rest.clusters]
+        usable &= (sizes > 1)[rest.clusters]
+    if FEW_VALUES < len(distinct) < 0.7 * len(outcome):  # blur each stripe over its own step
         gaps = np.diff(distinct)
-        steps = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))[
-            np.searchsorted(distinct, outcome)
-        ]
-        misses = misses + roots * steps * np.random.default_rng(0).uniform(-0.5, 0.5, len(outcome))
-    for end, beside in (distinct[:2], distinct[:-3:-1]):
-        if np.sum(piled := outcome == end) > 2 * np.sum(outcome == beside) + 1:
-            usable = usable & ~piled
-    return misses[usable]
+        steps = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+        blur = np.random.default_rng(0).uniform(-0.5, 0.5, len(outcome))
+        misses = misses + roots * steps[np.searchsorted(distinct, outcome)] * blur
+    beside = np.maximum(np.append(counts[1:], 0), np.append(0, counts[:-1]))
+    piles = distinct[(counts > 2 * beside + 3) & (counts > len(outcome) / 100)]
+    return misses, usable & ~np.isin(outcome, piles)
 
 
-def _valleys(counts: np.ndarray, sd: float) -> list[int]:
-    """The bins in which the smoothed histogram sinks between two sizeable peaks."""
-    n = counts.sum()
-    width = max(0.6 * sd * n**-0.2, 1.0)
-    offsets = np.arange(-math.ceil(3 * width), math.ceil(3 * width) + 1)
-    height = np.convolve(counts, np.exp(-0.5 * (offsets / width) ** 2))[offsets[-1] : -offsets[-1]]
+def _valleys(ordered: np.ndarray) -> np.ndarray:
+    """Where the smoothed histogram sinks between two sizeable peaks."""
+    n, tail = len(ordered), len(ordered) // 50
+    trimmed = ordered[tail : n - tail]
+    if not (step := (trimmed[-1] - trimmed[0]) / BINS):
+        return np.empty(0)
+    counts = np.bincount(np.minimum(((trimmed - trimmed[0]) / step).astype(int), BINS - 1))
+    # The window stops narrowing, or a large sample would show every ripple.
+    width = max(0.6 * trimmed.std() / step * min(n, 1_000) ** -0.2, 1.0)
+    reach = math.ceil(3 * width)
+    height = np.convolve(counts, np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2))[reach:-reach]
     padded = np.concatenate([[0], height, [0]])
     peaks = np.flatnonzero((height > padded[:-2]) & (height >= padded[2:])).tolist()
-    # What was trimmed from each end still belongs to the outer groups.
-    below, least = counts.cumsum() + n / 48, max(LEAST_SHARE * n, LEAST_ROWS)
     while len(peaks) > 1:
-        cuts = [a + int(height[a:b].argmin()) for a, b in itertools.pairwise(peaks)]
+        cuts = np.array([a + height[a:b].argmin() for a, b in itertools.pairwise(peaks)])
         depths = height[cuts] / np.minimum(height[peaks[:-1]], height[peaks[1:]])
-        rows = np.diff([0, *below[cuts], below[-1] + n / 48])
+        valleys = trimmed[0] + (cuts + 0.5) * step
+        rows = np.diff([0, *np.searchsorted(ordered, valleys), n])
         if depths.max() > VALLEY:
             at = int(depths.argmax())
-            del peaks[at + (height[peaks[at + 1]] < height[peaks[at]])]
-        elif rows.min() < least:
+            del peaks[at + int(height[peaks[at + 1]] < height[peaks[at]])]
+        elif rows.min() < max(LEAST_SHARE * n, LEAST_ROWS):
             del peaks[rows.argmin()]
         else:
-            return cuts
-    return []
-
-
-def _mixture_p(counts: np.ndarray, cuts: list[int]) -> float:
-    """Equally wide normal groups, against the best single peak. The dip test is weak on small samples."""
-    x, n = np.arange(len(counts), dtype=float), counts.sum()
-    belongs = (np.searchsorted(cuts, x) == np.arange(len(cuts) + 1)[:, None]).astype(float)
-    for _ in range(15):
-        rows = np.maximum(belongs @ counts, 1e-9)
-        squares = (x - (belongs @ (counts * x) / rows)[:, None]) ** 2
-        variance = np.sum(belongs * squares @ counts) / n + 1 / 12
-        density = rows[:, None] / n * np.exp(-squares / (2 * variance)) / math.sqrt(2 * math.pi * variance)
-        total = np.maximum(density.sum(axis=0), 1e-300)
-        belongs = density / total
-    gain = counts @ np.log(total) - _single_peak_likelihood(x, counts)
-    return float(special.chdtrc(len(cuts), 2 * max(gain, 0)))
-
-
-def _single_peak_likelihood(x: np.ndarray, counts: np.ndarray) -> float:
-    """The best of a skewed exponential-power density, whose widths follow from its mode and power."""
-    n, offsets = counts.sum(), x[:, None] - np.arange(-0.5, len(x), 3)
-    powers = np.abs(offsets) ** POWERS[:, :, None]
-    sides = sum((counts @ (powers * side)) ** (1 / (POWERS + 1)) for side in (offsets < 0, offsets > 0))
-    width = (POWERS / n) ** (1 / POWERS) * sides ** (1 + 1 / POWERS)
-    return float(-n * np.min(special.gammaln(1 + 1 / POWERS) + np.log(width) + 1 / POWERS))
+            return valleys
+    return np.empty(0)

@@ -23,6 +23,7 @@ class Remainder:
     residual: np.ndarray
     leverage: np.ndarray
     clusters: np.ndarray | None  # codes of rows whose errors go together
+    far: np.ndarray  # the rows that are remote in a predictor
 
     @property
     def df(self) -> int:
@@ -44,12 +45,12 @@ class Remainder:
     def adding(self, block: Any) -> Step:
         return Step(self, addition(block, self.basis, self.residual))
 
-    def without(self, rows: np.ndarray) -> Remainder:
-        if not len(rows):
-            return self
-        own = np.zeros((len(self.residual), len(rows)), order="F")
-        own[rows, np.arange(len(rows))] = 1
-        return self.adding(own).after
+    @cached_property
+    def nearby(self) -> Remainder:
+        """With the remote rows set aside, each by a column of its own."""
+        own = np.zeros((len(self.residual), len(self.far)), order="F")
+        own[self.far, np.arange(len(self.far))] = 1
+        return self.adding(own).after if len(self.far) else self
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Step:
         before = self.before
         leverage = before.leverage + np.einsum("ij,ij->i", self.new, self.new)
         basis = np.vstack([before.basis.T, self.new.T]).T
-        return Remainder(basis, before.residual - self.explained, leverage, before.clusters)
+        return Remainder(basis, before.residual - self.explained, leverage, before.clusters, before.far)
 
     @property
     def classical_p(self) -> float:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,16 +45,11 @@ class Option(NamedTuple):
         return self.step.merit * (0.6 if self.wide else 0.8 if self.candidate.variable is None else 1)
 
 
-@dataclass
 class Structure:
     """The search, and what it has found so far."""
 
-    candidates: Candidates
-    start: Remainder
-    far: np.ndarray
-
-    def __post_init__(self) -> None:
-        self.rest = self.start
+    def __init__(self, candidates: Candidates, start: Remainder) -> None:
+        self.candidates, self.start, self.rest = candidates, start, start
         self.taken: list[tuple[Option, Finding]] = []
         self.near: set[PatternName] = set()
 
@@ -66,11 +60,6 @@ class Structure:
     @property
     def spent(self) -> bool:
         return self.rest.df < MIN_DF or self.rest.total <= SPENT * self.start.total
-
-    @cached_property
-    def nearby(self) -> Remainder:
-        """What is left, with the remote rows set aside."""
-        return self.rest.without(self.far)
 
     def search(self) -> None:
         done: set[Candidate] = set()
@@ -101,14 +90,20 @@ class Structure:
         alpha = ALPHA[kind] / self.candidates.tried[kind] / (1 if option.candidate.variable else 10)
         return step.classical_p < alpha and step.p_value < SLACK * alpha
 
-    def _is_real(self, option: Option) -> bool:
-        real = self._passes(option)
-        if len(self.far):  # a few remote rows neither make a pattern nor hide one
-            nearby = Option(option.candidate, self.nearby.adding(option.step.added.block))
+    def _evidence(self, option: Option) -> float | None:
+        """The p-value, if it passes. A few remote rows neither make a pattern nor hide one."""
+        passes = self._passes(option)
+        if len(self.rest.far):
+            nearby = Option(option.candidate, self.rest.nearby.adding(option.step.added.block))
             agrees = nearby.size > 0.25 and nearby.step.classical_p < 3 * STILL_REAL
-            real = real and agrees and nearby.step.explained @ option.step.explained > 0
-            real = real or (nearby.size > 1 and self._passes(nearby))
-        return real and (option.candidate.pattern == "curve" or self._groups(option))
+            if not (passes and agrees and nearby.step.explained @ option.step.explained > 0):
+                return nearby.step.p_value if nearby.size > 1 and self._passes(nearby) else None
+        return option.step.p_value if passes else None
+
+    def _is_real(self, option: Option) -> bool:
+        return self._evidence(option) is not None and (
+            option.candidate.pattern == "curve" or self._groups(option)
+        )
 
     def _groups(self, option: Option) -> bool:
         """Whether the column holds true groups that differ in the way that the candidate says."""
@@ -159,10 +154,10 @@ class Structure:
             steps = [step for step in steps if step.df >= MIN_DF]
             best = Option(best.candidate, max(steps, key=lambda step: step.merit, default=best.step))
         shown = best if named.candidate == best.candidate else named
-        finding = self._finding(shown, named.step.p_value)
-        self.taken.append((best, replace(finding, overall=best.candidate.variable is None)))
+        finding = self._finding(shown, self._evidence(named) or 0.0)
+        strength, overall = max(finding.strength, named.step.share), best.candidate.variable is None
+        self.taken.append((best, replace(finding, strength=strength, overall=overall)))
         self.rest = best.step.after
-        vars(self).pop("nearby", None)
 
     def _drop_stand_ins(self) -> None:
         """An early block may only have stood in for those that came after it."""
