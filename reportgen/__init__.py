@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import ReportgenError
+from reportgen.version import __version__
 
 if TYPE_CHECKING:
     from reportgen.api import Report, analyze, load, predict
 
-__version__ = "0.1.0"
-__all__ = ["Report", "ReportgenError", "analyze", "load", "predict"]
+__all__ = ["Report", "ReportgenError", "__version__", "analyze", "load", "predict"]
 
 
 def __getattr__(name: str) -> Any:

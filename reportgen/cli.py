@@ -11,8 +11,8 @@ from pathlib import Path
 
 import click
 
-from reportgen import __version__
 from reportgen.errors import ReportgenError
+from reportgen.version import __version__
 
 FILE = click.Path(path_type=Path)
 USER_FAULT = 2
@@ -80,7 +80,7 @@ def init(data: Path, outcome: str | None, out: Path | None) -> None:
 @click.argument("spec", type=FILE)
 @click.argument("new_data", type=FILE)
 @click.option("--data", type=FILE, metavar="FILE", help="Fit on this data in place of the spec's own.")
-@click.option("--out", type=FILE, metavar="FILE", help="Write this new CSV file, and not to the terminal.")
+@click.option("--out", type=FILE, metavar="FILE", help="Write to this CSV file, not the terminal.")
 def predict(spec: Path, new_data: Path, data: Path | None, out: Path | None) -> None:
     """Print the rows of NEW_DATA as CSV, each with a prediction and its range."""
     from reportgen.commands.predict import write_predictions

@@ -26,7 +26,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Mark:
-    kind: Literal["points", "line", "band", "ranges", "guide"]
+    kind: Literal["points", "edge", "line", "band", "ranges", "guide"]
     x: Sequence[float]
     y: Sequence[float]
     y2: Sequence[float] = ()  # the upper edge of a band or of ranges
@@ -59,7 +59,7 @@ class Bars:
     bars: tuple[Bar, ...]
     title: str = ""
     width: Width = "full"
-    roomy: bool = False
+    pitch: float | None = None  # points from one row to the next
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,7 @@ class Link(NamedTuple):
 
 
 Cell: TypeAlias = str | Number | Link
+TableRows: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Table:
     name: str  # a short key, for a sheet or a DataFrame
     title: str
     header: tuple[str, ...]
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: TableRows
     caption: str = ""
     strong: int | None = None  # the row to stress
     printed: bool = True  # false keeps it to the HTML and the workbook
@@ -224,6 +225,7 @@ class Section:
     title: str  # states the finding
     blocks: tuple[Block, ...]
     appendix: bool = False
+    own_page: bool = False
 
 
 @dataclass(frozen=True)

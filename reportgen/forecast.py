@@ -19,7 +19,7 @@ from reportgen.fitting.rows import Rows
 from reportgen.formatting import level
 from reportgen.progress import Progress, silent
 from reportgen.spec import Spec
-from reportgen.tables import Request, Table, find_column, read_table
+from reportgen.tables import Request, find_column, read_as_stored, read_table
 
 
 def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silent) -> pd.DataFrame:
@@ -31,11 +31,12 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
     path = new if isinstance(new, Path) else None
     like = request_for(spec)
     request = Request(path, decimal=like.decimal, dates=like.dates, missing=like.missing)
-    present = read_table(request, None if path else new).headers
+    shown = read_as_stored(request, None if path else new)
+    present = list(shown.columns)
     found = {column: spelled for column in wanted if (spelled := find_column(column, present))}
     if not found:
         raise ReportgenError(f"The new data has none of the model's columns. Give some of {quoted(wanted)}.")
-    # Read again, now strictly and with the model's types, so that a stray word is named and not guessed at.
+    # With the model's types, so that a stray word is named and not guessed at.
     types = {spelled: plan.headers[column].kind for column, spelled in found.items()}
     table = read_table(replace(request, used=tuple(types), types=types), None if path else new)
     with located(path.name if path else "the new data"):
@@ -48,18 +49,11 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
         notes[rows] += f"{column} taken as {level(variable.typical, variable)}; "
     for column, rows in made.outside.items():
         notes[rows] += f"{column} is outside the data; "
-    shown = new.copy() if isinstance(new, pd.DataFrame) and len(new) == len(notes) else _as_frame(table)
+    if isinstance(new, pd.DataFrame) and len(new) == len(shown):
+        shown = new.copy()
     added = {"prediction": made.expected, "low": made.low, "high": made.high, "note": [n[:-2] for n in notes]}
     for name, values in added.items():
         while name in shown.columns:  # never overwrite the user's own column
             name = f"reportgen_{name}"
         shown[name] = values
     return shown
-
-
-def _as_frame(table: Table) -> pd.DataFrame:
-    columns = dict(table.columns)
-    for name, header in table.headers.items():
-        if header.kind == "date":
-            columns[name] = pd.to_datetime(np.round(columns[name] * 86_400), unit="s")
-    return pd.DataFrame(columns)

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from reportgen import __version__
 from reportgen.analysis.assemble import assemble
 from reportgen.analysis.study import Study
 from reportgen.branding import style_of
@@ -24,6 +23,7 @@ from reportgen.fitting.plan import Plan, make_plan
 from reportgen.progress import Progress, silent
 from reportgen.results import Change, Group, Results, Style
 from reportgen.spec import Spec
+from reportgen.version import __version__
 from reportgen.wording.answer import answer_text
 
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")

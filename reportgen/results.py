@@ -57,6 +57,7 @@ class Change:
     size: Figure = 1.0
     level: str | None = None
     reference: str | None = None
+    subject: str | None = None  # what has the levels, where it is an expression such as hp > 100
 
 
 @dataclass(frozen=True)

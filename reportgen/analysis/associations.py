@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from reportgen.analysis.contrasts import Contraster, effect_of, effects_of, level_factor, value_for
+from reportgen.analysis.contrasts import Contraster, effect_of, effects_of, is_plain, level_factor, value_for
 from reportgen.analysis.scatters import POINTS, rounded
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError, quoted
@@ -26,11 +26,13 @@ def changes_for(study: Study, trial: Trial, column: str) -> list[Change]:
     variable, factors = study.variables[column], trial.formula.factors_of(column)
     if study.change and study.change.variable == column and study.change.kind != "level":
         return [study.change]
-    if factor := level_factor(trial.model, column):
+    if factor := level_factor(trial, column):
         reference, *others = trial.model.design.coding.levels[factor]
-        return [Change(column, "level", level=level, reference=reference) for level in others]
+        subject = None if is_plain(factor) else study.variables.words(factor)
+        return [Change(column, "level", 1.0, level, reference, subject) for level in others]
     if variable.kind == "category":
-        reference, *others = variable.levels
+        asked = find_level(study.plan.variable(column).reference or "", list(variable.levels))
+        reference, *others = sorted(variable.levels, key=lambda level: level != asked)
         return [Change(column, "level", level=level, reference=reference) for level in others]
     if not factors:
         return []
@@ -101,14 +103,16 @@ def _slopes(study: Study, change: Change, by: str) -> Slopes | None:
         sizes = study.variables[by].levels
         levels = [str(grouped[0].reference), *(str(each.level) for each in changes_for(study, view, by))]
         largest = sorted(levels, key=lambda level: -sizes.get(level, 0))[:MAX_GROUPS]
-        places = [(level, value_for(level, view, by)) for level in levels if level in largest]
+        subject = f"{grouped[0].subject}: " if grouped[0].subject else ""
+        places = [(subject + level, value_for(level, view, by)) for level in levels if level in largest]
     else:
         quantiles = np.nanquantile(view.rows[by], [0.1, 0.5, 0.9], method="lower")
         places = [(value, value) for value in np.unique(quantiles).tolist()]
-    effects, lines = [], []
+    effects: list[Effect] = []
+    lines: list[tuple[int, Series]] = []
     for at, value in places:
         rows = view.rows.only(study.formula.predictors)
-        members = np.flatnonzero(np.asarray(rows[by] == value)) if isinstance(at, str) else []
+        members = np.flatnonzero(np.asarray(rows[by] == value)) if isinstance(at, str) else np.empty(0, int)
         rows = (rows.take(members) if len(members) else rows.take(slice(2_000))).setting({by: value})
         if effect := effect_of(view, change, rows, at):
             effects.append(effect)
@@ -119,13 +123,10 @@ def _slopes(study: Study, change: Change, by: str) -> Slopes | None:
                 )
     if len(effects) < 2:
         return None
-    if by == column:  # against a straight line
-        own = [i for i in design.columns_of(column) if design.variables[i] == (column,)]
-        p_value = (
-            study.model.test_columns(own[1:]).p_value
-            if design.columns[own[0]][0][0] == name(column)
-            else math.nan
-        )
+    if by == column:  # against a straight line, where the model holds one
+        straight = [i for i in design.columns_of(column) if (name(column), None) in design.columns[i]]
+        bent = [i for i in design.columns_of(column) if i not in straight]
+        p_value = study.model.test_columns(bent).p_value if straight else math.nan
     else:
         p_value = study.model.test_columns(
             [i for i in design.columns_of(column) if by in design.variables[i]]
@@ -137,7 +138,8 @@ def _slopes(study: Study, change: Change, by: str) -> Slopes | None:
 
 def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | str], label: str) -> Series:
     """Predictions along the variable, within the group's own range and with all else typical."""
-    grid = np.linspace(*np.nanquantile(span, [0.01, 0.99]), 30)
+    first, last = np.nanquantile(span, [0.01, 0.99])
+    grid = np.linspace(first, last, 30)
     typical = {other: study.variables[other].typical for other in study.formula.predictors}
     rows = study.view.rows.take(np.zeros(len(grid), int)).setting(typical | fixed | {column: grid})
     expected = study.model.expected(
@@ -149,7 +151,7 @@ def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | 
 def relation(study: Study) -> tuple[Series, Series] | None:
     """With one numeric predictor, the whole model fits in one picture."""
     column, *others = study.formula.predictors or [""]
-    if others or column not in study.model.predictors or level_factor(study.model, column):
+    if others or column not in study.model.predictors or level_factor(study.view, column):
         return None
     values = study.view.rows[column]
     if is_category(values) or np.isnan(values).any():

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.fitting.estimate import Estimate
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.selection import BLANK
 from reportgen.fitting.trial import Trial
@@ -24,18 +23,24 @@ class Contrast:
     base: float  # the expected outcome before the change
 
 
-def level_factor(model: Estimate, variable: str) -> Node | None:
+def level_factor(trial: Trial, variable: str) -> Node | None:
     """The factor whose levels stand for the variable, if it enters as a category and in no other way."""
+    model = trial.model
     factors = model.formula.factors_of(variable)
-    if len(factors) == 1 and factors[0] in model.design.coding.levels and len(factors[0].names()) == 1:
-        return factors[0]
-    return None
+    if len(factors) != 1 or factors[0] not in model.design.coding.levels or len(factors[0].names()) > 1:
+        return None
+    # A category that is only compared, as in I(zone == "south"), has its own levels to speak of.
+    return factors[0] if is_plain(factors[0]) or not is_category(trial.rows[variable]) else None
+
+
+def is_plain(factor: Node) -> bool:
+    return (factor.args[0] if factor.calls("C") else factor).kind == "name"
 
 
 def value_for(level: str, trial: Trial, variable: str) -> float | str:
     """A value of the variable that has this level: 6 for C(cyl), some 150 for I(hp > 100)."""
-    factor, values = level_factor(trial.model, variable), trial.rows[variable]
-    if factor is None or name(variable) in (factor, *factor.args[:1]):
+    factor, values = level_factor(trial, variable), trial.rows[variable]
+    if factor is None or is_plain(factor):
         return level if is_category(values) else math.nan if level == BLANK else float(level)
     coding = trial.model.design.coding
     found = np.flatnonzero(coding.values(factor, trial.rows) == coding.levels[factor].index(level))
@@ -93,7 +98,7 @@ class Contraster:
     def _ends(self, change: Change) -> tuple[Any, Any] | None:
         if change.kind == "blank":
             return float(np.nanmean(self.trial.rows[self.variable])), math.nan
-        factor = level_factor(self.model, self.variable)
+        factor = level_factor(self.trial, self.variable)
         levels = str(change.reference), str(change.level)
         if factor and not set(levels) <= set(self.model.design.coding.levels[factor]):
             return None
@@ -110,7 +115,10 @@ class Contraster:
         return self.bases[value]
 
     def _estimable(self, difference: np.ndarray) -> np.ndarray:
-        usable, kept = np.ones(len(difference), bool), difference[:, self.kept] if self.aliases else None
+        usable, kept = (
+            np.ones(len(difference), bool),
+            difference[:, self.kept] if self.aliases else difference,
+        )
         for column, mix in self.aliases.items():
             own = difference[:, self.columns.index(column)] if column in self.columns else 0.0
             usable &= np.abs(own - kept @ mix) <= 1e-6 * (np.abs(own) + np.abs(kept) @ np.abs(mix))
@@ -134,6 +142,7 @@ def as_effect(
     model, base = trial.model, contrast.base
     margin = model.critical(trial.plan.spec.confidence) * error
     ends = np.array([estimate, estimate - margin, estimate + margin])
+    percent: Range | None
     if model.formula.log_base:
         ratios = model.unlog(ends) - 1
         amount, percent = Range(*(ratios * base).tolist()), Range(*ratios.tolist())

@@ -45,7 +45,7 @@ def variance_inflation(fit: Fit, model: Estimate) -> tuple[Vif, ...]:
 def correlations(fit: Fit, ranked: list[str]) -> Correlations | None:
     """Pearson's r between numbers; where either has several columns, their first canonical correlation."""
     columns, variables = _centred(fit, fit.primary)
-    blocks = {}
+    blocks: dict[str, np.ndarray] = {}
     for variable in ranked:
         own = [i for i, each in enumerate(variables) if each == {variable}]
         if own and len(blocks) < HEATMAP_VARIABLES:

@@ -41,15 +41,11 @@ def scatter(
         groups = groups[shown]
     band = _envelope(x[known], y[known], is_category(values)) if len(known) else np.empty((4, 0))
     logged = trial.formula.log_base is not None
+    band_x, trend, low, high = map(rounded, band)
+    points_x, points_y = rounded(x[shown]), rounded(y[shown])
     return Scatter(
-        along,
-        rounded(x[shown]),
-        rounded(y[shown]),
-        tuple(groups.tolist()),
-        tuple(labels),
-        *map(rounded, band),
-        logged,
-    )  # type: ignore[call-arg, misc]
+        along, points_x, points_y, tuple(groups.tolist()), tuple(labels), band_x, trend, low, high, logged
+    )
 
 
 def _few_groups(codes: np.ndarray, labels: list[str], residual: np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -13,7 +13,7 @@ from statsmodels.stats.stattools import durbin_watson, jarque_bera
 
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
-from reportgen.fitting.least_squares import independent
+from reportgen.fitting.least_squares import independent, triangle
 from reportgen.fitting.trial import Trial, refit
 from reportgen.formulas.nodes import name
 from reportgen.results import Test
@@ -39,7 +39,7 @@ def textbook_tests(study: Study) -> tuple[Test, ...]:
     # On the orthonormal design, so that neither units nor redundant columns change the result.
     regressors = np.column_stack([np.ones(len(trial)), trial.rotated[:, int(trial.formula.has_intercept) :]])
     if not trial.formula.has_intercept:
-        regressors = regressors[:, independent(np.linalg.qr(regressors, mode="r"))[0]]
+        regressors = regressors[:, independent(triangle(regressors))[0]]
     if regressors.shape[1] > 1 and np.ptp(np.abs(residual)) > 1e-9:
         statistic, p_value, *_ = het_breuschpagan(residual, regressors)
         tests.append(Test("Breusch-Pagan", float(statistic), (regressors.shape[1] - 1,), float(p_value)))

@@ -8,7 +8,7 @@ from reportgen.analysis.folds import accuracy
 from reportgen.analysis.scatters import POINTS, rounded
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
-from reportgen.results import Series, Validation
+from reportgen.results import Benchmark, Series, Validation
 
 
 def validate(study: Study) -> Validation | None:
@@ -22,7 +22,8 @@ def validate(study: Study) -> Validation | None:
         )
     if not held or not trial:
         return None
-    benchmarks, rows = (), 0
+    benchmarks: tuple[Benchmark, ...] = ()
+    rows = 0
     if asked.benchmarks:
         from reportgen.analysis.benchmarks import run_benchmarks
 

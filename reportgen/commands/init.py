@@ -148,7 +148,7 @@ def _label_and_unit(table: Table, column: str) -> tuple[str, str | None]:
         text, unit = match[1], unit or _UNIT_WORDS[match[2].lower()]
     words = re.sub(r"_+|(?<=[A-Za-z])\.(?=[A-Za-z])|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text).split()
     return " ".join(
-        word.lower() if word.istitle() and len(word) > 1 else word for word in words
+        word.lower() if word.istitle() and word.isalpha() and len(word) > 1 else word for word in words
     ) or column, unit
 
 

@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from reportgen.commands.terminal import working
 from reportgen.errors import ReportgenError
 from reportgen.spec import load_spec
 
-_FORMULA_START = tuple("=+-@\t\r")
-
 
 def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: Path | None) -> None:
     spec = load_spec(spec_path)
-    if (
-        out
-        and out.exists()
-        and any(
-            out.samefile(each)
-            for each in (spec_path, new_data, data or spec.origin.folder / (spec.data.path or ""))
-            if each.exists()
-        )
-    ):
-        raise ReportgenError(f"{out} is one of the inputs. Choose another name for --out.")
+    spec = spec.reading(data) if data else spec
+    inputs = (spec_path, new_data, spec.origin.folder / (spec.data.path or ""))
+    if out and (out.is_dir() or out.resolve() in [path.resolve() for path in inputs]):
+        raise ReportgenError(f"{out} is a folder, or one of the inputs. Choose another name for --out.")
     with working() as progress:
         import pyarrow as pa
         from pyarrow import csv
@@ -31,14 +25,10 @@ def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: P
         from reportgen.forecast import forecast
         from reportgen.render.files import replace_files
 
-        frame = forecast(spec.reading(data) if data else spec, new_data, None, progress)
-    for name in frame.select_dtypes("category"):
-        frame[name] = frame[name].cat.rename_categories(_as_text)
-    for name in frame.select_dtypes("datetime"):
-        frame[name] = frame[name].astype("string")
+        frame = forecast(spec, new_data, None, progress)
+    columns = [pa.array(_for_csv(column), from_pandas=True) for _, column in frame.items()]
     csv.write_csv(
-        pa.Table.from_pandas(frame.rename(columns=_as_text), preserve_index=False),
-        text := pa.BufferOutputStream(),
+        pa.table(columns, [_as_text(name) for name in frame.columns]), text := pa.BufferOutputStream()
     )
     if out:
         replace_files(out.parent, [(out.name, text.getvalue().to_pybytes())])
@@ -46,6 +36,12 @@ def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: P
         sys.stdout.buffer.write(text.getvalue())
 
 
+def _for_csv(column: Any) -> Any:
+    if column.dtype == "category":
+        return column.map(_as_text, na_action="ignore")
+    return column.astype("string") if column.dtype.kind == "M" else column
+
+
 def _as_text(cell: str) -> str:
-    """So that a spreadsheet shows the cell, and does not run it."""
-    return f"'{cell}" if cell.startswith(_FORMULA_START) else cell
+    """So that a spreadsheet shows the cell, and does not run it. A signed number is left alone."""
+    return f"'{cell}" if re.match(r"[=@]|[-+](?![\d\s.,%$€£]*$)", cell) else cell

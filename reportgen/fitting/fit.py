@@ -102,7 +102,7 @@ def fit_models(plan: Plan, parts: Parts) -> Fit:
             f"{plan.spec.origin.place('focus')}: '{plan.focus}' never varies in the rows used, or only repeats "
             "the terms before it, so it has no effect of its own. Remove what it repeats, or check the filter."
         )
-    twins = twin and estimate_of(twin), alone and estimate_of(alone)
+    twins = estimate_of(twin) if twin else None, estimate_of(alone) if alone else None
     return Fit(plan, survey, models, *twins, system, shrunk, *sampler.finish(drawn), tuple(notes))
 
 

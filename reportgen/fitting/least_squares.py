@@ -45,7 +45,8 @@ def independent(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
         q, r = linalg.qr_delete(q, r, empty[0], which="col", overwrite_qr=True, check_finite=False)
         kept = np.delete(kept, empty[0])
     rank = min(len(kept), len(r))
-    return kept[:rank], q[:, :rank], r[:rank, :rank]
+    signs = np.sign(np.diag(r)[:rank])  # QR leaves them to the order of the rows
+    return kept[:rank], q[:, :rank] * signs, r[:rank, :rank] * signs[:, None]
 
 
 @dataclass(frozen=True)

@@ -188,6 +188,9 @@ def _formula(plan: Plan, outcome: Node, right: Node) -> Formula:
     taken = plan.sources(outcome.names()) | {c for role, c in plan.roles.items() if role != "focus"}
     others = [c for c in plan.headers if c not in taken and not plan.sources((c,)) & set(outcome.names())]
     formula = Formula(outcome, expand(right, others, plan.is_category))
+    for inner in (outcome, *(arg for factor in formula.factors for arg in factor.args)):
+        if spline := next((node for node in inner.walk() if node.calls("bs")), None):
+            raise ReportgenError(f"{spline} makes several columns, so it must be a predictor of its own.")
     for factor in formula.factors:
         if not factor.names():
             raise ReportgenError(f"'{factor}' names no column. Leave it out.")

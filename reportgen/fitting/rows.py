@@ -51,7 +51,7 @@ class Rows:
 def _filled(value: Any, length: int) -> Column:
     if isinstance(value, str):
         return pd.Categorical.from_codes(np.zeros(length, np.int8), [value], validate=False)
-    return np.full(length, float(value)) if np.isscalar(value) else value
+    return np.full(length, value, float) if np.isscalar(value) else value
 
 
 def merge_labels(first: Sequence[str], second: Sequence[str]) -> list[str]:

@@ -66,7 +66,9 @@ class Sampler:
         return _hashes([outcome], len(rows)) ^ _hashes(predictors, len(rows))
 
     def draw(self, part: Part) -> Drawn:
-        rows, lost = part.rows, part.lost or part.rows.take(slice(0))
+        # Numbered by their place among all usable rows, which no partitioning changes.
+        places = np.arange(len(part.rows)) + sum(self.survey.sizes[: part.index])
+        rows, lost = Rows(part.rows.columns, places), part.lost or part.rows.take(slice(0))
         if self.survey.rows <= self.size:
             return (
                 rows,
@@ -74,7 +76,6 @@ class Sampler:
                 self._by_value(lost, self.size / max(self.survey.lost_outcome.n, 1)),
             )
         share = self.size / self.survey.rows
-        places = np.arange(len(rows), dtype=np.uint64) + np.uint64(sum(self.survey.sizes[: part.index]))
         by_position = rows.take(np.flatnonzero(pd.util.hash_array(places) < share * 2.0**64))
         return self._by_value(rows, share), by_position, self._by_value(lost, share)
 

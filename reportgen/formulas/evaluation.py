@@ -162,8 +162,6 @@ class Evaluator:
 
     def _operand(self, node: Node) -> Any:
         node = node.args[0] if node.kind == "keyword" else node
-        if node.calls("bs"):
-            raise ReportgenError(f"{node} makes several columns, so it must be a term of its own.")
         return self._as_number(self._value(node), node)
 
     def _arithmetic(self, node: Node) -> Any:

@@ -82,6 +82,7 @@ def expand(right: Node, others: Sequence[str], is_category: Callable[[Node], boo
     for part in right.args if right.applies("+") else (right,):
         removing = part.applies("neg")
         part = part.args[0] if removing else part
+        found: list[Term]
         if part.kind == "number" and part.value in (0, 1):
             found, removing = [()], removing == bool(part.value)
         else:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import logging
-import platform
 import re
-import sys
 import warnings
 from functools import cache
 from typing import Any
@@ -16,27 +14,7 @@ from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.render.assets import FAMILY, FONTS
 from reportgen.render.job import Job
 from reportgen.render.page import render_page
-
-
-def install_line() -> str:
-    if sys.platform == "darwin":
-        return "brew install pango"
-    if sys.platform == "win32":
-        return (
-            "install MSYS2 from msys2.org, and in its UCRT64 shell run: pacman -S mingw-w64-ucrt-x86_64-pango"
-        )
-    family = ""
-    with contextlib.suppress(OSError):
-        release = platform.freedesktop_os_release()
-        family = f"{release['ID']} {release.get('ID_LIKE', '')}"
-    lines = {
-        "fedora": "sudo dnf install pango",
-        "suse": "sudo zypper install pango-tools",
-        "arch": "sudo pacman -S pango",
-        "alpine": "sudo apk add pango",
-    }
-    debian = "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
-    return next((line for name, line in lines.items() if name in family), debian)
+from reportgen.render.pango import install_line
 
 
 @cache

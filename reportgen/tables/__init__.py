@@ -3,7 +3,7 @@
 from reportgen.tables.labels import as_flag, label_of, sort_labels
 from reportgen.tables.memory import memory_limit
 from reportgen.tables.names import find_column
-from reportgen.tables.read import read_table
+from reportgen.tables.read import read_as_stored, read_table
 from reportgen.tables.table import Column, Header, Kind, Note, Request, Table
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "find_column",
     "label_of",
     "memory_limit",
+    "read_as_stored",
     "read_table",
     "sort_labels",
 ]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from reportgen.tables.patterns import matches
 
 ORDERS = ("day-first", "month-first")
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = "january february march april may june july august september october november december".split()
 _MONTH_NUMBERS = {word: n for n, name in enumerate(_MONTHS, 1) for word in (name, name[:3], name[:4])}
 _NAME = rf"(?P<name>{'|'.join(_MONTH_NUMBERS)})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"

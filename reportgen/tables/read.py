@@ -7,8 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from reportgen.errors import ReportgenError
-from reportgen.tables.cells import Raw
+from reportgen.tables.cells import Cells, Raw
 from reportgen.tables.columnar import read_feather, read_parquet
 from reportgen.tables.delimited import read_delimited
 from reportgen.tables.files import format_of, is_pattern, reading
@@ -38,6 +41,23 @@ def read_table(request: Request, frame: Any = None) -> Table:
         return build(raw, styles, styles.columns)
     except MemoryError:
         raise too_large(raw.source) from None
+
+
+def read_as_stored(request: Request, frame: Any = None) -> pd.DataFrame:
+    """The same rows with every column, usable or not, and no guess about its cells: for passing them on."""
+    raw = _read_file(request) if frame is None else read_frame(frame)
+    kept = [(name, cells) for name, cells in zip(raw.names, raw.columns, strict=True) if cells is not None]
+    series = [pd.Series(_as_stored(cells), name=name) for name, cells in kept if name or cells.filled().any()]
+    return pd.concat(series, axis=1)
+
+
+def _as_stored(cells: Cells) -> Any:
+    if cells.codes is None or not len(cells.texts):
+        numbers = cells.values(np.full(len(cells.texts), np.nan))
+        return pd.to_datetime(np.round(numbers * 86_400), unit="s") if cells.dated else numbers
+    if cells.numbers is None:
+        return pd.Categorical.from_codes(cells.codes, cells.texts.to_pylist())
+    return pd.Categorical([cells.shown(i) or None for i in range(len(cells))])
 
 
 def _read_file(request: Request) -> Raw:

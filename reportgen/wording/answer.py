@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reportgen.formatting import capital, count, listed
 from reportgen.results import Answer, Association, Effect, Results, Shift, Slopes
+from reportgen.wording.card import all_verdicts
 from reportgen.wording.phrases import Words
 
 SIGNIFICANT = 0.05
@@ -19,10 +20,10 @@ def headline(words: Words) -> str:
         effect = results.answer.effect
     elif clear := strongest(results):
         effect = lead_effect(clear[0])
-    elif any(each.effects for each in results.associations):
-        return f"We find no clear link between {words.outcome} and {words.labels([a.variable for a in results.associations], 3)}"
+    elif len(results.associations) == 1 and results.associations[0].effects:
+        return f"We find no clear link between {words.label(results.associations[0].variable)} and {words.outcome}"
     else:
-        return f"The model has no predictor with an effect of its own on {words.outcome}"
+        return f"We find no variable with a clear link of its own to {words.outcome}"
     association = next(each for each in results.associations if each.variable == effect.change.variable)
     if (
         not effect.amount.direction
@@ -33,7 +34,23 @@ def headline(words: Words) -> str:
         return capital(f"{words.outcome} varies with {label}, but no single figure sums it up")
     opening = "comparing like with like, " if len(results.associations) > 1 else ""
     average = " on average" if association.slopes else ""
-    return capital(f"{opening}{words.change(effect.change)} goes with {words.difference(effect)}{average}")
+    finding = f"{opening}{words.change(effect.change)} goes with {words.difference(effect)}{average}"
+    return capital(finding + _caveat(words, effect))
+
+
+def _caveat(words: Words, effect: Effect) -> str:
+    """Many readers stop at the headline, so it must not stand alone where the checks undo it."""
+    answer, patterns = words.results.answer, words.results.model.patterns
+    groups = patterns["clusters"]
+    for other in answer.alternatives if answer else ():
+        if other.kind == "cure" and other.effect.amount.direction * effect.amount.direction < 0:
+            if groups.variable and groups.cure and groups.cure.formula == other.formula:
+                return f", but the link reverses once {words.label(groups.variable)} is allowed for"
+            return ", but the link reverses in a better-fitting model"
+    if patterns["curve"].variable == effect.change.variable:
+        return ", but one figure does not fit all cases"
+    problems = sum(verdict.status == "problem" for verdict in all_verdicts(words).values())
+    return f", but the checks found {'a problem' if problems == 1 else 'problems'}" if problems else ""
 
 
 def strongest(results: Results) -> list[Association]:
@@ -104,11 +121,7 @@ def association_sentence(words: Words, association: Association, brief: bool = F
     else:
         effect = association.effects[0]
         average = "on average, " if association.slopes else ""
-        found = (
-            words.difference(effect)
-            if brief and len(words.results.associations) > 1
-            else words.with_range(effect)
-        )
+        found = words.with_range(effect)
         sentence = capital(f"{average}{words.change(effect.change)} goes with {found}.")
     if len(association.effects) > 1 and association.slopes:
         others = words.labels([slopes.by for slopes in association.slopes])
@@ -139,13 +152,17 @@ def varies_sentence(words: Words, slopes: Slopes) -> str:
     label, effects = words.label(slopes.by), slopes.effects
     curve = slopes.by == effects[0].change.variable
     if slopes.p_value >= 1 - words.results.confidence:
-        return "There is no clear sign of a bend." if curve else f"It does not clearly vary with {label}."
+        return (
+            "There is no clear sign of a bend."
+            if curve
+            else f"The figure does not clearly vary with {label}."
+        )
     if isinstance(effects[0].at, str):
         effects = tuple(sorted(effects, key=lambda effect: effect.estimate))
         low, high = (f"{words.size(e)} for {e.at}" for e in (effects[0], effects[-1]))
     else:
         low, high = (f"{words.size(e)} at {words.value(slopes.by, e.at)}" for e in (effects[0], effects[-1]))
-    return f"It depends on {'the starting point' if curve else label}, from {low} to {high}."
+    return f"The figure depends on {'the starting point' if curve else label}, from {low} to {high}."
 
 
 def moved(before: Effect, after: Effect) -> bool:
@@ -163,6 +180,8 @@ def main_shifts(shifts: tuple[Shift, ...]) -> list[Shift]:
 
 
 def gap_sentence(words: Words, before: Effect, after: Effect, shifts: tuple[Shift, ...]) -> str:
+    if not (before.amount.direction or after.amount.direction):
+        return ""
     if not moved(before, after):
         return "Holding these constant changes the estimate little."
     if not (chosen := main_shifts(shifts)):
@@ -193,9 +212,13 @@ def holds_sentence(words: Words, answer: Answer) -> str:
     if not differing:
         ordered = sorted((each.effect for each in others), key=lambda effect: words.measure(effect).estimate)
         low, high = words.size(ordered[0]), words.size(ordered[-1])
-        span = f"from {low} to {high}" if low != high else f"at {low}"
-        return f"The conclusion survived {'both' if len(others) == 2 else 'all' * (len(others) > 2) or 'the'} {tried.removeprefix('2 ')} we tried, with estimates {span}."
-    first = answer.alternatives[differing[0]]
+        span = f"with estimates from {low} to {high}" if low != high else f"with an estimate of {low}"
+        return f"The conclusion survived {'both' if len(others) == 2 else 'all' * (len(others) > 2) or 'the'} {tried.removeprefix('2 ')} we tried, {span}."
+    ranked = (answer.alternatives[i] for i in differing)
+    # A reversal before a mere loss of clarity, and then the simplest.
+    first = min(
+        ranked, key=lambda a: (a.effect.amount.direction * answer.effect.amount.direction, len(a.description))
+    )
     opening = (
         f"The conclusion changed in {len(differing)} of {tried}"
         if len(others) > 1

@@ -63,13 +63,16 @@ class Words:
             return f"a {size:g}% increase in {label}"
         if change.kind == "level":
             level, reference = str(change.level), str(change.reference)
+            if change.subject and level == "True":
+                return f"having {change.subject}"
+            label = change.subject or label
             if len(level) < 3 or level.lower() in _FLAGS or not level[0].isalpha():
                 return f"{label} “{level}” rather than “{reference}”"
             return f"{level} rather than {reference} ({label})"
         amount = show.trimmed(show.number(size, 6))
         if variable.kind == "date":
-            span = {365.25: "a year", 1: "a day"}.get(size, f"{amount} days")
-            return f"{label} {span} later"
+            span = {365.25: "year", 1: "day"}.get(size, f"{amount} days")
+            return f"each further {span} ({label})"
         if show.is_year(variable):
             return f"{label} {'a year' if size == 1 else f'{amount} years'} later"
         if unit:
@@ -84,7 +87,10 @@ class Words:
         """For a chart's row."""
         variable = self.results.variables[change.variable]
         if change.kind == "level":
-            return f"{show.capital(variable.label)}: {change.level} vs {change.reference}"
+            levels = (
+                "" if change.subject and change.level == "True" else f": {change.level} vs {change.reference}"
+            )
+            return show.capital(change.subject or variable.label) + levels
         if change.kind == "step" and variable.kind != "date":
             step = show.with_unit("+" + show.trimmed(show.number(change.size, 6)), show.gap_unit(variable))
             return f"{show.capital(variable.label)}, {step}"

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from reportgen import formatting as show
-from reportgen.document import Axis, Bar, Bars, Mark, Plot, Width
-from reportgen.results import Effect, Range, Scatter, Series, Variable
+from reportgen.document import Axis, Bar, Bars, Figure, Mark, Plot, Width
+from reportgen.results import Effect, Range, Scatter, Slopes, Variable
 from reportgen.wording.phrases import Words
 
+ROOMY = 21.0  # points from one bar to the next, where there are few
 ENVELOPE = "The band holds the middle 80% of misses, and the line is their average."
 
 
@@ -35,7 +36,7 @@ def effect_bars(
     strong: int | None = None,
     as_percent: bool | None = None,
     width: Width = "full",
-    roomy: bool = False,
+    pitch: float | None = None,
     limits: tuple[float, float] | None = None,
 ) -> Bars:
     """Without `strong`, the effects that are clear stand out."""
@@ -55,7 +56,7 @@ def effect_bars(
         if as_percent
         else axis_for(words.results.outcome, label, difference=True)
     )
-    return Bars(replace(axis, limits=limits), bars, width=width, roomy=roomy)
+    return Bars(replace(axis, limits=limits), bars, width=width, pitch=pitch)
 
 
 def solid(label: str, value: float, text: str, strong: bool = True) -> Bar:
@@ -87,6 +88,7 @@ def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width 
         if scatter.logged:
             along, x, band_x = Axis(along.label, "log", along.unit), tuple(up(x)), tuple(up(band_x))
     y = up(scatter.y)
+    pinned = [] if width == "third" else _pin_extremes(y, up((*scatter.band_low, *scatter.band_high)))
     if scatter.groups:
         members = [
             [i for i, group in enumerate(scatter.groups) if group == g] for g in range(len(scatter.labels))
@@ -103,6 +105,8 @@ def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width 
             # Levels have no order, so nothing joins them.
             joined = [Mark("band", band_x, low, high), Mark("line", band_x, trend)]
             marks += [Mark("ranges", band_x, low, high)] if along.names else joined
+    if pinned:
+        marks.append(Mark("edge", [x[i] for i in pinned], [y[i] for i in pinned], label="off the scale"))
     label = "Miss" if width == "third" else "Actual minus predicted"
     across = (
         Axis("Miss" if width == "third" else "Actual above or below predicted", "ratio")
@@ -112,15 +116,42 @@ def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width 
     return Plot(along, across, tuple(marks), title, width)
 
 
-def lines_plot(
-    words: Words, column: str, lines: Sequence[Series], labels: Sequence[str], width: Width = "half"
-) -> Plot:
+def _pin_extremes(misses: list[float], band: list[float]) -> list[int]:
+    """Move the few wildest misses to the chart's edge, where they cannot flatten all the rest. Which were moved."""
+    ordered, few = sorted(misses), len(misses) // 150
+    low, high = min(ordered[few], 0, *band), max(ordered[-1 - few], 0, *band)
+    low, high = low - 0.2 * (high - low), high + 0.2 * (high - low)
+    if ordered[-1] - ordered[0] < 1.15 * (high - low):
+        return []
+    pinned = [i for i, miss in enumerate(misses) if not low <= miss <= high]
+    for i in pinned:
+        misses[i] = min(max(misses[i], low), high)
+    return pinned
+
+
+def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> Figure:
+    change, by = slopes.effects[0].change, words.label(slopes.by)
+    label, curve = words.label(change.variable), slopes.by == change.variable
+    places = {str(effect.at): words.value(slopes.by, effect.at) for effect in slopes.effects}
+    clear = not slopes.p_value >= 1 - words.results.confidence
+    if curve:
+        title = f"The link with {label} {'bends' if clear else 'has no clear bend'}"
+    else:
+        title = f"The link with {label} {'differs' if clear else 'does not clearly differ'} by {by}"
     marks = (
-        Mark("line", line.x, line.y, series=i, label=label)
-        for i, (line, label) in enumerate(zip(lines, labels, strict=True))
+        Mark("line", line.x, line.y, series=i, label="" if curve else places[line.name])
+        for i, line in enumerate(slopes.lines)
     )
-    y = axis_for(words.results.outcome, words.label(None))
-    return Plot(axis_for(words.results.variables[column]), y, tuple(marks), width=width, zero=False)
+    x, y = (
+        axis_for(words.results.variables[change.variable]),
+        axis_for(words.results.outcome, words.label(None)),
+    )
+    lines = Plot(x, y, tuple(marks), zero=False, height=height)
+    rows = [("From " * curve + places[str(effect.at)], effect) for effect in slopes.effects[:12]]
+    bars = effect_bars(words, rows, width="half", pitch=min(((height or 150) - 27) / len(rows), 40))
+    others = ", with other variables at typical values" * (len(words.results.associations) > 2 - curve)
+    caption = f"The first chart shows the model's predictions{others}; the second, the figure for {words.change(change)}."
+    return Figure(title, (lines, bars), caption)
 
 
 def same_scale(before: Plot, after: Plot) -> tuple[Plot, Plot]:

@@ -24,7 +24,7 @@ def check(study: Study, results: Results) -> Check | None:
     # The median miss of a yes/no outcome says little.
     miss, guess = (a.mean_miss if outcome.kind == "share" else a.typical_miss for a in (held, found.guessing))
     misses = f"On unseen {noun} it typically misses by {gap(miss, outcome)}, against {gap(guess, outcome)} for guessing the average."
-    if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05:
+    if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05 and fitted.r2 > 2 * WEAK:
         left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
         text = f"It explains {percent(max(fitted.r2, 0))} of the variation in the {noun} it was built on, but {left} in unseen ones."
         advice = f"Use fewer predictors or more {noun} before relying on predictions."

@@ -96,8 +96,8 @@ def _labels(values: np.ndarray, axis: Axis) -> list[str]:
 
 def _logs(axis: Axis, low: float, high: float, count: int) -> Ticks:
     if axis.scale == "ratio":
-        if high - low < 1.2:
-            shares = _even(math.expm1(low), math.expm1(high), count)
+        if high - low < 1.6:
+            shares = _even(math.expm1(low), math.expm1(high), count + 1)
         else:
             doublings = _even(low / math.log(2), high / math.log(2), count, whole=True)
             shares = 2.0 ** np.union1d(doublings, [0]) - 1

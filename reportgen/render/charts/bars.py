@@ -18,7 +18,7 @@ def draw_bars(chart: Bars, accent: str) -> Canvas:
     labels = [wrapped(bar.label, width * 0.42, 2) for bar in chart.bars]
     heights = np.array(
         [
-            max(LINE * len(lines) + 1.5, 21 if chart.roomy else 13.5 if len(labels) < 10 else 11.5)
+            max(LINE * len(lines) + 1.5, chart.pitch or (13.5 if len(labels) < 10 else 11.5))
             for lines in labels
         ]
     )
@@ -38,7 +38,7 @@ def draw_bars(chart: Bars, accent: str) -> Canvas:
         rows = [(bar.value, y) for bar, y in zip(chart.bars, middles, strict=True) if bar.strong == strong]
         solid = [(float(x(0)), y, float(x(v.estimate)), y) for v, y in rows if math.isnan(v.low)]
         ranged = [(v, y) for v, y in rows if not math.isnan(v.low)]
-        canvas.segments(solid, colour, 11 if chart.roomy else 8)
+        canvas.segments(solid, colour, 0.58 * float(heights.min()))
         canvas.segments([(float(x(v.low)), y, float(x(v.high)), y) for v, y in ranged], colour, 1.8)
         if ranged:
             canvas.dots(

@@ -55,7 +55,7 @@ def width_of(text: str, size: float = SIZE, bold: bool = False) -> float:
 
 def wrapped(text: str, width: float, most: int, size: float = SIZE, bold: bool = False) -> list[str]:
     """At most `most` lines, with an ellipsis if the text needs more."""
-    lines, rest = [], " ".join(text.split())
+    lines, rest = list[str](), " ".join(text.split())
     while rest and len(lines) < most:
         fits = max(
             int(np.searchsorted(np.cumsum([_advance(c, bold) for c in rest[:400]]), width / size + 1e-6)), 1
@@ -83,7 +83,8 @@ def _family_with(character: str) -> str:
 
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure((width / 72, height / 72), dpi=170, frameon=False, layout="none")
+        self.figure = Figure((width / 72, height / 72), dpi=170, frameon=False)
+        self.figure.set_layout_engine("none")
         self.transform = (
             Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
         )
@@ -103,7 +104,12 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """`y` is the middle of the line."""
-        style = {"family": [FAMILY], "size": size, "weight": "bold" if bold else "normal", "style": "normal"}
+        style: dict[str, Any] = {
+            "family": [FAMILY],
+            "size": size,
+            "weight": "bold" if bold else "normal",
+            "style": "normal",
+        }
         self._add(
             Text(
                 x,
@@ -115,7 +121,7 @@ class Canvas:
                 usetex=False,
                 **style,
             )
-        )  # type: ignore[arg-type]
+        )
 
     def line(
         self,

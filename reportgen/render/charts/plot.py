@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from reportgen.document import Axis, Mark, Plot
 from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE, WARM
 from reportgen.render.charts.axes import TICK_SIZE, Scale, Ticks, limits, ticks
-from reportgen.render.charts.canvas import LINE, SIZE, Canvas, width_of, wrapped
+from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
 
 HEIGHTS = {"full": 150.0, "half": 150.0, "third": 122.0}
 # Each series differs in shape or dash as well as colour, for greyscale and colour blindness.
@@ -21,21 +23,17 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
     legend = _legend_rows([mark for mark in plot.marks if mark.label], width)
     height = (plot.height or HEIGHTS[plot.width]) + 12 * bool(plot.title)
     canvas, top = Canvas(width, height), 0.0
-    for text, style in ((plot.title, {"bold": True}), (plot.y.label, {"colour": MUTED, "size": TICK_SIZE})):
-        for line in wrapped(text, width, 1, SIZE, bool(style.get("bold"))):
-            canvas.text(0, top + 5, line, **style)  # type: ignore[arg-type]
-            top += 12
+    for line in wrapped(plot.title, width, 1, bold=True):
+        canvas.text(0, top + 5, line, bold=True)
+        top += 12
+    for line in wrapped(plot.y.label, width, 1, TICK_SIZE):
+        canvas.text(0, top + 5, line, colour=MUTED, size=TICK_SIZE)
+        top += 12
     for row in legend:
-        for x, mark, label in row:
-            _draw(
-                canvas,
-                mark,
-                [x + 6] if mark.kind == "points" else [x, x + 13],
-                [top + 5] * (1 + (mark.kind != "points")),
-                accent,
-                key=True,
-            )
-            canvas.text(x + 16, top + 5, label, size=TICK_SIZE)
+        for at, mark, label in row:
+            across = [at, at + 13] if mark.kind == "line" else [at + 9]
+            _draw(canvas, mark, across, [top + 5] * len(across), accent, key=True)
+            canvas.text(at + 16, top + 5, label, size=TICK_SIZE)
         top += 11
     bottom = height - 25
     low, high = limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), plot.zero)
@@ -53,9 +51,9 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
         canvas.line([left, x.end], y([0, 0]), MUTED, 0.7)
     for mark in plot.marks:
         if mark.kind == "band":
-            across = x(mark.x)
-            canvas.area([*across, *across[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], accent, 0.16)
-            canvas.line([*across, np.nan, *across], [*y(mark.y), np.nan, *y(mark.y2)], accent, 0.8)
+            along = x(mark.x)
+            canvas.area([*along, *along[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], accent, 0.16)
+            canvas.line([*along, np.nan, *along], [*y(mark.y), np.nan, *y(mark.y2)], accent, 0.8)
         elif mark.kind == "ranges":
             ends = zip(x(mark.x), y(mark.y), x(mark.x), y(mark.y2), strict=True)
             canvas.segments(list(ends), accent, 2.5 if len(mark.x) < 15 else 1.2)
@@ -98,13 +96,15 @@ def _legend_rows(marks: list[Mark], width: float) -> list[list[tuple[float, Mark
     return rows
 
 
-def _draw(canvas: Canvas, mark: Mark, x: object, y: object, accent: str, key: bool = False) -> None:
+def _draw(canvas: Canvas, mark: Mark, x: Any, y: Any, accent: str, key: bool = False) -> None:
     series, count = mark.series or 0, len(mark.x)
     colour = (accent, *COLOURS)[series % 6]
     if mark.kind == "guide":
-        canvas.line(x, y, INK, 0.8, linestyle=DASHES[1])  # type: ignore[arg-type]
+        canvas.line(x, y, INK, 0.8, linestyle=DASHES[1])
     elif mark.kind == "line":
-        canvas.line(x, y, WARM if mark.series is None else colour, 1.5, linestyle=DASHES[series % 6])  # type: ignore[arg-type]
+        canvas.line(x, y, WARM if mark.series is None else colour, 1.5, linestyle=DASHES[series % 6])
+    elif mark.kind == "edge":
+        canvas.dots(x, y, INK, 4.5, "X")
     elif key:
         canvas.dots(x, y, colour, 5, MARKERS[series % 6])
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring, tostring
 
@@ -27,9 +28,7 @@ def _drawn(parent: Element, by_id: dict[str, Element]) -> Iterator[Element]:
             yield from _drawn(child, by_id)
         elif tag in ("path", "text", "image", "use"):
             attributes = dict(child.attrib)
-            attributes |= (
-                map(str.strip, pair.split(":", 1)) for pair in child.get("style", "").split(";") if pair
-            )  # type: ignore[arg-type]
+            attributes |= dict(re.findall(r"([\w-]+): *([^;]+)", child.get("style", "")))
             if tag == "use":  # a marker
                 place = f"translate({attributes.pop('x')} {attributes.pop('y')})"
                 tag, attributes = (

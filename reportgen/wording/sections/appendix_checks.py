@@ -5,7 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import Axis, Block, Figure, Heatmap, Mark, Number, Paragraph, Plot, Section, Table
+from reportgen.document import (
+    Axis,
+    Block,
+    Figure,
+    Heatmap,
+    Mark,
+    Number,
+    Paragraph,
+    Plot,
+    Section,
+    Table,
+    TableRows,
+)
 from reportgen.formatting import capital, fixed, level
 from reportgen.results import Diagnostics
 from reportgen.wording.phrases import Words, chance, figure, ratio, whole
@@ -107,7 +119,7 @@ def _plots(words: Words, found: Diagnostics) -> Iterator[Figure]:
 
 
 def _tests(found: Diagnostics) -> Iterator[Table]:
-    rows = tuple(
+    rows: TableRows = tuple(
         (t.name, _ASKS[t.name], figure(t.statistic), ", ".join(map(str, t.df)), chance(t.p_value))
         for t in found.tests
     )
@@ -121,7 +133,7 @@ def _tests(found: Diagnostics) -> Iterator[Table]:
 def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
     outcome = words.results.outcome
     unusual = sum(row.unusual for row in found.influential)
-    rows = tuple(
+    rows: TableRows = tuple(
         (
             row_name(row) + " *" * row.unusual,
             *(Number(value, level(value, outcome, unit=False)) for value in (row.actual, row.expected)),
@@ -156,7 +168,7 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
 
 
 def _cures(words: Words) -> Iterator[Table]:
-    rows = tuple(
+    rows: TableRows = tuple(
         (
             capital(name),
             capital(cure.description),

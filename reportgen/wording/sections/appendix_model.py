@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 
-from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, Section, Table
+from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, Section, Table, TableRows
 from reportgen.formatting import capital, fixed
 from reportgen.results import Model
 from reportgen.wording.phrases import Words, chance, figure, ratio, whole
@@ -72,7 +72,7 @@ def section(words: Words) -> Section:
 
 
 def _coefficients(words: Words, model: Model, name: str, printed: bool) -> Table:
-    rows = tuple(
+    rows: TableRows = tuple(
         (
             capital(c.label),
             *map(figure, (c.estimate, c.std_error, c.std_error_classical)),
@@ -155,7 +155,7 @@ def _side_by_side(words: Words, models: tuple[Model, ...], start: int) -> Table:
 
 def _effects(words: Words) -> Iterator[Table]:
     found = words.results.associations
-    rows = tuple(
+    rows: TableRows = tuple(
         (words.short_change(e.change), *words.cells(e), chance(e.p_value))
         for each in found
         for e in (*each.effects, *filter(None, [each.blank]))
@@ -179,7 +179,7 @@ def _shrunken(words: Words) -> Iterator[Table]:
         if each.coefficients
     ]
     if len(found) > 1:
-        rows = tuple(
+        rows: TableRows = tuple(
             (capital(label), *(figure(each.coefficients.get(label, math.nan)) for each in found))
             for label in found[0].coefficients
         )

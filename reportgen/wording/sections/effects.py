@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reportgen.document import Axis, Bars, Block, Bullets, Chart, Figure, Paragraph, Section, Table
+from reportgen.document import Axis, Bars, Block, Bullets, Figure, Paragraph, Section, Table
 from reportgen.formatting import capital, count, percent
 from reportgen.results import Association, Slopes
 from reportgen.wording.answer import association_sentence, strongest
 from reportgen.wording.phrases import Words, chance
-from reportgen.wording.plots import bars_caption, effect_bars, lines_plot, solid
-from reportgen.wording.sections.first_page import BARS
+from reportgen.wording.plots import bars_caption, effect_bars, slopes_figure, solid
+from reportgen.wording.sections.first_page import BARS, featured_slopes
 
 SENTENCES = 12
 FEW_LEVELS = 3  # share a chart with the numbers
@@ -49,7 +49,10 @@ def section(words: Words) -> Section | None:
     blocks += [_levels(words, each) for each in found if len(each.effects) > FEW_LEVELS][:FIGURES]
     varying = [slopes for each in found for slopes in each.slopes if slopes.lines]
     for i, slopes in enumerate(varying[:FIGURES]):
-        blocks += _slopes(words, slopes, i)
+        if slopes is not featured_slopes(words):
+            blocks.append(slopes_figure(words, slopes))
+        if slopes.by != slopes.effects[0].change.variable:
+            blocks.append(_slopes_table(words, slopes, i))
     return Section("effects", f"What goes with {words.outcome}", title, tuple(blocks))
 
 
@@ -70,7 +73,8 @@ def _overview(words: Words) -> Iterator[Figure]:
     on_first_page = not results.answer and sum(len(each.effects) for each in results.associations) <= BARS
     if len(rows) > 1 and not on_first_page:
         clear = sum(bool(effect.amount.direction) for _, effect in rows)
-        title = f"{'All' if clear == len(rows) else clear or 'None'} of these {len(rows)} differences {'is' if clear < 2 else 'are'} clear"
+        some = f"{clear or 'None'} of these {len(rows)}" if clear < len(rows) else "All these"
+        title = f"{some} differences {'is' if clear < 2 else 'are'} clear"
         yield Figure(title, (effect_bars(words, rows),), bars_caption(words))
     if len(results.shares) > 1:
         bars = [solid(capital(words.labels(s.variables, 3)), s.r2, percent(s.r2)) for s in results.shares[:8]]
@@ -107,39 +111,12 @@ def _levels(words: Words, association: Association) -> Figure:
     )
 
 
-def _slopes(words: Words, slopes: Slopes, index: int) -> Iterator[Block]:
-    change, by = slopes.effects[0].change, words.label(slopes.by)
-    label, curve = words.label(change.variable), slopes.by == change.variable
-    places = [words.value(slopes.by, effect.at) for effect in slopes.effects]
-    names = {str(effect.at): place for effect, place in zip(slopes.effects, places, strict=True)}
-    clear = not slopes.p_value >= 1 - words.results.confidence
-    if curve:
-        title = f"The link with {label} {'bends' if clear else 'has no clear bend'}"
-    else:
-        title = f"The link with {label} {'differs' if clear else 'does not clearly differ'} by {by}"
-    lines = lines_plot(
-        words, change.variable, slopes.lines, ["" if curve else names[line.name] for line in slopes.lines]
+def _slopes_table(words: Words, slopes: Slopes, index: int) -> Table:
+    by = words.label(slopes.by)
+    rows = tuple(
+        (words.value(slopes.by, e.at), *words.cells(e, False), words.cells(e, True)[0] if e.percent else "")
+        for e in slopes.effects
     )
-    rows = [
-        (f"From {place}" if curve else place, effect)
-        for place, effect in zip(places, slopes.effects, strict=True)
-    ]
-    charts: tuple[Chart, ...] = lines, effect_bars(words, rows[:12], width="half", roomy=len(rows) < 7)
-    others = " Other variables are at typical values." * (len(words.results.associations) > 2 - curve)
-    yield Figure(
-        title, charts, f"Left: the model's predictions.{others} Right: the figure for {words.change(change)}."
-    )
-    if not curve:
-        cells = [
-            (place, *words.cells(effect, False), words.cells(effect, True)[0] if effect.percent else "")
-            for place, effect in rows
-        ]
-        test = f"Test that the slopes are all the same: p-value {chance(slopes.p_value)}."
-        header = (capital(by), "Amount", "Low", "High", "Percent")
-        yield Table(
-            f"slopes {index + 1}",
-            capital(f"{words.change(change)}, by {by}{words.in_units()}"),
-            header,
-            tuple(cells),
-            test,
-        )
+    title = capital(f"{words.change(slopes.effects[0].change)}, by {by}{words.in_units()}")
+    test = f"Test that the slopes are all the same: p-value {chance(slopes.p_value)}."
+    return Table(f"slopes {index + 1}", title, (capital(by), "Amount", "Low", "High", "Percent"), rows, test)

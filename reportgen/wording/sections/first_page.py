@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
 
 from reportgen import formatting as show
 from reportgen.document import (
@@ -18,28 +18,54 @@ from reportgen.document import (
     Plot,
     Section,
 )
+from reportgen.results import Effect, Slopes
 from reportgen.wording.answer import answer_paragraphs, headline, lead_effect, moved, rows_sentence, strongest
 from reportgen.wording.card import next_steps, report_card
 from reportgen.wording.phrases import Words
-from reportgen.wording.plots import axis_for, bars_caption, effect_bars
+from reportgen.wording.plots import axis_for, bars_caption, effect_bars, slopes_figure
 
 BARS = 6
+# In points: what is left of the page after the key figures, the headings and a chart's title and caption.
+ROOM = {"A4": 545, "Letter": 510}
+CHART_HEIGHTS = (105, 235)
 
 
 def section(words: Words) -> Section:
-    lead, rest = answer_paragraphs(words)
+    title, (lead, rest) = headline(words), answer_paragraphs(words)
+    card, steps, rows = tuple(report_card(words).values()), tuple(next_steps(words)), rows_sentence(words)
+    # Each text with its letters to a line, its line height and its spacing: the chart takes the room that is left.
+    texts = [
+        (words.results.title, 44, 26, 0),
+        (title, 66, 18, 0),
+        (lead, 103, 14.6, 6),
+        (rest, 112, 13.5, 6),
+        (rows, 130, 11, 3),
+    ]
+    texts += [(f"{v.title}. {v.text}", 104, 12.1, 6) for v in card] + [(step, 108, 13.5, 2) for step in steps]
+    room = ROOM[words.results.style.paper] - sum(
+        math.ceil(len(t) / per) * line + gap for t, per, line, gap in texts
+    )
     blocks: list[Block | None] = [
         KeyFigures(tuple(_key_figures(words))),
         Paragraph(lead, "lead"),
         Paragraph(rest),
-        _chart(words),
+        _chart(words, min(max(room, CHART_HEIGHTS[0]), CHART_HEIGHTS[1])),
         Heading("How far to trust it"),
-        Card(tuple(report_card(words).values())),
+        Card(card),
         Heading("What to do next"),
-        Bullets(tuple(next_steps(words))),
-        Paragraph(rows_sentence(words), "note"),
+        Bullets(steps),
+        Paragraph(rows, "note"),
     ]
-    return Section("answer", "The answer", headline(words), tuple(filter(None, blocks)))
+    # If it may spill over, the next section follows on, and leaves no page nearly empty.
+    fits = room > CHART_HEIGHTS[0] + 15 and "answer" not in words.results.style.notes
+    return Section("answer", "The answer", title, tuple(filter(None, blocks)), own_page=fits)
+
+
+def featured_slopes(words: Words) -> Slopes | None:
+    """Where the spec has no ladder, the way in which the answer varies makes the better picture."""
+    if not words.results.answer or len(words.results.models) > 1:
+        return None
+    return next((slopes for slopes in words.results.associations[0].slopes if slopes.lines), None)
 
 
 def _key_figures(words: Words) -> list[KeyFigure]:
@@ -48,6 +74,7 @@ def _key_figures(words: Words) -> list[KeyFigure]:
     effect = answer.effect if answer else lead_effect(clear[0]) if clear else None
     if effect:
         label = "Like with like" if answer and answer.alone else words.short_change(effect.change)
+        label += "" if effect.amount.direction else ": no clear difference"
         note = "an exact fit" if words.exact else f"{words.range_name}: {words.span(effect)}"
         figures.append(KeyFigure(label, words.size(effect), note))
     if answer and answer.alone:
@@ -59,8 +86,10 @@ def _key_figures(words: Words) -> list[KeyFigure]:
     return [*figures, KeyFigure(f"{show.capital(words.rows)} used", f"{results.model.n:,}", average)]
 
 
-def _chart(words: Words) -> Figure | None:
+def _chart(words: Words, height: float) -> Figure | None:
     results = words.results
+    if slopes := featured_slopes(words):
+        return slopes_figure(words, slopes, max(height, 135))
     rungs = [rung for rung in results.ladder if rung.effect]
     if results.answer and len(rungs) > 1:
         if len(rungs) > 7:  # the section on the ladder lists them all
@@ -71,7 +100,9 @@ def _chart(words: Words) -> Figure | None:
             f"The figure for {words.change(results.answer.effect.change)} {verb} from one model to the next"
         )
         strong = next((i for i, rung in enumerate(rungs) if rung.reported), None)
-        return Figure(title, (effect_bars(words, rows, strong, roomy=len(rows) < 5),), bars_caption(words))
+        return Figure(
+            title, (effect_bars(words, rows, strong, pitch=_pitch(height, rows)),), bars_caption(words)
+        )
     if results.relation:
         (points, line), column = results.relation, results.associations[0].variable
         marks = Mark("points", points.x, points.y), Mark("line", line.x, line.y, series=0)
@@ -81,18 +112,22 @@ def _chart(words: Words) -> Figure | None:
             marks,
             width="full",
             zero=False,
-            height=185,
+            height=height,
         )
         title = show.capital(f"{words.outcome} against {words.label(column)}, with the model's line")
         return Figure(title, (plot,), f"Each dot is one {words.row}.")
-    rows = top_effects(words)
+    rows = _top_effects(words)
     if not rows:
         return None
     title = "The strongest associations" if len(rows) == BARS else f"What goes with {words.outcome}"
-    return Figure(title, (replace(effect_bars(words, rows), roomy=len(rows) < 5),), bars_caption(words))
+    return Figure(title, (effect_bars(words, rows, pitch=_pitch(height, rows)),), bars_caption(words))
 
 
-def top_effects(words: Words) -> list:
+def _pitch(height: float, rows: list[tuple[str, Effect]]) -> float:
+    return min((height - 27) / len(rows), 42)
+
+
+def _top_effects(words: Words) -> list[tuple[str, Effect]]:
     """One bar for each variable, or for each level where there is room."""
     found = [each for each in words.results.associations if each.effects]
     effects = [effect for each in found for effect in each.effects]

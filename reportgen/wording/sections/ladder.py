@@ -12,7 +12,7 @@ from reportgen.formatting import capital, gap, percent
 from reportgen.results import Answer, Rung
 from reportgen.wording.answer import main_shifts, moved
 from reportgen.wording.phrases import Words, chance, ratio
-from reportgen.wording.plots import axis_for, solid
+from reportgen.wording.plots import ROOMY, axis_for, solid
 
 
 def section(words: Words) -> Section | None:
@@ -24,22 +24,9 @@ def section(words: Words) -> Section | None:
         Paragraph(f"Every model uses the same {words.rows}, so each change comes from the model alone.")
     ]
     blocks += [Bullets(steps)] if steps else []
-    charts = [*_shifts(words, answer), _staircase(ladder)]
     best = max(ladder, key=lambda rung: rung.adj_r2 if math.isnan(rung.held_out_r2) else rung.held_out_r2)
     title = f"“{best.name}” {'fits' if math.isnan(best.held_out_r2) else 'predicts'} best"
-    caption = "R² never falls as variables are added. Held-out R² does, when they add only noise."
-    if len(charts) == 1:
-        charts = [replace(charts[0], width="full", title="")]
-    if len({rung.logged for rung in ladder}) > 1:
-        caption = "R² of a log model and of a level model do not compare. Held-out R² is in the outcome's units, and does."
-    blocks += [
-        Figure(
-            title if len(charts) == 1 else "What moves the figure, and what each model adds",
-            tuple(charts),
-            caption,
-        ),
-        _table(words),
-    ]
+    blocks += [*_figure(words, title), _table(words)]
     if answer and answer.alone:
         chosen = main_shifts(answer.shifts) if moved(answer.alone, answer.effect) else None
         title = (
@@ -55,6 +42,23 @@ def section(words: Words) -> Section | None:
     return Section(
         "ladder", "Why the number moves" if answer else "The models compared", title, tuple(blocks)
     )
+
+
+def _figure(words: Words, title: str) -> Iterator[Figure]:
+    ladder = words.results.ladder
+    charts: list[Bars | Plot] = [*_shifts(words, words.results.answer)]
+    caption = "Each bar is the part of the change that one variable accounts for. " * bool(charts)
+    title = "What moves the figure, from face value to like with like" if charts else title
+    if len(words.results.models) > 1:
+        charts.append(_staircase(ladder))
+        if len({rung.logged for rung in ladder}) > 1:
+            caption += "R² does not compare between a log and a level model. Held-out R² is in the outcome's units, and does."
+        else:
+            caption += "R² never falls as variables are added. Held-out R² does, when they add only noise."
+    if len(charts) == 1:
+        charts = [replace(charts[0], width="full", title="")]
+    if charts:
+        yield Figure(title, tuple(charts), caption)
 
 
 def _step(words: Words, before: Rung, after: Rung) -> str:
@@ -98,7 +102,7 @@ def _shifts(words: Words, answer: Answer | None) -> Iterator[Bars]:
         if words.logged
         else axis_for(outcome, "Change in the figure", True)
     )
-    yield Bars(axis, tuple(bars), "From face value to like with like", "half", roomy=len(bars) < 6)
+    yield Bars(axis, tuple(bars), "Each variable's part", "half", pitch=ROOMY if len(bars) < 6 else None)
 
 
 def _staircase(ladder: tuple[Rung, ...]) -> Plot:

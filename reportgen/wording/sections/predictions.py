@@ -20,10 +20,11 @@ from reportgen.document import (
     Plot,
     Section,
     Table,
+    TableRows,
 )
 from reportgen.results import Accuracy, Scenario, Validation, WhatIf
 from reportgen.wording.phrases import Words, figure, ratio
-from reportgen.wording.plots import axis_for, solid
+from reportgen.wording.plots import ROOMY, axis_for, solid
 
 METHODS = {"linear": "This model", "ridge": "Ridge", "lasso": "Lasso", "knn": "Nearest neighbours"}
 WORKED_TERMS = 14
@@ -175,7 +176,7 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
     )
     yield Figure(
         title,
-        (plot, Bars(axis, bars, width="half", roomy=True)),
+        (plot, Bars(axis, bars, width="half", pitch=1.3 * ROOMY)),
         "Dots on the dashed line were predicted exactly.",
     )
 
@@ -190,7 +191,7 @@ def _methods(found: Validation) -> list[tuple[str, Accuracy]]:
 def accuracy_table(words: Words, found: Validation) -> Table:
     named = _methods(found)
     named.insert(1, (f"This model, on its own {words.rows}", found.fitted))
-    rows = tuple(
+    rows: TableRows = tuple(
         (name, *(words.amount(v, False) for v in (a.typical_miss, a.mean_miss, a.rmse)), ratio(a.r2))
         for name, a in named
     )
@@ -198,7 +199,7 @@ def accuracy_table(words: Words, found: Validation) -> Table:
     if found.benchmarks and found.benchmark_rows < words.results.model.n:
         caption += f" The methods are compared on a random sample of {found.benchmark_rows:,}."
     header = ("Method", "Typical miss", "Average miss", "RMSE", "R²")
-    yield Table(
+    return Table(
         "accuracy", f"Accuracy on unseen {words.rows}{words.in_units()}", header, rows, caption, strong=0
     )
 

@@ -5,9 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reportgen.document import Block, Card, Code, Figure, Heading, Number, Paragraph, Section, Table, Verdict
+from reportgen.document import (
+    Block,
+    Card,
+    Cell,
+    Code,
+    Figure,
+    Heading,
+    Number,
+    Paragraph,
+    Section,
+    Table,
+    Verdict,
+)
 from reportgen.formatting import capital, count, level, listed
-from reportgen.results import Answer, Cure, Diagnostics, NamedRow, Pattern, PatternName
+from reportgen.results import PATTERNS, Answer, Cure, Diagnostics, NamedRow, Pattern, PatternName
 from reportgen.wording.answer import dissenters, holds_sentence
 from reportgen.wording.card import all_verdicts, report_card
 from reportgen.wording.patterns import harm, pattern_verdicts
@@ -26,7 +38,7 @@ def section(words: Words) -> Section | None:
             "misses form a level, even band. Any other shape is something that the model has overlooked."
         )
     ]
-    detected = [name for name in ("clusters", "curve", "fan") if patterns[name].detected]
+    detected = [name for name in reversed(PATTERNS) if patterns[name].detected]
     for name in detected:
         blocks += _pattern(words, name, patterns[name], pattern_verdicts(words)[name])
     if not detected:
@@ -134,7 +146,7 @@ def _suggestion(words: Words) -> Iterator[Block]:
     left = "It shows none of the three patterns." if cure.clears else "It does not remove every pattern."
     yield Heading("A suggested model")
     yield Paragraph(
-        f"The suggested model uses {cure.description}. {left} {'' if single else _gain(words, cure)} It was chosen after "
+        f"This is the reported model, refitted with {cure.description}. {left} {'' if single else _gain(words, cure)} It was chosen after "
         "seeing the data, so it may look better here than it will on new data. To report it, put this in the spec:"
     )
     yield Code(cure.spec_lines)
@@ -175,7 +187,7 @@ def row_name(row: NamedRow) -> str:
 
 def unusual_tables(words: Words, diagnostics: Diagnostics) -> Iterator[Table]:
     outcome = words.results.outcome
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (row_name(row), *(Number(value, level(value, outcome)) for value in (row.actual, row.expected)))
         for row in diagnostics.influential
         if row.unusual
@@ -199,10 +211,10 @@ def unusual_tables(words: Words, diagnostics: Diagnostics) -> Iterator[Table]:
         )
         for a, b in pairs[:3]
     ]
-    header = ("Comparison", "As reported", "Low", "High", "Without them")
+    columns = ("Comparison", "As reported", "Low", "High", "Without them")
     yield Table(
         "without unusual rows",
         "The estimates that move most" + ("" if words.logged else words.in_units()),
-        header,
+        columns,
         tuple(moved),
     )

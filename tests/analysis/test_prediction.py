@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+
+import reportgen
+from tests.samples import homes, prose, refusal, run
+
+FORMULA = "price ~ area + rooms + zone"
+
+
+def scenario(formula=FORMULA, derive=None, **values):
+    return run(formula, derive=derive, scenarios=[{"name": "case", "values": values}])
+
+
+def test_unstated_values_are_typical_and_the_report_says_which():
+    results, data = scenario(area=1000), homes()
+    found, typical = results.scenarios[0], {"rooms": data.rooms.median(), "zone": data.zone.mode()[0]}
+    assert found.values == {"area": 1000, **typical}
+    assert found.prediction == approx(smf.ols(FORMULA, data).fit().predict(found.values).iloc[0])
+    assert sum(term.value * term.coefficient for term in found.terms) == approx(found.prediction)
+    assert f"rooms 3 and zone {typical['zone']}" in prose(results, "predictions")
+
+
+def test_a_value_outside_the_data_is_flagged():
+    assert scenario(area=9000, rooms=2).scenarios[0].outside == ("area",)
+
+
+def test_a_derived_variable_can_be_given_or_worked_out():
+    given, worked = (
+        scenario("price ~ each", {"each": "area / rooms"}, **values)
+        for values in ({"each": 500}, {"area": 1500, "rooms": 3})
+    )
+    assert given.scenarios[0].prediction == approx(worked.scenarios[0].prediction)
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [({"zone": "west"}, "no 'west' in 'zone'"), ({"aera": 1}, "'area'"), ({"area": "big"}, "plain number")],
+)
+def test_a_bad_scenario(values, words):
+    assert words in refusal(FORMULA, scenarios=[{"name": "case", "values": values}])
+
+
+def test_predict_keeps_rows_order_and_index_and_remembers_transforms():
+    formula, data = "price ~ bs(area, df=4) + center(rooms) * zone", homes()
+    new = data.iloc[[150, 3, 77]].assign(prediction="mine")
+    found = reportgen.predict({"formula": formula}, new, data)
+    pd.testing.assert_frame_equal(found[new.columns], new)
+    assert list(found.reportgen_prediction) == approx(list(smf.ols(formula, data).fit().predict(new)))
+
+
+def test_predict_notes_gaps_and_refuses_an_unseen_level_by_row():
+    new = pd.DataFrame({"AREA": [1000, None, 9000], "rooms": 2, "zone": ["SOUTH", "east", "east"]})
+    notes = reportgen.predict({"formula": FORMULA}, new, homes()).note
+    assert (notes[0], notes[1][:13], notes[2]) == ("", "area taken as", "area is outside the data")
+    with pytest.raises(reportgen.ReportgenError, match=r"row 2: .* no 'west' in 'zone'"):
+        reportgen.predict({"formula": FORMULA}, new.assign(zone=["east", "west", "east"]), homes())
+
+
+def test_folds_by_time_never_see_the_future():
+    data = homes().assign(t=lambda d: d.index // 50, price=lambda d: d.price + 100 * (d.index // 50))
+    misses = [
+        data[data.t == t].price - smf.ols("price ~ area", data[data.t < t]).fit().predict(data[data.t == t])
+        for t in (1, 2, 3)
+    ]
+    found = run("price ~ area", data, validation={"time": "t", "folds": 3}).validation
+    assert found.held_out.rmse == approx(np.sqrt(np.mean(pd.concat(misses) ** 2)))
+
+
+def test_a_transform_is_learnt_inside_each_fold():
+    formula, data = "price ~ 0 + rooms + center(area)", homes().assign(half=lambda d: d.area > 1500)
+    misses = [
+        test.price - smf.ols(formula, data.drop(test.index)).fit().predict(test)
+        for _, test in data.groupby("half")
+    ]
+    found = run(formula, data, validation={"group": "half"}).validation
+    assert found.held_out.rmse == approx(np.sqrt(np.mean(pd.concat(misses) ** 2)))
+
+
+def test_benchmarks_say_whether_a_line_leaves_accuracy_unused():
+    keys = {"validation": {"benchmarks": ["ridge", "lasso", "knn"]}}
+    straight = run(FORMULA, **keys)
+    assert "no accuracy left unused" in prose(straight)
+    assert straight.validation.benchmarks[1].coefficients["area"] == approx(0.1, rel=0.1)
+    wavy = homes(400).assign(price=lambda d: d.price + 80 * np.sin(d.area / 120))
+    assert "a straight line leaves accuracy unused" in prose(run("price ~ area", wavy, **keys))

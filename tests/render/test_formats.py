@@ -1,0 +1,152 @@
+import io
+import zipfile
+
+import docx
+import openpyxl
+import pdfplumber
+import pytest
+from PIL import Image
+
+from reportgen import ReportgenError
+from reportgen.render.formats import render
+from tests.samples import estimates, example, homes, run, text_off_the_page
+
+HOSTILE = ["=1+1", "$5 to $9 {{ 7*7 }}", "<script>alert(1)</script>", "_under </style>"]
+
+
+def rendered(results, name):
+    return render(results, [name], results.templates).files[f"report.{name}"]
+
+
+def pdf_text(results):
+    with pdfplumber.open(io.BytesIO(rendered(results, "pdf"))) as pdf:
+        assert text_off_the_page(pdf) == []
+        return "\n".join(page.extract_text() for page in pdf.pages)
+
+
+def test_users_text_stays_text_in_every_format():
+    data = homes().assign(zone=lambda d: [HOSTILE[i % 4] for i in d.index])
+    results = run(
+        "price ~ area * zone",
+        data,
+        title=HOSTILE[3] + HOSTILE[2],
+        focus="area",
+        variables={"area": {"label": "=cmd|x"}},
+    )
+    page, text = rendered(results, "html").decode(), pdf_text(results)
+    assert "<script>alert" not in page
+    assert page.count("</style>") == 1
+    assert [label for label in HOSTILE if label not in text] == []
+    assert "$5 to $9 {{ 7*7 }}</text>" in page  # in a chart, and not as maths
+    cells = [
+        c
+        for sheet in openpyxl.load_workbook(io.BytesIO(rendered(results, "xlsx")))
+        for row in sheet.iter_rows()
+        for c in row
+    ]
+    assert {cell.data_type for cell in cells if str(cell.value).startswith("=")} == {"s"}
+    assert docx.Document(io.BytesIO(rendered(results, "docx"))).paragraphs[0].text == results.title
+
+
+def test_long_labels_and_huge_numbers_stay_on_the_page():
+    long, word = "a label that goes on and on " * 7 + "END", "W" * 200
+    data = (
+        homes().assign(price=lambda d: d.price * 1e11, area=lambda d: d.area * 1e-9).replace({"south": word})
+    )
+    variables = {"price": {"label": long, "unit": "$"}, "area": {"label": word}}
+    models = [
+        {"name": long + str(i), "formula": "price ~ area + zone" + " + rooms" * (i % 2)} for i in range(7)
+    ]
+    assert "END" in pdf_text(run(None, data, models=models, variables=variables, title=long, focus="area"))
+
+
+def test_a_character_that_no_font_has_gets_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="No font"):
+        run("price ~ area", title="Prices \U000e0100\U00016ac5").save(tmp_path, ["pdf"])
+
+
+def test_the_pdf_is_tagged_with_bookmarks_links_and_alt_text():
+    def figures(elements):
+        for element in elements:
+            yield from [element] * (element["type"] == "Figure")
+            yield from figures(element.get("children", []))
+
+    with pdfplumber.open(io.BytesIO(rendered(example("penguins"), "pdf"))) as pdf:
+        assert pdf.doc.catalog["MarkInfo"]["Marked"]
+        assert "Glossary" in [title for _, title, *_ in pdf.doc.get_outlines()]
+        assert sum(len(page.annots) for page in pdf.pages[:2]) >= 8
+        texts = [each.get("alt_text") for each in figures(pdf.structure_tree)]
+        assert all(texts)
+        assert any("fall into groups" in text for text in texts)
+
+
+def test_word_has_real_headings_and_tables_and_the_same_sentences():
+    results = example("penguins")
+    file = docx.Document(io.BytesIO(rendered(results, "docx")))
+    assert "Appendix: Glossary" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
+    assert results.answer.text in " ".join(p.text for p in file.paragraphs)
+    assert any(table.cell(0, 1).text == "Estimate" for table in file.tables)
+    assert len(file.inline_shapes) >= 6
+
+
+def test_the_workbook_holds_every_table_with_numbers_as_numbers():
+    results = example("bathroom")
+    book = openpyxl.load_workbook(io.BytesIO(rendered(results, "xlsx")))
+    assert [name.lower() for name in book.sheetnames] == ["summary", *results.tables]
+    found = [row[1] for row in book["Coefficients"].iter_rows(min_row=4, values_only=True)][:33]
+    assert found == pytest.approx(list(estimates(results).values()), rel=1e-14)
+
+
+def test_notes_logo_accent_and_paper(tmp_path):
+    Image.new("RGB", (300, 80), "red").save(tmp_path / "logo.png")
+    notes = {
+        "trust": "Our **own** view <b>x</b> ![a](https://example.org/a.png)\n\n- one",
+        "ladder": "No ladder here",
+    }
+    style = {"logo": tmp_path / "logo.png", "accent": "#7a1f5c", "paper": "Letter", "notes": notes}
+    results = run("price ~ area", report=style)
+    page = rendered(results, "html").decode()
+    assert all(
+        each in page
+        for each in ("<strong>own</strong>", "&lt;b&gt;", "#7a1f5c", 'class="logo"', "No ladder here")
+    )
+    assert 'src="https' not in page
+    assert str(tmp_path) not in page
+    with pdfplumber.open(io.BytesIO(rendered(results, "pdf"))) as pdf:
+        assert (pdf.pages[0].width, pdf.pages[0].height) == (612, 792)
+    assert (
+        "own</w:t>"
+        in zipfile.ZipFile(io.BytesIO(rendered(results, "docx"))).read("word/document.xml").decode()
+    )
+
+
+def test_a_logo_must_be_a_picture(tmp_path):
+    (tmp_path / "secret.png").write_text("not a picture")
+    with pytest.raises(ReportgenError, match="PNG or JPEG"):
+        run("price ~ area", report={"logo": tmp_path / "secret.png"})
+
+
+def with_footer(tmp_path, footer):
+    (tmp_path / "report.html.j2").write_text(
+        f'{{% extends "reportgen/report.html.j2" %}}\n{{% block footer %}}{footer}{{% endblock %}}'
+    )
+    return run("price ~ area", report={"templates": tmp_path})
+
+
+def test_one_template_can_be_overridden(tmp_path):
+    assert "Internal use only" in pdf_text(with_footer(tmp_path, "<p>Internal use only</p>"))
+
+
+@pytest.mark.parametrize(
+    ("footer", "words"),
+    [
+        ("{{ cycler.__init__.__globals__.os.getcwd() }}", "unsafe"),
+        ("{{ nothing }}", "line 2"),
+        ('<img src="LOCAL">', "loads no file"),
+        ('<link rel="stylesheet" href="LOCAL">', "loads no file"),
+    ],
+)
+def test_a_template_runs_no_code_and_the_pdf_fetches_nothing(tmp_path, footer, words):
+    Image.new("RGB", (9, 9)).save(tmp_path / "local.png")
+    with pytest.raises(ReportgenError, match=words):
+        rendered(with_footer(tmp_path, footer.replace("LOCAL", (tmp_path / "local.png").as_uri())), "pdf")

@@ -1,0 +1,83 @@
+import json
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from pytest import approx
+
+import reportgen
+from tests.samples import ROOT, estimates, homes, prose, run
+
+STORED = ROOT / "tests" / "reference" / "results-format-1.json"
+
+
+def test_tables_are_dataframes_of_numbers_and_a_notebook_shows_the_report():
+    results = run("price ~ area + zone", title="A <b> title")
+    assert list(results.tables["coefficients"]["Estimate"]) == list(estimates(results).values())
+    assert "A &amp;lt;b&amp;gt; title" in results._repr_html_()
+
+
+def test_polars_and_a_path_give_the_same_as_pandas(project):
+    expected = estimates(run("price ~ area + zone"))
+    assert estimates(run("price ~ area + zone", pl.read_csv("homes.csv"))) == approx(expected)
+    assert estimates(run("PRICE ~ Area + zone", "homes.csv")) == approx(expected)
+
+
+def test_analyze_loads_no_plotting_library(project):
+    code = "import sys, reportgen; reportgen.analyze('homes.yaml').to_dict(); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"matplotlib", "weasyprint", "jinja2", "sklearn", "distributed"} & set(loaded)
+
+
+def test_a_stored_results_file_opens_whole_and_renders(tmp_path):
+    def holds(ours, stored):
+        if isinstance(stored, dict):
+            return all(holds(ours[key], value) for key, value in stored.items())
+        if isinstance(stored, list):
+            return all(holds(*pair) for pair in zip(ours, stored, strict=True))
+        return ours == stored
+
+    results = reportgen.load(STORED)
+    assert holds(results.to_dict(), json.loads(STORED.read_bytes()))
+    results.save(tmp_path, ["html"])
+    assert results.title in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [('{"format": 2}', "later reportgen"), ("[", "not a results.json")]
+)
+def test_a_file_that_cannot_be_opened(tmp_path, text, words):
+    (tmp_path / "results.json").write_text(text)
+    with pytest.raises(reportgen.ReportgenError, match=words):
+        reportgen.load(tmp_path / "results.json")
+
+
+def test_each_group_is_fitted_alone_and_a_tiny_one_is_listed():
+    data = homes(300).assign(price=lambda d: d.price + 0.1 * d.area * (d.zone == "south"))
+    data.loc[0, "zone"] = "west"
+    results = run("price ~ area + rooms + zone", data, by="zone", focus="area")
+    *fitted, tiny = results.groups
+    for group in fitted:
+        assert estimates(group.results) == approx(
+            estimates(run("price ~ area + rooms", data[data.zone == group.label]))
+        )
+    assert (tiny.label, tiny.results, "too few" in tiny.reason) == ("west", None, True)
+    assert "The answer differs by zone" in prose(results, "groups")
+
+
+def test_groups_are_saved_from_a_script_with_no_main_guard_and_stay_in_the_folder(project):
+    homes().replace({"east": "../../up", "north": "CON", "south": "/"}).to_csv("homes.csv", index=False)
+    spec = {"data": "homes.csv", "formula": "price ~ area", "by": "zone"}
+    (project / "script.py").write_text(
+        f"import reportgen\nprint('ran')\nreportgen.analyze({spec}).save('out', ['html'])"
+    )
+    assert (
+        subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True).stdout
+        == "ran\n"
+    )
+    pages = sorted(path.relative_to(project).parts for path in project.rglob("report.html"))
+    assert [parts[:2] for parts in pages] == [("out", "groups")] * 3 + [("out", "report.html")]
+    assert f'href="groups/{pages[0][2]}/report.html"' in (project / "out" / "report.html").read_text("utf-8")
