@@ -8,6 +8,7 @@ from typing import Any
 import diptest
 import numpy as np
 import pandas as pd
+from scipy import linalg
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.diagnostic import het_breuschpagan
 
@@ -39,9 +40,8 @@ def textbook(study: Study) -> set[str]:
     view = study.view
     roots, fitted = np.sqrt(view.weights), unit(view.fitted)
     fit = OLS(view.outcome * roots, view.basis).fit()
-    wider = OLS(
-        view.outcome * roots, np.column_stack([view.basis, fitted**2 * roots, fitted**3 * roots])
-    ).fit()
+    powers = np.column_stack([view.basis, fitted**2 * roots, fitted**3 * roots])
+    wider = OLS(view.outcome * roots, linalg.orth(powers, 1e-9)).fit()
     p_values = {
         "fan": het_breuschpagan(fit.resid, study.model.matrix(view.rows))[1],
         "curve": wider.compare_f_test(fit)[1] if wider.df_resid < fit.df_resid else 1,
