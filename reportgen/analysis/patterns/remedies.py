@@ -30,7 +30,10 @@ class Remedy:
         """A noun phrase that reads after "with"."""
         groups = [step.removesuffix(ADDED) for step in self.steps if step.endswith(ADDED)]
         others = [step for step in self.steps if not step.endswith(ADDED)]
-        return listed([*others, listed(groups) + ADDED] if groups else others, most=10)
+        *first, last = [listed(groups) + ADDED, *others] if groups else others
+        # A comma keeps the steps apart where one holds an "and" of its own.
+        comma = "," * any(" and " in step for step in (*first, last))
+        return f"{', '.join(first)}{comma} and {last}" if first else last
 
     def then(self, more: Remedy) -> Remedy:
         return Remedy(self.steps + more.steps, more.formula)
