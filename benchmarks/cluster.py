@@ -23,7 +23,12 @@ def build(folder, millions, workers):
     data.mkdir()
     for path in sorted(folder.glob("*.parquet"))[:millions]:
         os.link(path, data / path.name)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1, "memory_limit": "2GB"}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "threads_per_worker": 1,
+        "memory_limit": "2GB",
+    }
     with LocalCluster(n_workers=workers, **options) as cluster, Client(cluster) as client:
         keys = {"data": data.name, "formula": FORMULA, "engine": {"dask": cluster.scheduler.address}}
         (folder / "spec.yaml").write_text(json.dumps(keys))
@@ -31,9 +36,18 @@ def build(folder, millions, workers):
         cost = once([*REPORTGEN, "build", "spec.yaml"], folder)
         for watcher in watchers:
             watcher.done.set()
-    assert json.loads((folder / "output/spec/results.json").read_bytes())["models"][0]["n"] == millions * 1_000_000
+    assert (
+        json.loads((folder / "output/spec/results.json").read_bytes())["models"][0]["n"]
+        == millions * 1_000_000
+    )
     worker = max(watcher.gigabytes for watcher in watchers)
-    row(f"{millions} million", workers, f"{cost.seconds:.0f} s", f"{worker:.2f} GB", f"{cost.gigabytes:.2f} GB")
+    row(
+        f"{millions} million",
+        workers,
+        f"{cost.seconds:.0f} s",
+        f"{worker:.2f} GB",
+        f"{cost.gigabytes:.2f} GB",
+    )
 
 
 if __name__ == "__main__":

@@ -45,7 +45,9 @@ class PeakMemory:
 
 def once(command, cwd, status=0):
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
     memory = PeakMemory(process.pid)
     errors = process.communicate()[1]
     seconds = time.perf_counter() - start

@@ -392,7 +392,7 @@ class Lookup:
     """Some design columns at every combination of some controls: for each, (column, value) pairs."""
 
     controls: tuple[int, ...]
-    entries: tuple[tuple[tuple[int, float], ...], ...]
+    entries: tuple[tuple[tuple[int, Figure], ...], ...]
 
 
 @dataclass(frozen=True)

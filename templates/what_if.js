@@ -17,6 +17,10 @@
   function show(id, value) {
     const output = document.getElementById(id);
     output.dataset.value = value;
+    if (!Number.isFinite(value)) {
+      output.value = "–"; // as when a term divides by zero
+      return;
+    }
     if (page.outcome.kind === "date") {
       output.value = new Date(value * 864e5).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
       return;

@@ -10,8 +10,8 @@ import numpy as np
 from reportgen.analysis.additions import addition, dummies
 from reportgen.analysis.associations import main_effect
 from reportgen.analysis.contrasts import Contraster, effect_of
-from reportgen.analysis.cures import Remedy
 from reportgen.analysis.ladder import shifts, view_of
+from reportgen.analysis.patterns.remedies import Remedy
 from reportgen.analysis.study import Bench, Study
 from reportgen.errors import ReportgenError
 from reportgen.fitting.rows import stack

@@ -100,6 +100,8 @@ class Contraster:
             return float(np.nanmean(self.trial.rows[self.variable])), math.nan
         factor = level_factor(self.trial, self.variable)
         levels = str(change.reference), str(change.level)
+        if change.subject and not factor:  # a cure has put the number itself in the model too
+            return None
         if factor and not set(levels) <= set(self.model.design.coding.levels[factor]):
             return None
         before, after = (value_for(level, self.trial, self.variable) for level in levels)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import math
-import re
 
 from reportgen.analysis.patterns import MIN_DF, Finding
 from reportgen.analysis.patterns.remedies import Remedy, remedies_for
@@ -13,8 +11,7 @@ from reportgen.fitting.estimate import Estimate
 from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
 from reportgen.results import Accuracy, Cure, PatternName
-
-__all__ = ["Remedy", "suggest", "try_cures"]
+from reportgen.spec.yaml_text import as_yaml
 
 TOLERANCE = 1.02  # a cure may predict this much worse and still be worth having
 FEW_COEFFICIENTS = 7
@@ -169,18 +166,12 @@ def _judge(study: Study, formula: Formula, remedy: Remedy, patterns: tuple[Patte
 
 
 def _spec_lines(study: Study, formula: Formula) -> str:
-    written = str(formula)
-    if not written[0].isalpha() or ": " in written or " #" in written:
-        written = _quoted(written)
+    written = as_yaml(str(formula))
     lines = [
         f"  - name: Suggested\n    formula: {written}" if study.plan.spec.models else f"formula: {written}"
     ]
     new = [column for column in formula.predictors if column not in study.formula.predictors]
     if gaps := [column for column in new if blank(study.fit.sample[column]).any()]:
-        keys = (column if re.fullmatch(r"[^\W\d]\w*", column) else _quoted(column) for column in gaps)
-        lines += ["variables:", *(f"  {key}: {{missing: indicator}}" for key in keys)]
+        lines.append("variables:" + "  # add to those that the spec has" * bool(study.plan.spec.variables))
+        lines += [f"  {as_yaml(column, inline=True)}: {{missing: indicator}}" for column in gaps]
     return "\n".join(lines)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.cures import Remedy, try_cures
+from reportgen.analysis.cures import try_cures
 from reportgen.analysis.patterns import Finding
-from reportgen.analysis.scatters import scatter
+from reportgen.analysis.patterns.remedies import Remedy
+from reportgen.analysis.scatters import few_groups, scatter
 from reportgen.analysis.study import Study
 from reportgen.fitting.trial import Trial
 from reportgen.formatting import level
@@ -34,13 +35,15 @@ def diagnose(study: Study) -> tuple[dict[PatternName, Pattern], dict[PatternName
         if remedy:
             remedies[name] = remedy
         before, after = study.search.trial(study.formula), remedy and study.search.trial(remedy.formula)
-        charts = [_chart(study, trial, finding) if trial else None for trial in (before, after)]
+        charts = [
+            _chart(study, trial, before, finding) if trial and before else None for trial in (before, after)
+        ]
         patterns[name] = replace(patterns[name], chart=charts[0], cures=tuple(cures), cured_chart=charts[1])
     return patterns, remedies
 
 
-def _chart(study: Study, trial: Trial, finding: Finding) -> Scatter:
-    """Along the guilty predictor, and coloured by the guilty group."""
+def _chart(study: Study, trial: Trial, before: Trial, finding: Finding) -> Scatter:
+    """Along the guilty predictor, and coloured by the guilty group: the same colours before and after a cure."""
     along, group = finding.variable, finding.partner
     if finding.pattern == "clusters":
         along, group = finding.partner, finding.variable
@@ -55,4 +58,4 @@ def _chart(study: Study, trial: Trial, finding: Finding) -> Scatter:
         low, high = np.nanquantile(trial.rows[group], [1 / 3, 2 / 3], method="lower")
         codes = (trial.rows[group] > low).astype(int) + (trial.rows[group] > high)
         colour = codes, [f"up to {level(low, variable)}", "in between", f"over {level(high, variable)}"]
-    return scatter(trial, along, colour)
+    return scatter(trial, along, few_groups(*colour, before.residual))

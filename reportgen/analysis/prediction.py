@@ -44,7 +44,7 @@ def make_predictor(study: Study) -> Predictor:
         spread *= model.sigma
         if model.meat is not None:
             sizes, axes = np.linalg.eigh(model.meat)
-            root = axes * np.sqrt(np.maximum(sizes, 0))
+            root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
     return Predictor(
         coefficients=tuple(model.solution.coefficients.tolist()),
         root_covariance=tuple(map(tuple, (model.solution.rotate(np.eye(model.rank)) @ root).tolist())),

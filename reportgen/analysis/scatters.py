@@ -37,8 +37,7 @@ def scatter(
     known = np.flatnonzero(~np.isnan(x))
     shown, groups = known[:points], np.empty(0, int)
     if colour:
-        groups, labels = _few_groups(*colour, y)
-        groups = groups[shown]
+        groups, labels = colour[0][shown], colour[1]
     band = _envelope(x[known], y[known], is_category(values)) if len(known) else np.empty((4, 0))
     logged = trial.formula.log_base is not None
     band_x, trend, low, high = map(rounded, band)
@@ -48,7 +47,7 @@ def scatter(
     )
 
 
-def _few_groups(codes: np.ndarray, labels: list[str], residual: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def few_groups(codes: np.ndarray, labels: list[str], residual: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """With many groups, those that stand furthest out keep a colour."""
     sizes = np.bincount(codes, minlength=len(labels))
     weight = np.bincount(codes, residual, len(labels)) ** 2 / np.maximum(sizes, 1)

@@ -78,7 +78,7 @@ def solve(predictors: np.ndarray, outcome: np.ndarray, variation: float, n: int)
     model.nobs, model.df_model, model.df_resid = n, len(kept), n - len(kept)
     fitted = model.fit()
     # What is left of a perfect fit is rounding noise, and tests made of it would be too.
-    exact = fitted.ssr < max(1e-28 * float(outcome @ outcome), 1e-22 * variation)
+    exact = fitted.ssr <= max(1e-28 * float(outcome @ outcome), 1e-22 * variation)
     mixes = linalg.solve_triangular(r, basis.T @ predictors[:, left_out], check_finite=False)
     lengths = np.linalg.norm(predictors, axis=0)
     mixes[np.abs(mixes) * lengths[kept, None] < 1e-7 * lengths[left_out]] = 0

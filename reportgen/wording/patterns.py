@@ -8,6 +8,7 @@ from reportgen.results import Pattern, PatternName, Status
 from reportgen.wording.phrases import Words
 
 SERIOUS_SHARE = 0.25  # of the squared error
+FEW_ROWS = 50
 _FINE = {
     "fan": (
         "Misses are even in size",
@@ -39,6 +40,9 @@ def pattern_verdicts(words: Words) -> dict[str, Verdict]:
             )
         elif name != "fan" or words.results.outcome.kind != "share":
             verdicts[name] = Verdict("fine", *_FINE[name])
+            if name == "fan" and words.results.model.n < FEW_ROWS:
+                text = f"With so few {words.rows}, only a very strong one would show."
+                verdicts[name] = Verdict("fine", "No fan shows in the misses", text)
     return verdicts
 
 
@@ -74,7 +78,10 @@ def _curve(words: Words, pattern: Pattern) -> tuple[str, str]:
     label, size = words.label(pattern.variable), _off_by(words, pattern)
     if pattern.partner:
         title = f"the link with {label} depends on {words.label(pattern.partner)}"
-        return title, f"the model uses one slope for all, which puts predictions off by as much as {size}."
+        return (
+            title,
+            f"the model takes it to be the same throughout, which puts predictions off by as much as {size}.",
+        )
     how = {
         "bowl": "too low at the ends and too high in the middle",
         "arch": "too high at the ends and too low in the middle",

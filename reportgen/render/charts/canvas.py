@@ -21,6 +21,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
+from PIL import Image
 
 from reportgen.errors import printable
 from reportgen.render.assets import FAMILY, FONTS, INK
@@ -28,10 +29,10 @@ from reportgen.render.charts.svg import lean
 
 SIZE = 8.5
 LINE = 10.0
+DPI = 216
 SETTINGS = {
     "svg.fonttype": "none",
     "svg.hashsalt": "reportgen",
-    "svg.image_inline": True,
     "path.sketch": None,
     "path.effects": [],
 }
@@ -83,11 +84,12 @@ def _family_with(character: str) -> str:
 
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure((width / 72, height / 72), dpi=170, frameon=False)
+        self.figure = Figure((width / 72, height / 72), dpi=DPI, frameon=False)
         self.figure.set_layout_engine("none")
         self.transform = (
             Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
         )
+        self.clouds: list[Line2D] = []
 
     def _add(self, artist: Any) -> None:
         artist.set_transform(self.transform)
@@ -143,33 +145,50 @@ class Canvas:
             )
             self.line(x, y, colour, width)
 
-    def dots(self, x: Any, y: Any, colour: str, size: float, marker: str = "o", **style: Any) -> None:
-        self._add(
-            Line2D(
-                x,
-                y,
-                linestyle="none",
-                marker=marker,
-                markersize=size,
-                color=colour,
-                markeredgewidth=0,
-                **style,
-            )
+    def dots(
+        self, x: Any, y: Any, colour: str, size: float, marker: str = "o", alpha: float | None = None
+    ) -> None:
+        """With `alpha`, they are a cloud of data, which lies under all else."""
+        dots = Line2D(
+            x,
+            y,
+            linestyle="none",
+            marker=marker,
+            markersize=size,
+            color=colour,
+            markeredgewidth=0,
+            alpha=alpha,
         )
+        self._add(dots)
+        if alpha:
+            dots.set_zorder(0)
+            self.clouds.append(dots)
 
     def area(self, x: Any, y: Any, colour: Any, alpha: float = 1.0) -> None:
         self._add(Polygon(np.column_stack([x, y]), facecolor=colour, linewidth=0, alpha=alpha))
 
     def svg(self) -> bytes:
+        backdrop = self._clouds_as_jpeg() if self.clouds else None
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         FigureCanvasSVG(self.figure).print_svg(out := io.BytesIO(), metadata=blank)
-        return lean(out.getvalue())
+        return lean(out.getvalue(), backdrop)
+
+    def _clouds_as_jpeg(self) -> bytes:
+        """Thousands of vector dots are slow to make and to open, and WeasyPrint would encode a PNG twice over."""
+        renderer = FigureCanvasAgg(self.figure).get_renderer()
+        for cloud in self.clouds:
+            cloud.draw(renderer)
+            cloud.remove()
+        dots = Image.fromarray(np.asarray(renderer.buffer_rgba()))
+        page = Image.new("RGB", dots.size, "white")
+        page.paste(dots, mask=dots)
+        page.save(out := io.BytesIO(), "JPEG", quality=82, subsampling=0)
+        return out.getvalue()
 
     def png(self) -> bytes:
         own = font_manager.get_font(FONTS[400])
         for text in self.figure.findobj(Text):
             others = {_family_with(c) for c in text.get_text() if not own.get_char_index(ord(c))}
             text.set_fontfamily([FAMILY, *sorted(others)])
-        self.figure.set_dpi(200)
         FigureCanvasAgg(self.figure).print_png(out := io.BytesIO(), pil_kwargs={"compress_level": 3})
         return out.getvalue()

@@ -110,5 +110,4 @@ def _draw(canvas: Canvas, mark: Mark, x: Any, y: Any, accent: str, key: bool = F
     else:
         size, alpha = (3.6, 0.85) if count <= 100 else (2.8, 0.6) if count <= 400 else (2.2, 0.45)
         colour, alpha = ("#5f6b78", alpha * 0.85) if mark.series is None else (colour, min(alpha + 0.15, 0.9))
-        # As pixels: a PDF of thousands of vector dots is slow to make and to open.
-        canvas.dots(x, y, colour, size, MARKERS[series % 6], alpha=alpha, rasterized=True)
+        canvas.dots(x, y, colour, size, MARKERS[series % 6], alpha)

@@ -73,6 +73,7 @@ def _reasons(found: LogVsLevel) -> str:
         text = f"The measures disagree: {parts[0]}, while {parts[1]}."
     else:
         text = capital(parts[0]) + "." if parts else "No measure clearly separates the two."
+    text += f" {found.reason}" if found.reason else ""
     return text + " Use whichever is easier to explain." * (found.recommendation == "either")
 
 
