@@ -60,7 +60,10 @@ def peers(folder):
 def warm(folder, statement):
     """Seconds for a statement, in a process that has run it before."""
     setup = "import reportgen; results = reportgen.analyze('spec.yaml')"
-    code = f"import statistics, timeit; print(statistics.median(timeit.repeat({statement!r}, {setup!r}, number=1, repeat=5)))"
+    code = (
+        f"import statistics, timeit; print(statistics.median(timeit.repeat({statement!r}, {setup!r}, "
+        "number=1, repeat=5)))"
+    )
     return float(
         subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, check=True).stdout
     )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reportgen.errors import ReportgenError
 from reportgen.results import FORMAT, Results
+from reportgen.runtime import few_collections
 from reportgen.spec import Spec, load_spec
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Report(Results):
 
     templates: Path | None = None
 
+    @few_collections()
     def save(self, folder: str | os.PathLike[str], formats: Iterable[str] = ("html", "pdf")) -> list[Path]:
         """Write results.json and the report in each format. Nothing is replaced until all are whole."""
         from reportgen.render.output import save
@@ -56,6 +58,7 @@ class Report(Results):
         return f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
 
 
+@few_collections()
 def analyze(spec: SpecSource, data: Any = None) -> Report:
     """Fit, check and explain. `data`, a pandas or polars DataFrame or a path, replaces the spec's own."""
     checked, frame = _inputs(spec, data)
@@ -64,6 +67,7 @@ def analyze(spec: SpecSource, data: Any = None) -> Report:
     return _report(run(checked, frame), checked.templates)
 
 
+@few_collections()
 def predict(spec: SpecSource, new_data: Any, data: Any = None) -> pd.DataFrame:
     """The rows of `new_data`, a DataFrame or a path, with `prediction`, `low`, `high` and `note`."""
     checked, frame = _inputs(spec, data)

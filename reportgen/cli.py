@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from reportgen.errors import ReportgenError
+from reportgen.runtime import few_collections
 from reportgen.version import __version__
 
 FILE = click.Path(path_type=Path)
@@ -96,15 +97,13 @@ def schema() -> None:
     click.echo(json.dumps(Spec.model_json_schema(), indent=2))
 
 
+@few_collections()
 def main() -> None:
-    # Blocks of rows run on threads already, and BLAS's own would only take the renderer's core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading the libraries makes millions of objects and no garbage.
-    gc.set_threshold(500_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that idle threads are never even started
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that lacks a sign must not stop a build
     try:
         commands(prog_name="reportgen")
     finally:
-        gc.freeze()  # spares Python a last sweep of them on the way out
+        gc.freeze()  # spares Python a last sweep of every object on the way out

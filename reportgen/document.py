@@ -117,6 +117,7 @@ class Table:
     caption: str = ""
     strong: int | None = None  # the row to stress
     printed: bool = True  # false keeps it to the HTML and the workbook
+    paper_rows: int = 40
 
     @property
     def numeric(self) -> list[bool]:
@@ -133,9 +134,10 @@ class Table:
             for row in self.rows
         ]
 
-    def on_paper(self, most: int = 100) -> Table:
+    def on_paper(self) -> Table:
         """Paper is no place for hundreds of rows."""
-        if len(self.rows) <= most:
+        most = self.paper_rows
+        if len(self.rows) <= most * 1.2:
             return self
         note = f"The first {most} of {len(self.rows):,} rows. The HTML report and results.json hold them all."
         return Table(self.name, self.title, self.header, self.rows[:most], f"{note} {self.caption}")

@@ -18,10 +18,12 @@ from reportgen.fitting.plan import make_plan, request_for
 from reportgen.fitting.rows import Rows
 from reportgen.formatting import level
 from reportgen.progress import Progress, silent
+from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.tables import Request, find_column, read_as_stored, read_table
 
 
+@one_blas_thread()
 def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silent) -> pd.DataFrame:
     """`new` is a path or a DataFrame."""
     with open_source(spec, frame, progress) as source:

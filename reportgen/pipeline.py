@@ -22,6 +22,7 @@ from reportgen.fitting.groups import folder_names, group_sizes, plan_for_group
 from reportgen.fitting.plan import Plan, make_plan
 from reportgen.progress import Progress, silent
 from reportgen.results import Change, Group, Results, Style
+from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.version import __version__
 from reportgen.wording.answer import answer_text
@@ -29,6 +30,7 @@ from reportgen.wording.answer import answer_text
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 
 
+@one_blas_thread()
 def run(spec: Spec, frame: Any = None, progress: Progress = silent) -> Results:
     style = style_of(spec)
     with open_source(spec, frame, progress) as source:

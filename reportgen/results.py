@@ -50,7 +50,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Change:
-    """What is compared: `size` more, `size` percent more, `level` against `reference`, or blank against not."""
+    """A comparison: `size` more, `size` percent more, `level` against `reference`, or blank against not."""
 
     variable: str
     kind: Literal["step", "percent", "level", "blank"]

@@ -27,7 +27,8 @@ MOVERS = 3
 def answer(study: Study, focus: Association, remedies: list[Remedy]) -> Answer:
     if not focus.effects:
         raise ReportgenError(
-            f"{study.plan.spec.origin.place('focus')}: '{focus.variable}' cannot be told apart from the other "
+            f"{study.plan.spec.origin.place('focus')}: '{focus.variable}' cannot be told apart "
+            "from the other "
             "predictors, as when one category lies wholly inside another. Remove the one that repeats it."
         )
     effect = main_effect(study, focus.effects)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -64,45 +65,59 @@ class Contraster:
             for column, mix in solution.aliases.items()
             if set(design.variables[column]) <= set(self.model.predictors)
         }
+        self.alone = len(self.rows.columns) == 1
         self.bases: dict[Any, float] = {}
 
     def contrast(self, change: Change) -> Contrast | None:
         """None where the data cannot tell, as for a level that only ever comes with one other."""
-        rows, variable, design = self.rows, self.variable, self.model.design
-        alone = len(rows.columns) == 1
         if change.kind in ("level", "blank"):
             if (ends := self._ends(change)) is None:
                 return None
-            base = self._base(ends[0])
-            rows = rows.take(slice(1)) if alone else rows
+            base, difference = self._base(ends[0]), self._at(ends[1]) - self._at(ends[0])
         else:
-            known = ~blank(rows[variable])
-            base = float(np.mean(self.model.expected(self.fitted[known]))) if known.any() else math.nan
-            straight = alone and self.model.formula.factors_of(variable) == [name(variable)]
-            rows = rows.take(np.flatnonzero(known)[: 1 if straight else None])
-            start = rows[variable] * (not straight)  # from zero, so that no digit is lost
-            ends = start, start + change.size if change.kind == "step" else start * (1 + change.size / 100)
-        before, after = (rows.setting({variable: end}) for end in ends)
-        difference = design.matrix(after, self.columns, False) - design.matrix(before, self.columns, False)
+            known = np.flatnonzero(~blank(self.rows[self.variable]))
+            base = float(np.mean(self.model.expected(self.fitted[known]))) if len(known) else math.nan
+            straight = self.alone and self.model.formula.factors_of(self.variable) == [name(self.variable)]
+            rows = self.rows.take(known[: 1 if straight else None])
+            start = rows[self.variable] * (not straight)  # from zero, so that no digit is lost
+            end = start + change.size if change.kind == "step" else start * (1 + change.size / 100)
+            difference = self._matrix(rows, end) - self._matrix(rows, start)
         usable = np.isfinite(difference).all(axis=1) & self._estimable(difference)
-        for factor in set(self.model.formula.factors_of(variable)) & design.coding.levels.keys():
-            usable &= (design.coding.values(factor, after, False) >= 0) & (
-                design.coding.values(factor, before, False) >= 0
-            )
         if not usable.any():
             return None
         weights = np.zeros(self.model.rank)
         weights[self.positions] = (difference if usable.all() else difference[usable]).mean(axis=0)[self.kept]
         return Contrast(change, weights, base) if weights.any() else None
 
+    def _matrix(self, rows: Rows, values: Any) -> np.ndarray:
+        """The variable's columns at these values; NaN where they make an unseen level."""
+        rows, design = rows.setting({self.variable: values}), self.model.design
+        matrix = design.matrix(rows, self.columns, strict=False)
+        for factor in set(self.model.formula.factors_of(self.variable)) & design.coding.levels.keys():
+            matrix[design.coding.values(factor, rows, strict=False) < 0] = np.nan
+        return matrix
+
+    def _at(self, value: Any) -> np.ndarray:
+        if self.alone and value in self._each_level:
+            return self._each_level[value]
+        return self._matrix(self.rows.take(slice(1 if self.alone else None)), value)
+
+    @cached_property
+    def _each_level(self) -> dict[str, np.ndarray]:
+        """In one go, since a category may have hundreds."""
+        if not is_category(values := self.rows[self.variable]):
+            return {}
+        each = values.unique().dropna()
+        matrix = self._matrix(self.rows.take(np.zeros(len(each), int)), each)
+        return dict(zip(each, matrix[:, None], strict=True))
+
     def _ends(self, change: Change) -> tuple[Any, Any] | None:
         if change.kind == "blank":
             return float(np.nanmean(self.trial.rows[self.variable])), math.nan
-        factor = level_factor(self.trial, self.variable)
-        levels = str(change.reference), str(change.level)
-        if change.subject and not factor:  # a cure has put the number itself in the model too
-            return None
-        if factor and not set(levels) <= set(self.model.design.coding.levels[factor]):
+        factor, levels = level_factor(self.trial, self.variable), (str(change.reference), str(change.level))
+        # A cure may have put the number itself in the model too, and a refit may lack a level.
+        known = self.model.design.coding.levels[factor] if factor else () if change.subject else levels
+        if levels[0] not in known or levels[1] not in known:
             return None
         before, after = (value_for(level, self.trial, self.variable) for level in levels)
         return before, after

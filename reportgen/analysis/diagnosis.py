@@ -43,7 +43,7 @@ def diagnose(study: Study) -> tuple[dict[PatternName, Pattern], dict[PatternName
 
 
 def _chart(study: Study, trial: Trial, before: Trial, finding: Finding) -> Scatter:
-    """Along the guilty predictor, and coloured by the guilty group: the same colours before and after a cure."""
+    """Along the guilty predictor, and coloured by the guilty group, alike before and after a cure."""
     along, group = finding.variable, finding.partner
     if finding.pattern == "clusters":
         along, group = finding.partner, finding.variable

@@ -22,7 +22,7 @@ def _standardised(study: Study, row: InfluentialRow) -> float:
 
 
 def _is_unusual(study: Study, row: InfluentialRow) -> bool:
-    """Cook's distance over 0.5, or a miss past Bonferroni's 5% bound in a row with more than its share of pull."""
+    """Cook's distance over 0.5, or a miss past Bonferroni's 5% bound with a distance over 4/n."""
     model, df = study.model, study.model.df_residual
     if df < MIN_DF:
         return False

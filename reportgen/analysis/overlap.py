@@ -1,4 +1,4 @@
-"""How the predictors overlap: VIF, correlations and each one's share of R², all from the one factorisation."""
+"""How the predictors overlap: VIF, correlations and each one's share of R², from the one factorisation."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from reportgen.fitting.least_squares import independent, triangle
 from reportgen.results import Correlations, Share, Vif
 
 HEATMAP_VARIABLES = 12
-EXACT_SHARES = 7  # with more blocks than this, a seeded sample of their orders stands for all
+EXACT_SHARES = 7  # with more blocks, or very many columns, a seeded sample of their orders stands for all
 
 
 def _centred(fit: Fit, model: Estimate) -> tuple[np.ndarray, list[set[str]]]:
@@ -75,7 +75,7 @@ def shares(fit: Fit) -> tuple[Share, ...]:
         return np.add.reduceat(along, np.cumsum([0, *(len(blocks[block]) for block in order[:-1])]))
 
     count, total = len(blocks), np.zeros(len(blocks))
-    if count <= EXACT_SHARES:
+    if count <= 3 or (count <= EXACT_SHARES and len(system) <= 200):
         for size in range(1, count + 1):
             for members in itertools.combinations(range(count), size):
                 r2, inside = gains(list(members)).sum(), np.isin(range(count), members)

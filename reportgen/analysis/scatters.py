@@ -10,6 +10,7 @@ from reportgen.formulas.evaluation import is_category
 from reportgen.results import Scatter
 
 POINTS = 1_200
+BAND_ROWS = 10_000
 MAX_COLOURS = 5
 
 
@@ -34,7 +35,7 @@ def scatter(
         x, labels = np.where(codes < 0, np.nan, codes), list(distinct)
     else:
         x = values
-    known = np.flatnonzero(~np.isnan(x))
+    known = np.flatnonzero(~np.isnan(x))[:BAND_ROWS]
     shown, groups = known[:points], np.empty(0, int)
     if colour:
         groups, labels = colour[0][shown], colour[1]

@@ -57,7 +57,7 @@ def textbook_tests(study: Study) -> tuple[Test, ...]:
 
 
 def _reset(trial: Trial) -> list[Test]:
-    """Ramsey's test, with the fitted values standardised first: statsmodels' result changes with the units."""
+    """Ramsey's test, on standardised fitted values: statsmodels' result changes with the units."""
     centre = trial.fitted.mean() * trial.formula.has_intercept
     fitted = (trial.fitted - centre) / (np.abs(trial.fitted - centre).max() or 1)
     powers = {"\0square": fitted**2, "\0cube": fitted**2 * fitted}

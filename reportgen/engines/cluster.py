@@ -65,7 +65,8 @@ def _connect(spec: Spec, parts: int) -> Iterator[Client]:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (OSError, ValueError) as error:
             raise ReportgenError(
-                f"{spec.origin.place('engine')}: found no Dask scheduler with a worker at {address} ({error}). "
+                f"{spec.origin.place('engine')}: found no Dask scheduler with a worker "
+                f"at {address} ({error}). "
                 "Check the address, and that both are running."
             ) from None
         yield client
@@ -73,7 +74,7 @@ def _connect(spec: Spec, parts: int) -> Iterator[Client]:
 
 @contextmanager
 def _local_cluster(parts: int) -> Iterator[str]:
-    """Workers start as commands: multiprocessing would run the user's script again if it has no main guard."""
+    """Workers start as commands: multiprocessing would rerun a script that has no main guard."""
     budget = memory_limit() * 0.8
     count = max(1, min(os.cpu_count() or 1, parts, int(budget // WORKER_BYTES)))
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}

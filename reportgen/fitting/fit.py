@@ -99,8 +99,10 @@ def fit_models(plan: Plan, parts: Parts) -> Fit:
     models = tuple(map(estimate_of, designs))
     if plan.focus and plan.focus not in models[plan.primary].predictors:
         raise ReportgenError(
-            f"{plan.spec.origin.place('focus')}: '{plan.focus}' never varies in the rows used, or only repeats "
-            "the terms before it, so it has no effect of its own. Remove what it repeats, or check the filter."
+            f"{plan.spec.origin.place('focus')}: '{plan.focus}' never varies in the rows used, "
+            "or only repeats "
+            "the terms before it, so it has no effect of its own. "
+            "Remove what it repeats, or check the filter."
         )
     twins = estimate_of(twin) if twin else None, estimate_of(alone) if alone else None
     return Fit(plan, survey, models, *twins, system, shrunk, *sampler.finish(drawn), tuple(notes))

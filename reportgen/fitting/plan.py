@@ -234,7 +234,8 @@ def _checked(plan: Plan, parsed: Expressions) -> Plan:
         factors = [factor for factor in plan.factors if factor.names() == (column,)]
         if (variable.reference or variable.compare) and factors and not any(map(plan.is_category, factors)):
             raise ReportgenError(
-                f"{plan.spec.origin.place('variables', column)}: '{column}' is a number, so it has no levels. "
+                f"{plan.spec.origin.place('variables', column)}: "
+                f"'{column}' is a number, so it has no levels. "
                 "Add 'type: category'."
             )
     return plan

@@ -151,7 +151,8 @@ def sandwich_meat(sums: ResidualSums, n: int, rank: int, plan: Plan) -> tuple[np
         return S_hac_simple(scores, nlags=errors.hac), n - rank
     if groups < 2:
         raise ReportgenError(
-            f"{plan.spec.origin.place('errors', 'cluster')}: '{errors.cluster}' has one value in the rows used, "
+            f"{plan.spec.origin.place('errors', 'cluster')}: "
+            f"'{errors.cluster}' has one value in the rows used, "
             "and clustered errors need at least two. Name another column, or use 'errors: robust'."
         )
     return scores.T @ scores * groups / (groups - 1) * (n - 1) / (n - rank), groups - 1

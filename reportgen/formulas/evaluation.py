@@ -88,7 +88,8 @@ def as_category(values: Column, what: object) -> pd.Categorical:
 def too_many_levels(what: object, levels: int) -> ReportgenError:
     return ReportgenError(
         f"'{what}' has {levels:,} different values, so it looks like an identifier, not a category "
-        f"(the limit is {MAX_LEVELS:,} levels, and most must have several rows). Leave it out, or group its values."
+        f"(the limit is {MAX_LEVELS:,} levels, and most must have several rows). "
+        "Leave it out, or group its values."
     )
 
 
@@ -228,7 +229,7 @@ class Evaluator:
 
 
 def find_level(wanted: str, levels: list[str] | tuple[str, ...]) -> str | None:
-    """The level that the user means: as spelled, or in another letter case, or as the same number or truth."""
+    """The level that the user means: as spelled, in another case, or as the same number or truth."""
     if wanted in levels:
         return wanted
     alike = [level for level in levels if _plain(level) == _plain(wanted)]

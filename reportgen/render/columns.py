@@ -1,4 +1,4 @@
-"""Widths for a table's columns. Given these, WeasyPrint lays a table out faster, and none can leave the page."""
+"""Widths for a table's columns. With them it is laid out faster, and cannot leave the page."""
 
 from __future__ import annotations
 

@@ -60,7 +60,7 @@ def _place(error: Exception) -> str:
 
 
 class _Explainer:
-    """Text -> markup in which a glossary term carries its meaning, once a section, and a sign stays with its number."""
+    """Gives a glossary term its meaning, once a section, and keeps a sign on the line of its number."""
 
     def __init__(self, glossary: dict[str, str]) -> None:
         self.meanings = {term.lower(): meaning for term, meaning in glossary.items()}

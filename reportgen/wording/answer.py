@@ -21,7 +21,10 @@ def headline(words: Words) -> str:
     elif clear := strongest(results):
         effect = lead_effect(clear[0])
     elif len(results.associations) == 1 and results.associations[0].effects:
-        return f"We find no clear link between {words.label(results.associations[0].variable)} and {words.outcome}"
+        return (
+            f"We find no clear link between {words.label(results.associations[0].variable)} and "
+            f"{words.outcome}"
+        )
     else:
         return f"We find no variable with a clear link of its own to {words.outcome}"
     association = next(each for each in results.associations if each.variable == effect.change.variable)
@@ -213,7 +216,10 @@ def holds_sentence(words: Words, answer: Answer) -> str:
         ordered = sorted((each.effect for each in others), key=lambda effect: words.measure(effect).estimate)
         low, high = words.size(ordered[0]), words.size(ordered[-1])
         span = f"with estimates from {low} to {high}" if low != high else f"with an estimate of {low}"
-        return f"The conclusion survived {'both' if len(others) == 2 else 'all' * (len(others) > 2) or 'the'} {tried.removeprefix('2 ')} we tried, {span}."
+        return (
+            f"The conclusion survived {'both' if len(others) == 2 else 'all' * (len(others) > 2) or 'the'} "
+            f"{tried.removeprefix('2 ')} we tried, {span}."
+        )
     ranked = (answer.alternatives[i] for i in differing)
     # A reversal before a mere loss of clarity, and then the simplest.
     first = min(
@@ -237,7 +243,10 @@ def rows_sentence(words: Words) -> str:
     reasons = [f"{each.rows:,} {reason(words, each.reason, each.column)}" for each in data.left_out[:3]]
     rest = sum(each.rows for each in data.left_out[3:])
     reasons += [f"{rest:,} for other reasons"] * bool(rest)
-    return f"{data.used:,} of the {data.read:,} {words.rows} in {data.name} were used{stands}. Left out: {listed(reasons)}."
+    return (
+        f"{data.used:,} of the {data.read:,} {words.rows} in {data.name} were used{stands}. Left out: "
+        f"{listed(reasons)}."
+    )
 
 
 def reason(words: Words, kind: str, column: str | None) -> str:

@@ -101,7 +101,8 @@ def _clusters(words: Words, pattern: Pattern) -> tuple[str, str]:
         title = f"the link with {words.label(pattern.partner)} differs by {label}"
         return (
             title,
-            f"the model leaves {label} out, which puts predictions off by as much as {_off_by(words, pattern)}.",
+            f"the model leaves {label} out, which puts predictions off by as much as "
+            f"{_off_by(words, pattern)}.",
         )
     places = pattern.places
     return (
@@ -112,9 +113,21 @@ def _clusters(words: Words, pattern: Pattern) -> tuple[str, str]:
 
 def harm(words: Words, name: PatternName) -> str:
     if name == "curve":
-        return "This harms predictions, most of all at the extremes, and makes a single slope only a rough average."
+        return (
+            "This harms predictions, most of all at the extremes, and makes a single slope only "
+            "a rough average."
+        )
     if name == "clusters":
-        return "This harms predictions, and can distort the estimates: an effect may partly reflect a difference between the groups."
+        return (
+            "This harms predictions, and can distort the estimates: "
+            "an effect may partly reflect a difference between the groups."
+        )
     if words.results.errors == "classical":
-        return "This does not bias the estimates, but their ranges assume even misses and cannot be trusted: use 'errors: robust'."
-    return "This does not bias the estimates, and their ranges allow for it. It does make some predictions less certain than others."
+        return (
+            "This does not bias the estimates, but their ranges assume even misses and cannot be trusted: "
+            "use 'errors: robust'."
+        )
+    return (
+        "This does not bias the estimates, and their ranges allow for it. "
+        "It does make some predictions less certain than others."
+    )

@@ -66,7 +66,10 @@ def solid(label: str, value: float, text: str, strong: bool = True) -> Bar:
 def bars_caption(words: Words) -> str:
     if words.exact:
         return "The fit is exact, so there are no ranges."
-    return f"Dots are estimates and lines their {words.range_name}s. A line that crosses zero means no clear difference."
+    return (
+        f"Dots are estimates and lines their {words.range_name}s. "
+        "A line that crosses zero means no clear difference."
+    )
 
 
 def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width = "half") -> Plot:
@@ -117,7 +120,7 @@ def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width 
 
 
 def _pin_extremes(misses: list[float], band: list[float]) -> list[int]:
-    """Move the few wildest misses to the chart's edge, where they cannot flatten all the rest. Which were moved."""
+    """Move the few wildest misses to the edge, lest they flatten the rest, and give their positions."""
     ordered, few = sorted(misses), len(misses) // 150
     low, high = min(ordered[few], 0, *band), max(ordered[-1 - few], 0, *band)
     low, high = low - 0.2 * (high - low), high + 0.2 * (high - low)
@@ -150,7 +153,10 @@ def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> 
     rows = [("From " * curve + places[str(effect.at)], effect) for effect in slopes.effects[:12]]
     bars = effect_bars(words, rows, width="half", pitch=min(((height or 150) - 27) / len(rows), 40))
     others = ", with other variables at typical values" * (len(words.results.associations) > 2 - curve)
-    caption = f"The first chart shows the model's predictions{others}; the second, the figure for {words.change(change)}."
+    caption = (
+        f"The first chart shows the model's predictions{others}; "
+        f"the second, the figure for {words.change(change)}."
+    )
     return Figure(title, (lines, bars), caption)
 
 

@@ -15,7 +15,10 @@ def check(study: Study, results: Results) -> Check | None:
     if study.model.exact:
         return None
     if found is None:
-        text = f"With {study.model.n:,} {noun} for {study.model.rank:,} coefficients, none can be spared for a test."
+        text = (
+            f"With {study.model.n:,} {noun} for {study.model.rank:,} coefficients, none can be spared "
+            "for a test."
+        )
         return Check(
             "accuracy", "caution", f"Too few {noun} to test predictions", text, f"Gather more {noun}."
         )
@@ -23,10 +26,16 @@ def check(study: Study, results: Results) -> Check | None:
     figures = {"held_out_r2": held.r2, "fitted_r2": fitted.r2}
     # The median miss of a yes/no outcome says little.
     miss, guess = (a.mean_miss if outcome.kind == "share" else a.typical_miss for a in (held, found.guessing))
-    misses = f"On unseen {noun} it typically misses by {gap(miss, outcome)}, against {gap(guess, outcome)} for guessing the average."
+    misses = (
+        f"On unseen {noun} it typically misses by {gap(miss, outcome)}, against {gap(guess, outcome)} for "
+        "guessing the average."
+    )
     if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05 and fitted.r2 > 2 * WEAK:
         left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
-        text = f"It explains {percent(max(fitted.r2, 0))} of the variation in the {noun} it was built on, but {left} in unseen ones."
+        text = (
+            f"It explains {percent(max(fitted.r2, 0))} of the variation in the {noun} it was built on, but "
+            f"{left} in unseen ones."
+        )
         advice = f"Use fewer predictors or more {noun} before relying on predictions."
         title = (
             "The model is overfitted"

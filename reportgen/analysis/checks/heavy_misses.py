@@ -18,7 +18,10 @@ def check(study: Study, results: Results) -> Check | None:
         return None
     squares = np.sort(study.view.residual**2)
     share = float(squares[-round(len(squares) / 20) :].sum() / squares.sum())
-    text = f"The worst 5% of {study.noun} account for {percent(share)} of the squared error; about {percent(NORMAL)} is usual."
+    text = (
+        f"The worst 5% of {study.noun} account for {percent(share)} of the squared error; "
+        f"about {percent(NORMAL)} is usual."
+    )
     if share < HEAVY:
         return Check(
             "heavy_misses", "fine", "Very large misses do not dominate", text, None, {"share": share}

@@ -14,7 +14,10 @@ def check(study: Study, results: Results) -> Check | None:
     lost = [label(column) for column in study.formula.predictors if column not in study.model.predictors]
     lost += [label(each.variable) for each in results.associations if not each.effects and not each.blank]
     if lost:
-        text = f"{'They' if len(lost) > 1 else 'It'} cannot be told apart from the rest of the model, and any effect is counted there."
+        text = (
+            f"{'They' if len(lost) > 1 else 'It'} cannot be told apart from the rest of the model, and any "
+            "effect is counted there."
+        )
         return Check(
             "overlap",
             "caution",
@@ -35,7 +38,8 @@ def check(study: Study, results: Results) -> Check | None:
         "overlap",
         "problem" if focus else "caution",
         f"{capital(names)} overlap{'s with other predictors' * (len(high) == 1)}",
-        f"This makes ranges up to {number(worst**0.5, 2)} times as wide. It harms the reading of single effects, not the predictions.",
+        f"This makes ranges up to {number(worst**0.5, 2)} times as wide. "
+        "It harms the reading of single effects, not the predictions.",
         f"Read the effects of overlapping predictors ({names}) together, or keep just one.",
         {"largest_vif": worst},
     )

@@ -13,7 +13,8 @@ def check(study: Study, results: Results) -> Check | None:
         "perfect_fit",
         "problem",
         "The fit is exact",
-        f"The model gives {results.outcome.label} exactly in every row, so there are no ranges or tests to show. "
+        f"The model gives {results.outcome.label} exactly in every row, so there are no ranges or "
+        "tests to show. "
         "Measured data almost never does this.",
         f"Check whether {results.outcome.label} was calculated from the predictors.",
     )

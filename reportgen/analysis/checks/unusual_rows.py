@@ -27,7 +27,10 @@ def check(study: Study, results: Results) -> Check | None:
     rows, them = count(unusual, f"unusual {study.noun}"), "it" if unusual == 1 else "them"
     figures = {"rows": float(unusual), "shift_in_standard_errors": shift}
     if shift < 1:
-        text = f"Without the {rows.removeprefix('1 ')} that pull{'s' * (unusual == 1)} hardest, every main effect stays well within its range."
+        text = (
+            f"Without the {rows.removeprefix('1 ')} that pull{'s' * (unusual == 1)} hardest, every main "
+            "effect stays well within its range."
+        )
         return Check("unusual_rows", "fine", f"Unusual {study.noun} change little", text, None, figures)
     outside = not before.ci_low <= after.estimate <= before.ci_high
     label = study.variables.label(before.change.variable)
@@ -35,7 +38,8 @@ def check(study: Study, results: Results) -> Check | None:
         "unusual_rows",
         "problem" if outside and before.estimate * after.estimate < 0 else "caution",
         capital(f"{rows} move{'s' * (unusual == 1)} the estimates"),
-        f"Without {them}, the effect of {label} moves {'outside its range' if outside else 'by over half its margin of error'}.",
+        f"Without {them}, the effect of {label} moves "
+        f"{'outside its range' if outside else 'by over half its margin of error'}.",
         f"Check the {rows.removeprefix('1 ')} named in this report for errors.",
         figures,
     )

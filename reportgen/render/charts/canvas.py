@@ -174,7 +174,7 @@ class Canvas:
         return lean(out.getvalue(), backdrop)
 
     def _clouds_as_jpeg(self) -> bytes:
-        """Thousands of vector dots are slow to make and to open, and WeasyPrint would encode a PNG twice over."""
+        """Thousands of vector dots are slow to draw, and WeasyPrint would encode a PNG twice over."""
         renderer = FigureCanvasAgg(self.figure).get_renderer()
         for cloud in self.clouds:
             cloud.draw(renderer)

@@ -13,7 +13,7 @@ _LINK = "{http://www.w3.org/1999/xlink}href"
 
 
 def lean(svg: bytes, jpeg: bytes | None) -> bytes:
-    """Attributes in place of styles, which WeasyPrint would parse one by one; no groups, ids or style sheet."""
+    """Attributes in place of styles, which WeasyPrint parses slowly; no groups, ids or style sheet."""
     source = fromstring(svg)
     size = {key: source.attrib[key] for key in ("width", "height", "viewBox")}
     shared = {"font-family": f"{FAMILY}, sans-serif", "stroke-linejoin": "round"}

@@ -51,8 +51,10 @@ def _overlap(words: Words) -> Iterator[Block]:
             for v in sorted(vif, key=lambda v: -v.vif)
         )
         caption = (
-            "VIF is GVIF^(1/df), taking a variable's dummies, powers and interactions together; its square root is the figure "
-            "that R's car::vif prints for a category. Over 5 deserves a look. Overlap harms interpretation, not prediction."
+            "VIF is GVIF^(1/df), taking a variable's dummies, powers and interactions together; "
+            "its square root is the figure "
+            "that R's car::vif prints for a category. Over 5 deserves a look. "
+            "Overlap harms interpretation, not prediction."
         )
         yield Table(
             "vif",
@@ -66,7 +68,8 @@ def _overlap(words: Words) -> Iterator[Block]:
         pairs = [(abs(found.values[i][j]), i, j) for i in range(len(labels)) for j in range(i)]
         _, i, j = max(pairs)
         title = capital(
-            f"{words.labels([found.variables[j], found.variables[i]])} are the most correlated ({fixed(found.values[i][j], 2)})"
+            f"{words.labels([found.variables[j], found.variables[i]])} are the most correlated "
+            f"({fixed(found.values[i][j], 2)})"
         )
         caption = "A category or a curve shows its strongest correlation, which has no sign."
         caption += f" The {len(labels)} variables that explain most are shown." * (len(labels) < len(vif))
@@ -123,7 +126,10 @@ def _tests(found: Diagnostics) -> Iterator[Table]:
         (t.name, _ASKS[t.name], figure(t.statistic), ", ".join(map(str, t.df)), chance(t.p_value))
         for t in found.tests
     )
-    caption = "With many rows these tests flag faults too small to matter, so the report's verdicts also weigh size."
+    caption = (
+        "With many rows these tests flag faults too small to matter, so the report's verdicts "
+        "also weigh size."
+    )
     if rows:
         yield Table(
             "tests", "Textbook tests", ("Test", "Question", "Statistic", "df", "p-value"), rows, caption
@@ -187,7 +193,8 @@ def _cures(words: Words) -> Iterator[Table]:
     )
     if rows:
         caption = (
-            f"As reported, the average miss is {words.amount(before.mean_miss)} and the RMSE {words.amount(before.rmse)}."
+            f"As reported, the average miss is {words.amount(before.mean_miss)} and the RMSE "
+            f"{words.amount(before.rmse)}."
             if before
             else ""
         )

@@ -94,8 +94,10 @@ def _sampling(words: Words) -> list[str]:
     notes = []
     if data.sampled < n:
         notes.append(
-            f"Coefficients, errors, R², VIF and influence use all {n:,} rows. Held-out accuracy, level against log, the "
-            f"alternatives, the textbook tests and the averaging of effects use a seeded random sample of {data.sampled:,}."
+            f"Coefficients, errors, R², VIF and influence use all {n:,} rows. "
+            "Held-out accuracy, level against log, the "
+            "alternatives, the textbook tests and the averaging of effects use a seeded random sample of "
+            f"{data.sampled:,}."
         )
     if data.searched < n:
         notes.append(
@@ -103,6 +105,7 @@ def _sampling(words: Words) -> list[str]:
         )
     if words.results.diagnostics and len(words.results.diagnostics.fitted.x) < n:
         notes.append(
-            f"Charts show up to {len(words.results.diagnostics.fitted.x):,} points, chosen at random; their bands use more."
+            f"Charts show up to {len(words.results.diagnostics.fitted.x):,} points, chosen at random; "
+            "their bands use more."
         )
     return notes

@@ -40,7 +40,10 @@ def section(words: Words) -> Section:
     errors = _ERRORS.get(results.errors, results.errors)
     text = f"Standard errors are {errors}.".replace("are for", "are, for")
     if not model.intercept:
-        text += f" With no intercept, R² is measured about zero, as in R; about the mean it is {fixed(model.r2_centred)}."
+        text += (
+            " With no intercept, R² is measured about zero, as in R; "
+            f"about the mean it is {fixed(model.r2_centred)}."
+        )
     blocks: list[Block] = [
         Code(model.formula),
         Paragraph(text),
@@ -94,7 +97,10 @@ def _coefficients(words: Words, model: Model, name: str, printed: bool) -> Table
         "High",
         "Std. size",
     )
-    caption = f"Low and high are the {words.range_name}. Std. size is the estimate in standard deviations of the term and the outcome."
+    caption = (
+        f"Low and high are the {words.range_name}. Std. "
+        "size is the estimate in standard deviations of the term and the outcome."
+    )
     references = {
         e.change.variable: e.change.reference
         for a in words.results.associations
@@ -108,12 +114,15 @@ def _coefficients(words: Words, model: Model, name: str, printed: bool) -> Table
             + "."
         )
     title = f"Coefficients for {model.outcome}" + f": {model.name}" * (len(words.results.models) > 1)
-    return Table(name, title, header, rows, caption, printed=printed)
+    return Table(name, title, header, rows, caption, printed=printed, paper_rows=80)
 
 
 def _side_by_side(words: Words, models: tuple[Model, ...], start: int) -> Table:
     rows: list[tuple[Cell, ...]] = []
-    caption = "RMSE divides by the rows, and the residual standard error by the degrees of freedom. AIC and BIC are as in R."
+    caption = (
+        "RMSE divides by the rows, and the residual standard error by the degrees of freedom. "
+        "AIC and BIC are as in R."
+    )
     if len(words.results.models) == 1:
         cells = [(name, value(models[0])) for name, value in _STATISTICS.items()]
         half = (len(cells) + 1) // 2
@@ -144,7 +153,10 @@ def _side_by_side(words: Words, models: tuple[Model, ...], start: int) -> Table:
             )
         )
     rows += [(name, *map(value, models)) for name, value in _STATISTICS.items()]
-    caption = f"Standard errors are in brackets. {'Only terms in several models are shown. ' * (len(rows) - len(_STATISTICS) < len(labels))}{caption}"
+    caption = (
+        "Standard errors are in brackets. "
+        f"{'Only terms in several models are shown. ' * (len(rows) - len(_STATISTICS) < len(labels))}{caption}"
+    )
     if len({model.outcome for model in models}) > 1:
         caption += " The outcomes differ, so R², RMSE, AIC and BIC do not compare across these models."
     name = "fit" + f" {start // MODELS_ACROSS + 1}" * bool(start)

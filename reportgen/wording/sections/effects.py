@@ -42,7 +42,8 @@ def section(words: Words) -> Section | None:
     if len(found) > SENTENCES:
         blocks.append(
             Paragraph(
-                f"The appendix lists the {count(len(found) - SENTENCES, 'weaker variables')} too.", "note"
+                f"{count(len(found) - SENTENCES, 'weaker variables')} not described here: see the appendix.",
+                "note",
             )
         )
     blocks += _overview(words)
@@ -81,7 +82,10 @@ def _overview(words: Words) -> Iterator[Figure]:
         scale = "the log of " * words.logged + words.outcome
         chart = Bars(Axis(f"Share of the variation in {scale}", "percent", "%"), tuple(bars))
         title = f"Together they explain {percent(sum(s.r2 for s in results.shares))} of the variation"
-        caption = "What overlapping variables explain in common is shared out between them, so unlike units compare."
+        caption = (
+            "What overlapping variables explain in common is shared out between them, so "
+            "unlike units compare."
+        )
         yield Figure(title, (chart,), caption + " The eight largest are shown." * (len(results.shares) > 8))
 
 

@@ -33,7 +33,7 @@ CHART_HEIGHTS = (105, 235)
 def section(words: Words) -> Section:
     title, (lead, rest) = headline(words), answer_paragraphs(words)
     card, steps, rows = tuple(report_card(words).values()), tuple(next_steps(words)), rows_sentence(words)
-    # Each text with its letters to a line, its line height and its spacing: the chart takes the room that is left.
+    # The chart takes the room that is left. Each text has its letters to a line, line height and spacing.
     texts = [
         (words.results.title, 44, 26, 0),
         (title, 66, 18, 0),

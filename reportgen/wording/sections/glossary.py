@@ -10,20 +10,35 @@ from reportgen.wording.phrases import Words
 def terms(words: Words) -> dict[str, str]:
     confidence = f"{words.results.confidence * 100:g}%"
     return {
-        words.range_name: f"The values that the data leaves plausible. Ranges built this way hold the true value {confidence} of the time.",
+        words.range_name: (
+            "The values that the data leaves plausible. "
+            f"Ranges built this way hold the true value {confidence} of the time."
+        ),
         "association": "Two things that tend to go together. One need not cause the other.",
-        "no clear difference": "The range includes zero. There may be a difference, but the data cannot show which way.",
+        "no clear difference": (
+            "The range includes zero. There may be a difference, but the data cannot show which way."
+        ),
         "miss": "The actual value minus the model's prediction. Statisticians call it a residual.",
-        "R²": "The share of the outcome's variation that the model explains. Adjusted R² charges for each extra term.",
-        "held-out": "Measured on rows that were kept back from the fit, as a test of how it does on new ones.",
+        "R²": (
+            "The share of the outcome's variation that the model explains. "
+            "Adjusted R² charges for each extra term."
+        ),
+        "held-out": (
+            "Measured on rows that were kept back from the fit, as a test of how it does on new ones."
+        ),
         "RMSE": "An average miss that counts large misses more heavily.",
         "log": "A scale on which equal steps are equal percentages.",
         "interaction": "A term that lets the effect of one variable depend on another.",
         "standard error": "How much an estimate would vary from one sample to the next.",
-        "p-value": "How often chance alone would give a result this strong. Under 0.05 is usually taken as evidence.",
+        "p-value": (
+            "How often chance alone would give a result this strong. Under 0.05 is usually taken as evidence."
+        ),
         "AIC": "A score of fit that charges for complexity. Lower is better.",
         "VIF": "How far a variable repeats the others. 1 is not at all.",
-        "leverage": "How unusual a row's predictors are. Cook's distance combines it with the miss, to measure the row's pull.",
+        "leverage": (
+            "How unusual a row's predictors are. Cook's distance combines it with the miss, to "
+            "measure the row's pull."
+        ),
     }
 
 

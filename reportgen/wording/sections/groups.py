@@ -24,9 +24,16 @@ def section(words: Words) -> Section | None:
         ordered = sorted(answered, key=lambda pair: -pair[1].estimate)
         change = words.change(ordered[0][1].change)
         if len(ordered) > 1:
-            title = f"The answer {'differs' if results.groups_p_value < 1 - results.confidence else 'does not clearly differ'} by {label}"
+            title = (
+                "The answer "
+                f"{'differs' if results.groups_p_value < 1 - results.confidence else 'does not clearly differ'} "
+                f"by {label}"
+            )
             ends = [f"{words.size(effect)} for {name}" for name, effect in (ordered[-1], ordered[0])]
-            text = f"With the model fitted to each group on its own, the figure for {change} runs from {ends[0]} to {ends[1]}."
+            text = (
+                f"With the model fitted to each group on its own, the figure for {change} runs from "
+                f"{ends[0]} to {ends[1]}."
+            )
             blocks.append(Paragraph(text))
         shown: list[tuple[str, Effect]] = (
             ordered if len(ordered) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]

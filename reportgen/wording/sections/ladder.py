@@ -52,7 +52,10 @@ def _figure(words: Words, title: str) -> Iterator[Figure]:
     if len(words.results.models) > 1:
         charts.append(_staircase(ladder))
         if len({rung.logged for rung in ladder}) > 1:
-            caption += "R² does not compare between a log and a level model. Held-out R² is in the outcome's units, and does."
+            caption += (
+                "R² does not compare between a log and a level model. "
+                "Held-out R² is in the outcome's units, and does."
+            )
         else:
             caption += "R² never falls as variables are added. Held-out R² does, when they add only noise."
     if len(charts) == 1:
@@ -69,14 +72,23 @@ def _step(words: Words, before: Rung, after: Rung) -> str:
         return f"{opening} takes R² from {percent(before.r2)} to {percent(after.r2)}."
     old, new = words.size(before.effect), words.size(after.effect)
     if before.logged != after.logged or not moved(before.effect, after.effect):
-        return f"{opening} {'gives' if before.logged != after.logged else 'changes the figure little, to'} {new}."
+        return (
+            f"{opening} {'gives' if before.logged != after.logged else 'changes the figure little, to'} "
+            f"{new}."
+        )
     text = f"{opening} moves the figure from {old} to {new}."
     for shift in main_shifts(after.shifts)[:1]:
         variable, change = words.results.variables[shift.variable], words.change(after.effect.change)
         if math.isnan(shift.travels):
-            return f"{text} {capital(words.label(after.effect.change.variable))} and {variable.label} vary together."
+            return (
+                f"{text} {capital(words.label(after.effect.change.variable))} and "
+                f"{variable.label} vary together."
+            )
         way = "higher" if shift.travels > 0 else "lower"
-        text += f" {capital(change)} tends to come with {variable.label} that is {gap(abs(shift.travels), variable)} {way}."
+        text += (
+            f" {capital(change)} tends to come with {variable.label} that is "
+            f"{gap(abs(shift.travels), variable)} {way}."
+        )
     return text
 
 
@@ -139,7 +151,10 @@ def _table(words: Words) -> Table:
         "Held-out R²",
         "p-value",
     )
-    caption = "The reported model is in bold. A p-value under 0.05 says that a model adds something to the one above."
+    caption = (
+        "The reported model is in bold. A p-value under 0.05 says that a model adds something to "
+        "the one above."
+    )
     strong = next(i for i, rung in enumerate(ladder) if rung.reported)
     units = words.in_units() if focus and not words.logged else ""
     return Table("ladder", f"The models side by side{units}", header, tuple(rows), caption, strong)

@@ -95,7 +95,10 @@ def _scenarios(words: Words) -> Iterator[Block]:
             )
         )
     assumed = {c: s.values[c] for s in scenarios for c in s.assumed}
-    caption = f"Low and high are the {words.range_name} for a single {words.row}, which is far wider than that of an average."
+    caption = (
+        f"Low and high are the {words.range_name} for a single {words.row}, which is far wider than "
+        "that of an average."
+    )
     caption += " It widens where the model's misses do." * words.results.range_follows_spread
     if assumed:
         typical = [
@@ -147,8 +150,14 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
     outcome, held = words.results.outcome, found.held_out
     column = words.label(found.column)
     how = {
-        "random": f"The {words.rows} were split at random into {found.folds} parts, and each was predicted from the others.",
-        "group": f"The {words.rows} were split by {column} into {found.folds} parts, and each was predicted from the others.",
+        "random": (
+            f"The {words.rows} were split at random into {found.folds} parts, and each was "
+            "predicted from the others."
+        ),
+        "group": (
+            f"The {words.rows} were split by {column} into {found.folds} parts, and each was "
+            "predicted from the others."
+        ),
         "time": f"Each of {found.folds} periods of {column} was predicted from earlier {words.rows} only.",
     }[found.split]
     result = (
@@ -216,4 +225,7 @@ def _benchmark_sentence(words: Words, found: Validation) -> str:
         if best.name == "knn"
         else "this model has more terms than the data supports"
     )
-    return f"The {METHODS[best.name].lower()} method cuts the RMSE by {show.percent(gain)}, which suggests that {why}."
+    return (
+        f"The {METHODS[best.name].lower()} method cuts the RMSE by {show.percent(gain)}, "
+        f"which suggests that {why}."
+    )

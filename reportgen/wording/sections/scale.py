@@ -37,7 +37,8 @@ def section(words: Words) -> Section | None:
         "either": "Amounts and percentages do about equally well",
     }[found.recommendation]
     opening = (
-        "A level model says that a variable adds the same amount everywhere; a log model, that it adds the same percentage. "
+        "A level model says that a variable adds the same amount everywhere; "
+        "a log model, that it adds the same percentage. "
         f"This report uses {'percentages' if words.logged else 'amounts'}."
     )
     blocks: list[Block] = [Paragraph(f"{opening} {_reasons(found)}")]
@@ -57,7 +58,8 @@ def section(words: Words) -> Section | None:
         )
         blocks.append(
             Paragraph(
-                f"With {change}, the {best.name} form fits better still. The appendix compares all four forms."
+                f"With {change}, the {best.name} form fits better still. "
+                "The appendix compares all four forms."
             )
         )
     return Section("scale", NAME, title, tuple(blocks))
@@ -161,7 +163,10 @@ def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> Table:
             )
         )
     best = min(range(4), key=lambda i: ordered[i].aic)
-    caption = "The first word is the scale of the outcome, the second that of the wide-ranging predictors. The lowest AIC is in bold."
+    caption = (
+        "The first word is the scale of the outcome, the second that of the wide-ranging predictors. "
+        "The lowest AIC is in bold."
+    )
     return Table(
         "four forms",
         "Level and log, for the outcome and for the predictors",

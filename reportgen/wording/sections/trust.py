@@ -34,7 +34,8 @@ def section(words: Words) -> Section | None:
     verdicts, patterns = all_verdicts(words), results.model.patterns
     blocks: list[Block] = [
         Paragraph(
-            f"A miss is the gap between the actual {words.outcome} and the model's prediction. In a sound model, "
+            f"A miss is the gap between the actual {words.outcome} and the model's prediction. "
+            "In a sound model, "
             "misses form a level, even band. Any other shape is something that the model has overlooked."
         )
     ]
@@ -97,7 +98,10 @@ def _pattern(words: Words, name: PatternName, pattern: Pattern, verdict: Verdict
     }[name]
     caption = ENVELOPE
     if pattern.chart.groups:
-        caption = f"Colours and shapes show {words.label(pattern.variable if name == 'clusters' else pattern.partner)}."
+        caption = (
+            "Colours and shapes show "
+            f"{words.label(pattern.variable if name == 'clusters' else pattern.partner)}."
+        )
     elif name == "clusters":
         caption = f"Each dot is one {words.row}."
     if pattern.cure and pattern.cured_chart:
@@ -135,7 +139,10 @@ def _gain(words: Words, cure: Cure) -> str:
     answer = words.results.answer
     for alternative in answer.alternatives if answer else ():
         if alternative.formula == cure.formula:
-            return f"{text} The answer becomes {words.size(alternative.effect)} ({words.span(alternative.effect)})."
+            return (
+                f"{text} The answer becomes {words.size(alternative.effect)} "
+                f"({words.span(alternative.effect)})."
+            )
     return text
 
 
@@ -146,8 +153,10 @@ def _suggestion(words: Words) -> Iterator[Block]:
     left = "It shows none of the three patterns." if cure.clears else "It does not remove every pattern."
     yield Heading("A suggested model")
     yield Paragraph(
-        f"This is the reported model, refitted with {cure.description}. {left} {'' if single else _gain(words, cure)} It was chosen after "
-        "seeing the data, so it may look better here than it will on new data. To report it, put this in the spec:"
+        f"This is the reported model, refitted with {cure.description}. "
+        f"{left} {'' if single else _gain(words, cure)} It was chosen after "
+        "seeing the data, so it may look better here than it will on new data. "
+        "To report it, put this in the spec:"
     )
     yield Code(cure.spec_lines)
 
@@ -162,8 +171,10 @@ def _alternatives(words: Words, answer: Answer) -> Iterator[Block]:
     text = holds_sentence(words, answer)
     if any(each.kind == "column" for each in answer.alternatives):
         text += (
-            " The extra variables tried are those that move the answer most. Take care with them: one that is a "
-            f"consequence of {words.label(answer.variable)} or of {words.outcome} should not be held constant."
+            " The extra variables tried are those that move the answer most. Take care with them: "
+            "one that is a "
+            f"consequence of {words.label(answer.variable)} or of {words.outcome} should not "
+            "be held constant."
         )
     yield Paragraph(text)
     data = words.results.data
