@@ -193,7 +193,7 @@ class Pattern:
     partner: str | None = None  # the other of an interacting pair
     strength: Figure = math.nan  # a fan's ratio of spreads, else the share of squared error
     p_value: Figure = math.nan
-    sizes: Figures = ()  # on the model's scale: a fan's typical miss at each end, else the lowest and highest bias
+    sizes: Figures = ()  # on the model's scale; docs/diagnosis.md says what they are for each shape
     places: tuple[str, ...] = ()  # where those are
     chart: Scatter | None = None
     cures: tuple[Cure, ...] = ()

@@ -25,9 +25,11 @@
       output.value = new Date(value * 864e5).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
       return;
     }
-    const places = Math.min(page.places, 20);
+    const places = Math.min(Math.max(page.places, 0), 20);
+    const step = 10 ** -page.places;
     const size = Math.abs(value) * (page.outcome.kind === "share" ? 100 : 1);
-    const text = size.toLocaleString("en", { minimumFractionDigits: places, maximumFractionDigits: places });
+    const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
+    const text = (Math.round(size / step) * step).toLocaleString("en", digits);
     output.value = (value < 0 ? "−" : "") + page.pattern.replace("{}", text);
   }
 

@@ -6,10 +6,11 @@ import logging
 import os
 import subprocess
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ from reportgen.tables import memory_limit
 from reportgen.tables import parts as files
 
 try:
+    import psutil
     from distributed import Client, KilledWorker, LocalCluster
 except ImportError:
     raise missing_extra("engine: dask", "dask") from None
@@ -77,26 +79,32 @@ def _local_cluster(parts: int) -> Iterator[str]:
     """Workers start as commands: multiprocessing would rerun a script that has no main guard."""
     budget = memory_limit() * 0.8
     count = max(1, min(os.cpu_count() or 1, parts, int(budget // WORKER_BYTES)))
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with LocalCluster(
-        n_workers=0, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **options
-    ) as cluster:
-        command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
-        command += [
-            "--host",
-            "127.0.0.1",
+    loopback: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(
+            n_workers=0, silence_logs=logging.CRITICAL, scheduler_kwargs={"dashboard": False}, **loopback
+        ) as cluster,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+    ):
+        options = loopback | {"nworkers": count, "nthreads": 1, "memory_limit": int(budget / count)}
+        options |= {"local_directory": scratch, "death_timeout": 30}
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "distributed.cli.dask_worker",
+            cluster.scheduler_address,
             "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-            "--death-timeout",
-            "30",
         ]
-        command += ["--nworkers", str(count), "--nthreads", "1", "--memory-limit", str(int(budget / count))]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as workers:
-            try:
-                yield cluster.scheduler_address
-            finally:
-                workers.terminate()
+        command += [f"--{key.replace('_', '-')}={value}" for key, value in options.items()]
+        nanny = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        try:
+            yield cluster.scheduler_address
+        finally:  # they hold nothing of value, and a polite stop takes seconds
+            with suppress(psutil.NoSuchProcess):
+                for process in (nanny, *nanny.children(recursive=True)):
+                    process.kill()
+            nanny.wait()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pandas as pd
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.formulas import transforms
+from reportgen.formulas.functions import NUMPY
 from reportgen.formulas.nodes import LEARNT, Node
 from reportgen.tables import as_flag, label_of, sort_labels
 from reportgen.tables.table import Column
@@ -29,24 +30,7 @@ def _date_part(part: Callable[[pd.DatetimeIndex], Any]) -> Callable[[np.ndarray]
 
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
-    **{
-        f: getattr(np, f)
-        for f in [
-            "log",
-            "log10",
-            "log2",
-            "log1p",
-            "exp",
-            "sqrt",
-            "abs",
-            "floor",
-            "ceil",
-            "sin",
-            "cos",
-            "minimum",
-            "maximum",
-        ]
-    },
+    **{function: getattr(np, function) for function in NUMPY},
     "neg": np.negative,
     "*": np.multiply,
     "/": np.divide,

@@ -5,38 +5,17 @@ from __future__ import annotations
 import re
 
 from reportgen.errors import ReportgenError, suggestion
-from reportgen.formulas.nodes import Node, call, keyword, name, number, operation
+from reportgen.formulas.nodes import DATE_PARTS, LEARNT, Node, call, keyword, name, number, operation
 
 MAX_SPLINE_COLUMNS = 50
-ARGUMENTS = dict.fromkeys(
-    [
-        "log",
-        "log10",
-        "log2",
-        "log1p",
-        "exp",
-        "sqrt",
-        "abs",
-        "floor",
-        "ceil",
-        "sin",
-        "cos",
-        "year",
-        "month",
-        "weekday",
-        "missing",
-        "I",
-        "Q",
-        "C",
-        "center",
-        "standardize",
-        "scale",
-        "bs",
-        "round",
-        "Treatment",
-    ],
-    1,
-) | {"minimum": 2, "maximum": 2, "power": 2, "where": 3}
+NUMPY = "log log10 log2 log1p exp sqrt abs floor ceil sin cos minimum maximum".split()
+_OWN = "missing I Q C round Treatment".split()
+ARGUMENTS = dict.fromkeys([*NUMPY, *DATE_PARTS, *LEARNT, *_OWN], 1) | {
+    "minimum": 2,
+    "maximum": 2,
+    "power": 2,
+    "where": 3,
+}
 _OPTIONS = {"bs": ("df", "degree"), "round": ("digits",), "C": ("reference",)}
 _SAME = {
     "ln": "log",

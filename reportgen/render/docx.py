@@ -23,6 +23,7 @@ from reportgen.render.columns import columns_of
 from reportgen.render.job import Job
 
 PAPER = {"A4": (595.3, 841.9), "Letter": (612.0, 792.0)}
+CELL_SIZE = 7.5
 WIDTH = CHART_WIDTHS["full"] + 4
 
 
@@ -78,21 +79,21 @@ class _Writer:
     def _style_all(self) -> None:
         accent, styles = self.job.accent, self.file.styles
         for name, size, colour, bold, before, after in (
-            ("Normal", 10, INK, False, 0, 5),
+            ("Normal", 9.5, INK, False, 0, 5),
             ("Title", 21, INK, True, 0, 3),
             ("Heading 1", 14, accent, True, 12, 4),
             ("Heading 2", 11, INK, True, 8, 3),
-            ("Caption", 10, INK, True, 7, 2),
+            ("Caption", 9.5, INK, True, 7, 2),
             ("Note", 8.5, MUTED, False, 2, 6),
-            ("Cell", 8.5, INK, False, 1, 1),
-            ("Number", 8.5, INK, False, 1, 1),
+            ("Cell", CELL_SIZE, INK, False, 1, 1),
+            ("Number", CELL_SIZE, INK, False, 1, 1),
             ("Code", 8.5, INK, False, 2, 6),
         ):
             style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             for theme_font in style.element.xpath(".//w:rFonts"):
                 theme_font.getparent().remove(theme_font)
             font, spacing = style.font, style.paragraph_format
-            font.name, font.size, font.bold = "Consolas" if name == "Code" else "Calibri", Pt(size), bold
+            font.name, font.size, font.bold = "Consolas" if name == "Code" else "Arial", Pt(size), bold
             font.color.rgb = _colour(colour)
             spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
         styles["Caption"].paragraph_format.keep_with_next = True
@@ -109,7 +110,10 @@ class _Writer:
         return self._fill(self.file.add_paragraph(), text, style, bold)
 
     def picture(self, paragraph: Any, png: bytes, alt: str, **size: Pt) -> None:
-        paragraph.add_run().add_picture(io.BytesIO(png), **size)._inline.docPr.set("descr", printable(alt))
+        inline = paragraph.add_run().add_picture(io.BytesIO(png), **size)._inline
+        inline.docPr.set("descr", printable(alt))
+        for side in "TBLR":  # or LibreOffice pads each picture, and two no longer fit side by side
+            inline.set(f"dist{side}", "0")
 
     def badge(self, paragraph: Any, status: str) -> None:
         run = paragraph.add_run(f"{blocks.STATUS_SIGNS[status]} {status.capitalize()}")
@@ -184,7 +188,7 @@ class _Writer:
             for cell, paragraph, right in zip(cells, paragraphs, numeric, strict=True):
                 self._fill(paragraph, str(cell), "Number" if right else "Cell", bold=i in (-1, block.strong))
                 for run in paragraph.runs if shrink < 1 else ():
-                    run.font.size = Pt(8.5 * shrink)
+                    run.font.size = Pt(CELL_SIZE * shrink)
             if i < 0 or len(block.rows) < 8:
                 paragraphs[0].paragraph_format.keep_with_next = True
         grid[0][0]._p.getparent().getparent().trPr.append(_element("tblHeader"))

@@ -30,12 +30,7 @@ from reportgen.render.charts.svg import lean
 SIZE = 8.5
 LINE = 10.0
 DPI = 216
-SETTINGS = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "reportgen",
-    "path.sketch": None,
-    "path.effects": [],
-}
+SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "reportgen", "path.sketch": None, "path.effects": []}
 
 for _font in FONTS.values():
     font_manager.fontManager.addfont(_font)

@@ -153,10 +153,9 @@ def _side_by_side(words: Words, models: tuple[Model, ...], start: int) -> Table:
             )
         )
     rows += [(name, *map(value, models)) for name, value in _STATISTICS.items()]
-    caption = (
-        "Standard errors are in brackets. "
-        f"{'Only terms in several models are shown. ' * (len(rows) - len(_STATISTICS) < len(labels))}{caption}"
-    )
+    if len(rows) - len(_STATISTICS) < len(labels):
+        caption = f"Only terms in several models are shown. {caption}"
+    caption = f"Standard errors are in brackets. {caption}"
     if len({model.outcome for model in models}) > 1:
         caption += " The outcomes differ, so R², RMSE, AIC and BIC do not compare across these models."
     name = "fit" + f" {start // MODELS_ACROSS + 1}" * bool(start)

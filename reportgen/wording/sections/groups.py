@@ -24,11 +24,8 @@ def section(words: Words) -> Section | None:
         ordered = sorted(answered, key=lambda pair: -pair[1].estimate)
         change = words.change(ordered[0][1].change)
         if len(ordered) > 1:
-            title = (
-                "The answer "
-                f"{'differs' if results.groups_p_value < 1 - results.confidence else 'does not clearly differ'} "
-                f"by {label}"
-            )
+            differs = results.groups_p_value < 1 - results.confidence
+            title = f"The answer {'differs' if differs else 'does not clearly differ'} by {label}"
             ends = [f"{words.size(effect)} for {name}" for name, effect in (ordered[-1], ordered[0])]
             text = (
                 f"With the model fitted to each group on its own, the figure for {change} runs from "

@@ -54,7 +54,7 @@ def _panel(words: Words, tables: WhatIf) -> Panel:
         for c, v in zip(tables.controls, variables, strict=True)
     )
     share = outcome.kind == "share"
-    places = 1 if share else max(show.places_for(outcome.sd, 3), 0)
+    places = 1 if share else show.places_for(outcome.sd, 3)
     texts = {
         "title": "Try it yourself",
         "prediction": f"Expected {words.outcome}",

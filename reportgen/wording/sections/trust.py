@@ -19,7 +19,7 @@ from reportgen.document import (
     Verdict,
 )
 from reportgen.formatting import capital, count, level, listed
-from reportgen.results import PATTERNS, Answer, Cure, Diagnostics, NamedRow, Pattern, PatternName
+from reportgen.results import PATTERNS, Answer, Cure, Diagnostics, Effect, NamedRow, Pattern, PatternName
 from reportgen.wording.answer import dissenters, holds_sentence
 from reportgen.wording.card import all_verdicts, report_card
 from reportgen.wording.patterns import harm, pattern_verdicts
@@ -106,7 +106,8 @@ def _pattern(words: Words, name: PatternName, pattern: Pattern, verdict: Verdict
         caption = f"Each dot is one {words.row}."
     if pattern.cure and pattern.cured_chart:
         before = residual_plot(words, pattern.chart, "As reported")
-        after = residual_plot(words, pattern.cured_chart, f"With {pattern.cure.description}")
+        title = f"With {pattern.cure.description}" if len(pattern.cure.description) < 50 else "With the cure"
+        after = residual_plot(words, pattern.cured_chart, title)
         yield Figure(f"{shape}, until the cure is applied", same_scale(before, after), caption)
         if not words.results.suggested or words.results.suggested.formula != pattern.cure.formula:
             yield Code(pattern.cure.spec_lines)
@@ -196,6 +197,11 @@ def row_name(row: NamedRow) -> str:
     return f"{place} ({row.label})" if row.label else place
 
 
+def _as_precise(effect: Effect, like: Effect) -> Effect:
+    """An estimate that has no range of its own, to be rounded as the other is."""
+    return replace(effect, amount=replace(like.amount, estimate=effect.amount.estimate))
+
+
 def unusual_tables(words: Words, diagnostics: Diagnostics) -> Iterator[Table]:
     outcome = words.results.outcome
     rows: list[tuple[Cell, ...]] = [
@@ -211,21 +217,22 @@ def unusual_tables(words: Words, diagnostics: Diagnostics) -> Iterator[Table]:
         tuple(rows[:3]),
         "The appendix lists more." * (len(rows) > 3),
     )
-    pairs = sorted(
-        diagnostics.without_unusual, key=lambda p: -abs(p[1].estimate - p[0].estimate) / (p[0].std_error or 1)
-    )
-    moved = [
-        (
-            words.short_change(a.change),
-            *words.cells(a),
-            words.cells(replace(b, amount=replace(a.amount, estimate=b.amount.estimate)))[0],
+    focus = words.results.answer and words.results.answer.variable
+
+    def rank(pair: tuple[Effect, Effect]) -> tuple[bool, float]:
+        before, after = pair
+        return before.change.variable != focus, -abs(after.estimate - before.estimate) / (
+            before.std_error or 1
         )
-        for a, b in pairs[:3]
+
+    moved = [
+        (words.short_change(before.change), *words.cells(before), words.cells(_as_precise(after, before))[0])
+        for before, after in sorted(diagnostics.without_unusual, key=rank)[:3]
     ]
     columns = ("Comparison", "As reported", "Low", "High", "Without them")
     yield Table(
         "without unusual rows",
-        "The estimates that move most" + ("" if words.logged else words.in_units()),
+        "The estimates without them" + ("" if words.logged else words.in_units()),
         columns,
         tuple(moved),
     )
