@@ -146,7 +146,7 @@ class Table:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    style: Literal["body", "lead", "note"] = "body"
+    style: Literal["body", "lead", "note", "intro"] = "body"  # an intro stays on the page of what follows
 
 
 @dataclass(frozen=True)

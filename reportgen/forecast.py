@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reportgen.analysis.prediction import make_predictor, predict
+from reportgen.analysis.prediction import completed, make_predictor, predict
 from reportgen.analysis.study import Study
 from reportgen.engines import open_source
 from reportgen.errors import ReportgenError, located, quoted
@@ -29,23 +29,38 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
     with open_source(spec, frame, progress) as source:
         plan = make_plan(spec, source.headers)
         study = Study(fit_models(plan, source.parts(plan)))
-    wanted = sorted(plan.sources(study.formula.predictors))
+    wanted, weights = sorted(plan.sources(study.formula.predictors)), plan.roles.get("weights")
     path = new if isinstance(new, Path) else None
     like = request_for(spec)
-    request = Request(path, decimal=like.decimal, dates=like.dates, missing=like.missing)
+    request = Request(path, decimal=like.decimal, dates=like.dates, missing=like.missing, every_row=True)
     shown = read_as_stored(request, None if path else new)
     present = list(shown.columns)
     found = {column: spelled for column in wanted if (spelled := find_column(column, present))}
     if not found:
         raise ReportgenError(f"The new data has none of the model's columns. Give some of {quoted(wanted)}.")
+    if weights and (spelled := find_column(weights, present)):
+        found[weights] = spelled
     # With the model's types, so that a stray word is named and not guessed at.
     types = {spelled: plan.headers[column].kind for column, spelled in found.items()}
     table = read_table(replace(request, used=tuple(types), types=types), None if path else new)
+    given = {column: table.columns[spelled] for column, spelled in found.items()}
+    for column in set(given) & set(study.formula.predictors):
+        if (
+            "NA" in study.variables[column].levels
+        ):  # a few new rows cannot show that it is a label, and not a gap
+            labels = pd.Series(given[column], dtype=object).mask(
+                (shown[found[column]] == "NA").to_numpy(), "NA"
+            )
+            given[column] = pd.Categorical(labels)
+    # A column that `derive` overwrites comes as it is in the data; any other derived one is taken as given.
+    stated = [
+        column for column in given if column in plan.derive and column not in plan.derive[column].names()
+    ]
     with located(path.name if path else "the new data"):
-        made = predict(
-            study, make_predictor(study), Rows({c: table.columns[s] for c, s in found.items()}, table.rows)
-        )
-    notes = np.full(len(table.rows), "", object)
+        made = predict(study, make_predictor(study), completed(study, Rows(given, table.rows), stated))
+    notes = np.full(
+        len(table.rows), f"{weights} taken as average; " * bool(weights and weights not in given), object
+    )
     for column, rows in made.assumed.items():
         variable = study.variables[column]
         notes[rows] += f"{column} taken as {level(variable.typical, variable)}; "

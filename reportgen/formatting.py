@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from reportgen.results import Variable
+from reportgen.results import Accuracy, Range, Variable
 
 NONE = "–"
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₪₫₺₱₦₽]")
@@ -29,7 +29,7 @@ def number(value: float, digits: int = 3, places: int | None = None, signed: boo
     size = abs(value)
     if not size:
         return "0"
-    if 1e-6 <= size < 1e15:
+    if 1e-9 <= size < 1e15:
         text = f"{Decimal(repr(float(size))):,.{max(places, 0)}f}"
     else:
         text = f"{size:.{min(max(places - places_for(size, 1), 0), 14)}e}".replace("e-", "e−").replace(
@@ -39,8 +39,10 @@ def number(value: float, digits: int = 3, places: int | None = None, signed: boo
 
 
 def figure(value: float, digits: int = 4) -> str:
-    """For the analyst's tables: whole numbers are never rounded away."""
-    return number(value, places=max(places_for(value, digits), 0 if abs(value) < 1e15 else -400))
+    """For the analyst's tables: a whole number keeps its digits, up to ten of them."""
+    if 1e10 <= abs(value) < math.inf:
+        return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
+    return number(value, places=max(places_for(value, digits), 0))
 
 
 def trimmed(text: str) -> str:
@@ -53,6 +55,7 @@ def with_unit(text: str, unit: str | None) -> str:
     if _CURRENCY.fullmatch(unit):
         sign = text[0] if text[0] in "+−" else ""
         return sign + unit + text.removeprefix(sign)
+    unit = singular(unit) if text.lstrip("+−") == "1" and unit.replace(" ", "").isalpha() else unit
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 
 
@@ -61,34 +64,50 @@ def is_attached(unit: str | None) -> bool:
     return bool(unit and (unit == "%" or _CURRENCY.fullmatch(unit)))
 
 
-def _scaled(
-    value: float, variable: Variable, error: float, digits: int, signed: bool, anchor: float | None = None
-) -> str:
-    """`anchor` is the estimate, where `value` is an end of its range and must be rounded alike."""
-    factor = 100 if variable.kind == "share" else 1
-    value, error = value * factor, error * factor
-    places = places_for(value, digits)
-    if error > 0 or anchor is not None:
-        size = abs(value if anchor is None else anchor * factor)
-        # As far as the margin's first digit, or its second where it is the larger; two to four digits in all.
-        places = places_for(error, 2) if size < 3 * error else max(places_for(error, 1), places_for(size, 2))
-        places = min(places if error > 0 else 99, places_for(max(size, error), 4))
-    if places == 1 and _CURRENCY.fullmatch(variable.unit or ""):
-        places = 2
+def _shown(value: float, places: int, unit: str | None, signed: bool) -> str:
+    if places == 1 and _CURRENCY.fullmatch(unit or ""):  # money has two decimals, or none
+        places = 0 if abs(value) >= 30 else 2
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if size <= abs(value) < 1e15:
-            shown = number(value / size, places=places + round(math.log10(size)), signed=signed)
-            return f"{shown}\u00a0{word}"
+            return (
+                f"{number(value / size, places=places + round(math.log10(size)), signed=signed)}\u00a0{word}"
+            )
     return number(value, places=places, signed=signed)
+
+
+def within(value: float, known: Range, factor: float = 1, unit: str | None = None) -> str:
+    """An estimate or an end of its range, with its sign. All three get the same places."""
+    size, margin = abs(known.estimate) * factor, (known.high - known.low) / 2 * factor
+    places = places_for(size, 3)
+    if margin > 0:
+        # As far as the margin's first digit, or its second where it is large; two to four digits in all.
+        places = (
+            places_for(margin, 2) if size < 3 * margin else max(places_for(margin, 1), places_for(size, 2))
+        )
+        places = min(places, places_for(max(size, margin), 4))
+    if value and not round(value, places):  # an end that just clears zero, or just fails to, must show which
+        places = min(places_for(value, 1), places + 2)
+    return _shown(value, places, unit, signed=True)
+
+
+def estimate(value: float, known: Range, variable: Variable, unit: bool = True) -> str:
+    factor = _factor(variable)
+    return _with(within(value * factor, known, factor, variable.unit), gap_unit(variable), unit)
+
+
+def _factor(variable: Variable) -> int:
+    return 100 if variable.kind == "share" else 1
+
+
+def _with(text: str, unit: str | None, wanted: bool) -> str:
+    return with_unit(text, unit if wanted or is_attached(unit) else None)
 
 
 def is_year(variable: Variable) -> bool:
     return 1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit
 
 
-def level(
-    value: float | str, variable: Variable, error: float = 0.0, unit: bool = True, exact: bool = False
-) -> str:
+def level(value: float | str, variable: Variable, unit: bool = True, exact: bool = False) -> str:
     """A value that the variable can take. `exact` is for one that was given or observed."""
     if isinstance(value, str):
         return value
@@ -96,34 +115,31 @@ def level(
         return date(value)
     if is_year(variable) and math.isfinite(value):
         return f"{value:.0f}"  # with no comma
-    # Enough digits to tell this value from its neighbours, as for a latitude.
-    digits = max(3, places_for(variable.sd, 2) - places_for(value, 1) + 1) if variable.sd > 0 else 3
-    text = _scaled(value, variable, error, min(digits, 12), signed=False)
-    if exact and variable.kind != "share":
-        text = re.sub(
-            r"(?<=\.\d)$",
-            "0" * bool(_CURRENCY.fullmatch(variable.unit or "")),
-            trimmed(figure(value, digits + 2)),
-        )
-    elif variable.whole and not error and not value * 2 % 1:
-        text = trimmed(text)
-    shown = "%" if variable.kind == "share" else variable.unit
-    return with_unit(text, shown if unit or is_attached(shown) else None)
+    if variable.kind == "share":
+        return "under 0%" if value < -1e-9 else "over 100%" if value > 1 + 1e-9 else percent(max(value, 0))
+    # Enough places to tell this value from its neighbours, as for a latitude.
+    places = min(
+        max(places_for(value, 3), places_for(variable.sd, 2) if variable.sd > 0 else -400),
+        places_for(value, 12),
+    )
+    if exact and abs(value) < 1e10:
+        text = trimmed(number(value, places=max(places + 2, 0)))
+        text += "0" * bool(re.search(r"\.\d$", text) and _CURRENCY.fullmatch(variable.unit or ""))
+    else:
+        text = _shown(value, places, variable.unit, signed=False)
+        text = trimmed(text) if variable.whole and not value * 2 % 1 else text
+    return _with(text, variable.unit, unit)
 
 
-def gap(
-    value: float,
-    variable: Variable,
-    error: float = 0.0,
-    signed: bool = False,
-    unit: bool = True,
-    digits: int = 2,
-    anchor: float | None = None,
-) -> str:
-    """A difference between two of the variable's values. `error` is its margin."""
-    shown = gap_unit(variable)
-    text = _scaled(value, variable, error, digits, signed, anchor)
-    return with_unit(text, shown if unit or is_attached(shown) else None)
+def gap(value: float, variable: Variable, signed: bool = False, unit: bool = True, digits: int = 2) -> str:
+    """A difference between two of the variable's values."""
+    value *= _factor(variable)
+    return _with(_shown(value, places_for(value, digits), variable.unit, signed), gap_unit(variable), unit)
+
+
+def usual_miss(accuracy: Accuracy, outcome: Variable) -> tuple[str, float]:
+    """The one measure that sentences quote, and its name. The median miss of a yes/no outcome says little."""
+    return ("average", accuracy.mean_miss) if outcome.kind == "share" else ("typical", accuracy.typical_miss)
 
 
 def gap_unit(variable: Variable) -> str | None:
@@ -132,15 +148,13 @@ def gap_unit(variable: Variable) -> str | None:
     return "days" if variable.kind == "date" else variable.unit
 
 
-def percent(share: float, signed: bool = False, margin: float = 0.0) -> str:
+def percent(share: float, signed: bool = False) -> str:
     """12%, 3.4% or 0.05%, and never 100% for what is less."""
     value = 100 * share
-    if 99.5 <= value < 100:
+    if 99.5 <= value < 100 and not signed:
         return f"{min(value, 99.9):.1f}%"
-    places = min(max(places_for(value, 2), 0), max(places_for(value, 1), 1))
-    if margin > 0:
-        places = min(max(places, places_for(100 * margin, 1)), max(places_for(value, 4), 0))
-    return with_unit(trimmed(number(value, places=min(places, 6), signed=signed)), "%")
+    places = min(max(places_for(value, 2), 0), max(places_for(value, 1), 1), 6)
+    return with_unit(trimmed(number(value, places=places, signed=signed)), "%")
 
 
 def p_value(p: float) -> str:

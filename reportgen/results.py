@@ -179,6 +179,7 @@ class Cure:
     formula: str
     spec_lines: str
     clears: bool
+    eases: bool  # the pattern is no longer flagged, if only just
     works: bool  # it clears the finding and predicts no worse
     before: Accuracy | None
     after: Accuracy | None
@@ -255,7 +256,7 @@ class Model:
 
 @dataclass(frozen=True)
 class Shift:
-    """The part of a change in the focus's effect that one added variable accounts for."""
+    """The part of a change in the focus's effect that a variable accounts for; its own is from new terms."""
 
     variable: str
     estimate: Figure
@@ -432,6 +433,7 @@ class Data:
     searched: int  # rows behind the search for patterns
     left_out: tuple[LeftOut, ...]
     notes: tuple[str, ...]
+    weights: str | None
 
 
 @dataclass(frozen=True)

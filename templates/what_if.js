@@ -25,6 +25,10 @@
       output.value = new Date(value * 864e5).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
       return;
     }
+    if (page.outcome.kind === "share" && Math.abs(value - 0.5) > 0.5) {
+      output.value = value < 0 ? "under 0%" : "over 100%";
+      return;
+    }
     const places = Math.min(Math.max(page.places, 0), 20);
     const step = 10 ** -page.places;
     const size = Math.abs(value) * (page.outcome.kind === "share" ? 100 : 1);

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.additions import addition, dummies
-from reportgen.analysis.associations import main_effect
+from reportgen.analysis.changes import main_effect
 from reportgen.analysis.contrasts import Contraster, effect_of
 from reportgen.analysis.ladder import shifts, view_of
 from reportgen.analysis.patterns.remedies import Remedy

@@ -5,15 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from reportgen.analysis.answer import answer
-from reportgen.analysis.associations import associations, main_effect, relation
+from reportgen.analysis.associations import associations
+from reportgen.analysis.changes import main_effect
 from reportgen.analysis.checks import run_checks
 from reportgen.analysis.cures import suggest
 from reportgen.analysis.diagnosis import diagnose, patterns_of
 from reportgen.analysis.diagnostics import diagnostics
 from reportgen.analysis.ladder import ladder
 from reportgen.analysis.overlap import correlations, shares
-from reportgen.analysis.prediction import make_predictor, scenarios
+from reportgen.analysis.prediction import make_predictor
 from reportgen.analysis.scale import log_vs_level
+from reportgen.analysis.scenarios import scenarios
+from reportgen.analysis.slopes import relation
 from reportgen.analysis.study import Study
 from reportgen.analysis.summaries import summarise
 from reportgen.analysis.validation import validate
@@ -28,6 +31,7 @@ def assemble(study: Study) -> Results:
     explained = shares(fit)
     order = [column for share in explained for column in share.variables]
     order = list(dict.fromkeys([*filter(None, [plan.focus]), *order, *study.model.predictors]))
+    order = [column for column in order if plan.group is None or column != plan.roles["by"]]
     found = associations(study, order)
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
 
@@ -82,5 +86,13 @@ def _data(study: Study) -> Data:
     left_out = tuple(sorted(left_out, key=lambda each: (-each.rows, str(each.column))))
     read = survey.rows + survey.left_out.total()
     return Data(
-        "", None, read, survey.rows, len(study.sample.rows), len(study.search.rows), left_out, study.fit.notes
+        "",
+        None,
+        read,
+        survey.rows,
+        len(study.sample.rows),
+        len(study.search.rows),
+        left_out,
+        study.fit.notes,
+        study.plan.roles.get("weights"),
     )

@@ -77,7 +77,7 @@ class _Tuned:
             self.setting = float(self.model.n_neighbors)
             fitted = self.model.predict(None) if trial.formula.log_base else y  # each row from the others
         else:
-            grouped = trial.plan.roles.keys() & {"fold_group", "fold_time", "counts"}
+            grouped = trial.plan.roles.keys() & {"fold_group", "fold_time"}
             ridge = RidgeCV(
                 np.logspace(-3, 5, 17),
                 cv=inner if grouped else None,

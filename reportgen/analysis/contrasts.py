@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.fitting.levels import BLANK
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.selection import BLANK
 from reportgen.fitting.trial import Trial
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import Node, name
@@ -22,6 +22,7 @@ class Contrast:
     change: Change
     weights: np.ndarray  # on the model's kept coefficients
     base: float  # the expected outcome before the change
+    sampling_error: float = 0.0  # from averaging over a sample of the rows
 
 
 def level_factor(trial: Trial, variable: str) -> Node | None:
@@ -66,6 +67,7 @@ class Contraster:
             if set(design.variables[column]) <= set(self.model.predictors)
         }
         self.alone = len(self.rows.columns) == 1
+        self.whole = rows is None
         self.bases: dict[Any, float] = {}
 
     def contrast(self, change: Change) -> Contrast | None:
@@ -85,9 +87,21 @@ class Contraster:
         usable = np.isfinite(difference).all(axis=1) & self._estimable(difference)
         if not usable.any():
             return None
-        weights = np.zeros(self.model.rank)
-        weights[self.positions] = (difference if usable.all() else difference[usable]).mean(axis=0)[self.kept]
-        return Contrast(change, weights, base) if weights.any() else None
+        difference = (difference if usable.all() else difference[usable])[:, self.kept]
+        weights, error = np.zeros(self.model.rank), 0.0
+        weights[self.positions] = difference.mean(axis=0)
+        if len(difference) > 1 and len(self.trial) < self.model.n:
+            weights[self.positions], error = self._over_all_rows(difference)
+        return Contrast(change, weights, base, error) if weights.any() else None
+
+    def _over_all_rows(self, difference: np.ndarray) -> tuple[np.ndarray, float]:
+        """The mean from a sample, and its error. Calibration makes it exact for squares and interactions."""
+        trial, each = self.trial, difference @ self.model.solution.coefficients[self.positions]
+        mean = difference.mean(axis=0)
+        if self.whole and len(each) == len(trial) and trial.averaging is not None:
+            mean = trial.averaging @ difference
+            each = each - trial.rotated @ (trial.inverse_gram @ (each @ trial.rotated))
+        return mean, float(each.std()) * math.sqrt((1 - len(trial) / self.model.n) / len(each))
 
     def _matrix(self, rows: Rows, values: Any) -> np.ndarray:
         """The variable's columns at these values; NaN where they make an unseen level."""
@@ -147,10 +161,14 @@ def effects_of(trial: Trial, contrasts: list[Contrast], at: float | str | None =
         return []
     model = trial.model
     rotated = model.solution.rotate(np.array([contrast.weights for contrast in contrasts]))
-    pairs = zip(contrasts, rotated @ model.solution.rotated, model.errors_of(rotated)[0], strict=True)
-    return [
-        as_effect(trial, contrast, float(estimate), float(error), at) for contrast, estimate, error in pairs
-    ]
+    errors, classical = model.errors_of(rotated)
+    if contrasts[0].change.variable == trial.plan.roles.get("cluster"):
+        errors = np.maximum(
+            errors, classical
+        )  # one cluster against another has no clustered error to speak of
+    errors = np.hypot(errors, [contrast.sampling_error for contrast in contrasts])
+    found = zip(contrasts, (rotated @ model.solution.rotated).tolist(), errors.tolist(), strict=True)
+    return [as_effect(trial, contrast, estimate, error, at) for contrast, estimate, error in found]
 
 
 def as_effect(

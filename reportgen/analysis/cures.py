@@ -149,16 +149,19 @@ def _accuracy(study: Study, formula: Formula) -> Accuracy | None:
 
 def _judge(study: Study, formula: Formula, remedy: Remedy, patterns: tuple[PatternName, ...]) -> Cure:
     after = study.findings(remedy.formula)
-    # Pasted into the spec, a cure is judged on another sample of a large table, so it must clear with room.
-    sampled = len(study.search.rows) < study.fit.survey.n
-    clears = not any(p in after.main or (sampled and p in after.near) for p in patterns)
+    # A cure that adds a column draws another sample of a large table, so it must clear with room.
+    same_sample = study.fit.complete and set(remedy.formula.predictors) == set(study.formula.predictors)
+    redrawn = len(study.search.rows) < study.fit.survey.n and not same_sample
+    eases = not any(pattern in after.main for pattern in patterns)
+    clears = eases and not (redrawn and any(pattern in after.near for pattern in patterns))
     old, new = study.findings(formula).main.get("fan"), after.spread
     nudged = patterns == ("fan",) and old and new and new.strength > NUDGE * old.strength
     return Cure(
         description=remedy.description,
         formula=str(remedy.formula),
         spec_lines=_spec_lines(study, remedy.formula),
-        clears=clears,
+        clears=clears and not nudged,
+        eases=eases,
         works=clears and not nudged and _is_sound(study, formula, remedy.formula),
         before=_accuracy(study, formula),
         after=_accuracy(study, remedy.formula),

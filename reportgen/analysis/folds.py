@@ -28,9 +28,8 @@ def make_folds(rows: Rows, plan: Plan, count: int | None = None) -> Folds:
         edges = np.unique(np.quantile(rows[time], np.linspace(0, 1, count + 2)[1:-1], method="lower"))
         block = np.searchsorted(edges, rows[time])
         return [(block < k, block == k) for k in np.unique(block)[1:]]
-    # The sample is in random order already. Copies of a row with a count stay together.
     group = plan.roles.get("fold_group")
-    keys = rows[group] if group else rows.numbers if "counts" in plan.roles else np.arange(len(rows))
+    keys = rows[group] if group else np.arange(len(rows))  # the sample is in random order already
     fold = pd.factorize(keys)[0] % count
     return [(fold != k, fold == k) for k in range(fold.max() + 1)] if fold.any() else []
 

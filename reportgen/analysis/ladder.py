@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 
 import numpy as np
 
@@ -70,25 +71,29 @@ def shifts(study: Study, small: Estimate, large: Estimate, change: Change) -> tu
     """Gelbach's decomposition: each added variable's effect, times how it travels with the focus."""
     if change.variable not in small.predictors or not _is_nested(small, large):
         return ()
-    contrast = Contraster(view_of(study, small), change.variable).contrast(change)
-    after = effect_of(view_of(study, large), change)
-    if contrast is None or after is None:
+    before, after = (
+        Contraster(view_of(study, model), change.variable).contrast(change) for model in (small, large)
+    )
+    if before is None or after is None:
         return ()
-    direction = small.solution.rotate(contrast.weights[None, :])[0]
-    travels = direction @ small.solution.basis.T @ study.fit.columns(large)
-    total = after.estimate - float(direction @ small.solution.rotated)
-    parts: dict[str, float] = {}
-    plain = {}
-    for column, travel, slope in zip(large.solution.kept, travels, large.solution.coefficients, strict=True):
-        variables = large.design.variables[column]
-        added = [variable for variable in variables if variable not in small.predictors]
-        if added and change.variable not in variables:
-            parts[added[0]] = parts.get(added[0], 0.0) - float(travel * slope)
-            if (
-                large.design.columns[column] == ((name(added[0]), None),)
-                and not study.variables[added[0]].blanks
-            ):
-                plain[added[0]] = float(travel)
+    travels = (
+        small.solution.rotate(before.weights[None, :])[0] @ small.solution.basis.T @ study.fit.columns(large)
+    )
+    # What each column adds to the new figure, less what it had added unseen to the old.
+    moves = (after.weights - travels) * large.solution.coefficients
+    total, parts, plain = float(moves.sum()), defaultdict[str, float](float), {}
+    for column, travel, move in zip(large.solution.kept, travels.tolist(), moves.tolist(), strict=True):
+        added = [variable for variable in large.design.variables[column] if variable not in small.predictors]
+        owner = added[0] if added else change.variable
+        parts[owner] += move
+        if (
+            added
+            and large.design.columns[column] == ((name(owner), None),)
+            and not study.variables[owner].blanks
+        ):
+            plain[owner] = travel
+    if abs(parts[change.variable]) <= 1e-8 * np.abs(moves).max() or not total:
+        del parts[change.variable]
     found = [
         Shift(v, part, part / total if total else math.nan, plain.get(v, math.nan))
         for v, part in parts.items()

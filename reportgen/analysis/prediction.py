@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from reportgen.analysis.patterns.spread import spread_along, spread_by_group
 from reportgen.analysis.study import Study
-from reportgen.errors import ReportgenError, located, suggestion
+from reportgen.errors import ReportgenError, suggestion
+from reportgen.fitting.levels import BLANK
 from reportgen.fitting.residuals import LEVERAGE_ONE
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.selection import BLANK, with_derived
-from reportgen.formulas.evaluation import as_category, blank, days_of, find_level, is_category
-from reportgen.results import Predictor, Scenario, WorkedTerm
-from reportgen.tables import Column, find_column
+from reportgen.fitting.selection import with_derived
+from reportgen.formulas.evaluation import as_category, blank, find_level, is_category
+from reportgen.results import Predictor
+from reportgen.tables import Column
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,18 @@ def make_predictor(study: Study) -> Predictor:
     fan = study.findings(study.formula).spread
     places: tuple[float | str, ...] = (0.0,)
     spread, root = np.array([model.sigma]), model.sigma * np.eye(model.rank)
+    chance = study.variables.outcome.kind == "share"
+    if chance:  # one case is simply yes or no, so the range is that of the chance
+        spread, fan = np.zeros(1), None
     if fan:
         values = view.fitted if fan.variable is None else view.rows[fan.variable]
         free = view.leverage < LEVERAGE_ONE
         measure = spread_by_group if fan.shape == "by group" else spread_along
         places, spread = measure(values[free], view.standardised[free], study.confidence)
         spread *= model.sigma
-        if model.meat is not None:
-            sizes, axes = np.linalg.eigh(model.meat)
-            root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
+    if (fan or chance) and model.meat is not None:
+        sizes, axes = np.linalg.eigh(model.meat)
+        root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
     return Predictor(
         coefficients=tuple(model.solution.coefficients.tolist()),
         root_covariance=tuple(map(tuple, (model.solution.rotate(np.eye(model.rank)) @ root).tolist())),
@@ -57,14 +61,8 @@ def make_predictor(study: Study) -> Predictor:
 
 
 def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
-    """`given` may hold any of the model's variables, or the columns that they are derived from."""
+    """`given` may hold any of the model's variables, and a precision weight."""
     plan, model = study.plan, study.model
-    stated = {
-        c: values
-        for c, values in given.columns.items()
-        if c in plan.derive and c not in plan.derive[c].names()
-    }
-    given = with_derived(given, plan, strict=set(study.formula.predictors)).setting(stated)
     columns, assumed, outside = {}, {}, {}
     for column in study.formula.predictors:
         variable = study.variables[column]
@@ -99,6 +97,8 @@ def predict(study: Study, predictor: Predictor, given: Rows) -> Predictions:
     else:
         at = np.where(np.isnan(rows[along]), study.variables[along].typical, rows[along]) if along else fitted
         spread = np.interp(at, np.array(predictor.spread_at), predictor.spread)
+    if (weights := given.columns.get(plan.roles.get("weights", ""))) is not None:
+        spread = spread * np.sqrt(model.mean_weight / np.where(weights > 0, weights, model.mean_weight))
     margin = predictor.critical * np.hypot(
         spread, np.linalg.norm(kept @ np.array(predictor.root_covariance), axis=1)
     )
@@ -131,64 +131,20 @@ def _known_levels(
     return pd.Categorical.from_codes(np.where(assumed, levels.index(str(variable.typical)), codes), levels)
 
 
-def scenarios(study: Study, predictor: Predictor) -> tuple[Scenario, ...]:
-    found = []
-    for i, asked in enumerate(study.plan.spec.scenarios):
-        try:
-            with located(study.plan.spec.origin.place("scenarios", i, "values")):
-                made = predict(study, predictor, _stated(study, asked.values))
-        except ReportgenError:
-            if study.plan.group is None:
-                raise
-            continue  # it was valid for the whole, and names something that this group lacks
-        row = study.model.matrix(made.rows)[0].tolist()
-        labels = (study.variables.term_label(study.model.design, j) for j in study.model.solution.kept)
-        terms = (
-            WorkedTerm(*each) for each in zip(labels, row, predictor.coefficients, strict=True) if each[1]
-        )
-        found.append(
-            Scenario(
-                asked.name,
-                float(made.expected[0]),
-                float(made.low[0]),
-                float(made.high[0]),
-                {c: v[0] if is_category(v) else float(v[0]) for c, v in made.rows.columns.items()},
-                tuple(column for column, rows in made.assumed.items() if rows[0]),
-                tuple(column for column, rows in made.outside.items() if rows[0]),
-                tuple(terms),
-            )
-        )
-    return tuple(found)
-
-
-def _stated(study: Study, values: Mapping[str, str]) -> Rows:
-    plan, stated = study.plan, {}
-    allowed = sorted(plan.sources(study.formula.predictors))
-    for spelled, text in values.items():
-        if (column := find_column(spelled, allowed)) is None:
+def completed(study: Study, given: Rows, stated: Collection[str]) -> Rows:
+    """With the derived columns worked out, other than those that are `stated` as they stand."""
+    needed = study.plan.sources(study.formula.predictors)
+    plan = replace(
+        study.plan,
+        derive={c: node for c, node in study.plan.derive.items() if c in needed and c not in stated},
+    )
+    rows = with_derived(given, plan, strict=needed)
+    for column in study.formula.predictors:
+        if column not in rows.columns and (
+            partial := sorted(plan.sources((column,)) & set(given.columns) - set(study.formula.predictors))
+        ):
             raise ReportgenError(
-                f"'{spelled}' is not a predictor of the model. {suggestion(spelled, allowed)}"
+                f"'{partial[0]}' alone does not settle '{column}'. "
+                f"Give '{column}', or all that it is made from."
             )
-        stated[column] = _value(text, column, plan.headers[column].kind)
-    rows = Rows({}, np.zeros(1, int)).setting(stated)
-    derived = [c for c in with_derived(rows, plan, set()).columns if c in plan.derive]
-    helpful = plan.sources(tuple(c for c in derived if c in study.formula.predictors))
-    if idle := [c for c in stated if c not in study.formula.predictors and c not in helpful]:
-        made = next(c for c in study.formula.predictors if idle[0] in plan.sources((c,)))
-        raise ReportgenError(
-            f"'{idle[0]}' alone does not settle '{made}'. Give '{made}', or all that it is made from."
-        )
     return rows
-
-
-def _value(text: str, column: str, kind: str) -> float | str:
-    if kind == "category":
-        return text.strip()
-    try:
-        value = days_of(text) if kind == "date" else float(text)
-    except ValueError:
-        value = None
-    if value is None or not abs(value) < 1e120:
-        wanted = "a date such as 2024-01-31" if kind == "date" else "a plain number such as 1200.5"
-        raise ReportgenError(f"'{column}' must be {wanted}, not '{text[:80]}'.")
-    return value

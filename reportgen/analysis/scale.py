@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.associations import changes_for
+from reportgen.analysis.changes import changes_for
 from reportgen.analysis.contrasts import effect_of
 from reportgen.analysis.folds import HeldOut
 from reportgen.analysis.ladder import view_of

@@ -51,7 +51,7 @@ def scatter(
 def few_groups(codes: np.ndarray, labels: list[str], residual: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """With many groups, those that stand furthest out keep a colour."""
     sizes = np.bincount(codes, minlength=len(labels))
-    weight = np.bincount(codes, residual, len(labels)) ** 2 / np.maximum(sizes, 1)
+    weight = np.bincount(codes, residual**2, len(labels)) - sizes * np.median(residual**2)
     if len(labels) <= MAX_COLOURS:
         return codes, labels
     kept = np.sort(np.argsort(-weight)[: MAX_COLOURS - 1])

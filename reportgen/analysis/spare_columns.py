@@ -9,9 +9,9 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
+from reportgen.fitting.levels import BLANK
 from reportgen.fitting.plan import Plan
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.selection import BLANK
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.terms import Formula
 from reportgen.tables import label_of

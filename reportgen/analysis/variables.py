@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.fitting.coding import present
 from reportgen.fitting.design import Design
 from reportgen.fitting.fit import Fit
+from reportgen.fitting.levels import present
 from reportgen.fitting.moments import Moments
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import DATE_PARTS, Node, call, name
 from reportgen.results import Variable
-from reportgen.tables import as_flag, label_of
 
 _WORDS = {"log": "log of {}", "log10": "log10 of {}", "log2": "log2 of {}", "sqrt": "square root of {}"}
 _WORDS |= {"center": "{} (centred)", "standardize": "{} (standardised)", "scale": "{} (standardised)"}
@@ -107,12 +106,4 @@ class Variables(dict[str, Variable]):
         found = self._with_figures(found, values, self.fit.survey.moments[node])
         if (found.low, found.high) != (0, 1) or np.any(values % 1):
             return found
-        label = found.label
-        if node.kind == "name":
-            column = sample[node.value]
-            labels = list(column.categories) if is_category(column) else []
-            truths = as_flag(labels) or []
-            label += " = " + next(
-                (label for label, true in zip(labels, truths, strict=False) if true), label_of(1.0)
-            )
-        return replace(found, kind="share", label=f"chance of {label}", unit=None)
+        return replace(found, kind="share", label=f"chance of {found.label}", unit=None)

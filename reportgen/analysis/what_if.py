@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from reportgen.analysis.study import Study
+from reportgen.fitting.levels import BLANK
 from reportgen.fitting.rows import Rows
-from reportgen.fitting.selection import BLANK
 from reportgen.formatting import places_for
 from reportgen.results import Control, Lookup, Predictor, Variable, WhatIf
 

@@ -20,6 +20,7 @@ from reportgen.spec import load_spec
 from reportgen.spec.yaml_text import as_yaml
 from reportgen.tables import Request, Table, as_flag, find_column, read_table
 
+MIN_ROWS = 4
 MOST_PREDICTORS = 8
 SCREENED_ROWS = 5_000
 _OUTCOMES = (
@@ -36,7 +37,14 @@ def write_starter(data: Path, outcome: str | None, out: Path | None) -> Path:
             f"{out} exists already, and init never overwrites. Choose another name with --out."
         )
     table = read_table(Request(data, used=(outcome,) if outcome else ()))
-    text = _spec_text(table, data, _outcome(table, outcome), out)
+    if len(table.rows) < MIN_ROWS:
+        raise ReportgenError(
+            f"{data.name} has fewer than {MIN_ROWS} rows, too few for a model. Check the file."
+        )
+    outcome = _outcome(table, outcome)
+    chosen, others = _predictors(table, outcome)
+    read_table(Request(data, used=(outcome, *chosen)))  # a bad cell in these would stop the build: say so now
+    text = _spec_text(table, data, outcome, chosen, others, out)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         with out.open("x", encoding="utf-8") as file:
@@ -67,6 +75,8 @@ def _outcome(table: Table, asked: str | None) -> str:
             raise ReportgenError(
                 f"The outcome '{column}' holds text, and must be a number. {suggestion('', numbers)}"
             )
+        if len(pd.unique(values[~blank(values)])) < 2:
+            raise ReportgenError(f"The outcome '{column}' is blank or never varies. Name another.")
         return column
     if not (numbers := [column for column in numbers if _usable(table, column)]):
         raise ReportgenError("No column of numbers could be the outcome. Name one with --outcome.")
@@ -152,8 +162,9 @@ def _label_and_unit(table: Table, column: str) -> tuple[str, str | None]:
     ) or column, unit
 
 
-def _spec_text(table: Table, data: Path, outcome: str, out: Path) -> str:
-    chosen, others = _predictors(table, outcome)
+def _spec_text(
+    table: Table, data: Path, outcome: str, chosen: list[str], others: list[str], out: Path
+) -> str:
     described = {column: _label_and_unit(table, column) for column in (outcome, *chosen)}
     labels = [label for label, _ in described.values()]
     lines = [

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from reportgen.errors import ReportgenError, quoted, suggestion
+from reportgen.fitting.levels import BLANK, Levels, level_counts, present
 from reportgen.fitting.moments import Moments, quantiles
 from reportgen.fitting.plan import Plan, is_condition
-from reportgen.fitting.rows import Rows, merge_labels
-from reportgen.fitting.selection import BLANK, Part, Parts, counts_of
+from reportgen.fitting.rows import Rows
+from reportgen.fitting.selection import Part, Parts, counts_of
 from reportgen.formulas.evaluation import MAX_LEVELS, Evaluator, find_level, is_category, too_many_levels
 from reportgen.formulas.nodes import LEARNT, Node
 from reportgen.formulas.transforms import Learnt, knot_quantiles
 from reportgen.tables import label_of
-
-Levels = dict[str, int]  # rows in each, in order
 
 
 @dataclass(frozen=True)
@@ -80,21 +79,6 @@ def count_levels(factors: Iterable[Node], rows: Rows, plan: Plan) -> dict[Node, 
     return found
 
 
-def level_counts(labels: pd.Categorical, counts: np.ndarray | None) -> Levels:
-    tally = np.bincount(labels.codes.astype(np.intp) + 1, counts, len(labels.categories) + 1).astype(int)
-    found = {BLANK: 0} | dict(zip(labels.categories.tolist(), tally[1:].tolist(), strict=True))
-    return found | {BLANK: found[BLANK] + int(tally[0])}  # a pivot table's own "(blank)" is a blank too
-
-
-def merge_levels(first: Levels, second: Levels) -> Levels:
-    labels = merge_labels(list(first)[1:], list(second)[1:])
-    return {label: first.get(label, 0) + second.get(label, 0) for label in [BLANK, *labels]}
-
-
-def present(levels: Levels) -> list[str]:
-    return sorted((label for label, rows in levels.items() if rows), key=lambda label: label == BLANK)
-
-
 def ordered_levels(factor: Node, counted: Levels, plan: Plan, strict: bool = True) -> tuple[str, ...]:
     """The levels that have rows, with the reference first."""
     levels, n = present(counted), sum(counted.values())
@@ -112,6 +96,17 @@ def ordered_levels(factor: Node, counted: Levels, plan: Plan, strict: bool = Tru
             )
         levels.sort(key=lambda label: label != found)
     return tuple(levels)
+
+
+def with_outcomes_learnt(plan: Plan, parts: Parts) -> Plan:
+    """scale(y) takes its centre and scale into itself, and is from then on a column like any other."""
+    learnt = learn(plan.outcomes, parts, plan)
+
+    def fixed(node: Node) -> Node:
+        constants = [Node("learnt", learnt[node])] if node in learnt else []
+        return node._replace(args=(*map(fixed, node.args), *constants))
+
+    return replace(plan, formulas=tuple(replace(f, outcome=fixed(f.outcome)) for f in plan.formulas))
 
 
 def learn(nodes: Iterable[Node], parts: Parts, plan: Plan) -> dict[Node, Learnt]:

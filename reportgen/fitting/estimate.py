@@ -95,6 +95,8 @@ class Estimate:
         if self.meat is None:
             return classical, classical
         chosen = np.sqrt(np.maximum(np.einsum("ij,ij->i", rotated @ self.meat, rotated), 0))
+        # Clustering leaves only rounding noise for a cluster's own dummy; the pooled variance then serves.
+        chosen = np.where(chosen < 1e-6 * classical, classical, chosen)
         return np.maximum(chosen, classical) if self.at_least_classical else chosen, classical
 
     def critical(self, confidence: float, df: int | None = None) -> float:

@@ -16,7 +16,6 @@ from reportgen.fitting.plan import Plan
 from reportgen.fitting.residuals import ResidualSums, merge_sums, residual_sums, sandwich_meat
 from reportgen.fitting.rows import Rows, over_blocks
 from reportgen.fitting.selection import Part, Parts, weights_of
-from reportgen.formulas.evaluation import Evaluator
 from reportgen.formulas.nodes import Node
 
 
@@ -43,9 +42,7 @@ class System:
         coding, width = self.designs[0].coding, len(self.position) - len(self.outcomes)
         matrix = fill(list(self.position)[:width], coding, rows, spare=len(self.outcomes))  # type: ignore[arg-type]
         for outcome in self.outcomes:
-            matrix[:, self.position[outcome]] = Evaluator(rows.columns, rows.numbers, coding.learnt).numbers(
-                outcome
-            )
+            matrix[:, self.position[outcome]] = rows.values(outcome)
         return matrix
 
     def shrink(self, part: Part) -> np.ndarray:

@@ -9,7 +9,7 @@ from functools import partial, reduce
 import numpy as np
 
 from reportgen.errors import ReportgenError, located
-from reportgen.fitting.coding import Coding, learn, ordered_levels
+from reportgen.fitting.coding import Coding, learn, ordered_levels, with_outcomes_learnt
 from reportgen.fitting.design import Design, make_design
 from reportgen.fitting.estimate import Estimate
 from reportgen.fitting.estimation import System, TooFewRowsError, estimate_all
@@ -55,12 +55,14 @@ class Fit:
 
 
 def fit_models(plan: Plan, parts: Parts) -> Fit:
+    with located(plan.places[plan.primary]):
+        plan = with_outcomes_learnt(plan, parts)
     survey = reduce(operator.add, parts.map("Surveying the data", partial(survey_part, plan)))
     notes = check_survey(survey, plan)
     levels: dict[Node, tuple[str, ...]] = {}
     designs = []
     with located(plan.places[plan.primary]):
-        learnt = learn([*plan.outcomes, *plan.factors], parts, plan)
+        learnt = learn(plan.factors, parts, plan)
     coding = Coding(levels, learnt)
     for formula, place in zip(plan.formulas, plan.places, strict=True):
         with located(place):
@@ -119,9 +121,18 @@ def _with_indicators(formula: Formula, survey: Survey, plan: Plan) -> Formula:
 
 
 def with_indicators(formula: Formula, columns: list[str], plan: Plan) -> Formula:
-    """A number with blanks gets a was-blank column; a category gets a level instead."""
-    numeric = [column for column in columns if not all(map(plan.is_category, formula.factors_of(column)))]
-    return formula.adding(*[(call("missing", name(column)),) for column in numeric])
+    """A number with blanks gets a was-blank column; a category gets a level instead.
+
+    It joins the number's interactions too, or the zeros that fill the blanks would bend the slopes.
+    """
+    for column in columns:
+        own = [factor for factor in formula.factors_of(column) if not plan.is_category(factor)]
+        indicator = call("missing", name(column))
+        rests = [tuple(f for f in term if f not in own) for term in formula.terms if set(term) & set(own)]
+        formula = formula.adding(
+            *[(indicator, *rest) for rest in [()] * bool(own) + rests if indicator not in rest]
+        )
+    return formula
 
 
 def _alone(design: Design, focus: str) -> Design | None:
@@ -134,8 +145,8 @@ def _check_size(system: System, sample: int) -> None:
     if width > 2 * MAX_COLUMNS:
         raise too_wide(f"{width:,}")
     # Refits hold a few copies of the sample's matrix, and each model a few square ones.
-    needed = 8 * width * (10 * sample + 6 * width * len(system.designs))
-    if needed > memory_limit() * 0.7:
+    needed = 8 * width * (12 * sample + 6 * width * len(system.designs))
+    if needed > memory_limit() * 0.5:
         raise ReportgenError(
             f"a model of {width:,} columns needs about {needed / 1e9:.1f} GB of memory, more than there is. "
             "Use fewer interactions, or categories with fewer levels."

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 
 from reportgen.errors import ReportgenError
-from reportgen.fitting.coding import Levels, level_counts, merge_levels, present
+from reportgen.fitting.levels import Levels, merge_levels, present
 from reportgen.fitting.plan import Plan
-from reportgen.fitting.selection import Part, Parts
-from reportgen.formulas.evaluation import as_category
-from reportgen.formulas.terms import variables_of
+from reportgen.fitting.selection import Parts
+from reportgen.formulas.terms import in_order
 from reportgen.results import Change
 
 MAX_GROUPS = 200
 
 
 def group_sizes(plan: Plan, parts: Parts) -> Levels:
-    counted = reduce(merge_levels, parts.map("Finding the groups", partial(_count, plan.roles["by"])))
+    counted = reduce(merge_levels, parts.map("Finding the groups", operator.attrgetter("groups")))
     if len(labels := present(counted)) > MAX_GROUPS:
         raise ReportgenError(
             f"{plan.spec.origin.place('by')}: '{plan.roles['by']}' has {len(labels):,} values, "
@@ -28,12 +28,8 @@ def group_sizes(plan: Plan, parts: Parts) -> Levels:
     return {label: counted[label] for label in labels}
 
 
-def _count(column: str, part: Part) -> Levels:
-    return level_counts(as_category(part.rows[column], column), None)
-
-
 def plan_for_group(plan: Plan, label: str, change: Change | None) -> Plan:
-    """Without the terms in `by`, which cannot vary, and asking the same question as for the whole."""
+    """With `by` a constant, so that `by:x` is just x, and asking the same question as for the whole."""
     by, variables = plan.roles["by"], dict(plan.variables)
     roles = {role: column for role, column in plan.roles.items() if role != "focus"}
     if change:
@@ -42,8 +38,10 @@ def plan_for_group(plan: Plan, label: str, change: Change | None) -> Plan:
             levels = {"reference": change.reference, "compare": change.level}
             variables[change.variable] = plan.variable(change.variable).model_copy(update=levels)
     formulas = [
-        replace(f, terms=tuple(t for t in f.terms if by not in variables_of(t)) or ((),))
-        for f in plan.formulas
+        replace(
+            formula, terms=in_order([tuple(f for f in term if f.names() != (by,)) for term in formula.terms])
+        )
+        for formula in plan.formulas
     ]
     return replace(plan, formulas=tuple(formulas), roles=roles, variables=variables, group=label)
 

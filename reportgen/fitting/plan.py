@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from reportgen.errors import ReportgenError, located, suggestion
+from reportgen.fitting.derived import inlined
 from reportgen.fitting.rows import Rows
 from reportgen.formulas.evaluation import as_category, is_category
-from reportgen.formulas.nodes import CONDITIONS, DATE_PARTS, Node, call, name
+from reportgen.formulas.nodes import CONDITIONS, DATE_PARTS, Node, name
 from reportgen.formulas.terms import LOG_BASES, Formula, expand, variables_of
 from reportgen.spec.expressions import Expressions, parse_expressions
 from reportgen.spec.keys import Errors, KeyPath, Spec, Variable
@@ -132,7 +133,8 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         return found
 
     def resolved(node: Node) -> Node:
-        return node.substitute(lambda spelled: name(column(spelled)))
+        _check_dates(node := node.substitute(lambda spelled: name(column(spelled))), headers)
+        return node
 
     derive = {}
     for new, node in parsed.derive.items():
@@ -157,9 +159,6 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
     for rung in parsed.rungs:
         with located(rung.place):
             sides.append((resolved(rung.outcome), with_date_parts(resolved(rung.terms))))
-            for node in (*sides[-1][0].walk(), *(part for each in derive.values() for part in each.walk())):
-                if node.calls(*DATE_PARTS) and all(headers[c].kind != "date" for c in node.names()):
-                    raise ReportgenError(f"{node} needs a date. If it is one, give it 'type: date'.")
     variables, roles = {}, {}
     for spelled, variable in spec.variables.items():
         with located(place("variables", spelled)):
@@ -180,8 +179,12 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
 
 def _formula(plan: Plan, outcome: Node, right: Node) -> Formula:
     outcome = outcome.args[0] if outcome.calls("I") else outcome
-    if outcome.kind == "name" and _is_log_of_column(plan, outcome.value):
-        outcome = plan.derive[outcome.value]
+    if outcome.kind == "name" and (node := plan.derive.get(outcome.value)) and node.calls(*LOG_BASES):
+        if outcome.value in node.names():  # its label and unit would then be those of the amount
+            raise ReportgenError(
+                f"'derive' replaces '{outcome}' with its log. Write {node} in the formula instead."
+            )
+        outcome = node
     if not outcome.names():
         raise ReportgenError("the outcome, left of the '~', must be a column.")
     _no_rows(plan.headers, outcome).values(outcome)
@@ -198,29 +201,34 @@ def _formula(plan: Plan, outcome: Node, right: Node) -> Formula:
             outcome.names()
         ):
             raise ReportgenError(f"the outcome '{formula.level}' is also a predictor. Remove {factor}.")
-    return _with_derived_terms_inlined(plan, formula)
+    stated = {spelled for scenario in plan.spec.scenarios for spelled in scenario.values}
+    own = [c for c, v in plan.variables.items() if v.step or v.missing != "drop"]
+    own += [c for c in plan.derive if c == plan.focus or plan.is_category(name(c)) or find_column(c, stated)]
+    return inlined(formula, plan.derive, own)
 
 
-def _is_log_of_column(plan: Plan, column: str) -> bool:
-    node = plan.derive.get(column)
-    return node is not None and node.calls(*LOG_BASES) and column not in node.names()
+def _check_dates(node: Node, headers: Mapping[str, Header]) -> None:
+    def is_date(side: Node) -> bool:
+        return side.kind == "name" and headers[side.value].kind == "date"
 
-
-def _with_derived_terms_inlined(plan: Plan, formula: Formula) -> Formula:
-    """`area2: area**2` beside `area` is one variable, and cannot be held constant while area moves."""
-    for column in reversed(list(plan.derive)):
-        node, factor = plan.derive[column], name(column)
+    for part in node.walk():
+        if part.calls(*DATE_PARTS) and all(headers[column].kind != "date" for column in part.names()):
+            raise ReportgenError(f"{part} needs a date. If it is one, give it 'type: date'.")
         if (
-            formula.factors_of(column) == [factor]
-            and not node.calls(*DATE_PARTS)
-            and column not in (plan.focus, *node.names())
-            and set(node.names()) <= set(formula.predictors)
+            part.applies(*CONDITIONS)
+            and not part.applies("and", "or", "not")
+            and any(map(is_date, part.args))
         ):
-            inlined = node if node.kind == "call" else call("I", node)
-            inlined = call("C", node) if plan.is_category(factor) else inlined
-            if inlined not in formula.factors and node.kind != "name":
-                formula = formula.swapping(factor, inlined)
-    return formula
+            numbers = [
+                side
+                for side in part.args
+                if not side.names() and any(n.kind == "number" for n in side.walk())
+            ]
+            if numbers:
+                raise ReportgenError(
+                    f"'{part}' compares a date with a number. "
+                    'Put a date in quotes, as "2024-01-31", or use year().'
+                )
 
 
 def _checked(plan: Plan, parsed: Expressions) -> Plan:

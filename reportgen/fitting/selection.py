@@ -10,14 +10,16 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from reportgen.errors import ReportgenError, located
+from reportgen.fitting.levels import BLANK, Levels, level_counts
 from reportgen.fitting.plan import Plan
 from reportgen.fitting.rows import Rows
-from reportgen.formulas.evaluation import as_category, blank, is_category
+from reportgen.formulas.evaluation import as_category, blank
 from reportgen.formulas.nodes import Node, name
 from reportgen.progress import Progress, silent
+from reportgen.tables import label_of
 
 T = TypeVar("T")
-BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
+MAX_COUNT = 1e9
 Reason = tuple[str, str | None]  # why a row is left out, and the column at fault
 
 
@@ -29,6 +31,7 @@ class Part:
     lost: Rows | None = None  # rows that lack only a predictor
     left_out: Counter[Reason] = field(default_factory=Counter)
     labels: dict[str, set[str]] = field(default_factory=dict)  # before the filter, of compared columns
+    groups: Levels = field(default_factory=dict)  # of `by`, after the filter
     index: int = 0
     file: str | None = None  # where the data is in several
 
@@ -53,26 +56,33 @@ def compared_labels(plan: Plan) -> Iterator[tuple[str, str]]:
     """Each (column, label) that an expression of the spec compares."""
     for root in (*plan.outcomes, *plan.factors, *plan.derive.values(), *filter(None, [plan.filter])):
         for node in root.walk():
-            if node.applies("==", "!=", "in") and node.args[0].kind == "name":
-                texts = (text.value for text in node.args[1].walk() if text.kind == "text")
-                yield from ((node.args[0].value, text) for text in texts)
+            if node.applies("==", "!=", "in"):
+                for column, other in (node.args, node.args[::-1]):
+                    if column.kind == "name" and plan.is_category(column) and not other.names():
+                        values = (part.value for part in other.walk() if part.kind in ("text", "number"))
+                        yield from ((column.value, v if isinstance(v, str) else label_of(v)) for v in values)
 
 
 def select(rows: Rows, plan: Plan) -> Part:
     left_out: Counter[Reason] = Counter()
-    compared = {column for column, _ in compared_labels(plan) if column in rows.columns}
-    labels = {column: set(rows[column].categories) for column in compared if is_category(rows[column])}
+    compared = {column for column, _ in compared_labels(plan)}
+    wider = (
+        with_derived(rows, plan, strict=set()) if compared or plan.filter or plan.group is not None else rows
+    )
+    labels = {column: set(wider[column].categories) for column in compared if column in wider.columns}
     if plan.group is not None:
-        groups = as_category(with_derived(rows, plan, strict=set())[plan.roles["by"]], plan.roles["by"])
-        rows = _keeping(rows, blank(groups) if plan.group == BLANK else np.asarray(groups == plan.group))
+        groups = as_category(wider[plan.roles["by"]], plan.roles["by"])
+        members = np.asarray(groups == plan.group) | (blank(groups) & (plan.group == BLANK))
+        rows, wider = _keeping(rows, members), _keeping(wider, members)
     if plan.filter:
-        wider = with_derived(rows, plan, strict=set()) if plan.derive else rows
         with located(plan.spec.origin.place("filter")):
             truth = wider.values(plan.filter)
         left_out["filter", None] = int(np.sum(truth == 0))
         left_out["filter unknown", None] = int(np.isnan(truth).sum())
         rows = _keeping(rows, np.abs(truth) > 0)
     rows = with_derived(rows, plan, strict=plan.sources(plan.used))
+    by = plan.roles.get("by")
+    sizes = level_counts(as_category(rows[by], by), None) if by else {}
     usable = np.ones(len(rows), bool)
 
     def drop(reason: Reason, faulty: np.ndarray) -> None:
@@ -93,7 +103,7 @@ def select(rows: Rows, plan: Plan) -> Part:
             if plan.variable(column).missing == "drop":
                 drop(("blank", column), faulty)
     lost = np.flatnonzero(restorable & ~usable)
-    return Part(_keeping(rows, usable), rows.take(lost), +left_out, labels)
+    return Part(_keeping(rows, usable), rows.take(lost), +left_out, labels, sizes)
 
 
 def with_derived(rows: Rows, plan: Plan, strict: set[str]) -> Rows:
@@ -118,9 +128,13 @@ def _blanks(rows: Rows, node: Node, plan: Plan) -> Iterator[tuple[str, np.ndarra
 
 def _check_weights(rows: Rows, column: str, plan: Plan) -> None:
     values, counts = rows[column], "counts" in plan.roles
-    faulty = (values < 0) | (counts & (values % 1 > 0))
+    faulty = (values < 0) | (counts & ((values % 1 > 0) | (values > MAX_COUNT)))
     if faulty.any():
-        rule = "A count must be a whole number, zero or more" if counts else "A weight cannot be negative"
+        rule = (
+            ("A count must be a whole number from 0 to a billion")
+            if counts
+            else "A weight cannot be negative"
+        )
         raise ReportgenError(
             f"{plan.spec.origin.place('weights')}: '{column}' is {values[faulty][0]:g} in row "
             f"{rows.numbers[faulty][0]}. {rule}: mend the cell, or leave the row out with 'filter'."

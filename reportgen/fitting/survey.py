@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.errors import ReportgenError, located, quoted
-from reportgen.fitting.coding import Levels, count_levels, merge_levels
+from reportgen.fitting.coding import count_levels
+from reportgen.fitting.levels import Levels, merge_levels
 from reportgen.fitting.moments import Moments
 from reportgen.fitting.plan import Plan
 from reportgen.fitting.selection import Part, Reason, compared_labels, counts_of, weights_of
@@ -103,7 +104,11 @@ def _absent_labels(survey: Survey, plan: Plan) -> Iterator[str]:
         labels: Sequence[str] = sorted(survey.labels.get(column, ()))
         if not labels or find_level(label, list(labels)):
             continue
-        near = [] if any(map(str.isdigit, label)) else difflib.get_close_matches(label, labels, 1, 0.8)
+        folded = {each.casefold(): each for each in labels}
+        alike = difflib.get_close_matches(
+            label.casefold(), folded, 1, 1.0 if any(map(str.isdigit, label)) else 0.8
+        )
+        near = [folded[each] for each in alike]
         if near or not survey.n:
             hint = f"Did you mean '{near[0]}'?" if near else f"Its labels are {quoted(labels)}."
             raise ReportgenError(f"{plan.spec.origin.name}: no row has '{label}' in '{column}'. {hint}")

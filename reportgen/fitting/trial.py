@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,7 +17,7 @@ from reportgen.fitting.plan import Plan
 from reportgen.fitting.residuals import LEVERAGE_ONE
 from reportgen.fitting.rows import Rows
 from reportgen.fitting.selection import InMemory, Part
-from reportgen.formulas.evaluation import Evaluator, blank
+from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
 
 
@@ -41,8 +42,7 @@ class Trial:
     @cached_property
     def outcome(self) -> np.ndarray:
         """On the model's scale."""
-        learnt = self.model.design.coding.learnt
-        return Evaluator(self.rows.columns, self.rows.numbers, learnt).numbers(self.formula.outcome)
+        return self.rows.values(self.formula.outcome)
 
     @cached_property
     def actual(self) -> np.ndarray:
@@ -73,6 +73,17 @@ class Trial:
         return misses * np.sqrt(self.weights / self.model.mean_weight)
 
     @cached_property
+    def averaging(self) -> np.ndarray | None:
+        """For a sample: row weights under which every design column has its mean over all the rows."""
+        if len(self) == self.model.n or "weights" in self.plan.roles or not self.formula.has_intercept:
+            return None
+        return self.rotated @ self.inverse_gram[0] / math.sqrt(self.model.n)
+
+    @cached_property
+    def inverse_gram(self) -> np.ndarray:
+        return np.linalg.pinv(self.rotated.T @ self.rotated, rtol=1e-10, hermitian=True)
+
+    @cached_property
     def leverage(self) -> np.ndarray:
         return np.einsum("ij,ij->i", self.basis, self.basis)
 
@@ -91,7 +102,7 @@ def refit(formula: Formula, rows: Rows, plan: Plan) -> Trial:
     formula = with_indicators(formula, gaps, plan)
     counted = count_levels(formula.factors, rows, plan)
     levels = {factor: ordered_levels(factor, found, plan, strict=False) for factor, found in counted.items()}
-    design = make_design(formula, Coding(levels, learn([formula.outcome, *formula.factors], parts, plan)))
+    design = make_design(formula, Coding(levels, learn(formula.factors, parts, plan)))
     # Only the spec's own models name their rows.
     system = System((design,), replace(plan, roles={r: c for r, c in plan.roles.items() if r != "id"}))
     return Trial(estimate_all(system, system.shrink(parts.part), parts, len(rows))[0], rows, plan)

@@ -109,7 +109,7 @@ class Evaluator:
             return np.float64(days)
         if not is_category(value):
             return value
-        if (truth := as_flag(list(value.categories))) is None:
+        if (truth := as_flag(list(value.categories)) if len(value.categories) else []) is None:
             raise ReportgenError(
                 f"'{node}' holds text ({quoted(value.categories, 4)}) where a number is needed. "
                 f'For the share of one label, use a comparison such as I({node} == "label").'
@@ -140,6 +140,8 @@ class Evaluator:
         if value == "where":
             return self._where(*args)
         if value in LEARNT:
+            if args[-1].kind == "learnt":
+                return transforms.apply(node, args[-1].value, self.numbers(args[0]))
             if node not in self.learnt:
                 return self.numbers(args[0])  # only its blanks matter until it has been learnt
             return transforms.apply(node, self.learnt[node], self.numbers(args[0]))
@@ -208,7 +210,7 @@ class Evaluator:
         if is_category(a) and sign in ("==", "!=") and (same := _same_label(a, b)) is not None:
             unknown = blank(a) | (is_category(b) and blank(b))
             return np.where(unknown, np.nan, same == (sign == "=="))
-        a, b = self._operand(left), self._operand(right)
+        a, b = (self._as_number(_numbered(value), node) for value, node in ((a, left), (b, right)))
         return np.where(np.isnan(a) | np.isnan(b), np.nan, _COMPARE[sign](a, b))
 
 
@@ -227,7 +229,16 @@ def _plain(label: str) -> str:
     try:
         return label_of(float(label))
     except (ValueError, OverflowError):
-        return label.strip().casefold()
+        # Short codes can differ by case alone, and which of them a part of the data holds must not matter.
+        return label.casefold() if len(label := label.strip()) > 3 or as_flag([label]) else label
+
+
+def _numbered(value: Any) -> Any:
+    """Labels that are all numbers can be put in order."""
+    if is_category(value):
+        numbers = np.asarray(pd.to_numeric(value.categories, errors="coerce"), float)
+        return value if np.isnan(numbers).any() else np.append(numbers, np.nan)[value.codes]
+    return value
 
 
 def _same_label(labels: pd.Categorical, other: Any) -> np.ndarray | None:

@@ -18,7 +18,7 @@ _RESERVED = ("and", "or", "not", "in", "True", "False", "TRUE", "FALSE")
 
 
 class Node(NamedTuple):
-    kind: Literal["name", "number", "text", "call", "operation", "list", "keyword", "dot"]
+    kind: Literal["name", "number", "text", "call", "operation", "list", "keyword", "dot", "learnt"]
     value: Any = None
     args: tuple[Node, ...] = ()
 
@@ -70,8 +70,6 @@ def call(function: str, *args: Node) -> Node:
 def operation(operator: str, *args: Node) -> Node:
     if operator in CHAINS and args[0].applies(operator):
         args = (*args[0].args, *args[1:])
-    if operator == "+" and args[-1].applies("+"):
-        args = (*args[:-1], *args[-1].args)
     return Node("operation", operator, args)
 
 
@@ -81,7 +79,7 @@ def _write(node: Node, inside: int = 0) -> str:
         bare = (
             re.fullmatch(rf"[^\W\d][\w.]*|({'|'.join(DATE_PARTS)})\(.+\)", value) and value not in _RESERVED
         )
-        return value if bare else f'Q("{value}")' if "`" in value else f"`{value}`"
+        return value if bare else f"Q({Node('text', value)})" if "`" in value else f"`{value}`"
     if kind == "number":
         return repr(value).removesuffix(".0")
     if kind == "text":
@@ -89,7 +87,7 @@ def _write(node: Node, inside: int = 0) -> str:
     if kind == "keyword":
         return f"{value}={args[0]}"
     if kind in ("call", "list"):
-        listed = ", ".join(map(str, args))
+        listed = ", ".join(str(arg) for arg in args if arg.kind != "learnt")
         return f"[{listed}]" if kind == "list" else f"{value}({listed})"
     if kind == "dot":
         return "."

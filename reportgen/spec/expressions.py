@@ -42,6 +42,10 @@ def parse_expressions(spec: Spec) -> Expressions:
     return Expressions(rungs, names.index(spec.primary or names[-1]), derive, keep)
 
 
+def _summands(node: Node) -> tuple[Node, ...]:
+    return node.args if node.applies("+") else (node,)
+
+
 def _rungs(spec: Spec) -> tuple[Rung, ...]:
     if spec.formula:
         with located(place := spec.origin.place("formula")):
@@ -57,7 +61,7 @@ def _rungs(spec: Spec) -> tuple[Rung, ...]:
             elif rungs:
                 outcome, terms = (
                     rungs[-1].outcome,
-                    operation("+", rungs[-1].terms, parse_terms(model.add or "")),
+                    operation("+", rungs[-1].terms, *_summands(parse_terms(model.add or ""))),
                 )
             else:
                 raise ReportgenError("the first model has nothing to add to. Give it a 'formula'.")

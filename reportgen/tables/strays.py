@@ -31,6 +31,8 @@ def without_strays(raw: Raw, request: Request, top: bool = True, bottom: bool = 
         filled += cells.filled()
     if not filled.any():
         return replace(raw.without(np.arange(len(filled))), remarks=())
+    if request.every_row:
+        return raw.without(np.arange(np.flatnonzero(filled)[-1] + 1, len(filled)))
     grid = _Grid(columns, filled, {*MARKERS, *map(str, request.missing)})
     declared = declared_kinds(request, raw.names)
     tail, notes, statistics = grid.tail() if bottom else (len(filled), [], [])

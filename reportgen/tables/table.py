@@ -28,6 +28,7 @@ class Request:
     missing: tuple[str | float, ...] = ()
     used: tuple[str, ...] = ()  # as the spec spells them; only a fault in these stops a build
     uses_all: bool = False  # the formula has `.`
+    every_row: bool = False  # set none aside, for output that must line up with its input
     types: Mapping[str, Kind] = field(default_factory=dict)
 
 

@@ -12,10 +12,10 @@ FEW_ROWS = 50
 _FINE = {
     "fan": (
         "Misses are even in size",
-        "No sign of a fan: predictions are about as precise in one place as in another.",
+        "We found no range of cases in which they are much larger than in the rest.",
     ),
-    "curve": ("No bend is missed", "No sign of a curve that the model's shape fails to follow."),
-    "clusters": ("No groups are overlooked", "No sign of clusters: the misses form one cloud."),
+    "curve": ("No bend is overlooked", "No sign of a curve that the model's shape fails to follow."),
+    "clusters": ("No clusters show", "We found no groups that the model gets wrong in different ways."),
 }
 
 
@@ -67,7 +67,7 @@ def _fan(words: Words, pattern: Pattern) -> tuple[str, str]:
             f"the typical miss is {first} in the middle and {second} at the ends.",
         )
     title = f"misses {'grow' if pattern.shape == 'widening' else 'shrink'} with {along}"
-    return title, f"the typical miss is {first} in the lowest fifth and {second} in the highest."
+    return title, f"the typical miss is {first} in its lowest fifth and {second} in its highest."
 
 
 def _off_by(words: Words, pattern: Pattern) -> str:
@@ -86,7 +86,7 @@ def _curve(words: Words, pattern: Pattern) -> tuple[str, str]:
         "bowl": "too low at the ends and too high in the middle",
         "arch": "too high at the ends and too low in the middle",
     }.get(str(pattern.shape), "too high in some stretches and too low in others")
-    return f"the model misses a bend in {label}", f"predictions run {how}, by as much as {size}."
+    return f"the model overlooks a bend in {label}", f"predictions run {how}, by as much as {size}."
 
 
 def _clusters(words: Words, pattern: Pattern) -> tuple[str, str]:

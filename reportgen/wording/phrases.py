@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from reportgen import formatting as show
 from reportgen.document import Number
-from reportgen.results import Change, Effect, Range, Results
+from reportgen.results import Change, Effect, Range, Results, Variable
 
 _FLAGS = ("yes", "no", "true", "false")
 
@@ -42,6 +42,10 @@ class Words:
     def range_name(self) -> str:
         return f"{self.results.confidence * 100:g}% range"
 
+    def is_clear(self, p_value: float) -> bool:
+        """Where there is no test, as in an exact fit, what is seen is taken as it stands."""
+        return not p_value >= 1 - self.results.confidence
+
     def label(self, column: str | None) -> str:
         return self.results.variables[column].label if column else f"predicted {self.outcome}"
 
@@ -67,21 +71,19 @@ class Words:
                 return f"having {change.subject}"
             label = change.subject or label
             if len(level) < 3 or level.lower() in _FLAGS or not level[0].isalpha():
-                return f"{label} “{level}” rather than “{reference}”"
+                return f"{label} ({level} rather than {reference})"
             return f"{level} rather than {reference} ({label})"
         amount = show.trimmed(show.number(size, 6))
         if variable.kind == "date":
             span = {365.25: "year", 1: "day"}.get(size, f"{amount} days")
             return f"each further {span} ({label})"
         if show.is_year(variable):
-            return f"{label} {'a year' if size == 1 else f'{amount} years'} later"
-        if unit:
-            one = size == 1 and (single := show.singular(unit)) != unit
-            return f"an extra {single if one else show.with_unit(amount, unit)} of {label}"
+            span = "year" if size == 1 else f"{amount} years"
+            return f"each further {span}" + f" ({label})" * (label.lower() != "year")
         counted = variable.whole and variable.low >= 0 and not size % 1 and show.singular(label) != label
-        if counted and not re.search(r"\b(of|per|in|no|n)\b|[^a-z ]", label.lower()):
+        if counted and not unit and not re.search(r"\b(of|per|in|no|n)\b|[^a-z ]", label.lower()):
             return f"one more {show.singular(label)}" if size == 1 else f"a further {amount} {label}"
-        return f"an increase of {amount} in {label}"
+        return f"an increase of {show.with_unit(amount, unit)} in {label}"
 
     def short_change(self, change: Change) -> str:
         """For a chart's row."""
@@ -106,14 +108,21 @@ class Words:
         return (self.logged if as_percent is None else as_percent) and effect.percent is not None
 
     def size(
-        self, effect: Effect, as_percent: bool | None = None, end: str = "estimate", unit: bool = True
+        self,
+        effect: Effect,
+        as_percent: bool | None = None,
+        end: str = "estimate",
+        unit: bool = True,
+        like: Effect | None = None,
     ) -> str:
-        """With its sign: +$43 or +12%."""
-        measure = self.measure(effect, as_percent)
-        value, margin = getattr(measure, end), (measure.high - measure.low) / 2
+        """With its sign: +$43 or +12%. It is rounded to suit its own range, or that of `like`."""
+        value, measure = (
+            getattr(self.measure(effect, as_percent), end),
+            self.measure(like or effect, as_percent),
+        )
         if self._in_percent(effect, as_percent):
-            return show.percent(value, signed=True, margin=margin)
-        return show.gap(value, self.results.outcome, margin, signed=True, unit=unit, anchor=measure.estimate)
+            return show.with_unit(show.within(100 * value, measure, 100), "%")
+        return show.estimate(value, measure, self.results.outcome, unit)
 
     def span(self, effect: Effect, as_percent: bool | None = None, unit: bool = True) -> str:
         return (
@@ -131,8 +140,7 @@ class Words:
         """'$43 higher price', or 'no clear difference in price'."""
         if not effect.amount.direction:
             return f"no clear difference in {self.outcome}"
-        way = "higher" if effect.amount.direction > 0 else "lower"
-        way = {"higher": "later", "lower": "earlier"}[way] if self.results.outcome.kind == "date" else way
+        way = direction_word(self.results.outcome, effect.amount.direction)
         return f"{self.size(effect, as_percent).lstrip('+−')} {way} {self.outcome}"
 
     def with_range(self, effect: Effect, as_percent: bool | None = None) -> str:
@@ -155,6 +163,11 @@ class Words:
         """For the title of a table whose cells leave out a long unit."""
         unit = show.gap_unit(self.results.outcome)
         return f", in {unit}" if unit and not show.is_attached(unit) else ""
+
+
+def direction_word(variable: Variable, sign: float) -> str:
+    words = ("earlier", "later") if variable.kind == "date" or show.is_year(variable) else ("lower", "higher")
+    return words[sign > 0]
 
 
 def ratio(value: float, places: int = 3) -> Number:

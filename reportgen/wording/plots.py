@@ -11,6 +11,7 @@ from reportgen.document import Axis, Bar, Bars, Figure, Mark, Plot, Width
 from reportgen.results import Effect, Range, Scatter, Slopes, Variable
 from reportgen.wording.phrases import Words
 
+BAND_ROWS = 30
 ROOMY = 21.0  # points from one bar to the next, where there are few
 ENVELOPE = "The band holds the middle 80% of misses, and the line is their average."
 
@@ -72,6 +73,16 @@ def bars_caption(words: Words) -> str:
     )
 
 
+def band_caption(words: Words, plot: Plot) -> str:
+    kinds = {mark.kind for mark in plot.marks}
+    band = (
+        f" {ENVELOPE}"
+        if "band" in kinds
+        else " Each bar holds the middle 80% of misses." * ("ranges" in kinds)
+    )
+    return f"Each dot is one {words.row}.{band}"
+
+
 def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width = "half") -> Plot:
     outcome = words.results.outcome
     # A log twin of a level model is in natural logs; the spec's own may be in another base.
@@ -103,7 +114,7 @@ def residual_plot(words: Words, scatter: Scatter, title: str = "", width: Width 
         ]
     else:
         marks = [Mark("points", x, y)]
-        if len(band_x) > 1 and len(x) >= 20:
+        if len(band_x) > 1 and len(x) >= BAND_ROWS:
             low, high, trend = map(up, (scatter.band_low, scatter.band_high, scatter.trend))
             # Levels have no order, so nothing joins them.
             joined = [Mark("band", band_x, low, high), Mark("line", band_x, trend)]
@@ -136,7 +147,7 @@ def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> 
     change, by = slopes.effects[0].change, words.label(slopes.by)
     label, curve = words.label(change.variable), slopes.by == change.variable
     places = {str(effect.at): words.value(slopes.by, effect.at) for effect in slopes.effects}
-    clear = not slopes.p_value >= 1 - words.results.confidence
+    clear = words.is_clear(slopes.p_value)
     if curve:
         title = f"The link with {label} {'bends' if clear else 'has no clear bend'}"
     else:
@@ -152,6 +163,7 @@ def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> 
     lines = Plot(x, y, tuple(marks), zero=False, height=height)
     rows = [("From " * curve + places[str(effect.at)], effect) for effect in slopes.effects[:12]]
     bars = effect_bars(words, rows, width="half", pitch=min(((height or 150) - 27) / len(rows), 40))
+    bars = replace(bars, title="" if curve else show.capital(by))
     others = ", with other variables at typical values" * (len(words.results.associations) > 2 - curve)
     caption = (
         f"The first chart shows the model's predictions{others}; "

@@ -7,9 +7,11 @@ import textwrap
 from reportgen.document import STATUS_SIGNS
 from reportgen.errors import printable
 from reportgen.results import Results
-from reportgen.wording.answer import answer_paragraphs, headline, rows_sentence
+from reportgen.wording.answer import answer_paragraphs
 from reportgen.wording.card import SEVERITY, all_verdicts, report_card
+from reportgen.wording.headline import headline
 from reportgen.wording.phrases import Words
+from reportgen.wording.rows import rows_sentence
 
 
 def plain_summary(results: Results, width: int = 100) -> str:

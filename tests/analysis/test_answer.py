@@ -86,7 +86,7 @@ def test_alternatives_equal_refits():
     cook = smf.ols("price ~ rooms + area", data).fit().get_influence().summary_frame().cooks_d
     without = smf.ols("price ~ rooms + area", data.drop(cook.nlargest(5).index)).fit()
     assert alternative(results, "influence")[0].effect.estimate == approx(without.params["rooms"])
-    assert "The conclusion survived" in results.answer.text
+    assert "The direction survived all 4 alternative analyses we tried, but the size" in results.answer.text
 
 
 def test_a_blank_has_an_effect_of_its_own():
@@ -112,3 +112,38 @@ def test_a_focus_must_be_a_predictor(keys, words):
 
 def test_a_reversal_reaches_the_headline():
     assert "reverses once species is allowed for" in prose(example("penguins"), "answer").splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("derive", "terms", "focus", "written_out"),
+    [
+        ({"a": "log(area)", "b": "log(area)**2"}, "a + b", "a", "a + I(a**2)"),
+        ({"a": "area**2", "b": "a * area"}, "area + a + b", "area", "area + I(area**2) + I(area**3)"),
+        ({"a": "area - 5", "b": "a**2"}, "area + b", "area", "area + I((area - 5)**2)"),
+    ],
+)
+def test_derived_powers_move_together_however_they_are_written(derive, terms, focus, written_out):
+    first, second = (
+        run(f"price ~ {each}", derive=derive, focus=focus).answer for each in (terms, written_out)
+    )
+    assert (first.estimate, first.held_constant) == (approx(second.estimate), ())
+
+
+def test_the_shifts_add_up_through_an_interaction():
+    answer = run("price ~ rooms * area + I(rooms**2)", focus="rooms").answer
+    assert sum(shift.estimate for shift in answer.shifts) == approx(answer.estimate - answer.alone.estimate)
+
+
+def test_past_the_sample_an_average_effect_is_still_that_of_all_the_rows():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=150_000), "z": rng.lognormal(0, 2, 150_000), "w": 1.0})
+    data["y"] = data.x * data.z + rng.normal(size=len(data))
+    results = run("y ~ x * z", data, focus="x")
+    everyone = estimates(results)["x"] + estimates(results)["x:z"] * data.z.mean()
+    assert results.answer.estimate == approx(everyone, rel=1e-9)
+    weighted = run("y ~ x * z", data, focus="x", weights="w").answer
+    assert weighted.ci_low < everyone < weighted.ci_high
+
+
+def test_a_constant_slope_is_not_said_to_vary():
+    assert run("price ~ I(2 * area) + center(rooms)", focus="area").associations[0].slopes == ()

@@ -79,7 +79,7 @@ def test_a_yes_no_outcome_is_a_linear_probability_model():
         run("dear ~ rooms", homes().assign(dear=lambda d: np.where(d.price > 230, "yes", "no"))), "answer"
     )
     assert "linear probability model" in text
-    assert "percentage points higher chance of dear = yes" in text
+    assert "percentage points higher chance of dear" in text
 
 
 def test_overlap_is_flagged_but_not_for_a_variables_own_square():
@@ -100,3 +100,9 @@ def test_overfitting():
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
     assert check(results, "accuracy").title == "The model is overfitted"
+
+
+def test_ranges_that_fail_on_later_rows():
+    data = homes().assign(t=lambda d: d.index, price=lambda d: d.price + d.index**2 / 20)
+    assert check(run(SOUND, data, validation={"time": "t"}), "ranges").status == "problem"
+    assert check(run(SOUND), "ranges") is None

@@ -86,3 +86,38 @@ def test_benchmarks_say_whether_a_line_leaves_accuracy_unused():
     assert straight.validation.benchmarks[1].coefficients["area"] == approx(0.1, rel=0.1)
     wavy = homes(400).assign(price=lambda d: d.price + 80 * np.sin(d.area / 120))
     assert "a straight line leaves accuracy unused" in prose(run("price ~ area", wavy, **keys))
+
+
+def test_a_scenario_is_on_the_reports_scale_and_new_data_on_the_files():
+    keys = {"formula": "price ~ area", "derive": {"area": "area / 100"}}
+    expected = scenario("price ~ area", area=1500).scenarios[0].prediction
+    assert scenario(keys["formula"], keys["derive"], area=15).scenarios[0].prediction == approx(expected)
+    assert reportgen.predict(keys, pd.DataFrame({"area": [1500]}), homes()).prediction[0] == approx(expected)
+
+
+def test_predict_does_not_ignore_half_of_a_derived_variable():
+    with pytest.raises(reportgen.ReportgenError, match="alone does not settle 'each'"):
+        reportgen.predict(
+            {"formula": "price ~ each", "derive": {"each": "area / rooms"}}, homes()[["area"]], homes()
+        )
+
+
+def test_predict_takes_each_rows_weight():
+    data = homes().assign(w=lambda d: 1 + d.index % 2 / 10)
+    new = pd.DataFrame({"area": [1000, 1000], "w": [1.0, 20.0]})
+    found = reportgen.predict({"formula": "price ~ area", "weights": "w"}, new, data)
+    theirs = (
+        smf.wls("price ~ area", data, weights=data.w)
+        .fit()
+        .get_prediction(new, weights=np.array(new.w))
+        .summary_frame()
+    )
+    assert list(found.high) == approx(list(theirs.obs_ci_upper))
+
+
+def test_predict_keeps_blank_rows_and_a_level_called_na(tmp_path):
+    data = homes().replace({"east": "NA", "north": "EU", "south": "AS"})
+    (tmp_path / "new.csv").write_text("area,zone\n1000,NA\n,\n1000,NA\n")
+    found = reportgen.predict({"formula": "price ~ area + zone"}, tmp_path / "new.csv", data)
+    expected = smf.ols("price ~ area + zone", data).fit().predict({"area": 1000, "zone": "NA"}).iloc[0]
+    assert (len(found), found.prediction[2]) == (3, approx(expected))

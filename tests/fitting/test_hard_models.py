@@ -186,3 +186,65 @@ def test_the_sample_is_fair_when_most_rows_are_repeats():
     results = run("y ~ x", data)
     assert results.data.sampled == approx(50_000, rel=0.02)
     assert results.validation.held_out.r2 == approx(results.model.r2, abs=0.01)
+
+
+def test_an_indicator_does_not_bend_the_slopes_of_an_interaction():
+    data = homes(400).assign(area=lambda d: (d.area + 50_000).where(d.index % 5 > 0))
+    marked = run("price ~ area * zone", data, variables={"area": {"missing": "indicator"}})
+    dropped = estimates(run("price ~ area * zone", data))
+    assert {term: estimates(marked)[term] for term in dropped} == approx(dropped)
+
+
+@pytest.mark.parametrize("terms", ["0 + zone + area", "zone / area", "area:zone"])
+def test_within_a_group_its_own_column_is_a_constant(terms):
+    group = run(f"price ~ {terms}", by="zone", focus="area").groups[0]
+    assert estimates(group.results) == approx(estimates(run("price ~ area", homes().query("zone == 'east'"))))
+
+
+def test_a_group_that_loses_all_its_rows_is_still_listed():
+    data = homes().assign(area=lambda d: d.area.where(d.zone != "east"))
+    assert "too few" in run("price ~ area", data, by="zone").groups[0].reason
+
+
+@pytest.mark.parametrize("condition", ["sold > 2021-06-01", "2022 <= sold"])
+def test_a_date_is_not_compared_with_a_number(condition):
+    data = homes().assign(sold=pd.date_range("2021-01-01", periods=200))
+    assert "Put a date in quotes" in refusal("price ~ area", data, filter=condition)
+
+
+def test_labels_in_conditions():
+    assert "Did you mean 'large'" in refusal(
+        "price ~ area", derive={"s": "where(area > 900, 'large', 'small')"}, filter="'larg' != s"
+    )
+    assert (
+        run("price ~ rooms", variables={"rooms": {"type": "category"}}, filter="rooms > 2").model.n
+        == (homes().rooms > 2).sum()
+    )
+    assert "no row has 'a'" in refusal("price ~ area", homes().assign(code="A"), filter="code == 'a'")
+
+
+def test_a_minus_in_brackets_stays_there():
+    assert "area" in estimates(run("price ~ area + (zone - area)"))
+
+
+def test_a_standardised_outcome():
+    assert estimates(run("scale(price) ~ scale(area)"))["scale(area)"] == approx(
+        homes().price.corr(homes().area)
+    )
+
+
+def test_a_log_that_overwrites_the_outcome_is_refused():
+    assert "in the formula instead" in refusal("price ~ area", derive={"price": "log(price)"})
+
+
+def test_one_cluster_against_another_gets_no_range_made_of_noise():
+    results = run("price ~ zone", errors={"cluster": "zone"}, focus="zone")
+    assert errors(results) == approx([row.std_error_classical for row in results.model.coefficients])
+
+
+def test_counts_validate_like_repeated_rows():
+    data = homes(12).assign(k=range(20, 32))
+    counted = run("price ~ area", data, weights={"counts": "k"}).validation.held_out
+    assert counted.rmse == approx(
+        run("price ~ area", data.loc[data.index.repeat(data.k)]).validation.held_out.rmse
+    )

@@ -32,7 +32,7 @@ ROWS = Evaluator(
         ("x > 1 & big < 5", [0, 1, NAN]),
         ("x > 1 or big == 1", [0, 1, 1]),
         ("not x", [1, 0, NAN]),
-        ("g == 'b'", [0, NAN, 1]),
+        ("g == 'B'", [0, NAN, 1]),
         ("g not in ['a', 'c']", [0, NAN, 1]),
         ("g %in% c(“a”)", [1, NAN, 0]),
         ("ok == True", [0, 1, 1]),

@@ -1,10 +1,13 @@
 import math
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from reportgen import formatting as show
-from reportgen.results import Variable
+from reportgen.results import Range, Variable
+from reportgen.wording.report import compose
 from tests.samples import homes, prose, run
 
 DOLLARS = Variable("price", "price", "$", "number", sd=80_000)
@@ -14,9 +17,11 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
 @pytest.mark.parametrize(
     ("shown", "expected"),
     [
-        (show.gap(78_827, DOLLARS, 5_500, signed=True), "+$79,000"),
-        (show.gap(-2_998, DOLLARS, 5_400), "−$3,000"),
-        (show.gap(4.26, DOLLARS, 0.3), "$4.26"),
+        (show.estimate(78_827, Range(78_827, 73_300, 84_400), DOLLARS), "+$79,000"),
+        (show.estimate(-2_998, Range(-2_998, -8_400, 2_400), DOLLARS), "−$3,000"),
+        (show.gap(4.26, DOLLARS), "$4.26"),
+        (show.within(0.012, Range(-1.4, -2.8, 0.012)), "+0.01"),
+        (show.with_unit("+1", "guests"), "+1\u00a0guest"),
         (show.gap(2.54e9, DOLLARS), "$2.5\u00a0billion"),
         (show.number(0.000012345), "0.0000123"),
         (show.number(1.2345e-12), "1.23e−12"),
@@ -38,7 +43,7 @@ def test_numbers(shown, expected):
 @pytest.mark.parametrize(
     ("formula", "focus", "pattern"),
     [
-        ("price ~ area", "area", r"extra 100 sq ft of area goes with \$1\d\S* higher price"),
+        ("price ~ area", "area", r"increase of 100 sq ft in area goes with \$1\d\S* higher price"),
         ("price ~ rooms", "rooms", r"One more room goes with \$\d+ higher price"),
         ("log(price) ~ area", "area", r"goes with \d\S*% higher price"),
         ("price ~ log(area)", "area", r"A 10% increase in area goes with \$1\d"),
@@ -82,3 +87,35 @@ def test_with_zeros_the_report_says_why_it_cannot_compare_scales():
 def test_a_sample_is_declared():
     assert "seeded random sample of" in prose(run("price ~ area", homes(60_000)), "data")
     assert "random sample" not in prose(run("price ~ area"), "data")
+
+
+def test_a_slope_that_changes_sign_reaches_the_headline():
+    data = homes(400).assign(price=lambda d: d.price - (d.area - 1500) ** 2 / 3000)
+    assert re.search(
+        r", but this varies from \+\S+ at \S+ to −",
+        prose(run("price ~ area + I(area**2)", data, focus="area"), "answer").splitlines()[0],
+    )
+
+
+def test_chance_findings_among_many_variables_do_not_make_page_one():
+    data = pd.DataFrame(np.random.default_rng(1).normal(size=(500, 41))).add_prefix("x")
+    results = run("x0 ~ .", data)
+    assert any(each.p_value < 0.05 for each in results.associations)
+    assert prose(results, "answer").startswith("We find no variable")
+
+
+def test_a_yes_no_outcome_shows_no_impossible_chance_and_no_band():
+    data = homes().assign(dear=lambda d: d.price > 230)
+    results = run("dear ~ area", data, scenarios=[{"name": "tiny", "values": {"area": 100}}])
+    assert [
+        str(cell)
+        for table in compose(results).tables()
+        if table.name == "scenarios"
+        for cell in table.rows[0][2:]
+    ] == ["under 0%"] * 3
+    assert "even band" not in prose(results)
+
+
+def test_every_caution_that_the_heading_counts_is_in_its_section():
+    results = run("price ~ area + rooms + zone", homes(24))
+    assert "There are only 24 rows" in prose(results, "trust")

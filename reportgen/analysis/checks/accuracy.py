@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.analysis.study import Study
-from reportgen.formatting import gap, percent
+from reportgen.formatting import gap, percent, usual_miss
 from reportgen.results import Check, Results
 
 OVERFIT = 1.15  # held-out RMSE over fitted RMSE
@@ -24,11 +24,10 @@ def check(study: Study, results: Results) -> Check | None:
         )
     held, fitted = found.held_out, found.fitted
     figures = {"held_out_r2": held.r2, "fitted_r2": fitted.r2}
-    # The median miss of a yes/no outcome says little.
-    miss, guess = (a.mean_miss if outcome.kind == "share" else a.typical_miss for a in (held, found.guessing))
+    (measure, miss), (_, guess) = usual_miss(held, outcome), usual_miss(found.guessing, outcome)
     misses = (
-        f"On unseen {noun} it typically misses by {gap(miss, outcome)}, against {gap(guess, outcome)} for "
-        "guessing the average."
+        f"On unseen {noun} its {measure} miss is {gap(miss, outcome)}, against {gap(guess, outcome)} for a "
+        "plain guess."
     )
     if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05 and fitted.r2 > 2 * WEAK:
         left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
@@ -36,17 +35,27 @@ def check(study: Study, results: Results) -> Check | None:
             f"It explains {percent(max(fitted.r2, 0))} of the variation in the {noun} it was built on, but "
             f"{left} in unseen ones."
         )
-        advice = f"Use fewer predictors or more {noun} before relying on predictions."
-        title = (
-            "The model is overfitted"
-            if found.split == "random"
-            else f"The model does worse on {'later' if found.split == 'time' else 'new groups of'} {noun}"
-        )
+        title, advice = {
+            "random": (
+                "The model is overfitted",
+                (f"Ask the analyst for a simpler model, or gather more {noun}."),
+            ),
+            "time": (
+                f"The model does worse on later {noun}",
+                ("Do not forecast with it: the links change over time."),
+            ),
+            "group": (
+                f"The model does worse on new groups of {noun}",
+                ("Use it only for groups like those in the data."),
+            ),
+        }[found.split]
         return Check(
             "accuracy", "problem" if held.r2 < fitted.r2 / 2 else "caution", title, text, advice, figures
         )
     if not held.r2 >= WEAK:
-        title = f"Predictions are {'little' if held.r2 > 0 else 'no'} better than a guess"
+        title = (
+            f"Predictions are {'little' if held.r2 > 0 and miss < 0.98 * guess else 'no'} better than a guess"
+        )
         advice = f"Use the model for averages only, not to predict {outcome.label} in a single case."
         return Check("accuracy", "caution", title, misses, advice, figures)
     return Check(

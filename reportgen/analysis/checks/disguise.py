@@ -34,7 +34,7 @@ def check(study: Study, results: Results) -> Check | None:
         f"{capital(names)} look{'s' * (not several)} like {label} in disguise",
         f"{'They seem' if several else 'It seems'} to be calculated from {label}. That flatters the fit, "
         "and distorts every other effect.",
-        f"Take {names} out of the model, unless known before {label} is.",
+        f"Ask the analyst to take {names} out of the model, unless known before {label} is.",
     )
 
 

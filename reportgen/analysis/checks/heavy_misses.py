@@ -19,7 +19,7 @@ def check(study: Study, results: Results) -> Check | None:
     squares = np.sort(study.view.residual**2)
     share = float(squares[-round(len(squares) / 20) :].sum() / squares.sum())
     text = (
-        f"The worst 5% of {study.noun} account for {percent(share)} of the squared error; "
+        f"The worst 5% of {study.noun} account for {percent(share)} of the (squared) error; "
         f"about {percent(NORMAL)} is usual."
     )
     if share < HEAVY:

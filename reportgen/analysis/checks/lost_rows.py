@@ -35,6 +35,8 @@ def check(study: Study, results: Results) -> Check | None:
         "problem" if differ and share > 0.25 else "caution" if differ or share > 0.15 else "fine",
         f"{percent(share)} of {study.noun} were left out",
         text,
-        f"Keep those {study.noun} with 'missing: indicator' for {column}." if restorable else None,
+        f"Ask the analyst to keep those {study.noun} with 'missing: indicator' for {column}."
+        if restorable
+        else None,
         {"share": share, "mean_of_lost": lost.mean if lost.n else math.nan},
     )

@@ -23,7 +23,7 @@ def check(study: Study, results: Results) -> Check | None:
             "caution",
             f"{capital(listed(lost, 3))} could not be estimated",
             text,
-            f"Take {listed(lost, 3)} out of the model.",
+            f"Ask the analyst to take {listed(lost, 3)} out of the model.",
         )
     if len(model.vif) < 2:
         return None
@@ -32,14 +32,19 @@ def check(study: Study, results: Results) -> Check | None:
     if not high:
         text = "Each carries enough information of its own for its effect to be told apart."
         return Check("overlap", "fine", "The predictors are distinct", text, None, {"largest_vif": worst})
-    names = listed([label(each.term) for each in high], 3)
+    culprits, found = [each.term for each in high], results.correlations
+    if len(culprits) == 1 and found and culprits[0] in found.variables:  # name what it overlaps with
+        row = dict(zip(found.variables, found.values[found.variables.index(culprits[0])], strict=True))
+        del row[culprits[0]]
+        culprits += [other for other in [max(row, key=lambda each: abs(row[each]))] if abs(row[other]) > 0.5]
+    names = listed(list(map(label, culprits)), 3)
     focus = any(each.term == study.plan.focus and each.vif > PROBLEM for each in high)
     return Check(
         "overlap",
         "problem" if focus else "caution",
-        f"{capital(names)} overlap{'s with other predictors' * (len(high) == 1)}",
+        f"{capital(names)} overlap" + "s with other predictors" * (len(culprits) == 1),
         f"This makes ranges up to {number(worst**0.5, 2)} times as wide. "
-        "It harms the reading of single effects, not the predictions.",
-        f"Read the effects of overlapping predictors ({names}) together, or keep just one.",
+        "It blurs their separate figures, not the predictions.",
+        f"Read the figures for {names} together, and not one by one." if len(culprits) > 1 else None,
         {"largest_vif": worst},
     )

@@ -27,7 +27,8 @@ def check(study: Study, results: Results) -> Check | None:
                 "pile_up",
                 "problem" if share > 0.2 else "caution",
                 f"{capital(outcome.label)} piles up at a {word}",
-                f"{percent(share)} of {study.noun} are at exactly {level(float(values[end]), outcome)}. "
+                f"{percent(share)} of {study.noun} are at exactly "
+                f"{level(float(values[end]), outcome, exact=True)}. "
                 f"If their true values are {beyond}, the effects here are understated.",
                 f"Find out whether {outcome.label} was cut off at that {word}.",
                 {"value": float(values[end]), "share": share},

@@ -16,7 +16,7 @@ def check(study: Study, results: Results) -> Check | None:
     text = "The outcome is yes or no, so effects are in percentage points."
     if impossible:
         text += f" {percent(impossible)} of predicted chances fall below 0% or above 100%."
-    advice = "Use logistic regression to predict single cases."
+    advice = "To predict single cases, ask the analyst for a logistic regression."
     return Check(
         "probability",
         "caution",

@@ -44,7 +44,9 @@ def check(study: Study, results: Results) -> Check | None:
             figures,
         )
     lags = max(1, int(1.3 * len(means) ** 0.5))
-    advice = f"Allow for the streaks with 'errors: {{hac: {min(lags, 100)}, time: {time}}}'."
+    advice = (
+        f"Ask the analyst to allow for the streaks with 'errors: {{hac: {min(lags, 100)}, time: {time}}}'."
+    )
     return Check(
         "serial",
         "problem" if lagged > 0.5 else "caution",

@@ -13,7 +13,7 @@ from scipy import special
 from reportgen.analysis.patterns.axes import Axis
 from reportgen.analysis.patterns.findings import Finding
 from reportgen.analysis.patterns.remainder import Remainder, clustered_p
-from reportgen.fitting.selection import BLANK
+from reportgen.fitting.levels import BLANK
 from reportgen.tables import Column, label_of
 
 LEAST_RATIO = 1.5

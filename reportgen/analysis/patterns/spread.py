@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from reportgen.analysis.patterns.axes import natural_spline
-from reportgen.fitting.selection import BLANK
+from reportgen.fitting.levels import BLANK
 from reportgen.formulas.evaluation import is_category
 from reportgen.tables import Column
 

@@ -15,7 +15,7 @@ from reportgen.render.charts.plot import draw_plot
 
 
 def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> bytes:
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         # In an SVG the text stays text, and whatever shows it finds a font for other scripts.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(chart, Plot):

@@ -30,7 +30,12 @@ from reportgen.render.charts.svg import lean
 SIZE = 8.5
 LINE = 10.0
 DPI = 216
-SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "reportgen", "path.sketch": None, "path.effects": []}
+SETTINGS: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "reportgen",
+    "path.sketch": None,
+    "path.effects": [],
+}
 
 for _font in FONTS.values():
     font_manager.fontManager.addfont(_font)

@@ -5,24 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import (
-    Axis,
-    Block,
-    Figure,
-    Heatmap,
-    Mark,
-    Number,
-    Paragraph,
-    Plot,
-    Section,
-    Table,
-    TableRows,
-)
-from reportgen.formatting import capital, fixed, level
+from reportgen.document import Axis, Block, Figure, Heatmap, Mark, Paragraph, Plot, Section, Table, TableRows
+from reportgen.formatting import capital, fixed
 from reportgen.results import Diagnostics
 from reportgen.wording.phrases import Words, chance, figure, ratio, whole
 from reportgen.wording.plots import ENVELOPE, residual_plot
-from reportgen.wording.sections.trust import row_name, unusual_tables
+from reportgen.wording.unusual_rows import row_cells, without_table
 
 _ASKS = {
     "Breusch-Pagan": "Is the spread constant? (Koenker's form)",
@@ -137,12 +125,10 @@ def _tests(found: Diagnostics) -> Iterator[Table]:
 
 
 def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
-    outcome = words.results.outcome
     unusual = sum(row.unusual for row in found.influential)
     rows: TableRows = tuple(
         (
-            row_name(row) + " *" * row.unusual,
-            *(Number(value, level(value, outcome, unit=False)) for value in (row.actual, row.expected)),
+            *row_cells(words, row, " *" * row.unusual),
             ratio(row.standardised, 2),
             figure(row.leverage, 2),
             figure(row.cooks_distance, 2),
@@ -170,7 +156,7 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
         and any(check.name == "unusual_rows" and check.status == "fine" for check in words.results.checks)
         and found.without_unusual
     ):
-        yield list(unusual_tables(words, found))[-1]
+        yield without_table(words, found)
 
 
 def _cures(words: Words) -> Iterator[Table]:

@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, Section, Table
 from reportgen.formatting import capital, count, gap, level, listed
 from reportgen.results import Variable
-from reportgen.wording.answer import reason
 from reportgen.wording.phrases import Words, whole
+from reportgen.wording.rows import reason
 
 
 def section(words: Words) -> Section:
@@ -32,7 +32,7 @@ def section(words: Words) -> Section:
     blocks.append(
         Table(
             "variables",
-            f"The variables, in the {count(data.used, words.rows)} used",
+            f"The variables, in the {count(results.model.n, words.rows)} used",
             header,
             tuple(map(_summary, variables)),
             caption,

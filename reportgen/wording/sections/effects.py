@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reportgen.document import Axis, Bars, Block, Bullets, Figure, Paragraph, Section, Table
 from reportgen.formatting import capital, count, percent
 from reportgen.results import Association, Slopes
-from reportgen.wording.answer import association_sentence, strongest
+from reportgen.wording.associations import association_sentence, ranked, strongest
 from reportgen.wording.phrases import Words, chance
 from reportgen.wording.plots import bars_caption, effect_bars, slopes_figure, solid
 from reportgen.wording.sections.first_page import BARS, featured_slopes
@@ -20,16 +20,18 @@ FIGURES = 3  # of each kind; the appendix has every effect
 
 def section(words: Words) -> Section | None:
     results = words.results
-    found = results.associations
+    found = ranked(words)
     if not found or (
         len(found) == 1 and len(found[0].effects) <= BARS and not found[0].slopes and not found[0].blank
     ):
         return None
-    top = results.shares[0] if results.shares and strongest(results) else None
+    clear = {each.variable for each in strongest(words)}
+    top = next((share for share in results.shares if clear & set(share.variables)), None)
     title = f"No variable clearly goes with {words.outcome}"
     if top:
         names = words.labels(top.variables, 3)
         title = capital(f"{names} explain{'s' * (len(top.variables) == 1)} the most about {words.outcome}")
+        title = title if top is results.shares[0] else f"The clearest link is with {names}"
     if len(results.shares) == 1 and top:
         title = f"How {words.outcome} varies with {words.labels(top.variables, 3)}"
     sentences = [association_sentence(words, each) + _blank(words, each) for each in found[:SENTENCES]]
@@ -69,22 +71,28 @@ def _blank(words: Words, association: Association) -> str:
 
 def _overview(words: Words) -> Iterator[Figure]:
     results = words.results
-    few = [each for each in results.associations[:SENTENCES] if len(each.effects) <= FEW_LEVELS]
+    few = [each for each in ranked(words)[:SENTENCES] if len(each.effects) <= FEW_LEVELS]
     rows = [(words.short_change(effect.change), effect) for each in few for effect in each.effects][:18]
     on_first_page = not results.answer and sum(len(each.effects) for each in results.associations) <= BARS
     if len(rows) > 1 and not on_first_page:
         clear = sum(bool(effect.amount.direction) for _, effect in rows)
-        some = f"{clear or 'None'} of these {len(rows)}" if clear < len(rows) else "All these"
+        some = (
+            "All these"
+            if clear == len(rows)
+            else f"{clear} of these {len(rows)}"
+            if clear
+            else "None of these"
+        )
         title = f"{some} differences {'is' if clear < 2 else 'are'} clear"
         yield Figure(title, (effect_bars(words, rows),), bars_caption(words))
     if len(results.shares) > 1:
         bars = [solid(capital(words.labels(s.variables, 3)), s.r2, percent(s.r2)) for s in results.shares[:8]]
         scale = "the log of " * words.logged + words.outcome
         chart = Bars(Axis(f"Share of the variation in {scale}", "percent", "%"), tuple(bars))
-        title = f"Together they explain {percent(sum(s.r2 for s in results.shares))} of the variation"
+        title = "How much each variable explains"
         caption = (
-            "What overlapping variables explain in common is shared out between them, so "
-            "unlike units compare."
+            "What overlapping variables explain in common is shared out between them. "
+            f"The shares are measured on the {words.rows} that were fitted, not on unseen ones."
         )
         yield Figure(title, (chart,), caption + " The eight largest are shown." * (len(results.shares) > 8))
 
@@ -97,7 +105,7 @@ def _levels(words: Words, association: Association) -> Figure:
     title = capital(
         f"{label}: {clear or 'none'} of {len(ordered)} differ{'s' * (clear < 2)} clearly from {reference}"
     )
-    if association.p_value >= 1 - words.results.confidence:
+    if not words.is_clear(association.p_value):
         title = f"No clear difference by {label}"
     caption = bars_caption(words)
     if len(rows) <= LEVELS_IN_A_COLUMN * 3 // 4:

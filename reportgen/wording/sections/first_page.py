@@ -19,10 +19,14 @@ from reportgen.document import (
     Section,
 )
 from reportgen.results import Effect, Slopes
-from reportgen.wording.answer import answer_paragraphs, headline, lead_effect, moved, rows_sentence, strongest
-from reportgen.wording.card import next_steps, report_card
+from reportgen.wording.answer import answer_paragraphs, moved
+from reportgen.wording.associations import lead_effect, ranked
+from reportgen.wording.card import report_card
+from reportgen.wording.headline import headline, headline_effect
+from reportgen.wording.next_steps import next_steps
 from reportgen.wording.phrases import Words
 from reportgen.wording.plots import axis_for, bars_caption, effect_bars, slopes_figure
+from reportgen.wording.rows import rows_sentence
 
 BARS = 6
 # In points: what is left of the page after the key figures, the headings and a chart's title and caption.
@@ -33,6 +37,8 @@ CHART_HEIGHTS = (105, 235)
 def section(words: Words) -> Section:
     title, (lead, rest) = headline(words), answer_paragraphs(words)
     card, steps, rows = tuple(report_card(words).values()), tuple(next_steps(words)), rows_sentence(words)
+    rows += " A miss is the gap between an actual value and the model's prediction."
+    rows += " Percentages compare geometric means, which extreme values sway less." * words.logged
     # The chart takes the room that is left. Each text has its letters to a line, line height and spacing.
     texts = [
         (words.results.title, 44, 26, 0),
@@ -70,8 +76,7 @@ def featured_slopes(words: Words) -> Slopes | None:
 
 def _key_figures(words: Words) -> list[KeyFigure]:
     results, figures = words.results, []
-    answer, clear = results.answer, strongest(results)
-    effect = answer.effect if answer else lead_effect(clear[0]) if clear else None
+    answer, effect = results.answer, headline_effect(words)
     if effect:
         label = "Like with like" if answer and answer.alone else words.short_change(effect.change)
         label += "" if effect.amount.direction else ": no clear difference"
@@ -119,7 +124,11 @@ def _chart(words: Words, height: float) -> Figure | None:
     rows = _top_effects(words)
     if not rows:
         return None
-    title = "The strongest associations" if len(rows) == BARS else f"What goes with {words.outcome}"
+    title = (
+        ("The variables that explain most, the clear ones first")
+        if len(rows) == BARS
+        else f"What goes with {words.outcome}"
+    )
     return Figure(title, (effect_bars(words, rows, pitch=_pitch(height, rows)),), bars_caption(words))
 
 
@@ -129,7 +138,7 @@ def _pitch(height: float, rows: list[tuple[str, Effect]]) -> float:
 
 def _top_effects(words: Words) -> list[tuple[str, Effect]]:
     """One bar for each variable, or for each level where there is room."""
-    found = [each for each in words.results.associations if each.effects]
+    found = [each for each in ranked(words) if each.effects]
     effects = [effect for each in found for effect in each.effects]
     if len(effects) > BARS:
         effects = (

@@ -18,6 +18,9 @@ def terms(words: Words) -> dict[str, str]:
         "no clear difference": (
             "The range includes zero. There may be a difference, but the data cannot show which way."
         ),
+        "like with like": "Comparing cases that are the same in the model's other variables.",
+        "at face value": "The raw comparison, with nothing held constant.",
+        "fan": "Misses that grow or shrink from one end of a chart to the other.",
         "miss": "The actual value minus the model's prediction. Statisticians call it a residual.",
         "R²": (
             "The share of the outcome's variation that the model explains. "

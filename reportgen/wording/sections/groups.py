@@ -24,7 +24,7 @@ def section(words: Words) -> Section | None:
         ordered = sorted(answered, key=lambda pair: -pair[1].estimate)
         change = words.change(ordered[0][1].change)
         if len(ordered) > 1:
-            differs = results.groups_p_value < 1 - results.confidence
+            differs = words.is_clear(results.groups_p_value)
             title = f"The answer {'differs' if differs else 'does not clearly differ'} by {label}"
             ends = [f"{words.size(effect)} for {name}" for name, effect in (ordered[-1], ordered[0])]
             text = (

@@ -10,7 +10,7 @@ from itertools import pairwise
 from reportgen.document import Axis, Bars, Block, Bullets, Cell, Figure, Mark, Paragraph, Plot, Section, Table
 from reportgen.formatting import capital, gap, percent
 from reportgen.results import Answer, Rung
-from reportgen.wording.answer import main_shifts, moved
+from reportgen.wording.answer import main_shifts, moved, travels_with
 from reportgen.wording.phrases import Words, chance, ratio
 from reportgen.wording.plots import ROOMY, axis_for, solid
 
@@ -28,7 +28,7 @@ def section(words: Words) -> Section | None:
     title = f"“{best.name}” {'fits' if math.isnan(best.held_out_r2) else 'predicts'} best"
     blocks += [*_figure(words, title), _table(words)]
     if answer and answer.alone:
-        chosen = main_shifts(answer.shifts) if moved(answer.alone, answer.effect) else None
+        chosen = main_shifts(answer.shifts, answer.variable) if moved(answer.alone, answer.effect) else None
         title = (
             "The figure moves little as more is held constant"
             if chosen is None
@@ -77,18 +77,11 @@ def _step(words: Words, before: Rung, after: Rung) -> str:
             f"{new}."
         )
     text = f"{opening} moves the figure from {old} to {new}."
-    for shift in main_shifts(after.shifts)[:1]:
-        variable, change = words.results.variables[shift.variable], words.change(after.effect.change)
-        if math.isnan(shift.travels):
-            return (
-                f"{text} {capital(words.label(after.effect.change.variable))} and "
-                f"{variable.label} vary together."
-            )
-        way = "higher" if shift.travels > 0 else "lower"
-        text += (
-            f" {capital(change)} tends to come with {variable.label} that is "
-            f"{gap(abs(shift.travels), variable)} {way}."
-        )
+    change = after.effect.change
+    for shift in main_shifts(after.shifts, change.variable)[:1]:
+        if companion := travels_with(words, shift, sized=True):
+            return f"{text} {capital(words.change(change))} also goes with {companion}."
+        return f"{text} {capital(words.labels([change.variable, shift.variable]))} go hand in hand."
     return text
 
 
@@ -106,7 +99,11 @@ def _shifts(words: Words, answer: Answer | None) -> Iterator[Bars]:
         for s in largest
     ]
     bars = [
-        solid(capital(words.label(s.variable)), s.share * total, text)
+        solid(
+            "Its own shape" if s.variable == answer.variable else capital(words.label(s.variable)),
+            s.share * total,
+            text,
+        )
         for s, text in zip(largest, texts, strict=True)
     ]
     axis = (
@@ -155,6 +152,10 @@ def _table(words: Words) -> Table:
         "The reported model is in bold. A p-value under 0.05 says that a model adds something to "
         "the one above."
     )
+    if any(rung.logged for rung in ladder):
+        caption += (
+            " For a log model, R² is of the log, and held-out R² of the outcome itself, so the two differ."
+        )
     strong = next(i for i, rung in enumerate(ladder) if rung.reported)
     units = words.in_units() if focus and not words.logged else ""
     return Table("ladder", f"The models side by side{units}", header, tuple(rows), caption, strong)

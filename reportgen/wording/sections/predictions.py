@@ -43,7 +43,7 @@ def section(words: Words) -> Section | None:
             title = f"Predictions typically miss by {show.gap(found.held_out.typical_miss, results.outcome)}"
         blocks += [Heading(f"Accuracy on unseen {words.rows}")] if results.scenarios else []
         blocks += _accuracy(words, found)
-    return Section("predictions", "What if", title, tuple(blocks))
+    return Section("predictions", "What if" if results.scenarios else "Predictions", title, tuple(blocks))
 
 
 def _panel(words: Words, tables: WhatIf) -> Panel:
@@ -58,7 +58,7 @@ def _panel(words: Words, tables: WhatIf) -> Panel:
     texts = {
         "title": "Try it yourself",
         "prediction": f"Expected {words.outcome}",
-        "range": f"{words.range_name} for one {words.row}",
+        "range": words.range_name + f" for one {words.row}" * (not share),
         "outside": "Outside the data, so only an extrapolation:",
     }
     pattern = show.with_unit("{}", "%" if share else outcome.unit)
@@ -83,15 +83,11 @@ def _scenarios(words: Words) -> Iterator[Block]:
         ]
         text = "; ".join(stated) or "all typical"
         text += f" (outside the data for {words.labels(s.outside)})" if s.outside else ""
-        margin = (s.high - s.low) / 40
         rows.append(
             (
                 s.name,
                 text,
-                *(
-                    Number(v, show.level(v, outcome, margin, unit=False))
-                    for v in (s.prediction, s.low, s.high)
-                ),
+                *(Number(v, show.level(v, outcome, unit=False)) for v in (s.prediction, s.low, s.high)),
             )
         )
     assumed = {c: s.values[c] for s in scenarios for c in s.assumed}
@@ -99,13 +95,20 @@ def _scenarios(words: Words) -> Iterator[Block]:
         f"Low and high are the {words.range_name} for a single {words.row}, which is far wider than "
         "that of an average."
     )
+    if outcome.kind == "share":
+        caption = (
+            f"Low and high are the {words.range_name} for the chance. A straight line can pass 0% or 100%."
+        )
+    caption += (" It is for an average weight, unless the scenario gives one.") * bool(
+        words.results.data.weights
+    )
     caption += " It widens where the model's misses do." * words.results.range_follows_spread
     if assumed:
         typical = [
             f"{words.label(column)} {words.value(column, value, True)}" for column, value in assumed.items()
         ]
         caption += f" Values not stated are typical: {show.listed(typical, 12)}."
-    if any(s.low < 0 <= outcome.low for s in scenarios):
+    if outcome.kind != "share" and any(s.low < 0 <= outcome.low for s in scenarios):
         caption += " A range that dips below zero shows the model's limits there."
     unit = f", in {outcome.unit}" if outcome.unit and not show.is_attached(outcome.unit) else ""
     header = ("Scenario", "Given", "Expected", "Low", "High")
@@ -172,17 +175,15 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
     plot = Plot(
         axis_for(outcome, words.label(None)), axis_for(outcome, f"actual {words.outcome}"), marks, zero=False
     )
+    measure, misses = show.usual_miss(held, outcome)[0], [show.usual_miss(a, outcome)[1] for _, a in named]
     bars = tuple(
-        solid(name, a.mean_miss, words.amount(a.mean_miss, False).text, i == 0)
-        for i, (name, a) in enumerate(named)
+        solid(name, miss, show.gap(miss, outcome, unit=False), name == named[0][0])
+        for (name, _), miss in zip(named, misses, strict=True)
     )
-    axis = replace(axis_for(outcome, "Average miss", difference=True), signed=False)
-    saved = 1 - held.mean_miss / found.guessing.mean_miss
-    title = (
-        f"The model's average miss is {show.percent(saved)} smaller than a guess's"
-        if saved > 0.005
-        else "The model does not beat a guess"
-    )
+    axis = replace(axis_for(outcome, f"{measure} miss", difference=True), signed=False)
+    saved = 1 - misses[0] / misses[-1] if misses[-1] else 0
+    title = f"The model's {measure} miss is {show.percent(saved)} smaller than a guess's"
+    title = title if saved > 0.02 else "The model does little or no better than a guess"
     yield Figure(
         title,
         (plot, Bars(axis, bars, width="half", pitch=1.3 * ROOMY)),
