@@ -55,6 +55,8 @@ def with_unit(text: str, unit: str | None) -> str:
     if _CURRENCY.fullmatch(unit):
         sign = text[0] if text[0] in "+−" else ""
         return sign + unit + text.removeprefix(sign)
+    if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "$10,000s"
+        return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     unit = singular(unit) if text.lstrip("+−") == "1" and unit.replace(" ", "").isalpha() else unit
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 

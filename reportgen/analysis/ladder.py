@@ -11,7 +11,7 @@ from reportgen.analysis.contrasts import Contraster, effect_of
 from reportgen.analysis.study import Study
 from reportgen.fitting.estimate import Estimate
 from reportgen.fitting.trial import Trial
-from reportgen.formulas.nodes import name
+from reportgen.formulas.nodes import call, name
 from reportgen.results import Change, Rung, Shift, Test
 
 
@@ -86,12 +86,12 @@ def shifts(study: Study, small: Estimate, large: Estimate, change: Change) -> tu
         added = [variable for variable in large.design.variables[column] if variable not in small.predictors]
         owner = added[0] if added else change.variable
         parts[owner] += move
-        if (
-            added
-            and large.design.columns[column] == ((name(owner), None),)
-            and not study.variables[owner].blanks
-        ):
-            plain[owner] = travel
+        (factor, _), *more = large.design.columns[column] or ((None, None),)
+        if added and not more and not study.variables[owner].blanks:
+            if factor == name(owner) and study.variables[owner].kind != "category":
+                plain[owner] = travel
+            elif factor == call("log", name(owner)):
+                plain[owner] = float(study.variables[owner].typical) * math.expm1(min(travel, 50))
     if abs(parts[change.variable]) <= 1e-8 * np.abs(moves).max() or not total:
         del parts[change.variable]
     found = [

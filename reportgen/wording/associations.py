@@ -80,7 +80,7 @@ def extremes(words: Words, slopes: Slopes) -> str:
         places = [f"for {group_name(words, slopes.by, effect.at)}" for effect in ends]
     else:
         ends = effects[0], effects[-1]
-        places = [f"at {words.value(slopes.by, effect.at)}" for effect in ends]
+        places = [f"at {words.value(slopes.by, effect.at, exact=True)}" for effect in ends]
     return f"from {words.size(ends[0])} {places[0]} to {words.size(ends[1])} {places[1]}"
 
 

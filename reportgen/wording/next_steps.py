@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from reportgen.wording.associations import strongest
 from reportgen.wording.card import SEVERITY, all_verdicts
 from reportgen.wording.cures import answer_under
 from reportgen.wording.phrases import Words
@@ -25,8 +26,10 @@ def _for_the_reader(words: Words) -> str:
         return "Do not decide on these figures until each line marked as a problem has been dealt with."
     if answer and not answer.effect.amount.direction:
         return f"Plan on the whole range, {words.span(answer.effect)}, and not on the single estimate."
+    if not (answer or strongest(words)):
+        return "Read nothing into any single figure here, since none stands clear of chance."
     figure = f"the range, {words.span(answer.effect)}," if answer else "these figures"
-    return f"Use {figure} to compare {words.rows}. To learn what a deliberate change would do, run a trial."
+    return f"Use {figure} to compare {words.rows}, and not as proof of what a change would do."
 
 
 def _for_the_model(words: Words) -> Iterator[str]:

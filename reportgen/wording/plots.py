@@ -146,7 +146,7 @@ def _pin_extremes(misses: list[float], band: list[float]) -> list[int]:
 def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> Figure:
     change, by = slopes.effects[0].change, words.label(slopes.by)
     label, curve = words.label(change.variable), slopes.by == change.variable
-    places = {str(effect.at): words.value(slopes.by, effect.at) for effect in slopes.effects}
+    places = {str(effect.at): words.value(slopes.by, effect.at, exact=True) for effect in slopes.effects}
     clear = words.is_clear(slopes.p_value)
     if curve:
         title = f"The link with {label} {'bends' if clear else 'has no clear bend'}"

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
+from scipy import stats
 
 import reportgen
 from tests.samples import homes, prose, refusal, run
@@ -106,13 +107,10 @@ def test_predict_takes_each_rows_weight():
     data = homes().assign(w=lambda d: 1 + d.index % 2 / 10)
     new = pd.DataFrame({"area": [1000, 1000], "w": [1.0, 20.0]})
     found = reportgen.predict({"formula": "price ~ area", "weights": "w"}, new, data)
-    theirs = (
-        smf.wls("price ~ area", data, weights=data.w)
-        .fit()
-        .get_prediction(new, weights=np.array(new.w))
-        .summary_frame()
-    )
-    assert list(found.high) == approx(list(theirs.obs_ci_upper))
+    fit = smf.wls("price ~ area", data, weights=data.w).fit()
+    row = np.array([1, 1000])
+    margins = stats.t.ppf(0.975, fit.df_resid) * np.sqrt(row @ fit.cov_params() @ row + fit.scale / new.w)
+    assert list(found.high) == approx(list(row @ fit.params + margins))
 
 
 def test_predict_keeps_blank_rows_and_a_level_called_na(tmp_path):

@@ -84,9 +84,10 @@ def _key_figures(words: Words) -> list[KeyFigure]:
         figures.append(KeyFigure(label, words.size(effect), note))
     if answer and answer.alone:
         figures.append(KeyFigure("At face value", words.size(answer.alone), "with nothing held constant"))
-    elif results.validation and results.outcome.kind != "share" and not words.exact:
-        miss = show.gap(results.validation.held_out.typical_miss, results.outcome)
-        figures.append(KeyFigure("Typical miss", miss, f"when predicting an unseen {words.row}"))
+    elif results.validation and not words.exact:
+        measure, miss = show.usual_miss(results.validation.held_out, results.outcome)
+        note = f"when predicting an unseen {words.row}"
+        figures.append(KeyFigure(f"{measure.capitalize()} miss", show.gap(miss, results.outcome), note))
     average = f"average {words.outcome}: {show.level(results.outcome.mean, results.outcome)}"
     return [*figures, KeyFigure(f"{show.capital(words.rows)} used", f"{results.model.n:,}", average)]
 
