@@ -38,6 +38,7 @@ def textbook_tests(study: Study) -> tuple[Test, ...]:
     residual, tests = trial.residual / np.abs(trial.residual).max(), []
     # On the orthonormal design, so that neither units nor redundant columns change the result.
     regressors = np.column_stack([np.ones(len(trial)), trial.rotated[:, int(trial.formula.has_intercept) :]])
+    regressors /= np.maximum(np.linalg.norm(regressors, axis=0), 1e-300)
     if not trial.formula.has_intercept:
         regressors = regressors[:, independent(triangle(regressors))[0]]
     if regressors.shape[1] > 1 and np.ptp(np.abs(residual)) > 1e-9:

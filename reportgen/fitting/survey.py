@@ -82,7 +82,9 @@ def check_survey(survey: Survey, plan: Plan) -> list[str]:
                 "so there is nothing to explain. Check the column and the filter."
             )
     for node, found in survey.moments.items():
-        if found.n and not 1 / LARGEST < (max(abs(found.low), abs(found.high)) or 1) < LARGEST:
+        if not found.n:
+            raise ReportgenError(f"'{node}' is blank in every row that is used. Leave it out of the model.")
+        if not 1 / LARGEST < (max(abs(found.low), abs(found.high)) or 1) < LARGEST:
             raise ReportgenError(f"'{node}' is past the limits of 1e-120 to 1e120. Rescale it with 'derive'.")
     return notes
 
