@@ -19,7 +19,9 @@ def test_unstated_values_are_typical_and_the_report_says_which():
     results, data = scenario(area=1000), homes()
     found, typical = results.scenarios[0], {"rooms": data.rooms.median(), "zone": data.zone.mode()[0]}
     assert found.values == {"area": 1000, **typical}
-    assert found.prediction == approx(smf.ols(FORMULA, data).fit().predict(found.values).iloc[0])
+    assert found.prediction == approx(
+        smf.ols(FORMULA, data).fit().predict(pd.DataFrame([found.values])).iloc[0]
+    )
     assert sum(term.value * term.coefficient for term in found.terms) == approx(found.prediction)
     assert f"rooms 3 and zone {typical['zone']}" in prose(results, "predictions")
 
@@ -117,5 +119,6 @@ def test_predict_keeps_blank_rows_and_a_level_called_na(tmp_path):
     data = homes().replace({"east": "NA", "north": "EU", "south": "AS"})
     (tmp_path / "new.csv").write_text("area,zone\n1000,NA\n,\n1000,NA\n")
     found = reportgen.predict({"formula": "price ~ area + zone"}, tmp_path / "new.csv", data)
-    expected = smf.ols("price ~ area + zone", data).fit().predict({"area": 1000, "zone": "NA"}).iloc[0]
+    row = pd.DataFrame({"area": [1000], "zone": ["NA"]})
+    expected = smf.ols("price ~ area + zone", data).fit().predict(row).iloc[0]
     assert (len(found), found.prediction[2]) == (3, approx(expected))

@@ -115,6 +115,12 @@ def test_every_row_left_out_is_counted_once():
     assert (found.read, found.used) == (200, 186)
 
 
+@pytest.mark.parametrize("missing", [{}, {"missing": "indicator"}])
+def test_a_predictor_that_is_all_blank_is_named(missing):
+    message = refusal("price ~ area + lot", homes().assign(lot=np.nan), variables={"lot": missing})
+    assert "lot" in message and "blank" in message
+
+
 def test_a_blank_does_not_become_false_or_spoil_a_centre():
     data = homes()
     data.loc[:9, "area"] = np.nan
