@@ -1,4 +1,4 @@
-"""The Dask engine on up to 100 million synthetic rows, with each worker capped at 2 GB.
+"""The Dask engine on up to 100 million synthetic rows, with each worker held to one core and 2 GB (Linux).
 
 python benchmarks/cluster.py [MILLIONS]
 """
@@ -10,6 +10,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import psutil
 from distributed import Client, LocalCluster
 from measure import FORMULA, REPORTGEN, PeakMemory, once, rentals, row
 
@@ -32,7 +33,12 @@ def build(folder, millions, workers):
     with LocalCluster(n_workers=workers, **options) as cluster, Client(cluster) as client:
         keys = {"data": data.name, "formula": FORMULA, "engine": {"dask": cluster.scheduler.address}}
         (folder / "spec.yaml").write_text(json.dumps(keys))
-        watchers = [PeakMemory(pid) for pid in client.run(os.getpid).values()]
+        pids = list(client.run(os.getpid).values())
+        # One core each, or a lone worker's threads would use them all and hide what a second one adds.
+        for pid, core in zip(pids, os.sched_getaffinity(0), strict=False):
+            for thread in psutil.Process(pid).threads():
+                os.sched_setaffinity(thread.id, {core})
+        watchers = list(map(PeakMemory, pids))
         cost = once([*REPORTGEN, "build", "spec.yaml"], folder)
         for watcher in watchers:
             watcher.done.set()

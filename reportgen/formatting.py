@@ -12,6 +12,7 @@ from reportgen.results import Accuracy, Range, Variable
 
 NONE = "–"
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₪₫₺₱₦₽]")
+_YEAR = re.compile(r"(?<!per )(year(?!ly|s\b)|\byr)|\b(built|born|founded|vintage|season|cohort)$")
 
 
 def places_for(size: float, digits: int) -> int:
@@ -106,7 +107,11 @@ def _with(text: str, unit: str | None, wanted: bool) -> str:
 
 
 def is_year(variable: Variable) -> bool:
-    return 1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit
+    """The name must say so too: rents and chess ratings lie in the same range."""
+    if not (1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit):
+        return False
+    names = (re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", each) for each in (variable.name, variable.label))
+    return any(_YEAR.search(name.lower()) for name in names)
 
 
 def level(value: float | str, variable: Variable, unit: bool = True, exact: bool = False) -> str:
@@ -147,7 +152,7 @@ def usual_miss(accuracy: Accuracy, outcome: Variable) -> tuple[str, float]:
 def gap_unit(variable: Variable) -> str | None:
     if variable.kind == "share" or variable.unit == "%":
         return "percentage points"
-    return "days" if variable.kind == "date" else variable.unit
+    return "days" if variable.kind == "date" else "years" if is_year(variable) else variable.unit
 
 
 def percent(share: float, signed: bool = False) -> str:

@@ -90,7 +90,10 @@ def travels_with(words: Words, shift: Shift, sized: bool = False) -> str | None:
         return None
     variable = words.results.variables[shift.variable]
     size = f"{gap(abs(shift.travels), variable)} " * sized
-    return f"{size}{direction_word(variable, shift.travels)} {variable.label}"
+    way = direction_word(variable, shift.travels)
+    if way in ("earlier", "later"):
+        return f"{variable.label} being {size}{way}"
+    return f"{size}{way} {variable.label}"
 
 
 def _gap_sentence(words: Words, before: Effect, after: Effect, shifts: tuple[Shift, ...]) -> str:

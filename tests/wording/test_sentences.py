@@ -119,3 +119,19 @@ def test_a_yes_no_outcome_shows_no_impossible_chance_and_no_band():
 def test_every_caution_that_the_heading_counts_is_in_its_section():
     results = run("price ~ area + rooms + zone", homes(24))
     assert "There are only 24 rows" in prose(results, "trust")
+
+
+@pytest.mark.parametrize(
+    ("column", "is_year"),
+    [("year_built", True), ("YrSold", True), ("born", True), ("rating", False), ("rent_per_year", False)],
+)
+def test_only_a_column_named_as_a_year_is_worded_as_one(column, is_year):
+    values = np.random.default_rng(0).integers(1900, 2020, 200)
+    data = homes().assign(**{column: values, "price": lambda d: d.price + 500 * values})
+    assert ("further 10 years" in prose(run(f"price ~ area + {column}", data))) == is_year
+
+
+def test_a_gap_between_years_is_in_years():
+    built = (1900 + homes().area // 25 + np.random.default_rng(0).integers(20, size=200)).astype(int)
+    text = prose(run("built ~ area", homes().assign(built=built)))
+    assert re.search(r"\d\syears later", text)
