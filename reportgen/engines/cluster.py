@@ -46,9 +46,10 @@ def open_on_cluster(spec: Spec, progress: Progress) -> Iterator[Source]:
     progress("Starting Dask")
     with _connect(spec, len(pieces)) as client:
         runner = Runner(client, pieces, progress)
-        layout = files.settle(
+        layout, pieces = files.settle(
             list(runner.run("Reading the column types", partial(_survey, request))), request
         )
+        runner = replace(runner, pieces=pieces)
         name = request.path.name if request.path else ""
         yield Source(
             name, None, layout.headers, layout.notes, lambda plan: ClusterParts(runner, layout, plan)

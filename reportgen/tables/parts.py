@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -38,6 +38,8 @@ class Part:
     stop: int | None = None  # None: a text file that has to be read whole
     parquet: bool = False
     dialect: Dialect | None = field(default=None, compare=False, repr=False)
+    shift: int = 0  # what to add to its row numbers
+    strays: np.ndarray = field(default_factory=lambda: np.zeros(0, int), compare=False)  # rows to leave out
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,13 @@ class Evidence:
     part: Part
     survey: Survey
     last_row: int  # as the part counts, which does not know how many rows come before it
-    strays: np.ndarray  # their positions in the part
 
 
 @dataclass(frozen=True)
 class Layout(Styles):
+    """It travels with every task, so it holds nothing that grows with the number of parts."""
+
     request: Request
-    places: Mapping[Part, tuple[int, np.ndarray]]  # what to add to a part's row numbers, and its strays
 
 
 def list_parts(request: Request) -> list[Part]:
@@ -82,34 +84,32 @@ def survey_part(part: Part, request: Request) -> Evidence:
             kept = without_strays(raw, request, top, bottom=part.stop in (None, part.path.stat().st_size))
     found = survey(unmarked(kept, request), request)
     tallies = {name: tally for name in raw.names if (tally := found.tallies.get(name) or stored.get(name))}
-    strays = (
-        np.flatnonzero(~np.isin(raw.rows, kept.rows)) if len(kept.rows) < len(raw.rows) else np.zeros(0, int)
-    )
-    return Evidence(part, replace(found, tallies=tallies), int(raw.rows.max(initial=0)), strays)
+    if len(kept.rows) < len(raw.rows):
+        part = replace(part, strays=np.flatnonzero(~np.isin(raw.rows, kept.rows)))
+    return Evidence(part, replace(found, tallies=tallies), int(raw.rows.max(initial=0)))
 
 
-def settle(evidences: Sequence[Evidence], request: Request) -> Layout:
-    """One reading for all the parts, from the evidence of every one."""
+def settle(evidences: Sequence[Evidence], request: Request) -> tuple[Layout, list[Part]]:
+    """One reading for all the parts, from the evidence of every one, and the parts ready to read."""
     rows_before: Counter[Path] = Counter()
-    surveys, places = [], {}
+    surveys, placed = [], []
     for evidence in sorted(evidences, key=lambda evidence: (evidence.part.path, evidence.part.start)):
         part, found = evidence.part, evidence.survey
         shift = rows_before[part.path]
         rows_before[part.path] += 0 if part.parquet else evidence.last_row  # Parquet knows its row numbers
-        places[part] = (shift, evidence.strays)
+        placed.append(replace(part, shift=shift))
         surveys.append(replace(found, remarks=tuple(replace(r, rows=r.rows + shift) for r in found.remarks)))
     styles = settle_styles(surveys, request)
-    return Layout(styles.columns, styles.notes, request, places)
+    return Layout(styles.columns, styles.notes, request), placed
 
 
 def read_part(part: Part, layout: Layout, columns: Sequence[str] | None = None) -> Table:
     """The part's rows of `columns`, which are named as in `layout.headers`; None means all of them."""
     names = list(layout.columns if columns is None else columns)
     categories = {name: style.header.kind for name, style in layout.columns.items()}
-    shift, strays = layout.places[part]
     with reading(part.path):
-        raw = _read(part, replace(layout.request, types=categories), names).without(strays)
-    return build(unmarked(replace(raw, rows=raw.rows + shift), layout.request), layout, names)
+        raw = _read(part, replace(layout.request, types=categories), names).without(part.strays)
+    return build(unmarked(replace(raw, rows=raw.rows + part.shift), layout.request), layout, names)
 
 
 def _files(path: Path) -> dict[Path, str]:

@@ -24,7 +24,7 @@ def in_parts(request, columns=None):
         return pickle.loads(pickle.dumps(value))
 
     listed = sent(parts.list_parts(request))
-    layout = sent(parts.settle([sent(parts.survey_part(part, request)) for part in listed], request))
+    layout, listed = sent(parts.settle([sent(parts.survey_part(part, request)) for part in listed], request))
     return layout, [parts.read_part(sent(part), layout, columns) for part in listed]
 
 
@@ -93,3 +93,14 @@ def test_a_fault_names_its_file_and_row(tmp_path, name, content, words):
 def test_an_empty_folder(tmp_path):
     with pytest.raises(ReportgenError, match="holds no Parquet or CSV"):
         parts.list_parts(Request(tmp_path))
+
+
+def test_what_every_task_carries_does_not_grow_with_the_parts(tmp_path):
+    sizes = []
+    for start, stop in ((0, 2), (2, 60)):
+        for i in range(start, stop):
+            (tmp_path / f"{i}.csv").write_text("x,y\n1,2\n3,4\n")
+        request = Request(tmp_path)
+        layout, _ = parts.settle([parts.survey_part(p, request) for p in parts.list_parts(request)], request)
+        sizes.append(len(pickle.dumps(layout)))
+    assert sizes[1] < 1.1 * sizes[0]
