@@ -31,13 +31,15 @@ def conclusion(words: Words) -> Verdict | None:
         )
         found = words.difference(first.effect, not words.logged if first.kind == "scale" else None)
         care = " But that variable may be a consequence and not a cause." * (first.kind == "column")
-        text = f"The conclusion {opening}: {first.description}, we find {found}.{care}"
+        text = (
+            f"The conclusion {opening}: {first.description}, we find {found}.{care}{_baseline(words, answer)}"
+        )
         return Verdict("caution", "The conclusion depends on choices in the analysis", text)
     return _survived(words, answer, others)
 
 
 def _survived(words: Words, answer: Answer, others: list[Alternative]) -> Verdict:
-    own = words.measure(answer.effect)
+    own, baseline = words.measure(answer.alternatives[0].effect), _baseline(words, answer)
     ordered = sorted((each.effect for each in others), key=lambda effect: words.measure(effect).estimate)
     low, high = (words.size(effect, like=answer.effect) for effect in (ordered[0], ordered[-1]))
     span = f"estimates from {low} to {high}" if low != high else f"an estimate of {low}"
@@ -49,6 +51,13 @@ def _survived(words: Words, answer: Answer, others: list[Alternative]) -> Verdic
     sizes = [words.measure(effect).estimate for effect in ordered]
     apart = [size / own.estimate for size in sizes if own.direction and not own.low <= size <= own.high]
     if any(not 1 / ANOTHER_SIZE < ratio < ANOTHER_SIZE for ratio in apart):
-        text = f"The direction survived {analyses}, but the size is less sure, with {span}."
+        text = f"The direction survived {analyses}, but the size is less sure, with {span}.{baseline}"
         return Verdict("caution", "The direction holds, but the size varies", text)
-    return Verdict("fine", "The conclusion holds up", f"The conclusion survived {analyses}, with {span}.")
+    return Verdict(
+        "fine", "The conclusion holds up", f"The conclusion survived {analyses}, with {span}.{baseline}"
+    )
+
+
+def _baseline(words: Words, answer: Answer) -> str:
+    own = words.size(answer.alternatives[0].effect, like=answer.effect)
+    return f" These use a sample, on which the reported model gives {own}." if words.on_sample else ""

@@ -39,5 +39,5 @@ def gain_sentence(words: Words, cure: Cure) -> str:
             f"{f'stays at {old}' if old.text == new.text else change}."
         )
     if effect := answer_under(words, cure):
-        sentences.append(f"The answer becomes {words.size(effect)} ({words.span(effect)}).")
+        sentences.append(f"The answer{words.on_sample} becomes {words.size(effect)} ({words.span(effect)}).")
     return " ".join(sentences)

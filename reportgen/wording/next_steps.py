@@ -42,7 +42,9 @@ def _for_the_model(words: Words) -> Iterator[str]:
             if len(cure.description) < SHORT
             else "use this report's suggested model"
         )
-        gives = f", which gives {words.size(effect)} ({words.span(effect)})" if effect else ""
+        gives = (
+            f", which gives {words.size(effect)} ({words.span(effect)}){words.on_sample}" if effect else ""
+        )
         yield f"Ask the analyst to {refit}{gives}."
     elif scale and scale.recommendation == ("level" if words.logged else "log"):
         yield (

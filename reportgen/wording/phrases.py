@@ -159,6 +159,11 @@ class Words:
         """An error in the outcome's units, with digits enough to compare two."""
         return Number(size, show.gap(size, self.results.outcome, unit=unit, digits=3))
 
+    @property
+    def on_sample(self) -> str:
+        """For a refit's figure, which is not to be set against one from all the rows."""
+        return " on a sample" * (self.results.data.sampled < self.results.model.n)
+
     def in_units(self) -> str:
         """For the title of a table whose cells leave out a long unit."""
         unit = show.gap_unit(self.results.outcome)

@@ -135,3 +135,9 @@ def test_a_gap_between_years_is_in_years():
     built = (1900 + homes().area // 25 + np.random.default_rng(0).integers(20, size=200)).astype(int)
     text = prose(run("built ~ area", homes().assign(built=built)))
     assert re.search(r"\d\syears later", text)
+
+
+@pytest.mark.parametrize("n", [200, 60_000])
+def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
+    text = prose(run("price ~ area + rooms", homes(n), focus="rooms"))
+    assert ("These use a sample, on which the reported model gives" in text) == (n > 50_000)

@@ -126,12 +126,12 @@ def _alternatives(words: Words, answer: Answer, held: Verdict) -> Iterator[Block
     )
     yield Heading(held.title, held.status)
     yield Paragraph(held.text + care * any(each.kind == "column" for each in answer.alternatives))
-    caption, sampled = bars_caption(words), words.results.data.sampled
-    if sampled < words.results.model.n:
-        caption += f" All are fitted on a random sample of {sampled:,} {words.rows}."
-    bars = effect_bars(
-        words, [(capital(each.description), each.effect) for each in answer.alternatives], strong=0
-    )
+    caption = bars_caption(words)
+    rows = [(capital(each.description), each.effect) for each in answer.alternatives]
+    if words.on_sample:
+        caption += f" All are fitted on a random sample of {words.results.data.sampled:,} {words.rows}."
+        rows[0] = ("The same model, on the sample", rows[0][1])
+    bars = effect_bars(words, rows, strong=0)
     yield Figure(
         (f"The figure for {words.change(answer.effect.change)} under each alternative"), (bars,), caption
     )
