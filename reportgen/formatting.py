@@ -88,6 +88,8 @@ def within(value: float, known: Range, factor: float = 1, unit: str | None = Non
             places_for(margin, 2) if size < 3 * margin else max(places_for(margin, 1), places_for(size, 2))
         )
         places = min(places, places_for(max(size, margin), 4))
+    if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
+        places = 2  # whole units would make the two ends alike
     if value and not round(value, places):  # an end that just clears zero, or just fails to, must show which
         places = min(places_for(value, 1), places + 2)
     return _shown(value, places, unit, signed=True)

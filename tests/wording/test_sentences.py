@@ -19,6 +19,7 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
     [
         (show.estimate(78_827, Range(78_827, 73_300, 84_400), DOLLARS), "+$79,000"),
         (show.estimate(-2_998, Range(-2_998, -8_400, 2_400), DOLLARS), "−$3,000"),
+        (show.estimate(-69.3, Range(-69, -69.3, -68.7), DOLLARS), "−$69.30"),
         (show.gap(4.26, DOLLARS), "$4.26"),
         (show.within(0.012, Range(-1.4, -2.8, 0.012)), "+0.01"),
         (show.with_unit("+1", "guests"), "+1\u00a0guest"),
@@ -141,3 +142,16 @@ def test_a_gap_between_years_is_in_years():
 def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
     text = prose(run("price ~ area + rooms", homes(n), focus="rooms"))
     assert ("These use a sample, on which the reported model gives" in text) == (n > 50_000)
+
+
+@pytest.mark.parametrize("order", [("beds", "area"), ("area", "beds")])
+def test_a_ladder_without_names_says_what_each_step_adds_and_what_stood_in(order):
+    rng = np.random.default_rng(0)
+    beds = rng.normal(size=3000)
+    data = pd.DataFrame({"beds": beds, "baths": beds + rng.normal(size=3000)})
+    data["area"] = beds + rng.normal(size=3000)
+    data["price"] = 5 * data.area + data.baths + rng.normal(size=3000)
+    results = run(None, data, models=["price ~ baths", *({"add": each} for each in order)], focus="baths")
+    labels = [bar.label for bar in next(iter(compose(results).charts())).bars]
+    assert labels == ["Baths alone", *(f"Adding {each}" for each in order)]
+    assert ("stood in for it" in prose(results)) == (order[0] == "beds")

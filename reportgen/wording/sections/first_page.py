@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from reportgen import formatting as show
 from reportgen.document import (
@@ -18,7 +19,7 @@ from reportgen.document import (
     Plot,
     Section,
 )
-from reportgen.results import Effect, Slopes
+from reportgen.results import Effect, Rung, Slopes
 from reportgen.wording.answer import answer_paragraphs, moved
 from reportgen.wording.associations import lead_effect, ranked
 from reportgen.wording.card import report_card
@@ -92,6 +93,15 @@ def _key_figures(words: Words) -> list[KeyFigure]:
     return [*figures, KeyFigure(f"{show.capital(words.rows)} used", f"{results.model.n:,}", average)]
 
 
+def _rung_label(words: Words, rung: Rung) -> str:
+    """'Model 3' tells the reader nothing, so a model with no name is known by what it adds."""
+    if not re.fullmatch(r"Model \d+", rung.name):
+        return rung.name
+    if rung is words.results.ladder[0]:
+        return show.capital(words.labels(rung.added, 2)) + " alone" * (len(rung.added) == 1)
+    return f"Adding {words.labels(rung.added, 2)}" if rung.added and rung.test else rung.name
+
+
 def _chart(words: Words, height: float) -> Figure | None:
     results = words.results
     if slopes := featured_slopes(words):
@@ -100,7 +110,7 @@ def _chart(words: Words, height: float) -> Figure | None:
     if results.answer and len(rungs) > 1:
         if len(rungs) > 7:  # the section on the ladder lists them all
             rungs = [rung for i, rung in enumerate(rungs) if i < 3 or i >= len(rungs) - 3 or rung.reported]
-        rows = [(rung.name, rung.effect) for rung in rungs if rung.effect]
+        rows = [(_rung_label(words, rung), rung.effect) for rung in rungs if rung.effect]
         verb = "changes" if any(moved(rows[0][1], effect) for _, effect in rows) else "holds steady"
         title = (
             f"The figure for {words.change(results.answer.effect.change)} {verb} from one model to the next"

@@ -24,6 +24,7 @@ def section(words: Words) -> Section | None:
         Paragraph(f"Every model uses the same {words.rows}, so each change comes from the model alone.")
     ]
     blocks += [Bullets(steps)] if steps else []
+    blocks += _stand_in(words, answer)
     best = max(ladder, key=lambda rung: rung.adj_r2 if math.isnan(rung.held_out_r2) else rung.held_out_r2)
     title = f"“{best.name}” {'fits' if math.isnan(best.held_out_r2) else 'predicts'} best"
     blocks += [*_figure(words, title), _table(words)]
@@ -83,6 +84,21 @@ def _step(words: Words, before: Rung, after: Rung) -> str:
             return f"{text} {capital(words.change(change))} also goes with {companion}."
         return f"{text} {capital(words.labels([change.variable, shift.variable]))} go hand in hand."
     return text
+
+
+def _stand_in(words: Words, answer: Answer | None) -> Iterator[Paragraph]:
+    """The main cause of the whole change may move nothing at its own step."""
+    if not (answer and answer.alone and moved(answer.alone, answer.effect)):
+        return
+    steps = [(a, b) for a, b in pairwise(words.results.ladder) if a.effect and b.effect and b.test]
+    moving = [moved(a.effect, b.effect) for a, b in steps if a.effect and b.effect]
+    for shift in main_shifts(answer.shifts, answer.variable)[:1]:
+        at = next((i for i, (_, rung) in enumerate(steps) if shift.variable in rung.added), None)
+        if at and not moving[at] and any(moving[:at]):
+            label = words.label(shift.variable)
+            yield Paragraph(
+                f"Adding {label} changes little only because an earlier variable stood in for it."
+            )
 
 
 def _shifts(words: Words, answer: Answer | None) -> Iterator[Bars]:
