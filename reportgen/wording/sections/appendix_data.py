@@ -92,7 +92,7 @@ def _summary(variable: Variable) -> tuple[Cell, ...]:
 def _sampling(words: Words) -> list[str]:
     data, n = words.results.data, words.results.model.n
     notes = []
-    if data.sampled < n:
+    if words.on_sample:
         notes.append(
             f"Coefficients, errors, R², VIF and influence use all {n:,} rows. "
             "Held-out accuracy, level against log, the "

@@ -24,12 +24,14 @@ def section(words: Words) -> Section | None:
         Paragraph(f"Every model uses the same {words.rows}, so each change comes from the model alone.")
     ]
     blocks += [Bullets(steps)] if steps else []
-    blocks += _stand_in(words, answer)
+    chosen = None
+    if answer and answer.alone and moved(answer.alone, answer.effect):
+        chosen = main_shifts(answer.shifts, answer.variable)
+    blocks += _stand_in(words, chosen[0].variable) if chosen else ()
     best = max(ladder, key=lambda rung: rung.adj_r2 if math.isnan(rung.held_out_r2) else rung.held_out_r2)
     title = f"“{best.name}” {'fits' if math.isnan(best.held_out_r2) else 'predicts'} best"
     blocks += [*_figure(words, title), _table(words)]
     if answer and answer.alone:
-        chosen = main_shifts(answer.shifts, answer.variable) if moved(answer.alone, answer.effect) else None
         title = (
             "The figure moves little as more is held constant"
             if chosen is None
@@ -86,19 +88,21 @@ def _step(words: Words, before: Rung, after: Rung) -> str:
     return text
 
 
-def _stand_in(words: Words, answer: Answer | None) -> Iterator[Paragraph]:
+def _stand_in(words: Words, cause: str) -> Iterator[Paragraph]:
     """The main cause of the whole change may move nothing at its own step."""
-    if not (answer and answer.alone and moved(answer.alone, answer.effect)):
-        return
-    steps = [(a, b) for a, b in pairwise(words.results.ladder) if a.effect and b.effect and b.test]
-    moving = [moved(a.effect, b.effect) for a, b in steps if a.effect and b.effect]
-    for shift in main_shifts(answer.shifts, answer.variable)[:1]:
-        at = next((i for i, (_, rung) in enumerate(steps) if shift.variable in rung.added), None)
-        if at and not moving[at] and any(moving[:at]):
-            label = words.label(shift.variable)
-            yield Paragraph(
-                f"Adding {label} changes little only because an earlier variable stood in for it."
-            )
+    moved_earlier = False
+    for before, after in pairwise(words.results.ladder):
+        if not (before.effect and after.effect and after.test):
+            continue
+        moves = moved(before.effect, after.effect)
+        if cause in after.added:
+            if moved_earlier and not moves:
+                label = words.label(cause)
+                yield Paragraph(
+                    f"Adding {label} changes little only because an earlier variable stood in for it."
+                )
+            return
+        moved_earlier |= moves
 
 
 def _shifts(words: Words, answer: Answer | None) -> Iterator[Bars]:
