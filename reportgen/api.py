@@ -26,15 +26,15 @@ class Report(Results):
     """Results that can save and show themselves."""
 
     templates: Path | None = None
+    inputs: tuple[Path, ...] = ()  # never to be overwritten
 
     @few_collections()
     def save(self, folder: str | os.PathLike[str], formats: Iterable[str] = ("html", "pdf")) -> list[Path]:
         """Write results.json and the report in each format. Nothing is replaced until all are whole."""
         from reportgen.render.output import save
 
-        return save(
-            self, Path(folder), [formats] if isinstance(formats, str) else list(formats), self.templates
-        )
+        formats = [formats] if isinstance(formats, str) else list(formats)
+        return save(self, Path(folder), formats, templates=self.templates, inputs=self.inputs).written
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -64,7 +64,7 @@ def analyze(spec: SpecSource, data: Any = None) -> Report:
     checked, frame = _inputs(spec, data)
     from reportgen.pipeline import run
 
-    return _report(run(checked, frame), checked.templates)
+    return _report(run(checked, frame), templates=checked.templates, inputs=checked.inputs)
 
 
 @few_collections()
@@ -86,7 +86,7 @@ def load(path: str | os.PathLike[str]) -> Report:
             raise ReportgenError(
                 f"{path} was written by a later reportgen (format {stored['format']}). Upgrade."
             )
-        return _report(TypeAdapter(Results).validate_python(stored), None)
+        return _report(TypeAdapter(Results).validate_python(stored))
     except OSError as error:
         raise ReportgenError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except (ValueError, KeyError, TypeError):
@@ -100,5 +100,5 @@ def _inputs(spec: SpecSource, data: Any) -> tuple[Spec, Any]:
     return (checked.reading(Path(data)), None) if isinstance(data, str | os.PathLike) else (checked, data)
 
 
-def _report(results: Results, templates: Path | None) -> Report:
-    return Report(**{each.name: getattr(results, each.name) for each in fields(Results)}, templates=templates)
+def _report(results: Results, **files: Any) -> Report:
+    return Report(**{each.name: getattr(results, each.name) for each in fields(Results)}, **files)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import codecs
 import gc
 import io
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from reportgen.version import __version__
 
 FILE = click.Path(path_type=Path)
 USER_FAULT = 2
+_ASCII = dict(zip("−–×²“”’●○◆▲■", '--x2""\'*o+!#', strict=True))
 
 
 class _Commands(click.Group):
@@ -97,12 +100,21 @@ def schema() -> None:
     click.echo(json.dumps(Spec.model_json_schema(), indent=2))
 
 
+def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    """For a console that lacks a sign. A minus that became '?' would turn a loss into a gain."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_ASCII.get(sign, "?") for sign in lacking), error.end
+
+
 @few_collections()
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that idle threads are never even started
+    codecs.register_error("reportgen", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that lacks a sign must not stop a build
+            stream.reconfigure(errors="reportgen")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as after Ctrl-C
     try:
         commands(prog_name="reportgen")
     finally:

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from reportgen.commands.terminal import report_error, working
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
 from reportgen.spec import load_spec
@@ -62,11 +62,7 @@ class Builder:
         self.inputs.setdefault(path, {path.resolve()})
         spec = load_spec(path)
         spec = spec.reading(self.data) if self.data else spec
-        named = (spec.data.path, spec.report.logo, spec.report.templates)
-        self.inputs[path] = {
-            path.resolve(),
-            *((spec.origin.folder / each).resolve() for each in named if each),
-        }
+        self.inputs[path] = {path.resolve(), *spec.inputs}
         workers.prepare(warm_up, self.formats)
         with working() as progress:
             from reportgen.pipeline import run
@@ -76,11 +72,21 @@ class Builder:
             from reportgen.wording.summary import plain_summary
 
             results = run(spec, None, progress)
-            written = save(results, self._folder(path), self.formats, spec.templates, workers, progress)
+            saved = save(
+                results,
+                self._folder(path),
+                self.formats,
+                templates=spec.templates,
+                inputs=self.inputs[path],
+                workers=workers,
+                progress=progress,
+            )
         click.echo(plain_summary(results, min(100, shutil.get_terminal_size().columns)) + "\n")
-        click.echo("".join(f"Wrote {each}\n" for each in written))
+        click.echo("".join(f"Wrote {each}\n" for each in saved.written))
+        if saved.older:
+            click.echo(f"Left as an earlier build wrote them: {quoted(saved.older, 6)}\n")
         if show:
-            click.launch(str(written[0].absolute()))
+            click.launch(str(saved.written[0].absolute()))
         reports = [results, *(group.results for group in results.groups)]
         return WARNED if self.strict and any(each is None or warns(Words(each)) for each in reports) else FINE
 

@@ -31,7 +31,7 @@ def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: P
         pa.table(columns, [_as_text(name) for name in frame.columns]), text := pa.BufferOutputStream()
     )
     if out:
-        replace_files(out.parent, [(out.name, text.getvalue().to_pybytes())])
+        replace_files({out: text.getvalue().to_pybytes()})
     else:
         sys.stdout.buffer.write(text.getvalue())
 

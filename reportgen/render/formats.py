@@ -6,22 +6,20 @@ import importlib
 import importlib.util
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.errors import NoPangoError, ReportgenError, missing_extra, suggestion
+from reportgen.render.seals import RESULTS, sealed
 
 if TYPE_CHECKING:
+    from reportgen.render.job import Job
     from reportgen.results import Results
 
-FORMATS = {
-    "html": None,
-    "pdf": None,
-    "docx": "docx",
-    "xlsx": "xlsxwriter",
-}  # with the optional library of each
+# With the optional library that each needs.
+FORMATS = {"html": None, "pdf": None, "docx": "docx", "xlsx": "xlsxwriter"}
 
 
 @dataclass
@@ -47,17 +45,13 @@ def render(results: Results, formats: Sequence[str], templates: Path | None) -> 
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         for name in dict.fromkeys(formats):
             try:
-                rendered.files[f"report.{name}"] = importlib.import_module(f"reportgen.render.{name}").write(
-                    job
-                )
+                rendered.files[f"report.{name}"] = sealed(_writer(name)(job))
             except NoPangoError as error:
                 rendered.no_pango = str(error)
                 if "html" not in formats:
                     rendered.files |= render(results, ["html"], templates).files
     rendered.warnings = [str(each.message) for each in caught or () if each.category is UserWarning]
-    rendered.files["results.json"] = json.dumps(
-        results.to_dict(), ensure_ascii=False, allow_nan=False
-    ).encode()
+    rendered.files[RESULTS] = json.dumps(results.to_dict(), ensure_ascii=False, allow_nan=False).encode()
     return rendered
 
 
@@ -71,4 +65,8 @@ def warm_up(formats: Sequence[str]) -> None:
     figure = Figure("a", (Plot(Axis(), Axis(), (Mark("points", (0, 1), (0, 1)),), "a", "third"),))
     job = Job(Document("a", "", Style(), (Section("answer", "a", "a", (figure,)),)), None)
     for name in formats:
-        importlib.import_module(f"reportgen.render.{name}").write(job)
+        _writer(name)(job)
+
+
+def _writer(name: str) -> Callable[[Job], bytes]:
+    return importlib.import_module(f"reportgen.render.{name}").write

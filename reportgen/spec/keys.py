@@ -188,6 +188,12 @@ class Spec(Keys):
     def templates(self) -> Path | None:
         return self.report.templates and self.origin.folder / self.report.templates
 
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files and folders that the spec names."""
+        named = (self.data.path, self.report.logo, self.report.templates)
+        return tuple((self.origin.folder / path.expanduser()).resolve() for path in named if path)
+
     def reading(self, path: Path) -> Spec:
         """The same spec on another data file."""
         return self.model_copy(update={"data": self.data.model_copy(update={"path": path.absolute()})})

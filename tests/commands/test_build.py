@@ -110,3 +110,13 @@ def test_watch_rebuilds_and_survives_a_broken_spec(project):
         assert watcher.wait(60) == 0
     finally:
         watcher.kill()
+
+
+def test_a_loss_keeps_its_minus_on_a_console_without_the_sign(project):
+    (project / "homes.yaml").write_text("data: homes.csv\nformula: I(-price) ~ area\nfocus: area")
+    line = [sys.executable, "-m", "reportgen", "build", "homes.yaml", "--format", "html"]
+    printed = subprocess.run(
+        line, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ).stdout
+    assert b"range: -" in b" ".join(printed.split())
+    assert printed.count(b"?") == 1  # the title's own
