@@ -1,10 +1,10 @@
 """A file or a DataFrame in, a typed table out, with a note for each guess."""
 
-from reportgen.tables.labels import as_flag, label_of, sort_labels
 from reportgen.tables.memory import memory_limit
 from reportgen.tables.names import find_column
 from reportgen.tables.read import read_as_stored, read_table
 from reportgen.tables.table import Column, Header, Kind, Note, Request, Table
+from reportgen.tables.types.labels import as_flag, label_of, sort_labels
 
 __all__ = [
     "Column",

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.tables.dates import read_dates
-from reportgen.tables.labels import label_of
+from reportgen.tables.matching import matches
 from reportgen.tables.names import tidy
-from reportgen.tables.numerals import read_numbers
-from reportgen.tables.patterns import matches
 from reportgen.tables.table import Note
+from reportgen.tables.types.dates import read_dates
+from reportgen.tables.types.labels import label_of
+from reportgen.tables.types.numbers import read_numbers
 
 _NO_TEXTS = pa.array([], pa.large_string())
 

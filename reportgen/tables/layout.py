@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from reportgen.errors import ReportgenError, suggestion
 from reportgen.tables.cells import Cells, Raw, Remark
-from reportgen.tables.convert import convert, in_order
-from reportgen.tables.markers import without_markers
 from reportgen.tables.names import declared_kinds, find_column, used_names
-from reportgen.tables.styles import Style, habits_of, style_of
 from reportgen.tables.table import Header, Note, Request, Table
-from reportgen.tables.tally import Tally, combined, tally_of
+from reportgen.tables.types.convert import convert, in_order
+from reportgen.tables.types.inference import Style, habits_of, style_of
+from reportgen.tables.types.missing import without_markers
+from reportgen.tables.types.tally import Tally, combined, tally_of
 
 
 @dataclass(frozen=True)

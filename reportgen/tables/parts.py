@@ -12,16 +12,16 @@ import pyarrow as pa
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Raw
-from reportgen.tables.columnar import column_names, read_parquet
-from reportgen.tables.delimited import read_range
-from reportgen.tables.dialect import Dialect, find_dialect
-from reportgen.tables.files import format_of, is_pattern, reading
 from reportgen.tables.layout import Styles, Survey, build, settle_styles, survey, unmarked
-from reportgen.tables.numerals import EXACT_UP_TO
-from reportgen.tables.strays import without_strays
-from reportgen.tables.streams import Stream, has_ranges
+from reportgen.tables.readers import format_of, is_pattern, reading
+from reportgen.tables.readers.columnar import column_names, read_parquet
+from reportgen.tables.readers.delimited import read_range
+from reportgen.tables.readers.dialect import Dialect, find_dialect
+from reportgen.tables.readers.text_file import Stream, has_ranges
+from reportgen.tables.rows import without_strays
 from reportgen.tables.table import Request, Table
-from reportgen.tables.tally import Tally
+from reportgen.tables.types.numbers import EXACT_UP_TO
+from reportgen.tables.types.tally import Tally
 
 PART_ROWS = 1_000_000
 PART_BYTES = 64 * 2**20

@@ -12,15 +12,15 @@ import pandas as pd
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells, Raw
-from reportgen.tables.columnar import read_feather, read_parquet
-from reportgen.tables.delimited import read_delimited
-from reportgen.tables.files import format_of, is_pattern, reading
-from reportgen.tables.frames import read_frame
-from reportgen.tables.labelled import read_labelled
 from reportgen.tables.layout import build, settle_styles, survey, unmarked
 from reportgen.tables.memory import too_large
+from reportgen.tables.readers import format_of, is_pattern, reading
+from reportgen.tables.readers.columnar import read_feather, read_parquet
+from reportgen.tables.readers.delimited import read_delimited
+from reportgen.tables.readers.frames import read_frame
+from reportgen.tables.readers.labelled import read_labelled
+from reportgen.tables.readers.workbooks import read_workbook
 from reportgen.tables.table import Request, Table
-from reportgen.tables.workbooks import read_workbook
 
 _READERS: dict[str, Callable[[Path, Request], Raw]] = {
     "text": read_delimited,

@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from reportgen.tables import delimited, memory
+from reportgen.tables import memory
+from reportgen.tables.readers import delimited
 
 CLEAN = "city,price,area\nZürich,1.5,10\nSão Paulo,2.25,20\nOslo,4,35\nNew York,8,50\n"
 TABLE = {

@@ -13,7 +13,8 @@ from typing import Any
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Remark
-from reportgen.tables.header import (
+from reportgen.tables.readers.text_file import HEAD_BYTES, Stream
+from reportgen.tables.rows.header import (
     HEAD_ROWS,
     Rows,
     find_header,
@@ -22,7 +23,6 @@ from reportgen.tables.header import (
     no_header,
     titles_above,
 )
-from reportgen.tables.streams import HEAD_BYTES, Stream
 from reportgen.tables.table import Note, Request
 
 # In order of preference: beside decimal commas a comma may split the rows as evenly as their semicolons do.

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from reportgen.errors import quoted
-from reportgen.tables.dates import ORDERS
-from reportgen.tables.labels import as_flag, spellings
-from reportgen.tables.markers import markers_among
-from reportgen.tables.numerals import MARKS, is_currency
 from reportgen.tables.table import Header, Kind, Request
-from reportgen.tables.tally import FEW, MOST_LABELS, Tally
+from reportgen.tables.types.dates import ORDERS
+from reportgen.tables.types.labels import as_flag, spellings
+from reportgen.tables.types.missing import markers_among
+from reportgen.tables.types.numbers import MARKS, is_currency
+from reportgen.tables.types.tally import FEW, MOST_LABELS, Tally
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _DAY_COUNTS = range(40_000, 48_000)  # 2009 to 2031, as a spreadsheet stores them

@@ -11,10 +11,10 @@ import numpy as np
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Remark
-from reportgen.tables.markers import MARKERS
 from reportgen.tables.names import fold, tidy
-from reportgen.tables.numerals import FIGURE
 from reportgen.tables.table import Request
+from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.types.numbers import FIGURE
 
 HEAD_ROWS = 300
 Rows = Sequence[Sequence[str]]  # trimmed cells

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.tables.cells import Cells
-from reportgen.tables.dates import read_dates
-from reportgen.tables.labels import as_flag, label_of
+from reportgen.tables.matching import among
 from reportgen.tables.names import tidy
-from reportgen.tables.numerals import read_numbers
-from reportgen.tables.patterns import among
+from reportgen.tables.types.dates import read_dates
+from reportgen.tables.types.labels import as_flag, label_of
+from reportgen.tables.types.numbers import read_numbers
 
 _ANYWHERE = frozenset(
     {"NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NaT", "<NA>", "NULL", "null", r"\N"}

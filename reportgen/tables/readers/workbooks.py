@@ -12,8 +12,11 @@ import numpy as np
 
 from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.tables.cells import Raw
-from reportgen.tables.frames import from_objects
-from reportgen.tables.header import (
+from reportgen.tables.memory import memory_limit, require_memory
+from reportgen.tables.names import find_column
+from reportgen.tables.readers.frames import from_objects
+from reportgen.tables.rows import without_strays
+from reportgen.tables.rows.header import (
     HEAD_ROWS,
     Rows,
     find_header,
@@ -22,11 +25,8 @@ from reportgen.tables.header import (
     no_header,
     titles_above,
 )
-from reportgen.tables.labels import label_of
-from reportgen.tables.memory import memory_limit, require_memory
-from reportgen.tables.names import find_column
-from reportgen.tables.strays import without_strays
 from reportgen.tables.table import Note, Request
+from reportgen.tables.types.labels import label_of
 
 
 @dataclass(frozen=True)

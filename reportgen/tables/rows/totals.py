@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.tables.cells import Cells
-from reportgen.tables.patterns import matches
+from reportgen.tables.matching import matches
 
 _WORDS = r"(?:grand |sub-?|overall )?tota(?:ls?|le|al|lt)|sum|summe|suma|gesamt\w*|insgesamt|合計|合计|Итого"
 _AVERAGES = "average|avg|mean|median|overall"

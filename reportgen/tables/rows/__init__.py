@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from reportgen.errors import quoted
 from reportgen.tables.cells import Cells, Raw, Remark
-from reportgen.tables.markers import MARKERS
+from reportgen.tables.matching import among, matches
 from reportgen.tables.names import declared_kinds
-from reportgen.tables.numerals import FIGURE
-from reportgen.tables.patterns import among, matches
+from reportgen.tables.rows.totals import STATISTIC, TOTAL, find_totals
 from reportgen.tables.table import Request
-from reportgen.tables.totals import STATISTIC, TOTAL, find_totals
+from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.types.numbers import FIGURE
 
 _PROSE = r" .* .* |:$|: |^[-*†‡#(\[©`=_¹²³]"
 _CAPTION = r"(?i)^(?:sources?|notes?|nota|fonte|fuente|quelle|(?:generated|exported|updated)[a-z ]*) ?:|.*:$"

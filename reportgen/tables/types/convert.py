@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells
-from reportgen.tables.dates import dates_from_numbers
-from reportgen.tables.labels import as_flag, label_of, label_order
-from reportgen.tables.markers import MARKERS
-from reportgen.tables.numerals import is_currency, units_of
-from reportgen.tables.patterns import among, matches
-from reportgen.tables.styles import Style
+from reportgen.tables.matching import among, matches
 from reportgen.tables.table import Column
+from reportgen.tables.types.dates import dates_from_numbers
+from reportgen.tables.types.inference import Style
+from reportgen.tables.types.labels import as_flag, label_of, label_order
+from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.types.numbers import is_currency, units_of
 
 Refuse = Callable[[np.ndarray, str], None]
 

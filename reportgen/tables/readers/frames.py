@@ -15,9 +15,9 @@ import pyarrow.compute as pc
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells, Raw, joined, text_cells
-from reportgen.tables.labels import label_of
 from reportgen.tables.names import tidy
-from reportgen.tables.numerals import EXACT_UP_TO
+from reportgen.tables.types.labels import label_of
+from reportgen.tables.types.numbers import EXACT_UP_TO
 
 _PER_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.tables.patterns import matches
+from reportgen.tables.matching import matches
 
 MARKS = (".", ",")
 EXACT_UP_TO = 2**53  # past this, different whole numbers may be the same float

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.tables.cells import Cells, Raw
-from reportgen.tables.frames import from_arrow
 from reportgen.tables.memory import require_memory
 from reportgen.tables.names import tidy, wanted_names
+from reportgen.tables.readers.frames import from_arrow
 
 
 def read_parquet(path: Path, groups: Sequence[int] | None = None, only: Collection[str] | None = None) -> Raw:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.tables.patterns import matches
+from reportgen.tables.matching import matches
 
 ORDERS = ("day-first", "month-first")
 _MONTHS = "january february march april may june july august september october november december".split()

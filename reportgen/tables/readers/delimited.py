@@ -16,15 +16,15 @@ import pyarrow.csv
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells, Raw, Remark, joined, text_cells
-from reportgen.tables.dialect import Dialect, find_dialect, split_rows
-from reportgen.tables.markers import MARKERS
+from reportgen.tables.matching import among, matches
 from reportgen.tables.memory import require_memory
 from reportgen.tables.names import declared_kinds, wanted_names
-from reportgen.tables.numerals import EXACT_UP_TO
-from reportgen.tables.patterns import among, matches
-from reportgen.tables.strays import without_strays
-from reportgen.tables.streams import Stream
+from reportgen.tables.readers.dialect import Dialect, find_dialect, split_rows
+from reportgen.tables.readers.text_file import Stream
+from reportgen.tables.rows import without_strays
 from reportgen.tables.table import Note, Request
+from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.types.numbers import EXACT_UP_TO
 
 _BLOCK_BYTES = 2**21
 # A point that cannot be marking thousands, as it might in 1.200.

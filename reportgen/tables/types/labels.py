@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.tables.patterns import matches
+from reportgen.tables.matching import matches
 
 _YES = {"yes", "y", "true", "t", "ja", "oui", "si", "sí", "sim", "wahr", "vrai", "verdadero"}
 _NO = {"no", "n", "false", "f", "nein", "nee", "non", "não", "falsch", "faux", "falso"}

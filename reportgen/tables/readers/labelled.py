@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from reportgen.errors import missing_extra
 from reportgen.tables.cells import Cells, Raw
-from reportgen.tables.frames import read_frame
-from reportgen.tables.labels import label_of
-from reportgen.tables.markers import without_markers
 from reportgen.tables.memory import require_memory
 from reportgen.tables.names import declared_kinds, tidy
+from reportgen.tables.readers.frames import read_frame
 from reportgen.tables.table import Kind, Request
+from reportgen.tables.types.labels import label_of
+from reportgen.tables.types.missing import without_markers
 
 
 def read_labelled(path: Path, request: Request, stata: bool) -> Raw:

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.tables.cells import Cells, text_cells
-from reportgen.tables.markers import MARKERS
-from reportgen.tables.numerals import EXACT_UP_TO, FIGURE, units_of
-from reportgen.tables.patterns import among, matches
+from reportgen.tables.matching import among, matches
+from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.types.numbers import EXACT_UP_TO, FIGURE, units_of
 
 FEW = 12  # up to this many distinct values may well be a category
 MOST_LABELS = 10_000  # past this a column of words is an identifier or free text
