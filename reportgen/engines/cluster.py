@@ -111,10 +111,10 @@ def _local_cluster(parts: int) -> Iterator[str]:
 @dataclass(frozen=True)
 class Runner:
     client: Client
-    pieces: Sequence[files.Part]
+    pieces: Sequence[files.FilePart]
     progress: Progress
 
-    def run(self, step: str, task: Callable[[int, files.Part], T]) -> Iterator[T]:
+    def run(self, step: str, task: Callable[[int, files.FilePart], T]) -> Iterator[T]:
         """Results come in order, so that sums do not depend on timing. Dask reruns a dead worker's tasks."""
         ahead = 3 * max(sum(self.client.nthreads().values()), 2)
         waiting = enumerate(self.pieces)
@@ -142,9 +142,9 @@ class Runner:
 class _Call:
     """Opaque to Dask, which would otherwise look through the task's tuples for its own keys."""
 
-    task: Callable[[int, files.Part], Any]
+    task: Callable[[int, files.FilePart], Any]
     index: int
-    piece: files.Part
+    piece: files.FilePart
 
     def __call__(self) -> Any:
         try:
@@ -166,7 +166,7 @@ class ClusterParts:
         return self.runner.run(step, partial(_on_part, task, self.layout, plan, columns))
 
 
-def _survey(request: files.Request, index: int, piece: files.Part) -> files.Evidence:
+def _survey(request: files.Request, index: int, piece: files.FilePart) -> files.Evidence:
     return files.survey_part(piece, request)
 
 
@@ -176,7 +176,7 @@ def _on_part(
     plan: Plan,
     columns: list[str] | None,
     index: int,
-    piece: files.Part,
+    piece: files.FilePart,
 ) -> T:
     table = files.read_part(piece, layout, columns)
     with located(f"{piece.file}, rows {table.rows.min(initial=1):,} to {table.rows.max(initial=0):,}"):

@@ -3,11 +3,12 @@
 from reportgen.tables.memory import memory_limit
 from reportgen.tables.names import find_column
 from reportgen.tables.read import read_as_stored, read_table
-from reportgen.tables.table import Column, Header, Kind, Note, Request, Table
+from reportgen.tables.table import Column, Conventions, Header, Kind, Note, Request, Table
 from reportgen.tables.types.labels import as_flag, label_of, sort_labels
 
 __all__ = [
     "Column",
+    "Conventions",
     "Header",
     "Kind",
     "Note",

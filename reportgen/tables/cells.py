@@ -6,19 +6,18 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.tables.matching import matches
+from reportgen.tables.matching import among, matches
 from reportgen.tables.names import tidy
-from reportgen.tables.table import Note
+from reportgen.tables.table import Header, Note, Reading
 from reportgen.tables.types.dates import read_dates
 from reportgen.tables.types.labels import label_of
 from reportgen.tables.types.numbers import read_numbers
-
-_NO_TEXTS = pa.array([], pa.large_string())
 
 
 @dataclass(frozen=True)
@@ -27,21 +26,20 @@ class Cells:
 
     numbers: np.ndarray | None = None  # NaN where the cell holds no stored number
     codes: np.ndarray | None = None  # the position in `texts`, or -1
-    texts: pa.Array = field(default_factory=lambda: _NO_TEXTS)
-    dated: bool = False  # the numbers are days since 1970
-    ordered: bool = False  # the source calls this a category, with `texts` in its order
+    texts: pa.Array = field(default_factory=lambda: pa.array([], pa.large_string()))
+    # What the source itself says: a date's numbers are days since 1970, and a category's texts are in order.
+    stated: Header = field(default_factory=lambda: Header("number"))
     pointed: bool = False  # the numbers were written with what can only be a decimal point
-    label: str | None = None
 
     def __len__(self) -> int:
         return next(len(part) for part in (self.numbers, self.codes) if part is not None)
 
     @cached_property
-    def as_numbers(self) -> dict[str, np.ndarray]:
+    def as_numbers(self) -> dict[Reading, np.ndarray]:
         return read_numbers(self.texts)
 
     @cached_property
-    def as_dates(self) -> dict[str, np.ndarray]:
+    def as_dates(self) -> dict[Reading, np.ndarray]:
         return read_dates(self.texts)
 
     @cached_property
@@ -54,7 +52,7 @@ class Cells:
     def spread(self, per_text: np.ndarray, empty: object = False) -> np.ndarray:
         """From one value for each text to one for each cell."""
         values = np.append(per_text, np.array(empty, per_text.dtype))
-        return np.full(len(self), values[-1]) if self.codes is None else values[self.codes]
+        return np.full(len(self), values[-1]) if self.codes is None else values.take(self.codes)
 
     def values(self, per_text: np.ndarray) -> np.ndarray:
         """The stored numbers, and `per_text` where a cell holds a text."""
@@ -65,8 +63,8 @@ class Cells:
         return np.where(self.codes < 0, self.numbers, self.spread(per_text, np.nan))
 
     def filled(self) -> np.ndarray:
-        stored = False if self.numbers is None else ~np.isnan(self.numbers)
-        return np.logical_or(stored, False if self.codes is None else self.codes >= 0)
+        stored = np.zeros(len(self), bool) if self.numbers is None else ~np.isnan(self.numbers)
+        return stored if self.codes is None else stored | (self.codes >= 0)
 
     def shown(self, position: int) -> str:
         if self.codes is not None and self.codes[position] >= 0:
@@ -75,6 +73,12 @@ class Cells:
             return ""
         return label_of(self.numbers[position])
 
+    def text_by_cell(self) -> pa.Array:
+        """Each cell's text, or null. For a few rows, this is less to search than `texts`."""
+        if self.codes is None:
+            return pa.nulls(len(self), self.texts.type)
+        return self.texts.take(pa.array(self.codes, mask=self.codes < 0))
+
     def take(self, which: np.ndarray | slice) -> Cells:
         numbers, codes = (None if part is None else part[which] for part in (self.numbers, self.codes))
         return replace(self, numbers=numbers, codes=codes)
@@ -82,22 +86,28 @@ class Cells:
     def renamed(self, texts: pa.Array) -> Cells:
         """With `texts` in place of the present ones: equal ones become one, and a null empties its cells."""
         distinct = texts.cast(pa.large_string()).dictionary_encode()
-        if len(distinct.dictionary) == len(texts):
-            return replace(self, texts=distinct.dictionary)
         return replace(self, codes=self.spread(codes_of(distinct), -1), texts=distinct.dictionary)
 
     def tidied(self) -> Cells:
         """With its texts trimmed and in one Unicode form."""
-        texts = self.texts
-        odd = matches(texts, "[^ -~]|^ | $|  |^$")
-        if odd.any():
-            texts = pc.ascii_trim_whitespace(texts)
-            odd = matches(texts, "[^ -~]|  |^$")
-            mended = [
-                unicodedata.normalize("NFC", tidy(text)) or None for text in texts.filter(odd).to_pylist()
-            ]
-            texts = pc.replace_with_mask(texts, pa.array(odd), pa.array(mended, texts.type))
-        return self.renamed(texts)
+        texts = pc.ascii_trim_whitespace(self.texts)
+        odd = matches(texts, "[^ -~]|  |^$")
+        mended = [unicodedata.normalize("NFC", tidy(text)) or None for text in texts.filter(odd).to_pylist()]
+        return self.renamed(pc.replace_with_mask(texts, pa.array(odd), pa.array(mended, texts.type)))
+
+    def emptied(self, markers: Sequence[str | float]) -> Cells:
+        """Without the spec's own markers of a missing value, whether they match as text or by value."""
+        if not markers:
+            return self
+        spelled = pa.array([tidy(label_of(marker)).lower() for marker in markers])
+        values, _ = (read_dates if self.stated.kind == "date" else read_numbers)(spelled).values()
+        point, comma = self.as_numbers.values()
+        marked = among(pc.utf8_lower(self.texts), spelled.to_pylist())
+        marked |= np.isin(np.where(np.isnan(point), comma, point), values)
+        cells = self.renamed(pc.if_else(marked, None, self.texts)) if marked.any() else self
+        if self.numbers is None:
+            return cells
+        return replace(cells, numbers=np.where(np.isin(self.numbers, values), np.nan, self.numbers))
 
     def labelled(self, name: Callable[[float], str] = label_of) -> Cells:
         """With its stored numbers turned into texts."""
@@ -113,27 +123,38 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Remark:
+class RowNote:
     """Something to say about certain rows, worded only once a part of a file knows their numbers."""
 
-    text: str  # follows "Row 7" or "Rows 7 and 9" and a colon
+    text: str  # follows "Row 7" or "Rows 7 and 9" and a colon, and quotes no cell: reports get forwarded
     rows: np.ndarray
     fatal: bool = False
 
 
-@dataclass(frozen=True)
-class Raw:
+@dataclass(frozen=True, kw_only=True)
+class RawTable:
     """A source's columns under their tidied names, which may be empty or repeat."""
 
     source: str
-    names: Sequence[str]
-    columns: Sequence[Cells | None]  # None: not read, or of a type that no model can use
-    rows: np.ndarray
+    names: Sequence[str] = ()
+    columns: Sequence[Cells | None] = ()  # None: not read, or of a type that no model can use
+    rows: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
     notes: tuple[Note, ...] = ()
-    remarks: tuple[Remark, ...] = ()
+    row_notes: Sequence[RowNote] = ()
+    set_aside: int = 0
     separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
 
-    def without(self, positions: np.ndarray) -> Raw:
+    def shifted(self, by: int) -> RawTable:
+        """With its rows numbered as in the whole file, which has `by` rows above them."""
+        row_notes = [replace(note, rows=note.rows + by) for note in self.row_notes]
+        return replace(self, rows=self.rows + by, row_notes=row_notes)
+
+    def emptied(self, markers: Sequence[str | float]) -> RawTable:
+        return replace(self, columns=[None if one is None else one.emptied(markers) for one in self.columns])
+
+    def without(self, positions: np.ndarray) -> RawTable:
         if not len(positions):
             return self
         keep = np.delete(np.arange(len(self.rows)), positions)
@@ -142,8 +163,7 @@ class Raw:
 
 
 def codes_of(encoded: pa.DictionaryArray) -> np.ndarray:
-    indices = encoded.indices.cast(pa.int32())
-    return (indices.fill_null(-1) if indices.null_count else indices).to_numpy()
+    return encoded.indices.cast(pa.int32()).fill_null(-1).to_numpy()
 
 
 def text_cells(texts: pa.Array) -> Cells:
@@ -153,20 +173,13 @@ def text_cells(texts: pa.Array) -> Cells:
 
 def joined(pieces: Sequence[Cells]) -> Cells:
     """The pieces of a column, end to end and tidied."""
-    if len(pieces) == 1 and pieces[0].numbers is None:
-        return pieces[0].tidied()
     cells = Cells(pointed=any(piece.pointed for piece in pieces))
     if any(piece.numbers is not None for piece in pieces):
-        numbers = [
-            np.full(len(piece), np.nan) if piece.numbers is None else piece.numbers for piece in pieces
-        ]
+        numbers = [np.full(len(one), np.nan) if one.numbers is None else one.numbers for one in pieces]
         cells = replace(cells, numbers=np.concatenate(numbers))
     if all(piece.codes is None for piece in pieces):
         return cells
-    starts = np.cumsum([0, *(len(piece.texts) for piece in pieces)])
-    codes = [
-        piece.spread(np.arange(start, start + len(piece.texts), dtype=np.int32), -1)
-        for piece, start in zip(pieces, starts, strict=False)
-    ]
+    edges = pairwise(np.cumsum([0, *(len(piece.texts) for piece in pieces)]))
+    codes = [one.spread(np.arange(*edge, dtype="i4"), -1) for one, edge in zip(pieces, edges, strict=True)]
     texts = pa.concat_arrays([piece.texts for piece in pieces])
     return replace(cells, codes=np.concatenate(codes), texts=texts).tidied()

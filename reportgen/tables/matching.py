@@ -1,22 +1,17 @@
-"""Tests on many texts at once, answered as NumPy masks."""
+"""Tests on many texts at once, answered as NumPy masks. Every pattern in tables/ is for pyarrow's RE2."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# pyarrow compiles a pattern anew at each call, which costs more than searching this much text.
-_FEW_BYTES = 2048
 
-
-def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    if texts.nbytes < _FEW_BYTES:
-        search = re.compile(pattern, re.ASCII).search
-        return np.array([text is not None and bool(search(text)) for text in texts.to_pylist()], bool)
+def matches(texts: pa.Array | list[str], pattern: str) -> np.ndarray:
+    if isinstance(texts, list):
+        texts = pa.array(texts, pa.string())
+    if texts.null_count == len(texts):  # pyarrow would still compile the pattern
+        return np.zeros(len(texts), bool)
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False).astype(bool)
 
 

@@ -1,9 +1,5 @@
 """How much memory there is, and the refusal of data that will not fit in it."""
 
-from __future__ import annotations
-
-import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,12 +10,11 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 def memory_limit() -> int:
     """The bytes this process may use: the least of the machine's, its container's and its own limit."""
-    if sys.platform == "win32":
-        return 16 * 2**30  # the standard library cannot ask Windows
-    import resource
+    import psutil
 
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    limits = [psutil.virtual_memory().total]
+    if psutil.LINUX:
+        limits += [psutil.Process().rlimit(kind)[0] for kind in (psutil.RLIMIT_AS, psutil.RLIMIT_DATA)]
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # no container, or its limit is "max"
             limits.append(int(Path(path).read_text()))
@@ -27,7 +22,7 @@ def memory_limit() -> int:
 
 
 def require_memory(needed: float, source: str) -> None:
-    if needed > (limit := memory_limit()):
+    if needed > 2**26 and needed > (limit := memory_limit()):  # a small file is not worth the import
         sizes = f"about {needed / 2**30:,.1f} GB to read, and there is {limit / 2**30:,.1f} GB"
         raise too_large(source, f" (it needs {sizes})")
 

@@ -1,12 +1,12 @@
 """Column names: how they are tidied, and how a spec's spelling finds one."""
 
-from __future__ import annotations
-
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from reportgen.tables.table import Kind, Request
+from reportgen.tables.table import Request
 
+T = TypeVar("T")
 _INVISIBLE = dict.fromkeys(map(ord, "\x00\x1a\u00ad\u200b\u200e\u200f\ufeff"))
 
 
@@ -32,16 +32,14 @@ def find_column(name: str, names: Iterable[str]) -> str | None:
 
 def used_names(request: Request, names: Sequence[str]) -> set[str]:
     """The columns, under their own names, in which a fault stops the build."""
-    return set(
-        filter(None, names if request.uses_all else (find_column(name, names) for name in request.used))
-    )
+    return own_names(None if request.uses_all else request.used, names)
 
 
-def wanted_names(only: Iterable[str] | None, names: Sequence[str]) -> set[str | None]:
-    """The columns to read, under their own names: all of them when `only` is None."""
-    return set(names) if only is None else {find_column(name, names) for name in only}
+def own_names(spelled: Iterable[str] | None, names: Sequence[str]) -> set[str]:
+    """Those of `names` that `spelled` means: all of them when it is None."""
+    return set(filter(None, names if spelled is None else (find_column(name, names) for name in spelled)))
 
 
-def declared_kinds(request: Request, names: Sequence[str]) -> dict[str, Kind]:
-    """The spec's types, under the columns' own names."""
-    return {own: kind for name, kind in request.types.items() if (own := find_column(name, names))}
+def by_own_name(values: Mapping[str, T], names: Sequence[str]) -> dict[str, T]:
+    """`values`, keyed by the columns' own names in place of the spec's spelling."""
+    return {own: value for name, value in values.items() if (own := find_column(name, names))}

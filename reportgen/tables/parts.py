@@ -1,193 +1,149 @@
 """Data past memory, in parts that are surveyed apart, settled together, and then read alike."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 
-from reportgen.errors import ReportgenError
-from reportgen.tables.cells import Raw
-from reportgen.tables.layout import Styles, Survey, build, settle_styles, survey, unmarked
-from reportgen.tables.readers import format_of, is_pattern, reading
-from reportgen.tables.readers.columnar import column_names, read_parquet
-from reportgen.tables.readers.delimited import read_range
+from reportgen.errors import ReportgenError, quoted
+from reportgen.tables.cells import Cells, RawTable
+from reportgen.tables.names import find_column
+from reportgen.tables.read import Layout, Scan, build, scan, settle_layout
+from reportgen.tables.readers import is_many, reader_for, reading
+from reportgen.tables.readers.columnar import read_parquet, row_group_runs
+from reportgen.tables.readers.delimited import read_delimited, read_range
 from reportgen.tables.readers.dialect import Dialect, find_dialect
-from reportgen.tables.readers.text_file import Stream, has_ranges
-from reportgen.tables.rows import without_strays
-from reportgen.tables.table import Request, Table
-from reportgen.tables.types.numbers import EXACT_UP_TO
-from reportgen.tables.types.tally import Tally
+from reportgen.tables.readers.text_file import TextFile, has_ranges
+from reportgen.tables.rows import data_rows
+from reportgen.tables.table import Note, Request, Table
 
 PART_ROWS = 1_000_000
 PART_BYTES = 64 * 2**20
-_DATA_SUFFIXES = {".parquet", ".pq", ".parq", ".csv", ".tsv", ".gz", ".bz2", ".xz"}
+_DOCUMENTS = {".md", ".pdf", ".docx", ".html", ".png", ".json", ".yaml", ".yml", ".py", ".r", ".log"}
 
 
 @dataclass(frozen=True)
-class Part:
+class FilePart:
     """A run of a Parquet file's row groups, or a range of a text file's bytes."""
 
     path: Path
-    file: str  # the name to show
+    file: str  # the name to show, with its folders below data.path
     start: int = 0
     stop: int | None = None  # None: a text file that has to be read whole
     parquet: bool = False
     dialect: Dialect | None = field(default=None, compare=False, repr=False)
     shift: int = 0  # what to add to its row numbers
-    strays: np.ndarray = field(default_factory=lambda: np.zeros(0, int), compare=False)  # rows to leave out
+    not_data: np.ndarray = field(default_factory=lambda: np.zeros(0, int), compare=False)  # row positions
 
 
 @dataclass(frozen=True)
 class Evidence:
-    part: Part
-    survey: Survey
+    part: FilePart
+    scan: Scan
     last_row: int  # as the part counts, which does not know how many rows come before it
 
 
-@dataclass(frozen=True)
-class Layout(Styles):
-    """It travels with every task, so it holds nothing that grows with the number of parts."""
-
-    request: Request
-
-
-def list_parts(request: Request) -> list[Part]:
-    """The parts of a file, a folder or a glob, in the order of the file names. An empty file has none."""
-    if request.path is None:
-        raise ReportgenError(
-            "`engine: dask` reads files. Name a file, a folder or a pattern under data.path."
-        )
+def list_parts(request: Request) -> list[FilePart]:
+    """The parts of a file, a folder or a glob, in the order of the file names."""
     parts = []
-    for path, name in _files(request.path).items():
+    for path, name in _list_files(request.path)[0].items():
         with reading(path):
-            kind = format_of(path)
-            if kind not in ("parquet", "text"):
-                raise ReportgenError(f"`engine: dask` reads Parquet and CSV files, and {name} is neither.")
-            parts += _row_groups(path, name) if kind == "parquet" else _byte_ranges(path, name, request)
+            parts += _parts_of(path, name, request)
     if not parts:
-        raise ReportgenError(f"'{request.path.name}' holds no Parquet or CSV data. Check data.path.")
+        raise ReportgenError("data.path holds no Parquet or CSV data. Check the folder or the pattern.")
     return parts
 
 
-def survey_part(part: Part, request: Request) -> Evidence:
+def survey_part(part: FilePart, request: Request) -> Evidence:
     with reading(part.path):
-        stored = _stored_numbers(part) if part.parquet else {}
-        only = [name for name, tally in stored.items() if tally is None] if part.parquet else None
-        raw = kept = _read(part, request, only)
+        raw = kept = _read(part, request, None)
         if not part.parquet:
             top = part.dialect is None or part.start == part.dialect.start
-            kept = without_strays(raw, request, top, bottom=part.stop in (None, part.path.stat().st_size))
-    found = survey(unmarked(kept, request), request)
-    tallies = {name: tally for name in raw.names if (tally := found.tallies.get(name) or stored.get(name))}
-    if len(kept.rows) < len(raw.rows):
-        part = replace(part, strays=np.flatnonzero(~np.isin(raw.rows, kept.rows)))
-    return Evidence(part, replace(found, tallies=tallies), int(raw.rows.max(initial=0)))
+            kept = data_rows(raw, request, top, bottom=part.stop in (None, part.path.stat().st_size))
+    return Evidence(
+        part=replace(part, not_data=np.flatnonzero(~np.isin(raw.rows, kept.rows))),
+        scan=scan(_with_folder_columns(kept).emptied(request.missing), request),
+        last_row=int(raw.rows.max(initial=0)),
+    )
 
 
-def settle(evidences: Sequence[Evidence], request: Request) -> tuple[Layout, list[Part]]:
+def settle(evidences: Sequence[Evidence], request: Request) -> tuple[Layout, list[FilePart]]:
     """One reading for all the parts, from the evidence of every one, and the parts ready to read."""
     rows_before: Counter[Path] = Counter()
-    surveys, placed = [], []
+    scans, placed = [], []
     for evidence in sorted(evidences, key=lambda evidence: (evidence.part.path, evidence.part.start)):
-        part, found = evidence.part, evidence.survey
-        shift = rows_before[part.path]
-        rows_before[part.path] += 0 if part.parquet else evidence.last_row  # Parquet knows its row numbers
-        placed.append(replace(part, shift=shift))
-        surveys.append(replace(found, remarks=tuple(replace(r, rows=r.rows + shift) for r in found.remarks)))
-    styles = settle_styles(surveys, request)
-    return Layout(styles.columns, styles.notes, request), placed
+        shift = rows_before[evidence.part.path]
+        rows_before[evidence.part.path] += evidence.last_row
+        placed.append(replace(evidence.part, shift=shift))
+        scans.append(replace(evidence.scan, table=evidence.scan.table.shifted(shift)))
+    layout = settle_layout(scans, request)
+    _, skipped = _list_files(request.path)
+    return replace(layout, notes=layout.notes + skipped), placed
 
 
-def read_part(part: Part, layout: Layout, columns: Sequence[str] | None = None) -> Table:
+def read_part(part: FilePart, layout: Layout, columns: Sequence[str] | None = None) -> Table:
     """The part's rows of `columns`, which are named as in `layout.headers`; None means all of them."""
     names = list(layout.columns if columns is None else columns)
-    categories = {name: style.header.kind for name, style in layout.columns.items()}
+    request = replace(layout.request, types={name: header.kind for name, header in layout.headers.items()})
     with reading(part.path):
-        raw = _read(part, replace(layout.request, types=categories), names).without(part.strays)
-    return build(unmarked(replace(raw, rows=raw.rows + part.shift), layout.request), layout, names)
+        raw = _with_folder_columns(_read(part, request, names).without(part.not_data))
+    return build(raw.shifted(part.shift).emptied(request.missing), layout, names)
 
 
-def _files(path: Path) -> dict[Path, str]:
-    """Each file with the name to show for it, which is unique and not absolute."""
-    if path.is_dir():
-        root, found = path, [file for file in path.rglob("*") if file.suffix.lower() in _DATA_SUFFIXES]
-    elif is_pattern(path) and not path.exists():
-        root = next(parent for parent in path.parents if parent.is_dir())
-        found = list(root.glob(str(path.relative_to(root))))
-    else:
-        return {path: path.name}
-    names = {file: file.relative_to(root) for file in sorted(found) if file.is_file()}
-    # Spark and others keep their own bookkeeping under such names.
-    return {
-        file: name.as_posix() for file, name in names.items() if not any(p[0] in "._" for p in name.parts)
-    }
+def _list_files(path: Path | None) -> tuple[dict[Path, str], tuple[Note, ...]]:
+    """The data files, each with a name to show that is unique and not absolute, and a note of any others."""
+    if path is None:
+        raise ReportgenError("`engine: dask` reads files. Name a file, folder or pattern under data.path.")
+    if not is_many(path):
+        return {path: path.name}, ()
+    root = next(folder for folder in (path, *path.parents) if folder.is_dir())
+    data, others = {}, []
+    pattern = "**/*" if root == path else str(path.relative_to(root))
+    for file in sorted(filter(Path.is_file, root.glob(pattern))):
+        name = file.relative_to(root)
+        initials = {part[0] for part in name.parts}  # Spark and others begin their own files with . or _
+        if not (initials & {".", "_"} or name.suffix.lower() in _DOCUMENTS or name.stem == "README"):
+            data[file] = name.as_posix()
+        elif file.stat().st_size and "." not in initials:
+            others.append(name.as_posix())
+    return data, (Note(f"Not read as data: {quoted(others)}.", announce=True),) if others else ()
 
 
-def _row_groups(path: Path, name: str) -> list[Part]:
-    import pyarrow.parquet as pq
-
-    metadata = pq.read_metadata(path)
-    parts: list[Part] = []
-    rows = size = 0
-    for position in range(metadata.num_row_groups):
-        group = metadata.row_group(position)
-        rows, size = rows + group.num_rows, size + group.total_byte_size
-        if parts and rows <= PART_ROWS and size <= PART_BYTES:
-            parts[-1] = replace(parts[-1], stop=position + 1)
-        else:
-            parts.append(Part(path, name, position, position + 1, parquet=True))
-            rows, size = group.num_rows, group.total_byte_size
-    return parts
+def _with_folder_columns(raw: RawTable) -> RawTable:
+    """`raw` with a column for each folder such as year=2024 above its file, unless the file has that one."""
+    for folder in PurePosixPath(raw.source).parent.parts:
+        name, equals, value = map(unquote, folder.partition("="))
+        if equals and not find_column(name, raw.names):
+            texts = pa.array(["" if value == "__HIVE_DEFAULT_PARTITION__" else value], pa.large_string())
+            cells = Cells(codes=np.zeros(len(raw.rows), np.int32), texts=texts).tidied()
+            raw = replace(raw, names=[*raw.names, name], columns=[*raw.columns, cells])
+    return raw
 
 
-def _byte_ranges(path: Path, name: str, request: Request) -> list[Part]:
+def _parts_of(path: Path, name: str, request: Request) -> list[FilePart]:
+    reader = reader_for(path)
+    if reader is read_parquet:
+        runs = row_group_runs(path, PART_ROWS, PART_BYTES)
+        return [FilePart(path=path, file=name, start=start, stop=stop, parquet=True) for start, stop in runs]
+    if reader is not read_delimited:
+        raise ReportgenError(f"`engine: dask` reads Parquet and CSV files, and {name} is neither.")
     if not has_ranges(path):
-        return [Part(path, name)]
-    stream = Stream(path, request.encoding)
-    dialect = find_dialect(stream, request)
-    if dialect is None:
-        return []
+        return [FilePart(path=path, file=name)]
+    file = TextFile(path, request)
+    dialect = find_dialect(file, request)
     size = min(PART_BYTES, int(PART_ROWS * dialect.bytes_per_row))
-    spans = stream.ranges(dialect.start, stream.size, size, dialect.separator)
-    return [Part(path, name, start, stop, dialect=dialect) for start, stop in spans]
+    spans = file.ranges(dialect.start, file.size, size, dialect.separator)
+    return [FilePart(path=path, file=name, start=start, stop=stop, dialect=dialect) for start, stop in spans]
 
 
-def _stored_numbers(part: Part) -> dict[str, Tally | None]:
-    """For each Parquet column, its tally if the footer gives it away, which it does for numbers and dates."""
-    import pyarrow.parquet as pq
-
-    metadata = pq.read_metadata(part.path)
-    schema = metadata.schema.to_arrow_schema()
-    values: Counter[str] = Counter()
-    long = set()
-    for group in map(metadata.row_group, range(part.start, part.stop or 0)):
-        for chunk in map(group.column, range(group.num_columns)):
-            values[chunk.path_in_schema] += group.num_rows - (getattr(chunk.statistics, "null_count", 0) or 0)
-            if isinstance(largest := getattr(chunk.statistics, "max", None), int) and largest >= EXACT_UP_TO:
-                long.add(chunk.path_in_schema)
-    tallies: dict[str, Tally | None] = {}
-    for name, column in zip(column_names(schema), schema, strict=True):
-        dated = pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
-        stored = (
-            dated
-            or (pa.types.is_integer(column.type) and column.name not in long)
-            or pa.types.is_floating(column.type)
-        )
-        tallies[name] = Tally(Counter(stored=values[column.name], dated=dated)) if stored else None
-    return tallies
-
-
-def _read(part: Part, request: Request, only: Collection[str] | None) -> Raw:
+def _read(part: FilePart, request: Request, only: Collection[str] | None) -> RawTable:
     if part.parquet:
-        return replace(read_parquet(part.path, range(part.start, part.stop or 0), only), source=part.file)
-    stream = Stream(part.path, request.encoding)
-    dialect = part.dialect or find_dialect(stream, request)
-    if dialect is None:
-        return Raw(part.file, (), (), np.zeros(0, int))
-    raw = read_range(stream, dialect, part.start or dialect.start, part.stop or stream.size, request, only)
+        return replace(read_parquet(part.path, request, slice(part.start, part.stop), only), source=part.file)
+    file = TextFile(part.path, request, part.dialect.table.encoding if part.dialect else None)
+    dialect = part.dialect or find_dialect(file, request)
+    raw = read_range(file, dialect, (part.start or dialect.start, part.stop or file.size), request, only)
     return replace(raw, source=part.file)

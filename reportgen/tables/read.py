@@ -1,72 +1,181 @@
-"""A file or a DataFrame in, a typed table out."""
+"""A source in, a typed table out, in three steps: scan its cells, settle one layout, build the table."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from reportgen.errors import ReportgenError
-from reportgen.tables.cells import Cells, Raw
-from reportgen.tables.layout import build, settle_styles, survey, unmarked
+from reportgen.errors import ReportgenError, suggestion
+from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.memory import too_large
-from reportgen.tables.readers import format_of, is_pattern, reading
-from reportgen.tables.readers.columnar import read_feather, read_parquet
-from reportgen.tables.readers.delimited import read_delimited
+from reportgen.tables.names import find_column, own_names, used_names
+from reportgen.tables.readers import read_file
 from reportgen.tables.readers.frames import read_frame
-from reportgen.tables.readers.labelled import read_labelled
-from reportgen.tables.readers.workbooks import read_workbook
-from reportgen.tables.table import Request, Table
+from reportgen.tables.table import Conventions, Header, Note, Request, Table
+from reportgen.tables.types.convert import convert
+from reportgen.tables.types.inference import ColumnFormat, infer_formats
+from reportgen.tables.types.tally import Tally, combined, tally_of
 
-_READERS: dict[str, Callable[[Path, Request], Raw]] = {
-    "text": read_delimited,
-    "workbook": read_workbook,
-    "parquet": lambda path, _: read_parquet(path),
-    "feather": lambda path, _: read_feather(path),
-    "stata": partial(read_labelled, stata=True),
-    "spss": partial(read_labelled, stata=False),
-}
+
+@dataclass(frozen=True)
+class Scan:
+    """What one run of rows shows."""
+
+    table: RawTable  # emptied of its cells, and of all but one of its rows
+    tallies: Mapping[str, Tally]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How each usable column is read. It travels with every Dask task, so it holds nothing for each part."""
+
+    columns: Mapping[str, ColumnFormat]
+    notes: tuple[Note, ...]
+    set_aside: int
+    conventions: Conventions
+    request: Request
+
+    @property
+    def headers(self) -> dict[str, Header]:
+        return {name: column.header for name, column in self.columns.items()}
 
 
 def read_table(request: Request, frame: Any = None) -> Table:
     """Every usable column of `frame`, a pandas or polars DataFrame, or else of the file at `request.path`."""
-    raw = _read_file(request) if frame is None else read_frame(frame)
+    raw = read_file(request) if frame is None else read_frame(frame)
     try:
-        raw = unmarked(raw, request)
-        styles = settle_styles([survey(raw, request)], request)
-        return build(raw, styles, styles.columns)
+        raw = raw.emptied(request.missing)
+        layout = settle_layout([scan(raw, request)], request)
+        return build(raw, layout, layout.columns)
     except MemoryError:
         raise too_large(raw.source) from None
 
 
 def read_as_stored(request: Request, frame: Any = None) -> pd.DataFrame:
     """The same rows with every column, usable or not, and no guess about its cells: for passing them on."""
-    raw = _read_file(request) if frame is None else read_frame(frame)
+    raw = read_file(request) if frame is None else read_frame(frame)
     kept = [(name, cells) for name, cells in zip(raw.names, raw.columns, strict=True) if cells is not None]
     series = [pd.Series(_as_stored(cells), name=name) for name, cells in kept if name or cells.filled().any()]
     return pd.concat(series, axis=1)
 
 
+def scan(raw: RawTable, request: Request) -> Scan:
+    used = used_names(request, raw.names)
+    columns = zip(raw.names, raw.columns, strict=True)
+    tallies = {name: tally_of(cells, name in used) for name, cells in columns if name and cells is not None}
+    return Scan(table=replace(raw, columns=(), rows=raw.rows[-1:].copy()), tallies=tallies)
+
+
+def settle_layout(scans: Sequence[Scan], request: Request) -> Layout:
+    tables = [found.table for found in scans]
+    notes = [note for table in tables for note in table.notes] + list(_row_notes(tables))
+    filled = [found for found in scans if len(found.table.rows)]
+    if not filled:
+        raise ReportgenError(f"{tables[0].source} is empty: it has no rows of data.")
+    first, tallies = filled[0].table, _shared_columns(filled, request)
+    used, named = used_names(request, first.names), own_names(request.used, first.names)
+    if not request.encoding:
+        notes += _encoding_notes(tables, [tally for name, tally in tallies.items() if name in used])
+    empty = [name for name, tally in tallies.items() if not (tally.stored or tally.texts or name in named)]
+    notes += [Note(f"'{name}' has no values and is left out.", column=name) for name in empty if name in used]
+    columns = infer_formats({name: tallies[name] for name in tallies if name not in empty}, first, request)
+    notes += [Note(f"In '{name}', {text}", column=name) for name in columns for text in columns[name].notes]
+    conventions = {name: column.convention() for name, column in columns.items()}
+    return Layout(
+        columns=columns,
+        notes=tuple(dict.fromkeys(notes)),
+        set_aside=sum(table.set_aside for table in tables),
+        conventions=Conventions(encoding=first.encoding, sheet=first.sheet, columns=conventions),
+        request=request,
+    )
+
+
+def build(raw: RawTable, layout: Layout, names: Iterable[str]) -> Table:
+    cells = dict(zip(raw.names, raw.columns, strict=True))
+    columns = {}
+    for name in names:
+        # Only a file with no rows can lack a column that has a format.
+        own = cells.get(find_column(name, cells) or "") or Cells(numbers=np.zeros(0))
+        columns[name] = convert(own, layout.columns[name], name, raw)
+    return Table(
+        columns=columns,
+        headers={name: layout.columns[name].header for name in columns},
+        rows=raw.rows,
+        notes=layout.notes,
+        set_aside=raw.set_aside,
+        conventions=layout.conventions,
+    )
+
+
+def _shared_columns(scans: Sequence[Scan], request: Request) -> dict[str, Tally]:
+    """The combined tally of each column that every scan has, under its name in the first."""
+    usable = [_usable(found, request) for found in scans]
+    used = used_names(request, scans[0].table.names)
+    tallies = {}
+    for name in usable[0]:
+        each = [own.get(find_column(name, own) or "") for own in usable]
+        if all(each):
+            tallies[name] = combined(filter(None, each))
+        elif name in used:
+            raise ReportgenError(f"{scans[each.index(None)].table.source} has no column '{name}'.")
+    return tallies
+
+
+def _usable(found: Scan, request: Request) -> dict[str, Tally]:
+    """The tallies of the columns whose names do not repeat. Every column that the spec uses must be one."""
+    source, repeats = found.table.source, Counter(filter(None, found.table.names))
+    for name in request.used:
+        if find_column(name, repeats) is None:
+            hint = suggestion(name, repeats) if repeats else "It has no named columns at all."
+            raise ReportgenError(f"{source} has no column '{name}'. {hint}")
+    for name in sorted(used_names(request, found.table.names)):
+        if repeats[name] > 1:
+            raise ReportgenError(f"{source} has {repeats[name]} columns named '{name}'. Rename all but one.")
+        if name not in found.tallies:
+            raise ReportgenError(f"{source}: column '{name}' does not hold numbers, labels or dates.")
+    return {name: tally for name, tally in found.tallies.items() if repeats[name] == 1}
+
+
+def _encoding_notes(tables: Sequence[RawTable], used: Sequence[Tally]) -> Iterator[Note]:
+    """A wrong guess shows only in text beyond ASCII, so the note gives some, but none of an unused column."""
+    for encoding in sorted({table.encoding or "utf_8" for table in tables} - {"utf_8"}):
+        text = f"The text is read as {encoding.replace('_', '-').upper()}"
+        labels = [*tables[0].names, *(label for tally in used for label, _ in tally.labels.most_common())]
+        if example := next((label for label in labels if not label.isascii()), None):
+            text += f", which gives '{example[:80]}'"
+        yield Note(f"{text}. If that is wrong, set data.encoding.", announce=True)
+
+
+def _row_notes(tables: Sequence[RawTable]) -> Iterator[Note]:
+    """One note for each file and remark, however many blocks made it. A fatal one stops the build."""
+    gathered = defaultdict(list)
+    for table in tables:
+        for note in table.row_notes:
+            if len(note.rows):
+                gathered[table.source, note.text, note.fatal].append(note.rows)
+    several = len({table.source for table in tables}) > 1
+    for (source, text, fatal), runs in gathered.items():
+        rows = _listed(np.concatenate(runs))
+        if fatal:
+            raise ReportgenError(f"{source}, {rows}: {text}")
+        yield Note(f"{source}, {rows}: {text}" if several else f"{rows.capitalize()}: {text}")
+
+
+def _listed(rows: np.ndarray) -> str:
+    if len(rows) == 1:
+        return f"row {rows[0]}"
+    if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
+        return f"rows {rows[0]} to {rows[-1]}"
+    *leading, last = rows if len(rows) <= 8 else [*rows[:8], f"{len(rows) - 8:,} more"]
+    return f"rows {', '.join(map(str, leading))} and {last}"
+
+
 def _as_stored(cells: Cells) -> Any:
-    if cells.codes is None or not len(cells.texts):
-        numbers = cells.values(np.full(len(cells.texts), np.nan))
-        return pd.to_datetime(np.round(numbers * 86_400), unit="s") if cells.dated else numbers
-    if cells.numbers is None:
+    if len(cells.texts):
+        cells = cells.labelled()
         return pd.Categorical.from_codes(cells.codes, cells.texts.to_pylist())
-    return pd.Categorical([cells.shown(i) or None for i in range(len(cells))])
-
-
-def _read_file(request: Request) -> Raw:
-    path = request.path
-    if path is None:
-        raise ReportgenError("There is no data. Name a file under data.path, or pass a DataFrame.")
-    with reading(path):
-        if path.is_dir() or (is_pattern(path) and not path.exists()):
-            raise ReportgenError(
-                f"'{path.name}' is a folder or a pattern. To read many files, set `engine: dask`."
-            )
-        return _READERS[format_of(path)](path, request)
+    numbers = cells.values(np.empty(0))
+    return pd.to_datetime(np.round(numbers * 86_400), unit="s") if cells.stated.kind == "date" else numbers

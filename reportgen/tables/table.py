@@ -1,7 +1,5 @@
 """What a reader is asked for, and the typed table that it gives back."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +10,24 @@ import numpy as np
 # float64 with NaN for missing (a date is days since 1970, as in R), or a pandas.Categorical of str.
 Column: TypeAlias = Any
 Kind = Literal["number", "category", "date"]
+# The two ways to read 1.200, and the two ways to read 01/02/2024.
+Reading = Literal[".", ",", "day-first", "month-first"]
+
+
+@dataclass(frozen=True)
+class ColumnConvention:
+    reading: Reading | None = None  # None: nothing in the file showed it
+    unit: str | None = None
+    labels: frozenset[str] = frozenset()  # those, such as NA, that elsewhere mean a missing value
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What was settled for one file, by which to read another of its kind."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    columns: Mapping[str, ColumnConvention] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -30,6 +46,7 @@ class Request:
     uses_all: bool = False  # the formula has `.`
     every_row: bool = False  # set none aside, for output that must line up with its input
     types: Mapping[str, Kind] = field(default_factory=dict)
+    like: Conventions | None = None  # the fitted file's, which settle what this one leaves open
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,7 @@ class Header:
     kind: Kind
     label: str | None = None
     unit: str | None = None
+    codes: Mapping[str, str] = field(default_factory=dict)  # a Stata or SPSS category's code -> its label
 
 
 @dataclass(frozen=True)
@@ -47,6 +65,7 @@ class Note:
 
     text: str
     column: str | None = None
+    announce: bool = False  # the terminal must print it too
 
 
 @dataclass(frozen=True)
@@ -55,3 +74,5 @@ class Table:
     headers: Mapping[str, Header]
     rows: np.ndarray  # the number that the user sees for each row in their own file
     notes: tuple[Note, ...] = ()
+    set_aside: int = 0  # rows below the header that are neither empty nor data
+    conventions: Conventions = Conventions()

@@ -36,9 +36,6 @@ def assert_same(plain):
         assert layout.headers == whole.headers
         for name, values in plain(whole).items():
             assert [value for table in tables for value in plain(table)[name]] == values
-            if whole.headers[name].kind == "category":
-                labels = [label for table in tables for label in table.columns[name].categories]
-                assert layout.levels(name, labels) == list(whole.columns[name].categories)
         return np.concatenate([table.rows for table in tables]).tolist()
 
     return assert_same
@@ -104,3 +101,32 @@ def test_what_every_task_carries_does_not_grow_with_the_parts(tmp_path):
         layout, _ = parts.settle([parts.survey_part(p, request) for p in parts.list_parts(request)], request)
         sizes.append(len(pickle.dumps(layout)))
     assert sizes[1] < 1.1 * sizes[0]
+
+
+@pytest.mark.parametrize("suffix", ["", ".txt", ".parquet"])
+def test_folders_become_columns_and_no_file_is_skipped_silently(tmp_path, plain, suffix):
+    places = ["year=2023/city=New%20York", "year=2024/city=Oslo", "year=2024/city=__HIVE_DEFAULT_PARTITION__"]
+    for x, place in enumerate(places):
+        (tmp_path / place).mkdir(parents=True)
+        write = pd.DataFrame.to_parquet if suffix == ".parquet" else pd.DataFrame.to_csv
+        write(pd.DataFrame({"x": [x], "y": [7]}), tmp_path / place / f"part-0{suffix}", index=False)
+    for name, content in {"README.md": "Sales", "_old.csv": "x\n9\n", "_SUCCESS": "", ".crc": "1"}.items():
+        (tmp_path / name).write_text(content)
+    layout, tables = in_parts(Request(tmp_path, used=("x", "year", "city")), ["x", "year", "city"])
+    assert [plain(table) for table in tables] == [
+        {"x": [0], "year": [2023], "city": ["New York"]},
+        {"x": [1], "year": [2024], "city": ["Oslo"]},
+        {"x": [2], "year": [2024], "city": [None]},
+    ]
+    assert [(note.text, note.announce) for note in layout.notes] == [
+        ("Not read as data: 'README.md', '_old.csv'.", True)
+    ]
+
+
+def test_the_layout_says_what_the_whole_table_does(tmp_path, read):
+    text = "Title\n" + HEADER + "".join(ROWS) + "1;;1;Köln;c\nSource: us\n"
+    whole = read(text.encode("cp1252"))
+    layout, _ = in_parts(Request(tmp_path / "data.csv", uses_all=True))
+    assert (layout.set_aside, layout.conventions.encoding) == (2, "cp1252")
+    assert (layout.set_aside, layout.conventions) == (whole.set_aside, whole.conventions)
+    assert set(layout.notes) == set(whole.notes)

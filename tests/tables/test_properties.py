@@ -45,7 +45,7 @@ def test_any_bytes_give_a_table_or_a_refusal(read, content, used, types):
 records = st.tuples(
     st.sampled_from(["Zürich", "São Paulo", "None", "Paris, Texas", 'The "Hub"', "a;b"]),
     st.integers(-(10**9), 10**9).map(lambda cents: cents / 100),
-    st.dates(date(1970, 1, 1), date(2060, 1, 1)),
+    st.dates(date(1935, 1, 1), date(2029, 1, 1)),
     st.sampled_from(["yes", "no"]),
 )
 

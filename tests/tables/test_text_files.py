@@ -45,6 +45,12 @@ SAVED = {
     "group names": "Where,Home,Home\n" + CLEAN,
     "name in the upper row": "city,Home,\n,price,area\n" + BODY,
     "units": HEADER + "\n,$,m²\n" + BODY,
+    "years below the names": HEADER + "\n,2021,2021\n" + BODY,
+    "years and units": HEADER + "\n,2020,2021\n,%,szt\n" + BODY,
+    "survey export": HEADER
+    + '\nYour city,What did you pay?,How large?\n"{""Id"":1}","{""Id"":2}",{Q3}\n'
+    + BODY,
+    "caption with a year": CLEAN + "Source: ONS,2024\n",
     "footnotes": CLEAN + "\n1 Estimated from the last census.\nSource: ONS, 2024, table 3, page 9\n",
     "total": CLEAN + "Total,15.75,115\n",
     "total on top": HEADER + "\nAll cities,15.75,115\n" + BODY,
@@ -56,6 +62,7 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
+    "fast bzip2": bz2.compress(CLEAN.encode(), 1),
     "xz": lzma.compress(CLEAN.encode()),
     "zip": zipped(CLEAN),
 }
@@ -95,6 +102,10 @@ def test_rows_are_numbered_as_in_a_spreadsheet_and_strays_are_named(read, notes)
         "y,x,pets\n1,1,some\n2,3,none\n3,7,all\n",
         "a,b\n1,2\nNA,NA\n3,5\n",
         "title,n\nAlien,1\nBrazil,2\nStar Wars: A New Hope,4\n",
+        "channel,x,y\nPhone,1,2\nSource: shop,3,7\nSource: web,4,5\n",
+        "channel,x,y\nSource: web,1,2\nPhone,3,7\nSource: web,,5\n",
+        "year,sales\n2000,2001\n2001,2500\n2002,2700\n",
+        "time,rating\n1945,\n1945.25,87\n1945.5,82\n",
         "start,end\n2001,2002\n2003,2009\n1999,2020\n",
     ],
 )
@@ -180,8 +191,8 @@ def test_faults_in_unused_columns_stop_nothing(read):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_file_past_memory_is_refused(refusal, monkeypatch, pack):
-    monkeypatch.setattr(memory, "memory_limit", lambda: 10_000)
-    assert "engine: dask" in refusal(pack(b"a,b\n" + b"1,2\n" * 5000))
+    monkeypatch.setattr(memory, "memory_limit", lambda: 2**26)
+    assert "engine: dask" in refusal(pack(b"a,b\n" + b"1,2\n" * 5_000_000))
 
 
 def test_late_blocks_change_what_a_column_is(read, plain, monkeypatch):
@@ -194,3 +205,64 @@ def test_late_blocks_change_what_a_column_is(read, plain, monkeypatch):
         ["line 59", "é"],
     ]
     assert table.rows.tolist() == list(range(2, 63))
+
+
+def test_rows_set_aside_are_counted_and_never_quoted(read, notes):
+    table = read(f"Secret title\n{HEADER}\n,EUR,sqm\n{BODY}\n{HEADER}\nTotal,15.75,115\nSource: Dr Secret\n")
+    assert (table.rows.tolist(), table.set_aside) == ([4, 5, 6, 7], 4)
+    assert [word for word in ("Secret", "EUR", "Total", "15.75") if word in notes(table)] == []
+    assert read(CLEAN).set_aside == 0
+
+
+AMOUNTS = [(312.5, 1410), (87.25, 960), (150, 2275), (41.75, 505), (230, 1190), (99.5, 730)]
+SUM, MEAN = '921,"7,070"', '153.5,"1,178.33"'
+
+
+@pytest.mark.parametrize("label", ["", "shop,"])
+@pytest.mark.parametrize("ending", [[SUM], [MEAN], [SUM, MEAN], [MEAN, SUM], ['921,"1,178.33"']])
+def test_sums_and_averages_need_no_label(read, label, ending):
+    lines = [f"{label}x,y", *(f'{label}{x},"{y:,}"' for x, y in AMOUNTS)]
+    table = read("\n".join([*lines, *(label[-1:] + row for row in ending)]))
+    assert (len(table.rows), table.set_aside) == (len(AMOUNTS), len(ending))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(2**n, 3 * 2**n) for n in range(14)],
+        [(1, 5), *((2**n, 5 * 2**n) for n in range(6))],
+        [(0, 0, 1), (0, 1, 0), (1, 0, 0), (0, 0, 0), (1, 1, 0)],
+        [(1, 5), (5, 1), (2, 4), (4, 2), (3, 3)],
+        [(100, 20, 61.2), (200, 20, 70.4), (100, 80, 66.1), (200, 80, 79.9), (150, 50, 72.3)],
+    ],
+    ids=["doubling", "exact doubling", "dummies", "middle of a scale", "centre of a design"],
+)
+def test_a_last_row_that_sums_up_by_its_nature_is_kept(read, rows):
+    lines = ["abc"[: len(rows[0])], *rows]
+    assert len(read("\n".join(",".join(map(str, line)) for line in lines)).rows) == len(rows)
+
+
+@pytest.mark.parametrize("page", ["<table>\n<tr>", "\ufeff\n<!DOCTYPE html>", "MIME-Version: 1.0"])
+def test_a_web_page_saved_as_a_workbook(refusal, page):
+    assert "a web page" in refusal(page, "export.xls")
+
+
+def test_content_outranks_a_packed_files_extension(read, plain):
+    assert plain(read(CLEAN, "data.csv.gz")) == TABLE
+
+
+def test_one_encoding_serves_the_whole_file(read, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 50_000)
+    table = read(("city,n\n" + "Zürich,1\n" * 40_000).encode() + b"Bern\x92s,2\n" + "Zürich,3\n".encode())
+    assert list(table.columns["city"].categories) == ["Bern’s", "ZÃ¼rich"]
+    (note,) = table.notes
+    assert note.announce and "CP1252, which gives 'ZÃ¼rich'" in note.text
+
+
+def test_the_encoding_note_shows_no_unused_column(read, notes):
+    text = "patient,town,n\nRenée,Köln,1\nJosé,Bonn,2\n".encode("cp1252")
+    assert "'Köln'" in notes(read(text, used=("town", "n")))
+    assert (
+        notes(read(text, used=("n",))) == "The text is read as CP1252. If that is wrong, set data.encoding."
+    )
+    assert read(text, encoding="cp1252").notes == ()

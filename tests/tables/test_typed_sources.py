@@ -1,5 +1,5 @@
 import sys
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -23,6 +23,7 @@ NOON = datetime(2024, 1, 31, 12)
         (pd.Series([1, None], dtype="Int8"), [1, None]),
         (pd.Series([1.5, None], dtype="double[pyarrow]"), [1.5, None]),
         (pd.Series([1.5, None], dtype="Sparse[float]"), [1.5, None]),
+        (pd.Series([0.2, 12345.67, 0, None], dtype="float32"), [0.2, 12345.67, 0, None]),
         (pd.Series([Decimal("0.1"), None]), [0.1, None]),
         (pd.Series([Decimal("0.1"), None], dtype=pd.ArrowDtype(pa.decimal128(5, 2))), [0.1, None]),
         (pd.Series(["1.5", "?"]), [1.5, None]),
@@ -133,11 +134,62 @@ def test_two_sheets_with_the_columns_need_a_choice(workbook, read, refusal, plai
     )
 
 
-def test_a_cell_in_the_far_corner_is_refused(workbook, refusal, tmp_path):
+def test_a_sheets_position_may_come_as_text(workbook, read, plain):
+    workbook(Old=[["x"], [1]], New=[["x"], [3]])
+    assert plain(read(None, "a.xlsx", sheet="3")) == {"x": [3]}
+
+
+@pytest.mark.parametrize("corner", ["XFD1048576", "XFD3000", "Z1000000"])
+def test_a_cell_in_the_far_corner_is_refused(workbook, read, refusal, plain, tmp_path, corner):
     book = workbook(Data=[["x", "y"], [1, 2]])
-    book["Data"]["XFD1048576"] = "here"
+    book["Data"][corner].number_format = "0%"
     book.save(tmp_path / "a.xlsx")
-    assert "XFD1048576" in refusal(None, "a.xlsx")
+    assert plain(read(None, "a.xlsx")) == {"x": [1], "y": [2]}
+    book["Data"][corner] = "here"
+    book.save(tmp_path / "a.xlsx")
+    assert corner in refusal(None, "a.xlsx")
+
+
+@pytest.fixture
+def formatted(workbook, tmp_path):
+    """Save a column x, in which each cell is a value and its number format."""
+
+    def formatted(*cells):
+        book = workbook(Data=[["Title"], [], [None, "n", "x"]])
+        for row, (value, shown) in enumerate(cells, 4):
+            book["Data"].cell(row, 2, row)
+            book["Data"].cell(row, 3, value).number_format = shown
+        book.save(tmp_path / "a.xlsx")
+
+    return formatted
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        ([(0.097, "0.0%"), (0.07, "0%"), (1, "0.00%"), (0, "General")], [9.7, 7, 100, 0], "%"),
+        ([(0.5, "0%"), ("n/a", "0%"), (None, "0%"), ("=1/2", "0%")], [50, None, None, None], "%"),
+        ([(9.7, '0.0"%"'), (7, r"0\%")], [9.7, 7], None),
+        ([(timedelta(hours=25.5), "[h]:mm:ss"), (time(1, 15), "h:mm")], [25.5, 1.25], "hours"),
+    ],
+)
+def test_cells_are_read_as_shown(formatted, read, plain, cells, values, unit):
+    formatted(*cells)
+    table = read(None, "a.xlsx", used=("x",))
+    assert (plain(table)["x"], table.headers["x"].unit) == (values, unit)
+
+
+def test_a_bare_number_among_percentages_is_refused(formatted, refusal):
+    formatted((0.05, "0%"), (0.06, "0%"), (7, "General"))
+    assert "row 6, column 'x': '7' has the unit 'none'" in refusal(None, "a.xlsx")
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(workbook, read, plain, tmp_path):
+    book = workbook(Data=[["g", "x"], ["North", 1], [None, 2], ["South", 4], [None, 9], [None, 5]])
+    book["Data"].merge_cells("A2:A3")
+    book["Data"].merge_cells("A4:A5")
+    book.save(tmp_path / "a.xlsx")
+    assert plain(read(None, "a.xlsx"))["g"] == ["North", "North", "South", "South", None]
 
 
 def test_ods(read, plain, tmp_path):
@@ -156,7 +208,67 @@ def test_labels_of_stata_and_spss(read, plain, tmp_path, name, write):
     assert plain(table) == {"size": ["large", "small", "small"], "age": [30, None, 40]}
     assert list(table.columns["size"].categories) == ["small", "large"]
     assert table.headers["size"].label == "Size of firm"
-    assert plain(read(None, name, types={"size": "number"}))["size"] == [10, 2, 2]
+    assert plain(read(None, name, missing=(99,), types={"size": "number"}))["size"] == [10, 2, 2]
+
+
+@pytest.fixture
+def survey(tmp_path):
+    def survey(values, labels):
+        frame = pd.DataFrame({"k": np.array(values, float), "n": 1.0})
+        pyreadstat.write_sav(frame, str(tmp_path / "a.sav"), variable_value_labels={"k": labels})
+
+    return survey
+
+
+def test_codes_and_their_labels(survey, read, plain):
+    survey([1, 2, 4, 9], {1: "North", 2: "Other", 4: "Other", 9: "Don't know"})
+    codes = {"1": "North", "2": "Other (2)", "4": "Other (4)", "9": "Don't know"}
+    table = read(None, "a.sav")
+    assert (table.headers["k"].codes, plain(table)["k"]) == (codes, list(codes.values()))
+    scale = read(None, "a.sav", missing=("don't know",), types={"k": "number"})
+    assert (scale.headers["k"].codes, plain(scale)["k"]) == ({}, [1, 2, 4, None])
+
+
+@pytest.mark.parametrize(("code", "label"), [(999, "Refused"), (-9, "Keine Angabe"), (41, "No answer")])
+def test_a_labelled_code_is_no_amount(survey, read, refusal, plain, code, label):
+    survey([30, code, 40], {code: label})
+    assert f"'{label}' would count as an amount. List the label under data.missing" in refusal(None, "a.sav")
+    assert plain(read(None, "a.sav", missing=(label,)))["k"] == [30, None, 40]
+    assert list(read(None, "a.sav", used=("n",)).columns) == ["n"]
+
+
+def test_labelled_amounts_are_kept(survey, read, plain):
+    survey([1, 2, 4, 5], {1: "Not at all", 5: "Very"})
+    assert plain(read(None, "a.sav"))["k"] == [1, 2, 4, 5]
+    survey([30, 89], {89: "89 or older"})
+    assert plain(read(None, "a.sav", types={"k": "number"}))["k"] == [30, 89]
+
+
+@pytest.mark.parametrize(
+    ("display", "stored", "day"),
+    [
+        ("%tm", 541, date(2005, 2, 1)),
+        ("%tq", -1, date(1959, 10, 1)),
+        ("%th", 3, date(1961, 7, 1)),
+        ("%tw", 53, date(1961, 1, 8)),
+        ("%tdDD/NN/CCYY", 366, date(1961, 1, 1)),
+        ("%tc", 86_400_000, date(1960, 1, 2)),
+        *[
+            (display, (date(2013, 10, 1) - date(1582, 10, 14)).total_seconds(), date(2013, 10, 1))
+            for display in ("QYR8", "MOYR8", "EDATE10", "DATETIME20")
+        ],
+    ],
+)
+def test_dates_of_stata_and_spss(read, plain, tmp_path, display, stored, day):
+    name, write = ("a.dta", pyreadstat.write_dta) if "%" in display else ("a.sav", pyreadstat.write_sav)
+    write(pd.DataFrame({"t": [stored, np.nan]}), str(tmp_path / name), variable_format={"t": display})
+    table = read(None, name)
+    assert (table.headers["t"].kind, plain(table)["t"]) == ("date", [(day - date(1970, 1, 1)).days, None])
+
+
+def test_single_precision_in_stata(read, plain, tmp_path):
+    pd.DataFrame({"dose": np.float32([0.2, -99.9])}).to_stata(tmp_path / "a.dta", write_index=False)
+    assert plain(read(None, "a.dta", missing=(-99.9,))) == {"dose": [0.2, None]}
 
 
 def test_stata_without_its_extra(refusal, monkeypatch):

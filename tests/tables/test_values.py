@@ -23,6 +23,10 @@ def column(*cells, separator="\t"):
         (["$1,200.50 ", "-$3", "($4)", "$(5)", "6"], [1200.5, -3, -4, -5, 6], "$"),
         (["1,5 €", "2 €"], [1.5, 2], "€"),
         (["Rs. 5", "Rs. 7.5"], [5, 7.5], "Rs"),
+        ([" $ -   ", " $ 1,363.10 ", " $ (2.00)"], [0, 1363.1, -2], "$"),
+        (["- €", "1,5 €"], [0, 1.5], "€"),
+        (["Rp1.429.000", "Rp 950"], [1429000, 950], "Rp"),
+        (["1.333", "2", "1.667"], [1.333, 2, 1.667], None),
         (["9.7%", "-1 %", "0"], [9.7, -1, 0], "%"),
         (["1.5 kg", "2kg"], [1.5, 2], "kg"),
         (["1", "?", "...", "NA", "#DIV/0!", "-", ""], [1, *[None] * 6], None),
@@ -38,6 +42,8 @@ def test_numbers(read, plain, cells, values, unit):
     ("cells", "words"),
     [
         (["1,234", "5,678"], ["row 2", "'1,234'", "data.decimal"]),
+        (["951", "1.027"], ["row 3", "'1.027'", "data.decimal"]),
+        (["1", "2,3", "1,3"], ["row 3", "'2,3'", "data.decimal", "variables.x.type"]),
         (["1.5", "2.5", "3,5"], ["row 4", "'3,5'", "data.decimal"]),
         (
             ["1", "about 2", "3"],
@@ -80,6 +86,10 @@ def test_doubts_are_settled_by_the_spec_or_by_other_columns(read, refusal, plain
         ],
         *[(cell, 0) for cell in ("31 Jan 2024", "31-Jan-24", "January 31st, 2024", "Wed, 31 Jan 2024")],
         *[(cell, 1) for cell in ("01.02.2024", "2024-02", "February 2024", "02/2024")],
+        *[(cell, -30) for cell in ("2024Q1", "2024-Q1", "Q1 2024", "Jan-24", "2024 Jan", "2024m1")],
+        ("2023 Q4", -122),
+        ("Sept 2023", -152),
+        ("2024/01/31 6:00:00 PM GMT+5:30", 0.75),
         ("2024-01-31T18:00:00+02:00", 0.75),
         ("1/31/2024 6:00 PM", 0.75),
         ("1/31/2024 12:00 AM", 0),
@@ -88,6 +98,17 @@ def test_doubts_are_settled_by_the_spec_or_by_other_columns(read, refusal, plain
 def test_dates(read, plain, cell, days):
     table = read(column(cell))
     assert (table.headers["x"].kind, plain(table)["x"]) == ("date", [DAY + days])
+
+
+def test_years_of_two_digits(read, refusal, plain, notes):
+    table = read(column("03/03/59", "31/01/24"))
+    assert plain(table)["x"] == [(date(1959, 3, 3) - date(1970, 1, 1)).days, DAY]
+    assert "1930 to 2029" in notes(table)
+    assert "row 2, column 'x': '31/01/28' could be in the 1900s" in refusal(column("31/01/28", "31/01/31"))
+
+
+def test_months_are_not_seasons(read):
+    assert read(column("2008-09", "2008-10")).headers["x"].kind == "date"
 
 
 def test_numbers_are_dates_only_when_declared(read, plain, notes):
@@ -105,6 +126,11 @@ def test_numbers_are_dates_only_when_declared(read, plain, notes):
         (["ja", "nein"], ["nein", "ja"], ""),
         (["None", "Twin", "NA"], ["None", "Twin"], "'NA' is read as missing"),
         (["NA", "US", "GB"], ["GB", "NA", "US"], "'NA' is read as a code"),
+        (["NA", "LATAM", "ASIA"], ["ASIA", "LATAM", "NA"], "'NA' is read as a code"),
+        (["NA", "Europe", "Other"], ["Europe", "NA", "Other"], "'NA' is read as a code"),
+        (["NA", "Europe", "North America"], ["Europe", "North America"], "'NA' is read as missing"),
+        (["NA", "HIGH", "LOW"], ["HIGH", "LOW"], "'NA' is read as missing"),
+        (["2008-09", "2011-12", "2012-13"], ["2008-09", "2011-12", "2012-13"], ""),
         (["+", "-"], ["+", "-"], ""),
         (["02139", "10001", "9"], ["9", "02139", "10001"], "leading zeros"),
         ([10**18 + 1, 10**18 + 2], [str(10**18 + 1), str(10**18 + 2)], "too long"),
@@ -131,6 +157,8 @@ def test_declared_types(read, plain):
         "10",
     ]
     assert plain(read(column("007", "010"), types={"x": "number"}))["x"] == [7, 10]
+    scale = column("1 - Poor", "2", "3=Good", "4. Superb", "NA")
+    assert plain(read(scale, types={"x": "number"}))["x"] == [1, 2, 3, 4, None]
     assert plain(read(column("yes", "no"), types={"x": "number"}))["x"] == [1, 0]
 
 

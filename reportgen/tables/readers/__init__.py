@@ -1,57 +1,65 @@
-"""What kind of file a path holds, and the one error for any file that cannot be read."""
-
-from __future__ import annotations
+"""A file in, its cells out: the reader for each format, and the one error for a file that cannot be read."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from reportgen.errors import ReportgenError, suggestion
+from reportgen.tables.cells import RawTable
+from reportgen.tables.matching import matches
 from reportgen.tables.memory import too_large
+from reportgen.tables.readers.columnar import read_feather, read_parquet
+from reportgen.tables.readers.delimited import read_delimited
+from reportgen.tables.readers.labelled import read_labelled
+from reportgen.tables.readers.workbooks import read_workbook
+from reportgen.tables.table import Request
 
+Reader = Callable[[Path, Request], RawTable]
 # The content decides, since exports often carry the wrong extension.
-_SIGNATURES = {
-    b"PAR1": "parquet",
-    b"ARROW1": "feather",
-    b"FEA1": "feather",
-    b"\xd0\xcf\x11\xe0": "workbook",
-    b"$FL2": "spss",
-    b"$FL3": "spss",
-    b"<stata_dta>": "stata",
+_SIGNATURES: dict[bytes, Reader] = {
+    b"PAR1": read_parquet,
+    b"ARROW1": read_feather,
+    b"FEA1": read_feather,
+    b"\xd0\xcf\x11\xe0": read_workbook,
+    b"$FL": read_labelled,
+    b"<stata_dta>": read_labelled,
 }
-# Old Stata files have no signature, and a damaged file should not be taken for text.
-_EXTENSIONS = {".dta": "stata", ".sav": "spss", ".parquet": "parquet", ".feather": "feather"}
-_NOT_TABLES = {
-    b"%pdf": "a PDF",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "XML",
-    b'[{"': "JSON",
-}
+# Old Stata files have no signature, and a damaged Parquet file should not be taken for text.
+_EXTENSIONS: dict[str, Reader] = {".dta": read_labelled, ".parquet": read_parquet}
+_NOT_A_TABLE = r'(?i)^\s*(?:%pdf|<[!?]|<(?:html|head|meta|style|body|div|table)\b|mime-version:|\[?\s*\{\s*")'
 
 
-def format_of(path: Path) -> str:
+def read_file(request: Request) -> RawTable:
+    path = request.path
+    if path is None:
+        raise ReportgenError("There is no data. Name a file under data.path, or pass a DataFrame.")
+    with reading(path):
+        if is_many(path):
+            raise ReportgenError(f"'{path.name}' is a folder or a pattern, which needs `engine: dask`.")
+        return reader_for(path)(path, request)
+
+
+def is_many(path: Path) -> bool:
+    pattern = any(sign in str(path) for sign in "*?") or "[" in path.name
+    return path.is_dir() or (pattern and not path.exists())
+
+
+def reader_for(path: Path) -> Reader:
     if not path.is_file():
-        nearby = [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.parent.is_dir() else []
+        nearby = [other.name for other in path.parent.glob(f"*{path.suffix}")]
         hint = suggestion(path.name, nearby) if nearby else "Check data.path, which is relative to the spec."
         raise ReportgenError(f"There is no data file '{path.name}'. {hint}")
     with path.open("rb") as file:
-        start = file.read(16)
-    if not start:
-        return "text"
-    for signature, what in _NOT_TABLES.items():
-        if start.lower().startswith(signature):
-            raise ReportgenError(f"{path.name} is {what}, not a table. Save the table as CSV or xlsx.")
+        start = file.read(64)
+    if matches([start.decode("utf-8-sig", "ignore")], _NOT_A_TABLE)[0]:
+        raise ReportgenError(f"{path.name} is a web page, XML, JSON or a PDF. Save its table as CSV or xlsx.")
     if start.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(path) as archive:
-            return "workbook" if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()) else "text"
-    by_content = (name for signature, name in _SIGNATURES.items() if start.startswith(signature))
-    return next(by_content, _EXTENSIONS.get(path.suffix.lower(), "text"))
-
-
-def is_pattern(path: Path) -> bool:
-    return any(sign in str(path) for sign in "*?") or ("[" in path.name and not path.exists())
+            if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
+                return read_workbook
+    by_content = (reader for signature, reader in _SIGNATURES.items() if start.startswith(signature))
+    return next(by_content, _EXTENSIONS.get(path.suffix.lower(), read_delimited) if start else read_delimited)
 
 
 @contextmanager
@@ -64,7 +72,5 @@ def reading(path: Path) -> Iterator[None]:
     except MemoryError:
         raise too_large(path.name) from None
     except BaseException as error:  # a panic in calamine is not an Exception
-        reason = getattr(error, "strerror", None) or str(error).replace(str(path), path.name)
-        raise ReportgenError(
-            f"{path.name} cannot be read ({reason[:200].strip()}). If it is damaged, save it again."
-        ) from error
+        reason = getattr(error, "strerror", None) or str(error).replace(str(path), path.name)[:200].strip()
+        raise ReportgenError(f"{path.name} cannot be read ({reason}). If damaged, save it again.") from error

@@ -1,12 +1,10 @@
 """CSV and other separated text. Blocks go through pyarrow, and plain numbers are never kept as text."""
 
-from __future__ import annotations
-
 import csv
 import os
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,94 +12,72 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reportgen.errors import ReportgenError
-from reportgen.tables.cells import Cells, Raw, Remark, joined, text_cells
+from reportgen.tables.cells import Cells, RawTable, RowNote, joined, text_cells
 from reportgen.tables.matching import among, matches
 from reportgen.tables.memory import require_memory
-from reportgen.tables.names import declared_kinds, wanted_names
+from reportgen.tables.names import by_own_name, own_names
 from reportgen.tables.readers.dialect import Dialect, find_dialect, split_rows
-from reportgen.tables.readers.text_file import Stream
-from reportgen.tables.rows import without_strays
-from reportgen.tables.table import Note, Request
-from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.readers.text_file import Span, TextFile
+from reportgen.tables.rows import data_rows
+from reportgen.tables.table import Request
+from reportgen.tables.types.labels import MARKERS
 from reportgen.tables.types.numbers import EXACT_UP_TO
 
 _BLOCK_BYTES = 2**21
 # A point that cannot be marking thousands, as it might in 1.200.
 _DECIMAL_POINT = r"\.(?:\d{0,2}|\d{4,})$|^[-+]?(?:0|\d{4,})?\.|\..*[eE]"
+_TOO_LONG = "more cells than the header has names. Quote any that hold a separator, or set data.separator."
+_TOO_SHORT = "fewer cells than the header has names, so the last are read as missing."
+_GAPS = "fewer cells than the header has names. Write NA in the gaps, or set data.separator."
+_UNCLOSED = 'a cell opens a quote (") that is never closed, and runs on into the rows below. Mend it.'
 
 
-@dataclass(frozen=True)
-class _Block:
-    columns: dict[int, Cells]
-    size: int
-    remarks: list[Remark]  # their rows count from 0
-
-
-def read_delimited(path: Path, request: Request) -> Raw:
-    stream = Stream(path, request.encoding)
-    dialect = find_dialect(stream, request)
-    if dialect is None:
-        raise ReportgenError(f"{path.name} is empty.")
-    require_memory(stream.size * max(len(dialect.names) * 16 / dialect.bytes_per_row, 1), path.name)
-    return without_strays(read_range(stream, dialect, dialect.start, stream.size, request), request)
+def read_delimited(path: Path, request: Request) -> RawTable:
+    file = TextFile(path, request)
+    dialect = find_dialect(file, request)
+    require_memory(file.size * max(len(dialect.table.names) * 16 / dialect.bytes_per_row, 1), path.name)
+    return data_rows(read_range(file, dialect, (dialect.start, file.size), request), request)
 
 
 def read_range(
-    stream: Stream,
-    dialect: Dialect,
-    start: int,
-    stop: int,
-    request: Request,
-    only: Collection[str] | None = None,
-) -> Raw:
+    file: TextFile, dialect: Dialect, span: Span, request: Request, only: Collection[str] | None = None
+) -> RawTable:
     """The rows between two bytes. They are numbered from 1 unless they start just below the header."""
-    names = dialect.names
-    declared, chosen = declared_kinds(request, names), wanted_names(only, names)
-    # Whether each wanted column may be read as numbers straight away; a category keeps its digits as typed.
-    wanted = {i: declared.get(name) != "category" for i, name in enumerate(names) if name in chosen}
+    names = dialect.table.names
+    declared, chosen = by_own_name(request.types, names), own_names(only, names)
+    wanted = [i for i, name in enumerate(names) if only is None or name in chosen]
 
-    def read_block(span: tuple[int, int]) -> _Block:
-        texts, size, remarks = _split(stream.utf8(*span), dialect, list(wanted))
-        cells = [_cells(text, plain, request) for text, plain in zip(texts, wanted.values(), strict=True)]
-        return _Block(dict(zip(wanted, cells, strict=True)), size, remarks)
+    def read_block(block: Span) -> tuple[dict[int, Cells], int, list[RowNote]]:
+        table, notes = _parse(file.utf8(*block), dialect, wanted)
+        cells = {}
+        for i in wanted:  # a category keeps its digits as typed
+            texts = table.column(str(i)).chunk(0)
+            cells[i] = text_cells(texts) if declared.get(names[i]) == "category" else _cells(texts, request)
+        return cells, len(table), notes
 
     # Wide files take larger blocks, since each column of a block has a fixed cost.
-    spans = stream.ranges(start, stop, _BLOCK_BYTES * min(1 + len(names) // 40, 8), dialect.separator)
+    spans = file.ranges(*span, _BLOCK_BYTES * min(1 + len(names) // 40, 8), dialect.separator)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         blocks = list(pool.map(read_block, spans))
-    top = start == dialect.start
-    edges = np.cumsum([dialect.header_row * top + 1, *(block.size for block in blocks)])
-    remarked: dict[tuple[str, bool], list[np.ndarray]] = {}
-    for block, first in zip(blocks, edges, strict=False):
-        for remark in block.remarks:
-            remarked.setdefault((remark.text, remark.fatal), []).append(remark.rows + first)
-    remarks = [Remark(text, np.concatenate(rows), fatal) for (text, fatal), rows in remarked.items()]
+    top = span[0] == dialect.start
+    edges = np.cumsum([dialect.header_row + 1 if top else 1, *(size for _, size, _ in blocks)])
+    row_notes = list(dialect.table.row_notes if top else ())
+    for (_, _, notes), first in zip(blocks, edges, strict=False):
+        row_notes += [replace(note, rows=note.rows + first) for note in notes]
     columns: list[Cells | None] = [None] * len(names)
     for i in wanted:
-        columns[i] = joined([block.columns.pop(i) for block in blocks])
+        columns[i] = joined([cells.pop(i) for cells, _, _ in blocks])
         if len(blocks) > 1:  # or pyarrow keeps the blocks' memory, and every column is held twice
             pa.default_memory_pool().release_unused()
-    notes = [
-        Note(f"The text is read as {name.replace('_', '-').upper()}.") for name in sorted(stream.guessed)
-    ]
-    return Raw(
-        stream.path.name,
-        names,
-        columns,
-        np.arange(edges[0], edges[-1]),
-        (*notes, *dialect.notes),
-        (*(dialect.remarks if top else ()), *remarks),
-        dialect.separator,
-    )
+    return replace(dialect.table, columns=columns, rows=np.arange(edges[0], edges[-1]), row_notes=row_notes)
 
 
-def _split(data: bytes, dialect: Dialect, wanted: Sequence[int]) -> tuple[list[pa.Array], int, list[Remark]]:
-    """The wanted columns as text, the number of rows, and what is odd about any."""
-    separator, keys = dialect.separator, [str(i) for i in range(len(dialect.names))]
-    has_quotes = b'"' in data
-    if separator == " " or (has_quotes and f'{separator} "'.encode() in data):
-        return _split_uneven(data, dialect, wanted)
+def _parse(data: bytes, dialect: Dialect, wanted: Sequence[int]) -> tuple[pa.Table, list[RowNote]]:
+    """The wanted columns as text, named by their positions, and what is odd about any row (from 0)."""
+    separator, keys = dialect.separator, [str(i) for i in range(len(dialect.table.names))]
+    wanted = wanted or [0]  # one column at least, to count the rows by
+    if not data or separator == " " or (b'"' in data and f'{separator} "'.encode() in data):
+        return _parse_uneven(data, dialect, wanted)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -112,74 +88,48 @@ def _split(data: bytes, dialect: Dialect, wanted: Sequence[int]) -> tuple[list[p
                 column_types=dict.fromkeys(keys, pa.string()),
                 null_values=[""],
                 strings_can_be_null=True,
-                include_columns=[keys[i] for i in wanted or [0]],
+                include_columns=[keys[i] for i in wanted],
             ),
         )
     except pa.ArrowInvalid:
-        return _split_uneven(data, dialect, wanted)
-    remarks = _unclosed_quote(data, separator, len(table)) if has_quotes else []
-    columns = [table[keys[i]] for i in wanted]
-    return [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in columns], len(table), remarks
+        return _parse_uneven(data, dialect, wanted)
+    return table.combine_chunks(), _unclosed_quote(data, separator, len(table))
 
 
-def _split_uneven(
-    data: bytes, dialect: Dialect, wanted: Sequence[int]
-) -> tuple[list[pa.Array], int, list[Remark]]:
+def _parse_uneven(data: bytes, dialect: Dialect, wanted: Sequence[int]) -> tuple[pa.Table, list[RowNote]]:
     rows = list(split_rows(data.decode(), dialect.separator))
-    width = len(dialect.names)
-    named = max((i + 1 for i, name in enumerate(dialect.names) if name), default=0)
-    long = [i for i, row in enumerate(rows) if len(row) > width and "".join(row[width:]).strip()]
-    short = [i for i, row in enumerate(rows) if len(row) < named]
+    named = max((i + 1 for i, name in enumerate(dialect.table.names) if name), default=0)
+    long = np.flatnonzero([bool("".join(row[len(dialect.table.names) :]).strip()) for row in rows])
+    short = np.flatnonzero([len(row) < named for row in rows])
     spaced = dialect.separator == " "  # then nothing shows which cell is the absent one
-    remarks = [
-        *_unclosed_quote(data, dialect.separator, len(rows)),
-        Remark(
-            "more cells than the header has names. Put quotes around any cell that holds the separator, "
-            "or set data.separator or data.header_row.",
-            np.array(long, int),
-            fatal=True,
-        ),
-        Remark(
-            "fewer cells than the header has names"
-            + (
-                ". Write NA in the gaps, or set data.separator."
-                if spaced
-                else ", so the last are read as missing."
-            ),
-            np.array(short, int),
-            fatal=spaced,
-        ),
-    ]
-    columns = [
-        pa.array([row[i] or None if i < len(row) else None for row in rows], pa.string()) for i in wanted
-    ]
-    return columns, len(rows), remarks
+    notes = _unclosed_quote(data, dialect.separator, len(rows))
+    notes.append(RowNote(_TOO_LONG, rows=long, fatal=True))
+    notes.append(RowNote(_GAPS if spaced else _TOO_SHORT, rows=short, fatal=spaced))
+    columns = {str(i): [row[i] or None if i < len(row) else None for row in rows] for i in wanted}
+    return pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string()))), notes
 
 
-def _unclosed_quote(data: bytes, separator: str, size: int) -> list[Remark]:
+def _unclosed_quote(data: bytes, separator: str, size: int) -> list[RowNote]:
     """A quote that never closes swallows the rows below it, and neither parser complains."""
-    if size >= max(data.count(b"\n"), data.count(b"\r")) + (not data.endswith((b"\n", b"\r"))):
+    if b'"' not in data or size >= data.count(b"\n" if b"\n" in data else b"\r") + (data[-1] not in b"\r\n"):
         return []
-    reader, position, line = split_rows(data.decode(), separator, strict=True), 0, 0
-    while True:
+    reader = split_rows(data.decode(), separator, strict=True)
+    for position in range(size):
+        line = reader.line_num
         try:
-            if next(reader, None) is None:
-                return []
+            next(reader, None)
         except csv.Error:
             if reader.line_num > line + 1:
-                text = (
-                    'a cell opens a quote (") that is never closed, and runs on into the rows below. Mend it.'
-                )
-                return [Remark(text, np.array([position]), fatal=True)]
-        position, line = position + 1, reader.line_num
+                return [RowNote(_UNCLOSED, rows=np.array([position]), fatal=True)]
+    return []
 
 
-def _cells(texts: pa.Array, plain: bool, request: Request) -> Cells:
-    if plain and (stored := _plain_numbers(texts, request)) is not None:
+def _cells(texts: pa.Array, request: Request) -> Cells:
+    if (stored := _plain_numbers(texts, request)) is not None:
         return stored
     cells = text_cells(texts)
     marked = among(cells.texts, MARKERS)
-    if plain and marked.any() and (stored := _plain_numbers(pc.if_else(marked, None, cells.texts), request)):
+    if marked.any() and (stored := _plain_numbers(pc.if_else(marked, None, cells.texts), request)):
         markers = cells.renamed(pc.if_else(marked, cells.texts, None))
         return replace(markers, numbers=cells.values(stored.values(np.empty(0))), pointed=stored.pointed)
     return cells
@@ -192,12 +142,11 @@ def _plain_numbers(texts: pa.Array, request: Request) -> Cells | None:
         numbers = texts.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    if pc.any(pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(numbers, 1.0))).as_py():
-        return None
     pointed = b"." in (texts.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
-    if not pointed and (pc.max(numbers).as_py() or 0) >= EXACT_UP_TO:
-        return None
-    proofs = (matches(some, _DECIMAL_POINT).any() for some in (texts[:50], texts))
-    if pointed and (request.decimal == "," or not (request.decimal or any(proofs))):
-        return None
-    return Cells(numbers.to_numpy(zero_copy_only=False), pointed=pointed)
+    if pointed:
+        proofs = (matches(some, _DECIMAL_POINT).any() for some in (texts[:50], texts))
+        safe = request.decimal == "." or (not request.decimal and any(proofs))
+    else:
+        padded = pc.any(pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(numbers, 1.0))).as_py()
+        safe = not padded and (pc.max(numbers).as_py() or 0) < EXACT_UP_TO
+    return Cells(numbers=numbers.to_numpy(zero_copy_only=False), pointed=pointed) if safe else None

@@ -1,116 +1,93 @@
 """The bytes of a text file: unpacked, decoded, and cut into ranges of whole rows."""
 
-from __future__ import annotations
-
-import bz2
-import gzip
-import lzma
-import re
+import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from reportgen.decoding import decode
-from reportgen.errors import ReportgenError, quoted
-from reportgen.tables.memory import require_memory
+import pyarrow.compute as pc
+from xopen import xopen
 
+from reportgen.decoding import as_utf8, encoding_of
+from reportgen.errors import quoted
+from reportgen.tables.memory import memory_limit, require_memory
+from reportgen.tables.table import Conventions, Request
+
+Span = tuple[int, int]  # the first byte, and the one past the last
 HEAD_BYTES = 2**18
 _COPIES = 4  # of unpacked text while it is decoded and parsed
 
 
-def _only_member(packed: IO[bytes]) -> IO[bytes]:
-    archive = zipfile.ZipFile(packed)
-    names = [
-        name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")
-    ]
-    if len(names) != 1:
-        raise ValueError(f"the archive holds {quoted(names) or 'nothing'}, not one file")
-    return archive.open(names[0])
-
-
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-    b"PK\x03\x04": _only_member,
-}
-
-
-class Stream:
+class TextFile:
     """A plain file is read range by range. A packed or UTF-16 one has no ranges, so it is held whole."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
-        self.path, self.encoding = path, encoding
-        self.guessed: set[str] = set()
-        self.whole: bytes | None = None
-        self.size = path.stat().st_size
+    def __init__(self, path: Path, request: Request, encoding: str | None = None) -> None:
+        self.path = path
+        whole = None
         if not has_ranges(path):
-            self.whole = self._decoded(self._unpacked())
-            self.size = len(self.whole)
+            with _unpacked(path) as file:
+                whole = file.read(memory_limit() // _COPIES + 1)
+            require_memory(len(whole) * _COPIES, path.name)
+        blocks, like = _blocks(path) if whole is None else [whole], request.like or Conventions()
+        self.encoding = encoding or request.encoding or encoding_of(blocks, path.name, like.encoding)
+        self.whole = None if whole is None else as_utf8(whole, self.encoding, path.name)
+        self.size = path.stat().st_size if self.whole is None else len(self.whole)
 
     def raw(self, start: int, stop: int) -> bytes:
-        if self.whole is not None:
-            return self.whole[start:stop]
-        with self.path.open("rb") as file:
+        with self.path.open("rb") if self.whole is None else io.BytesIO(self.whole) as file:
             file.seek(start)
             return file.read(stop - start)
 
     def utf8(self, start: int, stop: int) -> bytes:
-        return self.raw(start, stop) if self.whole is not None else self._decoded(self.raw(start, stop))
+        data = self.raw(start, stop)
+        return as_utf8(data, self.encoding, self.path.name) if self.whole is None else data
 
-    def ranges(self, start: int, stop: int, size: int, separator: str) -> list[tuple[int, int]]:
+    def ranges(self, start: int, stop: int, size: int, separator: str) -> list[Span]:
         """Ranges of about `size` bytes that end where a row does."""
-        mark = re.escape(separator.encode())
-        # A line break may lie inside quotes, but not just after a quote that can only be a closing one.
-        closing = re.compile(rb'"(?<=[^"\r\n' + mark + rb']")(?=[\r\n' + mark + rb"])")
-        row_end = re.compile(rb"(?:" + mark + rb'"(?:[^"]|"")*+"|[^\r\n])*+(?:\r\n|\n|\r(?=.))')
         ranges, cut = [], start + size
         while cut + size // 4 < stop:  # footnotes must not end up in a range of their own
-            window = self.raw(cut, min(cut + HEAD_BYTES, stop))
-            outside = closing.search(window)
-            end = row_end.match(window, outside.end() if outside else 0)
-            if end and cut + end.end() < stop:
-                ranges.append((start, cut + end.end()))
-                start = cut = cut + end.end()
+            end = _row_end(self.raw(cut, min(cut + HEAD_BYTES, stop)), separator)
+            if end:
+                ranges.append((start, cut + end))
+                start = cut = cut + end
             cut += size
         return [*ranges, (start, stop)]
 
-    def _unpacked(self) -> bytes:
-        with self.path.open("rb") as file:
-            unpack = _unpacker(file.read(8))
-            file.seek(0)
-            reader, blocks, total = unpack(file) if unpack else file, [], 0
-            while block := reader.read(2**24):
-                blocks.append(block)
-                total += len(block)
-                # The share read so far foretells the whole, so a huge file is refused at its first block.
-                require_memory(total * self.size / file.tell() * _COPIES, self.path.name)
-        return b"".join(blocks)
-
-    def _decoded(self, data: bytes) -> bytes:
-        advice = "Set data.encoding to the file's own, such as cp1251 or shift_jis."
-        if self.encoding:
-            try:
-                return data.decode(self.encoding).encode()
-            except (UnicodeError, LookupError):
-                raise ReportgenError(f"{self.path.name} is not text in '{self.encoding}'. {advice}") from None
-        if not _is_wide(data) and (data.isascii() or data.decode(errors="ignore").encode() == data):
-            return data  # already what pyarrow reads
-        text, encoding = decode(data, self.path.name, advice)
-        self.guessed.add(encoding)
-        return text.encode()
-
 
 def has_ranges(path: Path) -> bool:
+    with path.open("rb") as stored, _unpacked(path) as unpacked:
+        start = unpacked.read(64)
+        utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in start[:2]
+        return start == stored.read(64) and not utf16
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[IO[bytes]]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if name[-1] != "/" and "__MACOSX" not in name]
+            if len(names) != 1:
+                raise ValueError(f"the archive holds {quoted(names) or 'nothing'}, not one file")
+            yield archive.open(names[0])
+    else:  # given a file without its name, xopen goes by the content
+        with path.open("rb") as file, open(file.fileno(), "rb", closefd=False) as nameless:
+            yield xopen(nameless, "rb", threads=0)
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        start = file.read(64)
-    return not (_unpacker(start) or _is_wide(start))
+        while block := file.read(HEAD_BYTES):
+            yield block if block.isascii() else block + file.readline()  # never half a character
 
 
-def _unpacker(start: bytes) -> Callable[[Any], Any] | None:
-    return next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
-
-
-def _is_wide(data: bytes) -> bool:
-    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]
+def _row_end(window: bytes, separator: str) -> int:
+    """Just past the end of a row in bytes that may begin inside quotes, or 0 if none ends there."""
+    mark = f"\\x{ord(separator):02x}"
+    # A line break may lie inside quotes, but not just after a quote that can only be a closing one.
+    closing = pc.find_substring_regex(window if b'"' in window else b"", rf'[^"\r\n{mark}]"[\r\n{mark}]')
+    outside = closing.as_py() + 2 if closing.as_py() >= 0 else 0
+    rest = rf'^(?P<rest>(?:{mark}"(?:[^"]|"")*"|[^\r\n])*(?:\r\n|\n|\r))(?s:.)'
+    found = pc.extract_regex(window[outside:], rest).as_py()
+    return outside + len(found["rest"]) if found else 0

@@ -1,8 +1,6 @@
-"""Cells and a settled style in, a column out; or an error that names the first cell at fault."""
+"""Cells and a settled format in, a column out; or an error that names the first cell at fault."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,106 +8,90 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import ReportgenError
-from reportgen.tables.cells import Cells
+from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.matching import among, matches
 from reportgen.tables.table import Column
-from reportgen.tables.types.dates import dates_from_numbers
-from reportgen.tables.types.inference import Style
-from reportgen.tables.types.labels import as_flag, label_of, label_order
-from reportgen.tables.types.missing import MARKERS
-from reportgen.tables.types.numbers import is_currency, units_of
+from reportgen.tables.types.dates import SHORT_YEAR, dates_from_numbers
+from reportgen.tables.types.inference import ColumnFormat
+from reportgen.tables.types.labels import MARKERS, label_of, label_order
+from reportgen.tables.types.numbers import units_of
 
-Refuse = Callable[[np.ndarray, str], None]
+Faults = Iterator[tuple[np.ndarray, str]]  # which cells, and what to say of them
+_MARK_IN_DOUBT = 'could have a decimal mark or a thousands mark. Set data.decimal to "." or ",".'
+_ORDER_IN_DOUBT = "could have the day or the month first. Set data.dates to day-first or month-first."
 
 
-def convert(cells: Cells, style: Style, name: str, source: str, rows: np.ndarray) -> Column:
-    if style.header.kind == "category":
-        return _categories(cells, style)
-
-    def refuse(faulty: np.ndarray, problem: str) -> None:
-        if style.used and faulty.any():
+def convert(cells: Cells, form: ColumnFormat, name: str, table: RawTable) -> Column:
+    if form.header.kind == "category":
+        return _categories(cells, form)
+    cells = _respelled(cells, form)
+    if form.header.kind == "number":
+        values = cells.values(cells.as_numbers[form.reading or "."])
+    else:
+        values = _dates(cells, form)
+    for faulty, problem in _faults(cells, values, form, name) if form.used else ():
+        if faulty.any():
             first, others = int(faulty.argmax()), int(faulty.sum()) - 1
             more = f" (and {others:,} more)" if others else ""
-            place = f"{source}, row {rows[first]}, column '{name}'"
+            place = f"{table.source}, row {table.rows[first]}, column '{name}'"
             raise ReportgenError(f"{place}: '{cells.shown(first)[:80]}'{more} {problem}")
-
-    mend = f"Mend the cell, list it under data.missing, or set variables.{name}.type to category."
-    read = _dates if style.header.kind == "date" else _numbers
-    values = read(cells, style, refuse, mend)
-    infinite = np.isinf(values)
-    refuse(infinite, "is infinite, and no model can use that. Mend the cell or list it under data.missing.")
-    return np.where(infinite, np.nan, values) if infinite.any() else values
+    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
 
-def in_order(labels: pa.Array, order: Sequence[str]) -> np.ndarray:
-    """The positions of `labels` in the source's own `order`, or sorted when it has none."""
-    if not order:
-        return label_order(labels)
-    return pc.sort_indices(pc.index_in(labels, pa.array(order, labels.type))).to_numpy()
+def _dates(cells: Cells, form: ColumnFormat) -> np.ndarray:
+    per_text = cells.as_dates[form.reading or "day-first"]
+    if cells.stated.kind == "date":
+        return cells.values(per_text)
+    numbers = dates_from_numbers(cells.values(cells.as_numbers["."])) if form.declared else np.nan
+    return np.fmin(cells.spread(per_text, np.nan), numbers)
 
 
-def _numbers(cells: Cells, style: Style, refuse: Refuse, mend: str) -> np.ndarray:
-    unit = style.header.unit or ""
-    if cells.codes is None and not unit:
-        return cells.values(np.empty(0))
-    if style.reading == "flag":
-        flags = [as_flag([text]) for text in cells.texts.to_pylist()]
-        per_text = np.array([float(flag[0]) if flag else np.nan for flag in flags])
-    else:
-        doubt = 'could have a decimal mark or a thousands mark. Set data.decimal to "." or ",".'
-        other = f"does not fit the decimal mark '{style.reading or '.'}'. Mend the cell, or set data.decimal."
-        per_text = _reading(cells, cells.as_numbers, style, refuse, doubt, other)
-    values = cells.values(per_text)
-    refuse(_unread(cells, values), f"is not a number, unlike the rest of the column. {mend}")
-    if not style.sound or unit:
-        units = units_of(cells.texts)
-        bare = cells.spread(among(units, [""]), True)
-        alike = cells.spread(among(units, [unit]), not unit) | (bare & ((values == 0) | is_currency(unit)))
-        usual = f"in '{unit}'" if unit else "a bare number"
-        refuse(~alike & ~np.isnan(values), f"is not {usual}, unlike the rest of the column. {mend}")
-    return values
+def _faults(cells: Cells, values: np.ndarray, form: ColumnFormat, name: str) -> Faults:
+    yield np.isinf(values), "is infinite, which no model can use. Mend it, or list it under data.missing."
+    dated = form.header.kind == "date"
+    if dated:  # years on both sides of the turn, such as 29 and 30, would be read as a century apart
+        years = np.where(cells.spread(matches(cells.texts, SHORT_YEAR)), values / 365, np.nan)
+        late = years > np.fmin.reduce(years, initial=np.inf) + 96
+        yield late, "could be in the 1900s or the 2000s. Write the column's years with four digits."
+    if form.sound and not form.renamed:
+        return
+    one, other = (cells.as_dates if dated else cells.as_numbers).values()
+    unread = np.isnan(values) & cells.filled() & ~cells.spread(among(cells.texts, MARKERS))
+    key, retype = "data.dates" if dated else "data.decimal", f"set variables.{name}.type to category"
+    misfit = f"is not written like the other {form.header.kind}s. Mend it, set {key}, or {retype}."
+    yield unread & cells.spread(~np.isnan(np.fmin(one, other))), misfit
+    if form.reading is None:
+        yield cells.spread((one < other) | (one > other)), _ORDER_IN_DOUBT if dated else _MARK_IN_DOUBT
+    mend = f"Mend the cell, list it under data.missing, or {retype}."
+    yield unread, f"is not a {form.header.kind}, unlike the rest of the column. {mend}"
+    if not dated:
+        yield from _unit_faults(cells, values, form)
 
 
-def _dates(cells: Cells, style: Style, refuse: Refuse, mend: str) -> np.ndarray:
-    doubt = "could have the day or the month first. Set data.dates to day-first or month-first."
-    other = f"is not a {style.reading or 'day-first'} date. Mend the cell, or set data.dates."
-    per_text = _reading(cells, cells.as_dates, style, refuse, doubt, other)
-    values = cells.values(per_text) if cells.dated else cells.spread(per_text, np.nan)
-    if style.numbers_are_dates and not cells.dated:
-        values = np.fmin(values, dates_from_numbers(cells.values(cells.as_numbers["."])))
-    refuse(_unread(cells, values), f"is not a date. {mend}")
-    return values
+def _unit_faults(cells: Cells, values: np.ndarray, form: ColumnFormat) -> Faults:
+    units, stored, usual = units_of(cells.texts), cells.stated.unit or "", form.header.unit or ""
+    others = "the fitted data" if form.fitted else "the rest of the column"
+    for unit in sorted({stored, *units.unique().to_pylist()} - {usual}):
+        faulty = cells.spread(among(units, [unit]), unit == stored) & ~np.isnan(values)
+        if not unit:
+            faulty &= (values != 0) & (not form.unit_optional)
+        yield faulty, f"has the unit '{unit or 'none'}', but {others} has '{usual or 'none'}'. Convert it."
 
 
-def _reading(
-    cells: Cells, readings: dict[str, np.ndarray], style: Style, refuse: Refuse, doubt: str, misfit: str
-) -> np.ndarray:
-    """The value of each text in the style's reading, unless the other reading casts doubt on it."""
-    one, other = readings.values()
-    chosen = readings.get(style.reading or "", one)
-    refuse(cells.spread(np.isnan(chosen) & ~np.isnan(np.fmin(one, other))), misfit)
-    if style.reading is None:
-        refuse(cells.spread((one < other) | (one > other)), doubt)
-    return chosen
+def _respelled(cells: Cells, form: ColumnFormat) -> Cells:
+    if not form.renamed:
+        return cells
+    old, new = (pa.array(list(side), cells.texts.type) for side in (form.renamed, form.renamed.values()))
+    positions = pc.index_in(cells.texts, old)
+    return cells.renamed(pc.if_else(positions.is_valid(), new.take(positions), cells.texts))
 
 
-def _unread(cells: Cells, values: np.ndarray) -> np.ndarray:
-    return np.isnan(values) & cells.filled() & ~cells.spread(among(cells.texts, MARKERS))
-
-
-def _categories(cells: Cells, style: Style) -> pd.Categorical:
-    cells = cells.labelled(_date_label if cells.dated else label_of)
-    texts = cells.texts
-    if style.renamed:
-        old, new = (pa.array(list(side), texts.type) for side in (style.renamed, style.renamed.values()))
-        positions = pc.index_in(texts, old)
-        texts = pc.if_else(positions.is_valid(), new.take(positions), texts)
-    if matches(texts, r"\.0+$").any():  # 6.0 and 6 are one label
-        texts = pc.replace_substring_regex(texts, r"^(-?\d+)\.0+$", r"\1")
-    if texts is not cells.texts:
-        cells = cells.renamed(texts)
+def _categories(cells: Cells, form: ColumnFormat) -> pd.Categorical:
+    cells = _respelled(cells.labelled(_date_label if cells.stated.kind == "date" else label_of), form)
+    if matches(cells.texts, r"\.0+$").any():  # 6.0 and 6 are one label
+        cells = cells.renamed(pc.replace_substring_regex(cells.texts, r"^(-?\d+)\.0+$", r"\1"))
     present = np.flatnonzero(cells.counts)
-    present = present[in_order(cells.texts.take(present), style.order)]
+    present = present[label_order(cells.texts.take(present), form.order)]
     ranks = np.full(len(cells.texts), -1, np.int32)
     ranks[present] = np.arange(len(present))
     labels = pd.Index(cells.texts.take(present).to_numpy(zero_copy_only=False), dtype=object)

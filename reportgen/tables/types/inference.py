@@ -1,184 +1,202 @@
-"""From the tallies to each column's kind and style, with a note for each guess."""
-
-from __future__ import annotations
+"""From the tallies to each column's kind and format, with a note for each guess."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reportgen.errors import quoted
-from reportgen.tables.table import Header, Kind, Request
-from reportgen.tables.types.dates import ORDERS
-from reportgen.tables.types.labels import as_flag, spellings
-from reportgen.tables.types.missing import markers_among
+from reportgen.tables.cells import RawTable
+from reportgen.tables.matching import matches
+from reportgen.tables.names import by_own_name, used_names
+from reportgen.tables.table import ColumnConvention, Header, Kind, Reading, Request
+from reportgen.tables.types.dates import ORDERS, SEASONS, SHORT_YEAR
+from reportgen.tables.types.labels import MARKERS, markers_among, scores, spellings
 from reportgen.tables.types.numbers import MARKS, is_currency
 from reportgen.tables.types.tally import FEW, MOST_LABELS, Tally
 
-_MARK_NAMES = {".": "point", ",": "comma"}
 _DAY_COUNTS = range(40_000, 48_000)  # 2009 to 2031, as a spreadsheet stores them
+_TWO_TICKS = {f"{first},{second}" for second in range(13) for first in range(1, second)}
 
 
-@dataclass(frozen=True)
-class Style:
+@dataclass
+class ColumnFormat:
     """How to turn one column's cells into values."""
 
     header: Header
     used: bool
-    notes: tuple[str, ...] = ()  # each follows "In 'name', "
+    declared: bool  # the spec gives its type
+    fitted: ColumnConvention | None  # how it was written in the fitted file
+    notes: list[str] = field(default_factory=list)  # each follows "In 'name', "
     sound: bool = True  # False: some cell is unreadable or ambiguous
-    reading: str | None = None  # a decimal mark, an order of day and month, or "flag"; None if undecided
-    numbers_are_dates: bool = False
+    reading: Reading | None = None
+    unit_optional: bool = False  # a bare number is in the column's unit too
     renamed: Mapping[str, str | None] = field(default_factory=dict)  # None: the label means missing
     order: tuple[str, ...] = ()  # the source's own order of labels, if it has one
+    marker_labels: frozenset[str] = frozenset()  # such as NA, where that is a label
+
+    def convention(self) -> ColumnConvention:
+        return ColumnConvention(reading=self.reading, unit=self.header.unit, labels=self.marker_labels)
 
 
 @dataclass(frozen=True)
-class Habits:
-    """What the data as a whole shows, which settles a column that says too little by itself."""
+class _FileEvidence:
+    """What all the columns show, which settles one that says too little by itself."""
 
-    readings: frozenset[str]
-    na_is_missing: bool
     separator: str | None
+    marks: set[Reading | None]
+    orders: set[Reading | None]
+    na_is_missing: bool
 
 
-def habits_of(tallies: Mapping[str, Tally], separator: str | None) -> Habits:
-    readings: set[str | None] = set()
-    na_is_missing = False
-    for tally in tallies.values():
-        if (kind := _kind_of(tally)) != "category":
-            readings.add(_proven(tally, ORDERS if kind == "date" else MARKS))
-            na_is_missing |= "NA" in tally.markers
-    return Habits(frozenset(filter(None, readings)), na_is_missing, separator)
-
-
-def style_of(tally: Tally, declared: Kind | None, used: bool, habits: Habits, request: Request) -> Style:
-    kind = declared or _kind_of(tally)
-    if kind == "category":
-        return _category_style(tally, declared is not None, used, habits)
-    notes = [_missing_note(tally.markers)] if tally.markers else []
-    if kind == "date":
-        return _date_style(tally, declared is not None, used, habits, request, notes)
-    if as_flag(tally.words) and not tally.counts["number"] + tally.counts["stored"]:
-        return Style(
-            Header(kind, tally.label), used, (*notes, "yes is read as 1 and no as 0."), reading="flag"
-        )
-    return _number_style(tally, used, habits, request, notes)
+def infer_formats(tallies: Mapping[str, Tally], table: RawTable, request: Request) -> dict[str, ColumnFormat]:
+    """The format of each column, leaving out the unused ones that have a fault."""
+    kinds = {name: _kind_of(tally) for name, tally in tallies.items()}
+    numbers, dates = ([tallies[name] for name in kinds if kinds[name] == kind] for kind in ("number", "date"))
+    file = _FileEvidence(
+        separator=table.separator,
+        marks={_proven_mark(tally, table.separator) for tally in numbers} - {None},
+        orders={_proven(tally, ORDERS) for tally in dates} - {None},
+        na_is_missing=any("NA" in tally.markers for tally in numbers + dates),
+    )
+    declared, used = by_own_name(request.types, table.names), used_names(request, table.names)
+    fitted = by_own_name(request.like.columns, table.names) if request.like else {}
+    formats = {}
+    for name, tally in tallies.items():
+        header = replace(tally.stated, kind=declared.get(name, kinds[name]), unit=None)
+        form = ColumnFormat(header, used=name in used, declared=name in declared, fitted=fitted.get(name))
+        if header.kind == "category":
+            _infer_labels(form, tally, file)
+        elif header.kind == "date":
+            _infer_dates(form, tally, file, request.dates)
+        else:
+            _infer_numbers(form, tally, file, request.decimal)
+        if markers := sorted(tally.markers.keys() - form.marker_labels):
+            count = sum(tally.markers[marker] for marker in markers)
+            form.notes.append(f"{quoted(markers)} is read as missing ({count:,} of its cells).")
+        formats[name] = form
+    return {name: form for name, form in formats.items() if form.sound or form.used}
 
 
 def _kind_of(tally: Tally) -> Kind:
     """The kind of most cells. The rest are then faults to name, never further categories."""
-    counts = tally.counts
-    cells = counts["stored"] + counts["text"]
-    if counts["ordered"]:
+    if tally.stated.kind != "number":
+        return tally.stated.kind
+    cells = tally.stored + tally.texts
+    numbers, dates = tally.stored + tally.fitting(MARKS), tally.fitting(ORDERS)
+    if tally.texts and tally.labels.keys() - MARKERS <= SEASONS:
         return "category"
-    if counts["dated"] or counts["date"] * 2 > cells:
+    few_words = len(tally.words) <= FEW  # then they are strays even if, like 'refused', they fill most cells
+    if dates * 2 > cells or (few_words and dates > max(FEW, numbers) and len(tally.labels) > 2 * FEW):
         return "date"
-    if counts["code"] and not counts["fraction"]:
+    if tally.identifiers and not tally.fractions:
         return "category"
-    numbers = counts["stored"] + counts["number"]
     varied = len(tally.figures) > FEW
     worded = [n for unit, n in tally.units.items() if any(map(str.isalpha, unit)) and not is_currency(unit)]
-    measured = len(worded) <= 3 if varied else counts["fraction"] and len(worded) == 1 and not tally.words
-    if not measured:
+    measured = len(worded) <= 3 if varied else tally.fractions and len(worded) == 1 and not tally.words
+    if not measured and not tally.stated.unit:
         numbers -= sum(worded)  # 1st, 3A and 1.5Story are labels; 12.5 kg is a measurement
-    if numbers * 2 >= cells or (numbers > FEW and varied and len(tally.words) <= FEW):
-        return "number"
-    return "date" if counts["date"] > FEW >= len(tally.words) and len(tally.labels) > 2 * FEW else "category"
+    return "number" if numbers * 2 >= cells or (few_words and numbers > FEW and varied) else "category"
 
 
-def _proven(tally: Tally, readings: tuple[str, str]) -> str | None:
+def _proven(tally: Tally, readings: tuple[Reading, Reading]) -> Reading | None:
     """The reading that fits more of the column's cells than the other does."""
-    one, other = (tally.counts[reading] for reading in readings)
-    if one == other:
-        return "." if readings == MARKS and tally.counts["pointed"] else None
-    return readings[one < other]
+    one, other = (tally.readable[reading] for reading in readings)
+    return None if one == other else readings[one < other]
 
 
-def _habit(habits: Habits, readings: tuple[str, str]) -> str | None:
-    shown = habits.readings.intersection(readings)
-    return next(iter(shown)) if len(shown) == 1 else None
+def _proven_mark(tally: Tally, separator: str | None) -> Reading | None:
+    with_comma = {label for label in tally.labels if "," in label}
+    if separator != ";" and len(with_comma) > 1 and with_comma <= _TWO_TICKS:
+        return None  # 1,3 and 2,3 may be the boxes that were ticked in a survey
+    return _proven(tally, MARKS) or ("." if tally.pointed else None)
 
 
-def _number_style(tally: Tally, used: bool, habits: Habits, request: Request, notes: list[str]) -> Style:
-    counts = tally.counts
-    mark = request.decimal or _proven(tally, MARKS)
+def _likely_mark(tally: Tally, file: _FileEvidence, fitted: Reading | None) -> Reading | None:
+    """The decimal mark of a column in which each mark stands before three digits, as in 1,234."""
+    usual = _only(file.marks) or fitted
+    if any("," in label for label in tally.labels):
+        # 829 beside "9,141" in a file separated by commas: three decimals or none would be a strange habit.
+        whole_numbers = tally.fitting(MARKS) + tally.stored > tally.ambiguous
+        return usual or ("." if file.separator == "," and whole_numbers and not file.marks else None)
+    if "," in file.marks:  # decimal commas and separating commas seldom come from the same hand
+        return fitted if file.separator == "," else usual
+    if matches(list(tally.labels), r"^\D*[1-9]\d\d\D*$").any():  # 951 beside 1.027
+        return fitted
+    return usual or (None if file.separator == ";" else ".")
+
+
+def _infer_numbers(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated: Reading | None) -> None:
+    if form.declared and (scored := scores(tally.labels.keys() - MARKERS)):
+        form.renamed = scored
+        form.notes.append(f"labels are read as numbers, such as '{min(scored)}' as {scored[min(scored)]}.")
+        return
+    fitted = form.fitted.reading if form.fitted and form.fitted.reading in MARKS else None
+    usual = _likely_mark(tally, file, fitted) if tally.ambiguous else _only(file.marks) or fitted
+    form.reading = stated or _proven_mark(tally, file.separator) or usual
     commas = any("," in label for label in tally.labels)
-    if mark is None:
-        mark = _unproven_mark(tally, commas, habits) if counts["two numbers"] else "."
-    if mark and not request.decimal and (commas or mark == ","):
-        other = _MARK_NAMES["," if mark == "." else "."]
-        notes.append(f"a {_MARK_NAMES[mark]} is read as the decimal mark and a {other} as marking thousands.")
+    if form.reading and not stated and (commas or (form.reading == "," and tally.ambiguous)):
+        mark, other = ("point", "comma") if form.reading == "." else ("comma", "point")
+        form.notes.append(f"a {mark} is read as the decimal mark and a {other} as marking thousands.")
+    form.sound = _all_fit(tally, form.reading, MARKS)
+    _infer_unit(form, tally)
+
+
+def _infer_unit(form: ColumnFormat, tally: Tally) -> None:
     units = +tally.units
-    if any(map(is_currency, filter(None, units))):
-        del units[""]  # an amount without its currency sign is the same amount; 0.5 beside 50% is not
-    unit = max(sorted(units), key=units.__getitem__, default="")
+    written = max(sorted(filter(None, units)), key=units.__getitem__, default="")
+    unit = form.fitted.unit or "" if form.fitted else written
+    # An amount without its currency sign is the same amount; 0.5 beside 50% is not.
+    form.unit_optional = is_currency(unit) or (form.fitted is not None and written != "%")
+    if not form.unit_optional and not form.fitted and units[""] >= units[unit]:
+        unit = ""
+    form.header = replace(form.header, unit=unit or None)
+    form.sound &= set(units) <= ({unit, ""} if form.unit_optional else {unit})
     if unit:
-        notes.append(f"the '{unit}' beside the numbers is read as their unit.")
-    if (
-        len(tally.figures) > FEW
-        and not unit
-        and all(n.is_integer() and int(n) in _DAY_COUNTS for n in tally.figures)
-    ):
-        notes.append(
-            "the numbers may be a spreadsheet's dates. They are read as numbers unless its type is date."
-        )
-    sound = mark is not None and counts[mark] == counts["text"] and len(units) <= 1
-    return Style(Header("number", tally.label, unit or None), used, tuple(notes), sound, mark)
+        form.notes.append(f"the numbers are read as shown, in '{unit}'.")
+    elif len(tally.figures) > FEW and all(n.is_integer() and int(n) in _DAY_COUNTS for n in tally.figures):
+        form.notes.append("the numbers may be a spreadsheet's dates. If so, set its type to date.")
 
 
-def _unproven_mark(tally: Tally, commas: bool, habits: Habits) -> str | None:
-    """The decimal mark of a column in which every mark stands before three digits, as in 1,234."""
-    habit = _habit(habits, MARKS)
-    if "," in habits.readings:  # decimal commas and separating commas seldom come from the same hand
-        return None if habits.separator == "," and not commas else habit
-    if not commas:
-        return habit if habits.separator == ";" else "."
-    # 829 beside "9,141" in a file separated by commas: three decimals or none would be a strange habit.
-    whole_numbers = tally.counts["number"] + tally.counts["stored"] > tally.counts["two numbers"]
-    return habit or ("." if habits.separator == "," and whole_numbers else None)
+def _infer_dates(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated: Reading | None) -> None:
+    labels = list(tally.labels.keys() - MARKERS)
+    form.reading = stated or _proven(tally, ORDERS) or _only(file.orders)
+    if not form.reading and tally.ambiguous and not matches(labels, "[-/]").any():
+        form.reading = "day-first"  # nobody writes 12.31.2024
+    if not form.reading and form.fitted and form.fitted.reading in ORDERS:
+        form.reading = form.fitted.reading
+    if form.reading and not stated and (tally.ambiguous or _proven(tally, ORDERS)):
+        form.notes.append(f"dates are read with the {form.reading.replace('-', ' ')}.")
+    if matches(labels, SHORT_YEAR).any():
+        form.notes.append("years of two digits are read as 1930 to 2029.")
+    numbers = tally.stated.kind != "date" and tally.stored + tally.fitting(MARKS)
+    if form.declared and numbers:
+        form.notes.append("numbers are read as dates: a year, a spreadsheet's day count, or as in 20240131.")
+    form.sound = _all_fit(tally, form.reading, ORDERS) and not numbers
 
 
-def _date_style(
-    tally: Tally, declared: bool, used: bool, habits: Habits, request: Request, notes: list[str]
-) -> Style:
-    counts = tally.counts
-    order = request.dates or _proven(tally, ORDERS)
-    if order is None and counts["two dates"]:
-        dotted = all(
-            "/" not in label and "-" not in label for label in tally.labels.keys() - tally.markers.keys()
-        )
-        order = _habit(habits, ORDERS) or ("day-first" if dotted else None)  # nobody writes 12.31.2024
-    if order and not request.dates:
-        notes.append(f"dates are read with the {order.replace('-', ' ')}.")
-    elif not counts["two dates"]:
-        order = order or "day-first"
-    numbers = 0 if counts["dated"] else counts["stored"] + counts["number"]
-    if declared and numbers:
-        notes.append("numbers are read as dates: a year, a spreadsheet's count of days, or as in 20240131.")
-    sound = order is not None and counts[order] == counts["text"] and not numbers
-    return Style(Header("date", tally.label), used, tuple(notes), sound, order, numbers_are_dates=declared)
-
-
-def _category_style(tally: Tally, declared: bool, used: bool, habits: Habits) -> Style:
-    ordered = bool(tally.counts["ordered"])
-    many = len(tally.labels) > MOST_LABELS
-    labels = tally.markers if many else tally.labels  # the same however the rows are split into parts
-    markers = set() if ordered else markers_among(labels, habits.na_is_missing)
-    merged, apart = spellings({label: count for label, count in labels.items() if label not in markers})
-    notes = [_missing_note({marker: labels[marker] for marker in markers})] if markers else []
-    if "NA" in labels and "NA" not in markers and not ordered:
-        notes.append("'NA' is read as a code like the others; data.missing can make it a missing value.")
+def _infer_labels(form: ColumnFormat, tally: Tally, file: _FileEvidence) -> None:
+    stated, form.sound = tally.stated.kind == "category", len(tally.labels) <= MOST_LABELS
+    labels = tally.labels if form.sound else tally.markers  # the same however the rows are split into parts
+    markers = set() if stated else markers_among(labels, file.na_is_missing, form.fitted)
+    free = labels.keys() - markers - set(tally.stated.codes.values())  # two codes are never one level
+    merged, apart = spellings({label: labels[label] for label in free})
+    form.renamed = {**merged, **dict.fromkeys(markers)}
+    form.marker_labels = MARKERS.intersection(labels) - markers
+    if stated and form.sound:
+        form.order = tuple(dict.fromkeys(merged.get(label, label) for label in labels))
+    elif "NA" in form.marker_labels:
+        form.notes.append("'NA' is read as a code like the others; data.missing can make it a missing value.")
     if respelled := sorted(label for label, chosen in merged.items() if chosen in labels):
         kept = sorted({merged[label] for label in respelled})
-        notes.append(f"labels typed as {quoted(respelled, 5)} are counted with {quoted(kept, 5)}.")
+        form.notes.append(f"labels typed as {quoted(respelled, 5)} are counted with {quoted(kept, 5)}.")
     if apart:
-        notes.append(f"the codes {quoted(apart, 6)} differ only by case and are kept apart.")
-    if tally.counts["code"] and not declared and not ordered:
-        notes.append("digits are read as codes, having leading zeros or being too long for numbers.")
-    order = tuple(dict.fromkeys(merged.get(label, label) for label in labels)) if ordered and not many else ()
-    renamed = {**merged, **dict.fromkeys(markers)}
-    return Style(Header("category", tally.label), used, tuple(notes), not many, renamed=renamed, order=order)
+        form.notes.append(f"the codes {quoted(apart, 6)} differ only by case and are kept apart.")
+    if tally.identifiers and not form.declared and not stated:
+        form.notes.append("digits are read as codes, having leading zeros or being too long for numbers.")
 
 
-def _missing_note(markers: Mapping[str, int]) -> str:
-    count = sum(markers.values())
-    return f"{quoted(sorted(markers))} is read as missing ({count:,} cell{'s' * (count != 1)})."
+def _all_fit(tally: Tally, reading: Reading | None, readings: tuple[Reading, Reading]) -> bool:
+    return bool(reading or not tally.ambiguous) and tally.readable[reading or readings[0]] == tally.texts
+
+
+def _only(readings: set[Reading | None]) -> Reading | None:
+    return next(iter(readings)) if len(readings) == 1 else None

@@ -1,18 +1,26 @@
-"""The labels of a category: their spelling and their order."""
-
-from __future__ import annotations
+"""The labels of a category: their spelling, their order, and which of them mean a missing value."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.tables.matching import matches
+from reportgen.tables.table import ColumnConvention
 
+_ANYWHERE = frozenset(
+    {"NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NaT", "<NA>", "NULL", "null", r"\N"}
+    | {"?", ".", "..", "...", "…", "-", "--", "---", "–", "—"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+)
+# Among words these could be sodium or a name; among numbers and dates they cannot.
+MARKERS = _ANYWHERE | {"na", "Na", "NAN", "Nan", "Null", "n.a", "missing", "Missing", "MISSING", ":"}
+_REGION = r"(?i)^(?:emea|apac|apj|latam|anz|mea|mena|eu|eur|europe|africa|asia.*|oceania|latin america)$"
 _YES = {"yes", "y", "true", "t", "ja", "oui", "si", "sí", "sim", "wahr", "vrai", "verdadero"}
 _NO = {"no", "n", "false", "f", "nein", "nee", "non", "não", "falsch", "faux", "falso"}
+_NUMBERED = r"^\(?(?P<score>-?\d+)(?: ?[-–=:] ?|[.)] | \()[A-Za-zÀ-я]"
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
@@ -31,15 +39,26 @@ def as_flag(labels: Iterable[str]) -> list[bool] | None:
     return [word in _YES for word in words]
 
 
+def scores(labels: Iterable[str]) -> dict[str, str]:
+    """The number that each label stands for: 1 and 0 for yes and no, or the 2 of '2 - Fair'."""
+    labels = sorted(labels)
+    if flags := as_flag(labels):
+        return {label: str(int(flag)) for label, flag in zip(labels, flags, strict=True)}
+    found = pc.extract_regex(pa.array(labels, pa.string()), _NUMBERED).to_pylist()
+    return {label: one["score"] for label, one in zip(labels, found, strict=True) if one}
+
+
 def sort_labels(labels: Iterable[str]) -> list[str]:
     """No before yes, numbers by size, and words as R sorts them in an English locale."""
     texts = pa.array(list(labels), pa.large_string())
     return texts.take(label_order(texts)).to_pylist()
 
 
-def label_order(labels: pa.Array) -> np.ndarray:
-    """The positions of `labels` in the order of `sort_labels`."""
-    if len(labels) <= len(_YES) and (flags := as_flag(labels.to_pylist())):
+def label_order(labels: pa.Array, order: Sequence[str] = ()) -> np.ndarray:
+    """The positions of `labels` in the source's own `order`, or else in that of `sort_labels`."""
+    if order:
+        keys = [pc.index_in(labels, pa.array(order, labels.type))]
+    elif len(labels) <= len(_YES) and (flags := as_flag(labels.to_pylist())):
         keys = [pa.array(flags), labels]
     elif matches(labels, _NUMBER).all():
         keys = [labels.cast(pa.float64()), labels]
@@ -73,3 +92,24 @@ def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
             chosen = chosen.title()  # as a boolean is labelled, whichever program wrote the file
         merged |= {label: chosen for label in group if label != chosen}
     return merged, sorted(apart)
+
+
+def markers_among(labels: Collection[str], na_is_missing: bool, fitted: ColumnConvention | None) -> set[str]:
+    """Which labels mean missing. `na_is_missing`: the file's numbers use NA so."""
+    markers = {label for label in labels if label in _ANYWHERE}
+    others = [label for label in labels if label not in markers]
+    if fitted:
+        return markers - fitted.labels
+    if "+" in others:
+        markers -= {"-", "--"}
+    if "NA" in markers and not na_is_missing and _are_places(others):
+        markers.remove("NA")
+    return markers
+
+
+def _are_places(labels: list[str]) -> bool:
+    """Whether NA beside these labels is Namibia or North America."""
+    if matches(labels, _REGION).any():
+        return not matches(labels, "(?i)^(?:north america|americas?|amer|noram)$").any()
+    codes = matches(labels, "^[A-Z]{1,5}$").all() and any(len(label) == 2 for label in labels)
+    return bool(codes) and as_flag(labels) is None

@@ -1,22 +1,21 @@
 """Numbers as people write them, read with each of the two decimal marks."""
 
-from __future__ import annotations
-
 import unicodedata
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reportgen.currency import CURRENCY
 from reportgen.tables.matching import matches
+from reportgen.tables.table import Reading
 
-MARKS = (".", ",")
+MARKS: tuple[Reading, Reading] = (".", ",")
 EXACT_UP_TO = 2**53  # past this, different whole numbers may be the same float
-CURRENCY = (
-    r"(?:[A-Z]{0,2}[$¢-¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
-)
 # Loose on purpose: it tells data from headings and footnotes before any column's style is known.
-FIGURE = r"^[-+−–($€£¥₹ ]*(?:[A-Z]{1,2}\$ ?)?[.,]?[0-9][^A-Za-z]*(?:[A-Za-z][^A-Za-z]*){0,3}$"
+_AMOUNT = rf"^[-+−–( ]*(?:{CURRENCY}[-+−–( ]*)?[.,]?[0-9][^A-Za-z]*(?:[A-Za-z][^A-Za-z]*){{0,3}}$"
+_ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?[-–—]|[-–—] ?{CURRENCY})$"  # a dash beside the currency
+FIGURE = f"{_AMOUNT}|{_ACCOUNTING_ZERO}"
 # Ranges, because a class such as \pL takes longer to compile than a small file takes to read.
 _UNIT = rf"(?:[%‰]|{CURRENCY}|[A-Za-z°µÀ-я][A-Za-z°µÀ-я/²³]*)"
 # Far cheaper than the grammar, and it rules out words, ids and most dates.
@@ -41,9 +40,11 @@ def _grammar(mark: str) -> str:
     return rf"^(?:{signed}|{before}\( ?{before}{size}{after} ?\){after})$"
 
 
-def read_numbers(texts: pa.Array) -> dict[str, np.ndarray]:
+def read_numbers(texts: pa.Array) -> dict[Reading, np.ndarray]:
     """For each decimal mark, the value of each text, or NaN where it is no number with that mark."""
     readings = {mark: np.full(len(texts), np.nan) for mark in MARKS}
+    if matches(texts, _ACCOUNTING_ZERO).any():
+        texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO, "0")
     candidates = np.flatnonzero(matches(texts, _CANDIDATE))
     if not len(candidates):
         return readings
@@ -64,11 +65,19 @@ def read_numbers(texts: pa.Array) -> dict[str, np.ndarray]:
 
 def units_of(numerals: pa.Array) -> pa.Array:
     """What stands beside the digits of each number: a currency, a percent sign, a word or nothing."""
-    return pc.replace_substring_regex(_plain_signs(numerals), r"[-+()\d., ']+(?:[eE][-+]?\d+)?", "")
+    return pc.replace_substring_regex(_plain_signs(numerals), r"[-—+()\d., ']+(?:[eE][-+]?\d+)?", "")
 
 
 def is_currency(unit: str) -> bool:
-    return bool(matches(pa.array([unit, unit + "."]), rf"^{CURRENCY}$").any())
+    return bool(unit) and bool(matches([unit], rf"^{CURRENCY}$")[0])
+
+
+def as_double(single: np.ndarray) -> np.ndarray:
+    """Single-precision values as the decimals that were typed: 0.2, not 0.20000000298."""
+    with np.errstate(all="ignore"):
+        scale = 10 ** np.clip(6 - np.floor(np.log10(np.abs(single))), 0, 22)  # seven significant digits
+        short = np.round(single * scale) / scale
+    return np.where(short.astype(np.float32) == single, short, single)
 
 
 def _plain_signs(texts: pa.Array) -> pa.Array:

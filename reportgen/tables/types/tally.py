@@ -1,8 +1,5 @@
-"""What a column's cells suggest about its style, as counts that add up over the parts of the data."""
+"""What a column's cells suggest about its format, as counts that add up over the parts of the data."""
 
-from __future__ import annotations
-
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +9,8 @@ import pyarrow as pa
 
 from reportgen.tables.cells import Cells, text_cells
 from reportgen.tables.matching import among, matches
-from reportgen.tables.types.missing import MARKERS
+from reportgen.tables.table import Header, Reading
+from reportgen.tables.types.labels import MARKERS
 from reportgen.tables.types.numbers import EXACT_UP_TO, FIGURE, units_of
 
 FEW = 12  # up to this many distinct values may well be a category
@@ -21,44 +19,49 @@ MOST_LABELS = 10_000  # past this a column of words is an identifier or free tex
 
 @dataclass
 class Tally:
-    # Cells that are: "stored" as numbers; "text" and no marker; a "number" or a "date" in some reading;
-    # readable with ".", ",", "day-first" or "month-first"; "two numbers" or "two dates" by the reading;
-    # a "code" that a number would garble; a "fraction".
-    # Not 0 when the source has the column "dated", "ordered" or "pointed".
-    counts: Counter[str] = field(default_factory=Counter)
+    stated: Header
+    stored: int = 0  # cells that the source holds as numbers
+    pointed: int = 0  # not 0 if those were written with a decimal point
+    texts: int = 0  # cells of text, other than markers of a missing value
+    ambiguous: int = 0  # texts whose value depends on the reading
+    identifiers: int = 0  # digits that a number would garble
+    fractions: int = 0
+    readable: Counter[Reading] = field(default_factory=Counter)  # the texts that fit each reading
     labels: Counter[str] = field(default_factory=Counter)  # cut off just past MOST_LABELS
     markers: Counter[str] = field(default_factory=Counter)
     units: Counter[str] = field(default_factory=Counter)  # "" counts the bare numbers other than 0
-    figures: set[float] = field(
-        default_factory=set
-    )  # this and the next are samples, enough to tell if more than FEW
+    # Samples, enough to tell whether there are more than FEW.
+    figures: set[float] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
-    label: str | None = None
+
+    def fitting(self, readings: Iterable[Reading]) -> int:
+        """How many texts fit the best of `readings`."""
+        return max(self.readable[reading] for reading in readings)
 
 
 def tally_of(cells: Cells, used: bool) -> Tally:
-    tally = Tally(Counter(dated=cells.dated, ordered=cells.ordered, pointed=cells.pointed), label=cells.label)
+    tally = Tally(stated=cells.stated, pointed=cells.pointed)
     if cells.numbers is not None:
-        tally.counts["stored"] = len(cells) - int(np.isnan(cells.numbers).sum())
-        tally.figures = {value for value in cells.numbers[:100].tolist() if not math.isnan(value)}
-        tally.counts["fraction"] = sum(not value.is_integer() for value in tally.figures)
-        tally.units[""] = tally.counts["stored"] if any(tally.figures) else 0
-    if cells.codes is not None:
+        tally.stored = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
+        tally.figures = set(cells.numbers[:100][~np.isnan(cells.numbers[:100])].tolist())
+        tally.fractions = sum(not value.is_integer() for value in tally.figures)
+        tally.units[cells.stated.unit or ""] = tally.stored if any(tally.figures) else 0
+    if len(cells.texts):
         _count_texts(cells, tally, used)
     return tally
 
 
 def combined(tallies: Iterable[Tally]) -> Tally:
-    total = Tally()
+    total = Tally(stated=Header("number"))
     for tally in tallies:
-        total.counts.update(tally.counts)
-        total.markers.update(tally.markers)
-        total.units.update(tally.units)
-        if len(total.labels) <= MOST_LABELS:
-            total.labels.update(tally.labels)
-        total.figures |= tally.figures
-        total.words |= tally.words
-        total.label = total.label or tally.label
+        for name, value in vars(tally).items():
+            so_far = getattr(total, name)
+            if isinstance(value, int):
+                setattr(total, name, so_far + value)
+            elif isinstance(value, Counter | set) and len(so_far) <= MOST_LABELS:
+                so_far.update(value)
+        if total.stated.kind == "number":
+            total.stated = tally.stated
     return total
 
 
@@ -70,38 +73,33 @@ def _count_texts(cells: Cells, tally: Tally, used: bool) -> None:
         return Counter(dict(zip(texts.take(first).to_pylist(), counts[first].tolist(), strict=True)))
 
     marked = among(texts, MARKERS)
-    text = (counts > 0) & ~marked
-    tally.labels = counted((counts > 0) | cells.ordered)
+    words = (counts > 0) & ~marked
+    tally.labels = counted((counts > 0) | (cells.stated.kind == "category"))
     tally.markers = counted((counts > 0) & marked)
-    tally.counts["text"] = int(counts[text].sum())
+    tally.texts = int(counts[words].sum())
     free_text = not used and len(texts) > MOST_LABELS and matches(texts[:1000], FIGURE).mean() < 0.5
-    if not free_text and matches(texts, "[0-9０-９]").any():
-        number = _count_readings(cells.as_numbers, "number", counts, tally)
-        date = _count_readings(cells.as_dates, "date", counts, tally)
+    if not free_text:
+        number, date = (_count_readings(one, counts, tally) for one in (cells.as_numbers, cells.as_dates))
         if number.any():
             values = np.fmin(*cells.as_numbers.values())
             _count_numerals(texts.filter(number), counts[number], values[number], tally)
-        text &= ~number & ~date
-    tally.words = set(texts.take(np.flatnonzero(text)[: FEW + 1]).to_pylist())
+        words &= ~number & ~date
+    tally.words = set(texts.take(np.flatnonzero(words)[: FEW + 1]).to_pylist())
 
 
-def _count_readings(
-    readings: dict[str, np.ndarray], kind: str, counts: np.ndarray, tally: Tally
-) -> np.ndarray:
-    one, other = readings.values()
+def _count_readings(readings: dict[Reading, np.ndarray], counts: np.ndarray, tally: Tally) -> np.ndarray:
+    """Counts the cells that fit each of two readings, and gives the texts that fit either."""
     for reading, values in readings.items():
-        tally.counts[reading] = int(counts[~np.isnan(values)].sum())
-    either = ~np.isnan(np.fmin(one, other)) & (counts > 0)
-    tally.counts[kind] = int(counts[either].sum())
-    tally.counts[f"two {kind}s"] = int(counts[(one < other) | (one > other)].sum())
-    return either
+        tally.readable[reading] = int(counts[~np.isnan(values)].sum())
+    one, other = readings.values()
+    tally.ambiguous += int(counts[(one < other) | (one > other)].sum())
+    return ~np.isnan(np.fmin(one, other)) & (counts > 0)
 
 
 def _count_numerals(numerals: pa.Array, counts: np.ndarray, values: np.ndarray, tally: Tally) -> None:
-    tally.counts["code"] = int(counts[matches(numerals, r"^0\d+$")].sum())
     long = values[(values >= EXACT_UP_TO) & matches(numerals, r"^\d+$")]
-    tally.counts["code"] += len(long) - len(np.unique(long))
-    tally.counts["fraction"] += int(counts[values != np.floor(values)].sum())
+    tally.identifiers = int(counts[matches(numerals, r"^0\d+$")].sum()) + len(long) - len(np.unique(long))
+    tally.fractions += int(counts[values != np.floor(values)].sum())
     tally.figures |= set(np.unique(values)[: FEW + 1].tolist())
     units = text_cells(units_of(numerals))
     assert units.codes is not None
