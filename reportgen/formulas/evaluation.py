@@ -112,7 +112,8 @@ class Evaluator:
         if (truth := as_flag(list(value.categories)) if len(value.categories) else []) is None:
             raise ReportgenError(
                 f"'{node}' holds text ({quoted(value.categories, 4)}) where a number is needed. "
-                f'For the share of one label, use a comparison such as I({node} == "label").'
+                f'For the share of one label, use a comparison such as I({node} == "label"). '
+                "For a scale with codes, set `type: number` under variables."
             )
         return np.array([*truth, np.nan], dtype=float)[value.codes]
 
