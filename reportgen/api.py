@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reportgen.errors import ReportgenError
-from reportgen.results import FORMAT, Results
+from reportgen.results import Results
 from reportgen.runtime import few_collections
 from reportgen.spec import Spec, load_spec
 
@@ -43,7 +42,7 @@ class Report(Results):
 
         from reportgen.wording.report import compose
 
-        return {t.name: pd.DataFrame(t.values(), columns=t.header) for t in compose(self).tables()}
+        return {t.name: pd.DataFrame(t.values(), columns=t.header) for t in compose(self).tables}
 
     def __repr__(self) -> str:
         from reportgen.wording.summary import plain_summary
@@ -59,12 +58,18 @@ class Report(Results):
 
 
 @few_collections()
-def analyze(spec: SpecSource, data: Any = None) -> Report:
-    """Fit, check and explain. `data`, a pandas or polars DataFrame or a path, replaces the spec's own."""
+def analyze(
+    spec: SpecSource, data: Any = None, *, against: Results | str | os.PathLike[str] | None = None
+) -> Report:
+    """Fit, check and explain. `data`, a pandas or polars DataFrame or a path, replaces the spec's own.
+
+    `against` is an earlier report or its results.json, to say what has changed since.
+    """
     checked, frame = _inputs(spec, data)
+    earlier = against if against is None or isinstance(against, Results) else load(against)
     from reportgen.pipeline import run
 
-    return _report(run(checked, frame), templates=checked.templates, inputs=checked.inputs)
+    return _report(run(checked, frame, earlier=earlier), templates=checked.templates, inputs=checked.inputs)
 
 
 @few_collections()
@@ -73,24 +78,23 @@ def predict(spec: SpecSource, new_data: Any, data: Any = None) -> pd.DataFrame:
     checked, frame = _inputs(spec, data)
     from reportgen.forecast import forecast
 
-    return forecast(checked, Path(new_data) if isinstance(new_data, str | os.PathLike) else new_data, frame)
+    return forecast(
+        checked, Path(new_data) if isinstance(new_data, str | os.PathLike) else new_data, frame
+    ).frame
 
 
 def load(path: str | os.PathLike[str]) -> Report:
     """Open a results.json, to save it in another format without the data."""
-    from pydantic import TypeAdapter
+    from reportgen.results.stored import damaged, read_results
+    from reportgen.wording.report import compose
 
-    try:
-        stored = json.loads(Path(path).read_bytes())
-        if stored["format"] > FORMAT:
-            raise ReportgenError(
-                f"{path} was written by a later reportgen (format {stored['format']}). Upgrade."
-            )
-        return _report(TypeAdapter(Results).validate_python(stored))
-    except OSError as error:
-        raise ReportgenError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except (ValueError, KeyError, TypeError):
-        raise ReportgenError(f"{path} is not a results.json that reportgen wrote. Build it again.") from None
+    results = read_results(Path(path))
+    try:  # parts that are each well formed may still not fit together
+        for each in (results, *(group.results for group in results.groups if group.results)):
+            compose(each)
+    except (ValueError, LookupError, TypeError, ArithmeticError, StopIteration):
+        raise damaged(Path(path)) from None
+    return _report(results)
 
 
 def _inputs(spec: SpecSource, data: Any) -> tuple[Spec, Any]:

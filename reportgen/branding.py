@@ -22,7 +22,17 @@ def style_of(spec: Spec) -> Style:
         )
     with located(spec.origin.place("report", "logo")):
         logo = _logo(spec) if report.logo else None
-    return Style(report.author, report.rows, report.paper, report.accent, logo, dict(report.notes.items()))
+    return Style(
+        author=report.author,
+        rows=report.rows,
+        paper=report.paper,
+        accent=report.accent,
+        logo=logo,
+        notes=dict(report.notes.items()),
+        length=report.length,
+        private=report.private,
+        headline=report.headline,
+    )
 
 
 def _logo(spec: Spec) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 
 from reportgen.errors import ReportgenError
+from reportgen.render.formats import FORMATS
 from reportgen.runtime import few_collections
 from reportgen.version import __version__
 
@@ -47,8 +48,9 @@ def commands() -> None:
 @click.option("--out", type=FILE, metavar="DIR", help="Where to write; by default output/<spec name>/.")
 @click.option("--data", type=FILE, metavar="FILE", help="Use this data in place of the spec's own.")
 @click.option(
-    "--format", "formats", default="html,pdf", show_default=True, help="Any of html, pdf, docx, xlsx."
+    "--format", "formats", default="html,pdf", show_default=True, help=f"Any of {', '.join(FORMATS)}."
 )
+@click.option("--against", type=FILE, metavar="FILE", help="Say what has changed since this results.json.")
 @click.option("--watch", is_flag=True, help="Build again whenever the spec or its data is saved.")
 @click.option("--open", "show", is_flag=True, help="Open the report when it is built.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any check warns.")
@@ -57,14 +59,25 @@ def build(
     out: Path | None,
     data: Path | None,
     formats: str,
+    against: Path | None,
     watch: bool,
     show: bool,
     strict: bool,
 ) -> None:
     """Write the report and results.json for each SPEC."""
+    from reportgen.api import load
     from reportgen.commands.build import Builder
 
-    builder = Builder(specs, out, data, [name.strip().lower() for name in formats.split(",")], strict)
+    if against and len(specs) > 1:
+        raise ReportgenError("--against names one earlier build, so it goes with one spec. Build them apart.")
+    builder = Builder(
+        specs,
+        out,
+        data,
+        [name.strip().lower() for name in formats.split(",")],
+        strict,
+        load(against) if against else None,
+    )
     sys.exit(builder.run(watch, show))
 
 

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from reportgen.results import Range, Status, Style, Variable, WhatIf
+from reportgen.results import Grade, Range, ScaleName, Status, Style, Variable, WhatIf
 
-Width = Literal["full", "half", "third"]
-STATUS_SIGNS = {"fine": "●", "unknown": "○", "caution": "▲", "problem": "■"}
+Width = Literal["full", "half", "third", "thumbnail"]
+Standing: TypeAlias = Status | Literal["noted"]  # what is noted leaves the answer standing
+STATUS_SIGNS = {"fine": "●", "unknown": "○", "noted": "◆", "caution": "▲", "problem": "■"}
+GRADES: dict[Grade, tuple[Status, str]] = {
+    "solid": ("fine", "Solid"),
+    "care": ("caution", "Use with care"),
+    "unsafe": ("problem", "Do not rely on it"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,9 @@ class Axis:
 
 @dataclass(frozen=True)
 class Mark:
-    kind: Literal["points", "edge", "line", "band", "ranges", "guide"]
+    kind: Literal[
+        "points", "edge", "dots", "line", "band", "ranges", "guide"
+    ]  # points are rows; dots are means
     x: Sequence[float]
     y: Sequence[float]
     y2: Sequence[float] = ()  # the upper edge of a band or of ranges
@@ -91,6 +99,8 @@ class Number(NamedTuple):
 
     value: float
     text: str
+    places: int | None = None  # for the spreadsheet to show; by default, four digits in all
+    percent: bool = False
 
     def __str__(self) -> str:
         return self.text
@@ -139,8 +149,8 @@ class Table:
         most = self.paper_rows
         if len(self.rows) <= most * 1.2:
             return self
-        note = f"The first {most} of {len(self.rows):,} rows. The HTML report and results.json hold them all."
-        return Table(self.name, self.title, self.header, self.rows[:most], f"{note} {self.caption}")
+        note = f"The first {most} of {len(self.rows):,} rows. The HTML report holds them all."
+        return replace(self, rows=self.rows[:most], caption=f"{note} {self.caption}")
 
 
 @dataclass(frozen=True)
@@ -152,7 +162,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Heading:
     text: str
-    status: Status | None = None
+    status: Standing | None = None
 
 
 @dataclass(frozen=True)
@@ -166,15 +176,41 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    status: Status
+class Remark:
+    """What one check found."""
+
+    status: Standing
     title: str
     text: str
 
 
 @dataclass(frozen=True)
-class Card:
-    verdicts: tuple[Verdict, ...]
+class Remarks:
+    remarks: tuple[Remark, ...]
+
+
+@dataclass(frozen=True)
+class VerdictBox:
+    status: Status
+    grade: str
+    text: str
+    remarks: tuple[Remark, ...]
+
+
+@dataclass(frozen=True)
+class HealthCell:
+    name: str
+    status: Standing
+    finding: str
+    note: str = ""
+    figure: str = ""  # shown large, where there is no thumbnail
+    thumbnail: Plot | None = None
+
+
+@dataclass(frozen=True)
+class HealthStrip:
+    title: str
+    cells: tuple[HealthCell, ...]
 
 
 @dataclass(frozen=True)
@@ -182,6 +218,7 @@ class KeyFigure:
     label: str
     value: str
     note: str
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -209,6 +246,7 @@ class Panel:
     variables: tuple[Variable, ...]
     options: tuple[tuple[str, ...], ...]  # as shown, for each control
     outcome: Variable
+    scale: ScaleName
     log_base: float | None
     places: int
     pattern: str  # the unit, around {}
@@ -216,7 +254,19 @@ class Panel:
 
 
 Block: TypeAlias = (
-    Paragraph | Heading | Bullets | Code | Card | KeyFigures | Definitions | Notes | Panel | Figure | Table
+    Paragraph
+    | Heading
+    | Bullets
+    | Code
+    | Remarks
+    | VerdictBox
+    | HealthStrip
+    | KeyFigures
+    | Definitions
+    | Notes
+    | Panel
+    | Figure
+    | Table
 )
 
 
@@ -228,6 +278,7 @@ class Section:
     blocks: tuple[Block, ...]
     appendix: bool = False
     own_page: bool = False
+    doubtful: bool = False  # its title stands above an unsafe verdict
 
 
 @dataclass(frozen=True)
@@ -237,12 +288,11 @@ class Document:
     style: Style
     sections: tuple[Section, ...]
     glossary: dict[str, str] = field(default_factory=dict)
+    tables: tuple[Table, ...] = ()  # every one, even where the report is brief
 
-    def blocks(self) -> Iterator[Block]:
-        return (block for section in self.sections for block in section.blocks)
-
-    def tables(self) -> list[Table]:
-        return [block for block in self.blocks() if isinstance(block, Table)]
-
-    def charts(self) -> list[Chart]:
-        return [chart for block in self.blocks() if isinstance(block, Figure) for chart in block.charts]
+    def charts(self) -> Iterator[Chart]:
+        for block in (block for section in self.sections for block in section.blocks):
+            if isinstance(block, Figure):
+                yield from block.charts
+            elif isinstance(block, HealthStrip):
+                yield from (cell.thumbnail for cell in block.cells if cell.thumbnail)

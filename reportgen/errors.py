@@ -11,9 +11,18 @@ from contextlib import contextmanager
 class ReportgenError(Exception):
     """A fault in the spec, the data or the output folder: where it is, what it is, how to mend it."""
 
+    def __init__(self, message: str, plainly: str | None = None) -> None:
+        """`plainly` is for a report's reader, where the fault stops only one group of `by`."""
+        super().__init__(message)
+        self.plainly = plainly
+
 
 class NoPangoError(ReportgenError):
     """The system libraries that draw a PDF's text are missing."""
+
+
+class TooFewRowsError(ReportgenError):
+    """There are no more rows than coefficients."""
 
 
 def printable(text: str) -> str:
@@ -27,7 +36,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except ReportgenError as error:
-        raise ReportgenError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}", error.plainly) from None
 
 
 def quoted(values: Iterable[object], most: int = 12) -> str:

@@ -11,69 +11,95 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from reportgen.analysis.assemble import assemble
+from reportgen.analysis.assemble import Provenance, assemble
+from reportgen.analysis.dependence.search import allow_for_dependence
+from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
 from reportgen.branding import style_of
-from reportgen.engines import open_source
-from reportgen.engines.source import Source
-from reportgen.errors import ReportgenError
-from reportgen.fitting.fit import fit_models
-from reportgen.fitting.groups import folder_names, group_sizes, plan_for_group
-from reportgen.fitting.plan import Plan, make_plan
+from reportgen.data.engines import open_source
+from reportgen.data.groups import folder_names, group_sizes, plan_for_group
+from reportgen.data.levels import Levels
+from reportgen.data.plan import Plan
+from reportgen.data.planning import make_plan
+from reportgen.errors import ReportgenError, TooFewRowsError
+from reportgen.models.fit import fit_models
 from reportgen.progress import Progress, silent
-from reportgen.results import Change, Group, Results, Style
+from reportgen.results import SMALLEST_GROUP, Change, Group, Results
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.version import __version__
-from reportgen.wording.answer import answer_text
 
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 
 
 @one_blas_thread()
-def run(spec: Spec, frame: Any = None, progress: Progress = silent) -> Results:
-    style = style_of(spec)
+def run(
+    spec: Spec, frame: Any = None, progress: Progress = silent, earlier: Results | None = None
+) -> Results:
+    style, asked = style_of(spec), earlier_changes(earlier) if earlier else ()
+    versions = {"reportgen": __version__, "Python": platform.python_version()}
+    versions |= {name: importlib.import_module(name).__version__ for name in LIBRARIES}
     with open_source(spec, frame, progress) as source:
         plan = make_plan(spec, source.headers)
+        plan = replace(
+            plan, references={c.variable: c.reference for c in asked if c.reference and not c.subject}
+        )
         sizes = group_sizes(plan, source.parts(plan)) if spec.by else {}
-        results = _results(plan, source, style, progress)
+        provenance = Provenance(source=source, style=style, versions=versions, earlier=earlier)
+        results = _results(plan, provenance, asked, progress)
         if not spec.by:
             return results
-        change = _compared_across_groups(results, plan)
-        groups = []
-        for i, (label, folder) in enumerate(zip(sizes, folder_names(sizes), strict=True)):
-            progress(f"Group {i + 1} of {len(sizes)}")
-            try:
-                found = _results(plan_for_group(plan, label, change), source, style, silent, change)
-            except ReportgenError as error:
-                groups.append(Group(label, folder, sizes[label], None, str(error)))
-            else:
-                title = f"{results.title} ({results.variables[plan.roles['by']].label}: {label})"
-                groups.append(Group(label, folder, sizes[label], replace(found, title=title), None))
-        return replace(
-            results, by=plan.roles["by"], groups=tuple(groups), groups_p_value=_same_answer(groups)
+        # The analyst's headline is about the whole, and may be untrue of a group.
+        groups = _groups(
+            plan,
+            sizes,
+            results,
+            replace(provenance, earlier=None, style=replace(style, headline=None)),
+            progress,
         )
-
-
-def _results(
-    plan: Plan, source: Source, style: Style, progress: Progress, change: Change | None = None
-) -> Results:
-    fit = fit_models(plan, source.parts(plan))
-    progress("Checking the model")
-    results = assemble(Study(fit, change))
-    named = plan.sources((*results.variables, *plan.used, *(plan.filter.names() if plan.filter else ())))
-    notes = tuple(note.text for note in source.notes if note.column is None or note.column in named)
-    versions = {"reportgen": __version__, "Python": platform.python_version()}
+    p_value = _same_answer(groups)
     return replace(
         results,
-        answer=results.answer and replace(results.answer, text=answer_text(results)),
-        data=replace(results.data, name=source.name, sha256=source.sha256, notes=notes + results.data.notes),
-        style=style,
-        versions=versions | {name: importlib.import_module(name).__version__ for name in LIBRARIES},
+        by=plan.roles.by,
+        groups=groups,
+        groups_p_value=p_value,
+        groups_differ=p_value < 1 - spec.confidence,
     )
 
 
-def _same_answer(groups: list[Group]) -> float:
+def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
+    fit, parts = fit_models(plan, provenance.source.parts)
+    if plan.spec.report.private and fit.profile.n < 2 * SMALLEST_GROUP:
+        raise TooFewRowsError(
+            f"{plan.spec.origin.place('report', 'private')}: {fit.profile.n} rows are too few for a private "
+            f"report, which needs {2 * SMALLEST_GROUP}. Remove the key, or use more rows.",
+            plainly="It has too few rows to be shown in a private report.",
+        )
+    study, dependence = allow_for_dependence(Study(fit, asked), parts)
+    progress("Checking the model")
+    return assemble(study, dependence, provenance)
+
+
+def _groups(
+    plan: Plan, sizes: Levels, whole: Results, provenance: Provenance, progress: Progress
+) -> tuple[Group, ...]:
+    if plan.spec.report.private:
+        sizes = {label: rows for label, rows in sizes.items() if rows >= SMALLEST_GROUP}
+    change, groups = _compared_across_groups(whole, plan), []
+    for i, (label, folder) in enumerate(zip(sizes, folder_names(sizes), strict=True)):
+        progress(f"Group {i + 1} of {len(sizes)}")
+        results, reason = None, None
+        try:
+            results = _results(
+                plan_for_group(plan, label, change), provenance, (change,) if change else (), silent
+            )
+        except ReportgenError as error:
+            reason = error.plainly or "The model could not be fitted to it."
+        groups.append(Group(label=label, folder=folder, rows=sizes[label], results=results, reason=reason))
+    return tuple(groups)
+
+
+def _same_answer(groups: tuple[Group, ...]) -> float:
     """The p-value of Cochran's Q."""
     effects = [g.results.answer.effect for g in groups if g.results and g.results.answer]
     found = np.array([(effect.estimate, effect.std_error) for effect in effects if effect.std_error > 0])
@@ -89,4 +115,4 @@ def _compared_across_groups(results: Results, plan: Plan) -> Change | None:
     """The focus, or else the strongest association."""
     effects = [results.answer.effect] if results.answer else []
     effects += [each.effects[0] for each in results.associations if each.effects]
-    return next((effect.change for effect in effects if effect.change.variable != plan.roles["by"]), None)
+    return next((effect.change for effect in effects if effect.change.variable != plan.roles.by), None)

@@ -12,12 +12,13 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.document import Bullets, Card, Heading, KeyFigures, Paragraph
+from reportgen.document import KeyFigures, Remarks
 from reportgen.wording.report import compose
+from reportgen.wording.summary import plain_lines
 
 ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
 EXAMPLES = sorted((ROOT / "specs").glob("*.yaml"))
+PANEL = ROOT / "tests" / "reference" / "synthetic-panel.csv"
 SYNTHETIC = ROOT / "tests" / "reference" / "synthetic.csv"
 FROM_R = json.loads((ROOT / "tests" / "reference" / "expected.json").read_text())
 
@@ -62,12 +63,9 @@ def prose(results, key=None):
         if section.key == key or (key is None and not section.appendix):
             texts.append(section.title)
             for block in section.blocks:
-                if isinstance(block, Paragraph | Heading):
-                    texts.append(block.text)
-                elif isinstance(block, Bullets):
-                    texts += block.items
-                elif isinstance(block, Card):
-                    texts += [f"{each.title}. {each.text}" for each in block.verdicts]
+                texts += [line.strip() for line in plain_lines(block)]
+                if isinstance(block, Remarks):
+                    texts += [f"{each.title}. {each.text}" for each in block.remarks]
                 elif isinstance(block, KeyFigures):
                     texts += [f"{each.label} {each.value} {each.note}" for each in block.figures]
                 else:

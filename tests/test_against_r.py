@@ -1,10 +1,11 @@
 """Every statistic, against tests/reference/reference.R."""
 
+import numpy as np
 import pytest
 from pytest import approx
 
 import reportgen
-from tests.samples import FROM_R, SYNTHETIC
+from tests.samples import FROM_R, PANEL, SYNTHETIC
 
 PLAIN = "y ~ x + z + g"
 
@@ -31,6 +32,23 @@ def test_effect_equals_marginaleffects(name):
     assert answer.std_error == approx(expected["std_error"], rel=1e-4)  # R differentiates numerically
 
 
+@pytest.mark.parametrize("name", FROM_R["panel"])
+def test_families_absorbed_effects_and_surveys(name):
+    expected = dict(FROM_R["panel"][name])
+    model = reportgen.analyze(expected.pop("spec"), PANEL).to_dict()["models"][0]
+    for key, theirs in expected.items():
+        ours = model[key] if key in model else [row[key] for row in model["coefficients"]]
+        assert np.ravel(ours) == approx(np.ravel(theirs), rel=1e-6), key
+
+
+@pytest.mark.parametrize("name", FROM_R["panel_effects"])
+def test_average_effect_in_each_family(name):
+    expected = FROM_R["panel_effects"][name]
+    answer = reportgen.analyze(expected["spec"], PANEL).answer
+    assert answer.estimate == approx(expected["estimate"], rel=1e-7)
+    assert answer.std_error == approx(expected["std_error"], rel=1e-4)
+
+
 def test_slopes_by_group():
     slopes = (
         analyze("y ~ x * g", focus="x", errors="HC3", variables={"x": {"step": 1}}).associations[0].slopes[0]
@@ -50,7 +68,7 @@ def test_vif_equals_car():
 @pytest.mark.parametrize(("name", "weights"), [("plain", None), ("weighted", "w")])
 def test_influence(name, weights):
     rows = analyze(PLAIN, weights=weights).to_dict()["diagnostics"]["influential"]
-    for ours, theirs in zip(rows, FROM_R["influence"][name], strict=False):
+    for ours, theirs in zip(rows[:5], FROM_R["influence"][name], strict=True):
         assert {key: ours[key] for key in theirs} == approx(theirs)
 
 

@@ -9,7 +9,7 @@ from pytest import approx
 import reportgen
 from tests.samples import ROOT, estimates, homes, prose, run
 
-STORED = ROOT / "tests" / "reference" / "results-format-1.json"
+STORED = sorted((ROOT / "tests" / "reference").glob("results-format-*.json"))
 
 
 def test_tables_are_dataframes_of_numbers_and_a_notebook_shows_the_report():
@@ -32,25 +32,38 @@ def test_analyze_loads_no_plotting_library(project):
     assert not {"matplotlib", "weasyprint", "jinja2", "sklearn", "distributed"} & set(loaded)
 
 
-def test_a_stored_results_file_opens_whole_and_renders(tmp_path):
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_a_stored_results_file_opens_whole_and_renders(path, tmp_path):
     def holds(ours, stored):
         if isinstance(stored, dict):
-            return all(holds(ours[key], value) for key, value in stored.items())
+            return all(holds(ours[key], value) for key, value in stored.items() if key != "format")
         if isinstance(stored, list):
             return all(holds(*pair) for pair in zip(ours, stored, strict=True))
         return ours == stored
 
-    results = reportgen.load(STORED)
-    assert holds(results.to_dict(), json.loads(STORED.read_bytes()))
-    results.save(tmp_path, ["html"])
+    results = reportgen.load(path)
+    assert holds(results.to_dict(), json.loads(path.read_bytes()))
+    results.save(tmp_path, ["html", "docx", "xlsx"])
     assert results.title in (tmp_path / "report.html").read_text("utf-8")
+    assert len(list(tmp_path.glob("groups/*/report.html"))) == sum(bool(g.results) for g in results.groups)
+    assert reportgen.load(tmp_path / "results.json").to_dict() == results.to_dict()
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [('{"format": 2}', "later reportgen"), ("[", "not a results.json")]
+    ("damage", "words"),
+    [
+        (lambda stored: stored.update(format=99), "later reportgen"),
+        (lambda stored: stored.update(models=[]), "damaged"),
+        (lambda stored: stored.update(variables={}), "damaged"),
+        (lambda stored: stored.update(primary=7), "damaged"),
+        (lambda stored: stored.pop("outcome"), "damaged"),
+        (lambda stored: stored["groups"][0].update(folder="../../../x"), "damaged"),
+    ],
 )
-def test_a_file_that_cannot_be_opened(tmp_path, text, words):
-    (tmp_path / "results.json").write_text(text)
+def test_a_file_that_cannot_be_opened(tmp_path, damage, words):
+    stored = run("price ~ area", by="zone").to_dict()
+    damage(stored)
+    (tmp_path / "results.json").write_text(json.dumps(stored))
     with pytest.raises(reportgen.ReportgenError, match=words):
         reportgen.load(tmp_path / "results.json")
 

@@ -42,7 +42,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_key_of_a_spec_is_documented():
     text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("spec.md", "data.md"))
-    models = (keys.Spec, keys.Data, keys.Variable, keys.Model, keys.Scenario, keys.Validation, keys.Report)
+    models = [each for each in vars(keys).values() if hasattr(each, "model_fields")]
     assert [
-        key for model in models for key in model.model_fields if not re.search(rf"[`.]{key}\b", text)
+        key for model in models for key in model.model_fields if not re.search(rf"[`.]{key}\b|\b{key}:", text)
     ] == []

@@ -25,15 +25,14 @@ def test_example(name, tmp_path):
         assert text_off_the_page(pdf) == []
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
         assert all(
-            words in first
-            for words in (results.title, "How far to trust it", "What to do next", " were used")
+            words in first for words in (results.title, "The model's health", "What to do next", " were used")
         )
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
-        assert next(i for i, page in enumerate(pages) if "APPENDIX" in page) <= 7
-        for page in pdf.pages[:-1]:  # none half empty
+        assert next(i for i, page in enumerate(pages) if "APPENDIX" in page) <= 8
+        for page in pdf.pages[:-1]:  # none a third empty
             assert (
                 max(char["bottom"] for char in page.chars if char["bottom"] < page.height - 48)
-                > 0.6 * page.height
+                > 0.65 * page.height
             )
         assert {char["fontname"].partition("+")[2] for char in pdf.pages[0].chars} == {
             "Report-Sans",

@@ -14,9 +14,9 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 
 from benchmarks.diagnosis.draft import Draft, Family, unit
 from reportgen.analysis.study import Study
-from reportgen.engines import open_source
-from reportgen.fitting.fit import fit_models
-from reportgen.fitting.plan import make_plan
+from reportgen.data.engines import open_source
+from reportgen.data.planning import make_plan
+from reportgen.models.fit import fit_models
 from reportgen.progress import silent
 from reportgen.spec import load_spec
 
@@ -32,18 +32,18 @@ def study_of(spec: dict[str, Any], frame: pd.DataFrame | None = None) -> Study:
     checked = load_spec(spec)
     with open_source(checked, frame, silent) as source:
         plan = make_plan(checked, source.headers)
-        return Study(fit_models(plan, source.parts(plan)))
+        return Study(fit_models(plan, source.parts)[0])
 
 
 def textbook(study: Study) -> set[str]:
     """Breusch-Pagan, RESET with a square and a cube, and the dip test, each at 5%."""
-    view = study.view
-    roots, fitted = np.sqrt(view.weights), unit(view.fitted)
-    fit = OLS(view.outcome * roots, view.basis).fit()
-    powers = np.column_stack([view.basis, fitted**2 * roots, fitted**3 * roots])
-    wider = OLS(view.outcome * roots, linalg.orth(powers, 1e-9)).fit()
+    own = study.reported
+    design, roots, fitted = own.gradient, np.sqrt(own.weights), unit(own.fitted)
+    fit = OLS(own.outcome * roots, own.working.basis).fit()
+    powers = np.column_stack([own.working.basis, fitted**2 * roots, fitted**3 * roots])
+    wider = OLS(own.outcome * roots, linalg.orth(powers, 1e-9)).fit()
     p_values = {
-        "fan": het_breuschpagan(fit.resid, study.model.matrix(view.rows))[1],
+        "fan": het_breuschpagan(fit.resid, design)[1],
         "curve": wider.compare_f_test(fit)[1] if wider.df_resid < fit.df_resid else 1,
         "clusters": diptest.diptest(fit.resid)[1],
     }

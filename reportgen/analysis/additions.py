@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from reportgen.design.absorb import Projection
+
 NEW = 1e-8  # the least share of a column's squared length that counts as new
 
 
@@ -44,8 +46,12 @@ class Addition:
         return self.block @ self.whitening - basis @ (self.overlap @ self.whitening)
 
 
-def addition(block: Any, basis: np.ndarray, residual: np.ndarray) -> Addition:
-    """`basis` is orthonormal, and `residual` orthogonal to it."""
+def addition(
+    block: Any, basis: np.ndarray, residual: np.ndarray, projection: Projection | None = None
+) -> Addition:
+    """`basis` is orthonormal, and `residual` orthogonal to it and to any absorbed effects."""
+    if projection:
+        block = within(block.toarray() if sparse.issparse(block) else block, projection)
     transposed = block.T
     overlap = (transposed @ basis).T
     if sparse.issparse(block):
@@ -54,6 +60,12 @@ def addition(block: Any, basis: np.ndarray, residual: np.ndarray) -> Addition:
         own = transposed @ block
     whitening = whiten(own - overlap.T @ overlap, np.sqrt(own.diagonal()))
     return Addition(block, overlap, whitening, whitening.T @ (transposed @ residual))
+
+
+def within(block: np.ndarray, projection: Projection) -> np.ndarray:
+    """What the absorbed effects leave of each column; nothing, where that is only noise."""
+    left = projection.without(block)
+    return left * (np.sum(left**2, axis=0) > NEW * np.sum(block**2, axis=0))
 
 
 def whiten(products: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -1,98 +1,238 @@
-"""Run every analysis of a Fit, and gather the Results."""
+"""Run every analysis of a Study, and gather the Results."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
-from reportgen.analysis.answer import answer
-from reportgen.analysis.associations import associations
-from reportgen.analysis.changes import main_effect
+from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks import run_checks
-from reportgen.analysis.cures import suggest
-from reportgen.analysis.diagnosis import diagnose, patterns_of
-from reportgen.analysis.diagnostics import diagnostics
-from reportgen.analysis.ladder import ladder
-from reportgen.analysis.overlap import correlations, shares
-from reportgen.analysis.prediction import make_predictor
-from reportgen.analysis.scale import log_vs_level
-from reportgen.analysis.scenarios import scenarios
-from reportgen.analysis.slopes import relation
+from reportgen.analysis.dependence.search import Dependence
+from reportgen.analysis.diagnosis.appendix import diagnostics
+from reportgen.analysis.diagnosis.cures import suggest
+from reportgen.analysis.diagnosis.log_or_level import log_vs_level
+from reportgen.analysis.diagnosis.overlap import correlations
+from reportgen.analysis.diagnosis.report import diagnose, patterns_of
+from reportgen.analysis.diagnosis.respecifications import Respecification
+from reportgen.analysis.effects.answer import answer
+from reportgen.analysis.effects.associations import associations
+from reportgen.analysis.effects.changes import main_effect
+from reportgen.analysis.effects.coefficients import summarise
+from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.ladder import ladder, model_names
+from reportgen.analysis.effects.over_time import actual_and_fitted
+from reportgen.analysis.effects.question import main_changes
+from reportgen.analysis.effects.slopes import relation
+from reportgen.analysis.prediction.predictor import make_predictor
+from reportgen.analysis.prediction.scenarios import scenarios
+from reportgen.analysis.prediction.validation import validate
+from reportgen.analysis.prediction.what_if import what_if
+from reportgen.analysis.sensitivity.drift import in_changes
+from reportgen.analysis.sensitivity.left_out import left_out
+from reportgen.analysis.sensitivity.other_models import other_models
+from reportgen.analysis.sensitivity.refits import Refit
+from reportgen.analysis.sensitivity.unusual_rows import find_unusual_rows
+from reportgen.analysis.since import since_last
 from reportgen.analysis.study import Study
-from reportgen.analysis.summaries import summarise
-from reportgen.analysis.validation import validate
-from reportgen.analysis.what_if import what_if
-from reportgen.results import FORMAT, Data, LeftOut, Results, Style
+from reportgen.analysis.verdict import verdict
+from reportgen.data.engines.source import Source
+from reportgen.results import (
+    FORMAT,
+    Alternative,
+    Check,
+    Data,
+    Effect,
+    LeftOut,
+    Model,
+    Results,
+    Style,
+    Variable,
+)
 
 MAIN_EFFECTS = 8  # stated both ways, and without the unusual rows
 
 
-def assemble(study: Study) -> Results:
-    fit, plan, variables = study.fit, study.plan, study.variables
-    explained = shares(fit)
-    order = [column for share in explained for column in share.variables]
-    order = list(dict.fromkeys([*filter(None, [plan.focus]), *order, *study.model.predictors]))
-    order = [column for column in order if plan.group is None or column != plan.roles["by"]]
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """What Results records beside the analysis."""
+
+    source: Source
+    style: Style
+    versions: dict[str, str]
+    earlier: Results | None = None
+
+
+def assemble(study: Study, dependence: Dependence, provenance: Provenance) -> Results:
+    plan, order = study.plan, _in_order(study)
     found = associations(study, order)
+    answers = tuple(filter(None, (effect_of(study.reported, change) for change in main_changes(study))))
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
+    main = [answers[0], *main[1:]] if plan.focus else main
+    unusual = find_unusual_rows(study, answers, main)
+    study = study.without(unusual.errors)
 
-    models = [summarise(study, model, title) for model, title in zip(fit.models, plan.names, strict=True)]
+    patterns, cures = diagnose(study)
+    suggested, chain = suggest(study, cures) or (None, None)
+    scale, names = log_vs_level(study, [effect.change for effect in main]), model_names(study)
+    reported = summarise(study, study.model, names[plan.primary], patterns, scale)
     models = [
-        replace(m, patterns=patterns_of(study, e.formula)) for m, e in zip(models, fit.models, strict=True)
+        reported
+        if i == plan.primary
+        else summarise(study, model, names[i], patterns_of(study, model.formula), None)
+        for i, model in enumerate(study.fit.models)
     ]
-    patterns, remedies = diagnose(study)
-    scale = log_vs_level(study, [effect.change for effect in main])
-    models[plan.primary] = replace(models[plan.primary], patterns=patterns, log_vs_level=scale)
-    suggested, chain = suggest(study, remedies) or (None, None)
-    answered = answer(study, found[0], [*remedies.values(), *filter(None, [chain])]) if plan.focus else None
     predictor = make_predictor(study)
-
-    named = [column for model in fit.models for column in model.formula.predictors]
-    named += [c for model in models for p in model.patterns.values() for c in (p.variable, p.partner) if c]
-    named += [*plan.roles.values(), *(column for _, column in fit.survey.left_out if column)]
-    results = Results(
+    analysis = Analysis(
+        study=study,
+        lead=_lead(study),
+        answers=answers,
+        model=reported,
+        associations=found,
+        correlations=correlations(study.model, order),
+        dependence=dependence,
+        unusual=unusual,
+        refits=_refits(study, answers, dependence, [*cures.values(), *filter(None, [chain])]),
+        validation=validate(study, predictor),
+        scenarios=scenarios(study, predictor),
+    )
+    checks = run_checks(analysis)
+    alternatives = _alternatives(analysis, checks)
+    judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1)
+    rungs = ladder(study, answers[0].change if plan.focus else None)
+    focus = next((each for each in found if plan.focus and each.variable == answers[0].change.variable), None)
+    answered = answer(study, focus, rungs, alternatives, judged) if focus else None
+    data, earlier = _data(study, provenance.source), provenance.earlier
+    return Results(
         format=FORMAT,
-        title=plan.spec.title or f"What goes with {variables.outcome.label}?",
+        title=_title(study),
         confidence=study.confidence,
-        errors="cluster" if plan.errors.cluster else plan.errors.kind if plan.errors.hac is None else "hac",
+        errors=_errors(study),
+        errors_method=study.model.residuals.covariance.method,
         primary=plan.primary,
-        outcome=variables.outcome,
-        variables={column: variables.brief(column) for column in named},
-        data=_data(study),
+        outcome=study.variables.outcome,
+        variables=_variables(study, models, checks),
+        data=data,
         models=tuple(models),
         associations=found,
-        shares=explained,
-        correlations=correlations(fit, order),
+        shares=study.shares,
+        correlations=analysis.correlations,
+        lead=analysis.lead,
         answer=answered,
-        ladder=ladder(study, answered.effect.change if answered else None),
-        checks=(),
+        ladder=rungs,
+        checks=checks,
+        verdict=judged,
         relation=relation(study),
-        diagnostics=diagnostics(study, order, main),
+        over_time=actual_and_fitted(study),
+        diagnostics=diagnostics(study, order, unusual, dependence.time),
         suggested=suggested,
-        validation=validate(study),
-        scenarios=scenarios(study, predictor),
-        smearing=study.model.smearing,
+        validation=analysis.validation,
+        scenarios=analysis.scenarios,
+        smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
         what_if=what_if(study, predictor),
-        style=Style(),
+        since=since_last(earlier, study.variables.outcome, reported, answered, found, data, study.confidence)
+        if earlier
+        else None,
+        style=provenance.style,
         spec=plan.spec.shareable(),
-        versions={},
+        versions=provenance.versions,
     )
-    return replace(results, checks=run_checks(study, results))
 
 
-def _data(study: Study) -> Data:
-    survey = study.fit.survey
-    left_out = tuple(LeftOut(reason, column, rows) for (reason, column), rows in survey.left_out.items())
-    left_out = tuple(sorted(left_out, key=lambda each: (-each.rows, str(each.column))))
-    read = survey.rows + survey.left_out.total()
+def _in_order(study: Study) -> list[str]:
+    """The focus, and then by how much each variable explains."""
+    roles, explaining = study.plan.roles, (column for share in study.shares for column in share.variables)
+    order = dict.fromkeys(
+        [*filter(None, [roles.focus, roles.focus_partner]), *explaining, *study.model.predictors]
+    )
+    return [column for column in order if study.plan.group is None or column != roles.by]
+
+
+def _lead(study: Study) -> Literal["answer", "ranking", "accuracy"]:
+    spec = study.plan.spec
+    if study.plan.focus:
+        return "answer"
+    return "accuracy" if spec.scenarios or "validation" in spec.model_fields_set else "ranking"
+
+
+def _refits(
+    study: Study, answers: Sequence[Effect], dependence: Dependence, cures: list[Respecification]
+) -> tuple[Refit, ...]:
+    if study.model.exact or not answers:
+        return ()
+    every = [*left_out(study, answers, dependence), in_changes(study, answers, dependence)]
+    every += other_models(study, answers, cures)
+    distinct: dict[object, Refit] = {}
+    for refit in filter(None, every):
+        distinct.setdefault(refit.kind if refit.kind in ("changes", "restored") else refit.formula, refit)
+    return tuple(distinct.values())
+
+
+def _alternatives(analysis: Analysis, checks: Sequence[Check]) -> list[Alternative]:
+    """The reported model first. One that matters is so because a check says that it does."""
+    refits = [*filter(None, [analysis.unusual.refit]), *analysis.refits]
+    if not refits:
+        return []
+    reasons = {
+        check.cured.description: check.cured for check in checks if check.cured and check.limits_answer
+    }
+    lead, study = analysis.answers[0], analysis.study
+    own = lead if study.fit.complete else effect_of(study.sample.refit(study.formula), lead.change) or lead
+    found = {refit.description: refit.alternative(matters=False) for refit in refits} | reasons
+    return [
+        Alternative(kind="reported", description="as reported", formula=str(study.formula), effect=own),
+        *found.values(),
+    ]
+
+
+def _title(study: Study) -> str:
+    plan, outcome = study.plan, study.variables.outcome.label
+    title = plan.spec.title or f"What goes with {outcome}?"
+    if plan.focus and not plan.spec.title and plan.group is None:
+        title = f"How does {outcome} go with {study.variables.label(plan.focus)}?"
+    if plan.group is None:
+        return title
+    by = study.variables[str(plan.roles.by)]
+    return f"{title} ({by.label}: {by.labels.get(plan.group, plan.group)})"
+
+
+def _errors(study: Study) -> str:
+    kind = study.model.residuals.covariance.kind
+    return "cluster" if kind in ("CR1", "CR2", "two-way") else kind
+
+
+def _variables(study: Study, models: Sequence[Model], checks: Sequence[Check]) -> dict[str, Variable]:
+    plan = study.plan
+    named = [column for formula in plan.formulas for column in formula.inputs]
+    named += [c for model in models for p in model.patterns.values() for c in (p.variable, p.partner) if c]
+    named += [
+        *plan.roles.columns,
+        *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
+    ]
+    named += [check.variable for check in checks if check.variable]
+    return {column: study.variables[column] for column in named}
+
+
+def _data(study: Study, source: Source) -> Data:
+    plan, profile = study.plan, study.fit.profile
+    excluded = sorted(profile.left_out.items(), key=lambda item: (-item[1], str(item[0].column)))
+    # A note on a column quotes its labels, however few rows have them.
+    named = set() if study.private else plan.named - plan.ignored - {plan.roles.id}
+    notes = [note for note in source.notes if note.column is None or note.column in named]
     return Data(
-        "",
-        None,
-        read,
-        survey.rows,
-        len(study.sample.rows),
-        len(study.search.rows),
-        left_out,
-        study.fit.notes,
-        study.plan.roles.get("weights"),
+        name=source.name,
+        sha256=source.sha256,
+        read=profile.rows + profile.left_out.total(),
+        used=profile.rows,
+        sampled=len(study.sample.rows),
+        searched=len(study.search.rows),
+        left_out=tuple(LeftOut(reason=why.reason, column=why.column, rows=rows) for why, rows in excluded),
+        set_aside=source.set_aside if plan.group is None else 0,
+        notes=(*(note.text for note in notes), *study.fit.notes),
+        announcements=tuple(note.text for note in notes if note.announce),
+        weights=plan.weights.column,
+        weight_kind=plan.weights.kind,
+        fingerprint=None if study.private else str(profile.fingerprint),
+        time=plan.roles.time,
     )

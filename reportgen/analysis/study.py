@@ -5,77 +5,152 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reportgen.analysis.folds import Folds, HeldOut, hold_out, make_folds
-from reportgen.analysis.patterns import Findings, find_patterns
-from reportgen.analysis.spare_columns import SpareColumns
-from reportgen.analysis.variables import Variables
+import numpy as np
+
+from reportgen.analysis.columns.unused import UnusedColumns
+from reportgen.analysis.columns.variables import Variables
+from reportgen.analysis.diagnosis.overlap import shares
+from reportgen.analysis.diagnosis.patterns import Findings, PatternSearch
+from reportgen.analysis.prediction.folds import Folds, HeldOut, hold_out, make_folds
+from reportgen.analysis.prediction.spread import LocalSpread, local_spread
+from reportgen.data.plan import Plan
+from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
-from reportgen.fitting.fit import Fit
-from reportgen.fitting.plan import Plan
-from reportgen.fitting.rows import Rows
-from reportgen.fitting.trial import Trial, refit
 from reportgen.formulas.terms import Formula
-from reportgen.results import Change
+from reportgen.models.fit import Fit
+from reportgen.models.model import FittedModel
+from reportgen.models.refit import SampleFit, refit
+from reportgen.phrasing.phrases import Phrases
+from reportgen.results import SMALLEST_GROUP, Change, Share
 
 SEARCH_ROWS = 10_000  # ample for any pattern that is large enough to matter
 
 
 @dataclass
-class Bench:
-    """Some rows on which to try formulas, each only once."""
+class Sample:
+    """Some rows on which to refit formulas, each only once."""
 
     rows: Rows
     fit: Fit
-    _trials: dict[Formula, Trial | None] = field(default_factory=dict)
-    _held_out: dict[Formula, HeldOut | None] = field(default_factory=dict)
+    _refits: dict[Formula, SampleFit | None] = field(default_factory=dict)
 
-    def trial(self, formula: Formula) -> Trial | None:
+    def refit(self, formula: Formula) -> SampleFit | None:
         """None where the formula cannot be fitted on these rows."""
-        if formula not in self._trials:
-            fit = self.fit
-            known = [m for m in (*fit.models, fit.twin, fit.alone) if m and m.formula == formula]
-            try:
-                reuse = known and len(self.rows) == fit.survey.n
-                found = Trial(known[0], self.rows, fit.plan) if reuse else refit(formula, self.rows, fit.plan)
-            except ReportgenError:
-                found = None
-            self._trials[formula] = found
-        return self._trials[formula]
+        if formula not in self._refits:
+            self._refits[formula] = self._refit(formula)
+        return self._refits[formula]
+
+    def _refit(self, formula: Formula) -> SampleFit | None:
+        known = next((model for model in self.fit.every_model if model.formula == formula), None)
+        if known and len(self.rows) == known.n:
+            return SampleFit(known, self.rows, self.fit.plan)
+        try:
+            return refit(formula, self.rows, self.fit.plan)
+        except ReportgenError:
+            return None
 
     @cached_property
     def folds(self) -> Folds:
         return make_folds(self.rows, self.fit.plan)
 
-    def held_out(self, formula: Formula) -> HeldOut | None:
-        if formula not in self._held_out:
-            trial = self.trial(formula)
-            self._held_out[formula] = hold_out(trial, self.folds) if trial else None
-        return self._held_out[formula]
-
 
 class Study:
-    def __init__(self, fit: Fit, change: Change | None = None) -> None:
-        self.fit = fit
-        self.change = change  # for a group of `by`, what the whole compared
+    """
+    `reported` is the model of all the rows, seen on the sample's: for averaging its effects and
+    drawing its misses.
+    `sample` is for refits, whose figures compare with each other and, past 50,000 rows, not with
+    the reported ones.
+    `search` is its first rows, less any that are errors: for finding patterns and trying cures,
+    never for figures.
+    """
+
+    def __init__(self, fit: Fit, asked: tuple[Change, ...] = (), errors: np.ndarray | None = None) -> None:
+        """`asked` are comparisons to keep to: the whole's for a group of `by`, or an earlier build's."""
+        self.fit, self.asked = fit, asked
         self.plan: Plan = fit.plan
         self.model = fit.primary
         self.formula = self.model.formula
         self.confidence = fit.plan.spec.confidence
-        self.noun = fit.plan.spec.report.rows
+        self.private = fit.plan.spec.report.private
         self.variables = Variables(fit)
-        self.sample = Bench(fit.sample, fit)
-        search_rows = max(SEARCH_ROWS, 4 * self.model.rank)
-        few = len(fit.sample) <= search_rows
-        self.search = self.sample if few else Bench(fit.sample.take(slice(search_rows)), fit)
-        # The model of all the rows, seen on the sample's.
-        self.view = (fit.complete and self.sample.trial(self.formula)) or Trial(
-            self.model, fit.sample, fit.plan
-        )
-        self.spare = SpareColumns(self.search.rows, fit.plan)
+        self.sample = Sample(fit.sample, fit)
+        searched = fit.sample if errors is None else fit.sample.where(~errors)
+        most = max(SEARCH_ROWS, 4 * self.model.rank)
+        whole = errors is None and len(searched) <= most
+        self.search = self.sample if whole else Sample(searched.take(slice(most)), fit)
+        self._seen: dict[Formula, SampleFit] = {}
         self._findings: dict[Formula, Findings] = {}
+        self._spreads: dict[Formula, LocalSpread | None] = {}
+        self._held_out: dict[tuple[Formula, int], HeldOut | None] = {}
+
+    def on(self, fit: Fit) -> Study:
+        return self if fit is self.fit else Study(fit, self.asked)
+
+    def without(self, errors: np.ndarray | None) -> Study:
+        """The same study, with these rows of the sample kept out of the search."""
+        if errors is None:
+            return self
+        study = Study(self.fit, self.asked, errors)
+        study.sample, study._seen = self.sample, self._seen
+        return study
+
+    @cached_property
+    def shares(self) -> tuple[Share, ...]:
+        return shares(self.model)
+
+    @cached_property
+    def reported(self) -> SampleFit:
+        return self.seen(self.model)
+
+    def seen(self, model: FittedModel) -> SampleFit:
+        """One of the fit's own models, on the sample's rows."""
+        if model.formula not in self._seen:
+            same = self.fit.complete and self.sample.refit(model.formula)
+            self._seen[model.formula] = same or SampleFit(model, self.fit.sample, self.plan)
+        return self._seen[model.formula]
+
+    @cached_property
+    def unused(self) -> UnusedColumns:
+        return UnusedColumns(self.search.rows, self.plan, self.fit.profile.rows)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(
+            measured=self.variables.outcome,
+            variables=self.variables,
+            rows=self.plan.spec.report.rows,
+            confidence=self.confidence,
+            reading=self.model.scale.reading,
+            log_base=self.model.scale.base,
+            exact=self.model.exact,
+            sampled=not self.fit.complete,
+        )
+
+    @cached_property
+    def _patterns(self) -> PatternSearch:
+        return PatternSearch(self.unused)
 
     def findings(self, formula: Formula) -> Findings:
         if formula not in self._findings:
-            trial = self.search.trial(formula)
-            self._findings[formula] = find_patterns(trial, self.spare) if trial else Findings()
+            fitted = self.search.refit(formula)
+            self._findings[formula] = self._patterns.find(fitted) if fitted else Findings()
         return self._findings[formula]
+
+    def spread(self, formula: Formula) -> LocalSpread | None:
+        """Where the size of the misses varies, how."""
+        if formula not in self._spreads:
+            fan = self.findings(formula).spread
+            fitted = fan and (self.reported if formula == self.formula else self.search.refit(formula))
+            self._spreads[formula] = local_spread(fitted, fan, self.confidence) if fan and fitted else None
+        return self._spreads[formula]
+
+    def held_out(self, formula: Formula, rows: Sample) -> HeldOut | None:
+        if (key := (formula, len(rows.rows))) not in self._held_out:
+            fitted = rows.refit(formula)
+            spread = self.spread(formula) if formula.transform or formula == self.formula else None
+            self._held_out[key] = hold_out(fitted, rows.folds, spread) if fitted else None
+        return self._held_out[key]
+
+    def may_show(self, rows: float) -> bool:
+        """Whether a figure for a group of this size, of a column that the spec names, may be shown."""
+        return rows >= SMALLEST_GROUP or not self.private

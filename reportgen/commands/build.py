@@ -11,9 +11,10 @@ from pathlib import Path
 import click
 
 from reportgen.commands.terminal import report_error, working
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import ReportgenError, printable, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
+from reportgen.results import Results
 from reportgen.spec import load_spec
 
 FINE, WARNED, FAULT = 0, 1, 2
@@ -26,6 +27,7 @@ class Builder:
     data: Path | None
     formats: list[str]
     strict: bool
+    earlier: Results | None = None
     inputs: dict[Path, set[Path]] = field(
         default_factory=dict
     )  # the files that each spec's report depends on
@@ -67,11 +69,9 @@ class Builder:
         with working() as progress:
             from reportgen.pipeline import run
             from reportgen.render.output import save
-            from reportgen.wording.card import warns
-            from reportgen.wording.phrases import Words
             from reportgen.wording.summary import plain_summary
 
-            results = run(spec, None, progress)
+            results = run(spec, None, progress, self.earlier)
             saved = save(
                 results,
                 self._folder(path),
@@ -82,13 +82,16 @@ class Builder:
                 progress=progress,
             )
         click.echo(plain_summary(results, min(100, shutil.get_terminal_size().columns)) + "\n")
+        click.echo("".join(f"{printable(note)}\n\n" for note in results.data.announcements), nl=False)
         click.echo("".join(f"Wrote {each}\n" for each in saved.written))
         if saved.older:
             click.echo(f"Left as an earlier build wrote them: {quoted(saved.older, 6)}\n")
         if show:
             click.launch(str(saved.written[0].absolute()))
-        reports = [results, *(group.results for group in results.groups)]
-        return WARNED if self.strict and any(each is None or warns(Words(each)) for each in reports) else FINE
+        if self.strict and results.warnings:
+            click.echo(printable(f"--strict: these warn: {', '.join(results.warnings)}."), err=True)
+            return WARNED
+        return FINE
 
     def _watch(self, workers: Workers) -> None:
         import watchfiles

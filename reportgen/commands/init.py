@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from reportgen.analysis.names import names_outcome, words_in
-from reportgen.analysis.spare_columns import SpareColumns
+from reportgen.analysis.columns.unused import UnusedColumns
+from reportgen.data.names import names_outcome, words_in
+from reportgen.data.planning import make_plan
+from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, suggestion
-from reportgen.fitting.plan import make_plan
-from reportgen.fitting.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import name
 from reportgen.spec import load_spec
@@ -98,11 +98,13 @@ def _outcome(table: Table, asked: str | None) -> str:
     return next(ranked, numbers[-1])
 
 
-def _spare(table: Table, outcome: str) -> SpareColumns:
+def _spare(table: Table, outcome: str) -> UnusedColumns:
     """An even spread of the rows that have the outcome."""
     known = np.flatnonzero(~blank(table.columns[outcome]))
     rows = Rows(table.columns, table.rows).take(known[:: max(1, len(known) // SCREENED_ROWS)])
-    return SpareColumns(rows, make_plan(load_spec({"formula": f"{name(outcome)} ~ 1"}), table.headers))
+    return UnusedColumns(
+        rows, make_plan(load_spec({"formula": f"{name(outcome)} ~ 1"}), table.headers), len(rows)
+    )
 
 
 def _predictors(table: Table, outcome: str) -> tuple[list[str], list[str]]:
@@ -140,7 +142,7 @@ def _predictors(table: Table, outcome: str) -> tuple[list[str], list[str]]:
     return [c for c in candidates if c in chosen], [c for c in candidates if c not in chosen]
 
 
-def _gives_outcome_away(spare: SpareColumns, column: str, chosen: list[str], outcome: str) -> bool:
+def _gives_outcome_away(spare: UnusedColumns, column: str, chosen: list[str], outcome: str) -> bool:
     other = spare.identity(column)
     return (
         spare.is_band(column)

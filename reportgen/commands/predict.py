@@ -25,7 +25,7 @@ def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: P
         from reportgen.forecast import forecast
         from reportgen.render.files import replace_files
 
-        frame = forecast(spec, new_data, None, progress)
+        frame = forecast(spec, new_data, None, progress).frame
     columns = [pa.array(_for_csv(column), from_pandas=True) for _, column in frame.items()]
     csv.write_csv(
         pa.table(columns, [_as_text(name) for name in frame.columns]), text := pa.BufferOutputStream()

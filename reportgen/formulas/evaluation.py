@@ -14,7 +14,8 @@ import pandas as pd
 from reportgen.errors import ReportgenError, quoted
 from reportgen.formulas import transforms
 from reportgen.formulas.functions import NUMPY
-from reportgen.formulas.nodes import LEARNT, Node
+from reportgen.formulas.nodes import LEARNT, LOGS, Node
+from reportgen.phrasing.grammar import count
 from reportgen.tables import as_flag, label_of, sort_labels
 from reportgen.tables.table import Column
 
@@ -123,7 +124,7 @@ class Evaluator:
             return self.columns[value]
         if kind in ("number", "text"):
             return np.float64(value) if kind == "number" else value
-        if kind in ("list", "dot", "keyword") or value in (":", "Treatment"):
+        if kind in ("list", "dot", "keyword") or value in (":", "Treatment", "offset"):
             raise ReportgenError(f"'{node}' has no meaning here. To compare two values, write ==.")
         if value == "I":
             return self._value(args[0])
@@ -167,9 +168,9 @@ class Evaluator:
     def _undefined(self, node: Node, faulty: np.ndarray) -> ReportgenError:
         if not node.names():
             return UndefinedError(f"{node} is too large, or undefined.")
-        count, inner = int(faulty.sum()), node.args[0]
-        where = f"in {count:,} row{'s' * (count != 1)} (first in row {self.rows[faulty][0]})"
-        if node.calls("log", "log10", "log2"):
+        inner = node.args[0]
+        where = f"in {count(int(faulty.sum()), 'rows')} (first in row {self.rows[faulty][0]})"
+        if node.calls(*LOGS):
             return UndefinedError(
                 f"{node} is undefined {where}, where {inner} is zero or negative. "
                 f"Use {inner} as it is, or leave those rows out with: filter: {inner} > 0"

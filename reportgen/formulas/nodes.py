@@ -12,8 +12,12 @@ BINDING |= dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "in"), 4) | dict.fro
 )
 CONDITIONS = frozenset(name for name, binding in BINDING.items() if binding <= 4)
 CHAINS = ("+", "and", "or")  # kept flat, so that 2,000 predictors are not 2,000 levels deep
-LEARNT = ("center", "standardize", "scale", "bs")  # functions that depend on the whole column
+BASES = ("bs", "poly")  # functions that make several columns
+LEARNT = ("center", "standardize", "scale", *BASES)  # functions that depend on the whole column
 DATE_PARTS = ("year", "month", "weekday")
+LAGS = ("lag", "diff")  # functions that read another row
+LOGS = ("log", "log10", "log2")
+_BARE_NAME = re.compile(rf"[^\W\d][\w.]*|({'|'.join(DATE_PARTS + LAGS)})\(.+\)")
 _RESERVED = ("and", "or", "not", "in", "True", "False", "TRUE", "FALSE")
 
 
@@ -37,9 +41,11 @@ class Node(NamedTuple):
         return tuple(dict.fromkeys(node.value for node in self.walk() if node.kind == "name"))
 
     def substitute(self, replace: Callable[[str], Node]) -> Node:
-        if self.kind == "name":
-            return replace(self.value)
-        return self._replace(args=tuple(arg.substitute(replace) for arg in self.args))
+        return self.mapped(lambda node: replace(node.value) if node.kind == "name" else node)
+
+    def mapped(self, change: Callable[[Node], Node]) -> Node:
+        """With `change` applied to every node, the innermost first."""
+        return change(self._replace(args=tuple(arg.mapped(change) for arg in self.args)))
 
     def calls(self, *functions: str) -> bool:
         return self.kind == "call" and self.value in functions
@@ -74,30 +80,37 @@ def operation(operator: str, *args: Node) -> Node:
 
 
 def _write(node: Node, inside: int = 0) -> str:
+    """`inside` is the binding of the operation around the node."""
     kind, value, args = node
+    if kind == "operation":
+        text = _write_operation(node)
+        return f"({text})" if BINDING[value] < inside else text
+    if kind in ("call", "list"):
+        listed = ", ".join(str(arg) for arg in args if arg.kind != "learnt")
+        return f"[{listed}]" if kind == "list" else f"{value}({listed})"
     if kind == "name":
-        bare = (
-            re.fullmatch(rf"[^\W\d][\w.]*|({'|'.join(DATE_PARTS)})\(.+\)", value) and value not in _RESERVED
-        )
-        return value if bare else f"Q({Node('text', value)})" if "`" in value else f"`{value}`"
+        return _write_name(value)
     if kind == "number":
         return repr(value).removesuffix(".0")
     if kind == "text":
         return f"'{value}'" if '"' in value else f'"{value}"'
-    if kind == "keyword":
-        return f"{value}={args[0]}"
-    if kind in ("call", "list"):
-        listed = ", ".join(str(arg) for arg in args if arg.kind != "learnt")
-        return f"[{listed}]" if kind == "list" else f"{value}({listed})"
-    if kind == "dot":
-        return "."
-    binding = BINDING[value]
-    if value in ("neg", "not"):
-        text = ("-" if value == "neg" else "not ") + _write(args[0], binding)
-    else:
-        text = _write(args[0], binding + (value == "**" or value in CONDITIONS))
-        for arg in args[1:]:
-            minus = value == "+" and arg.applies("neg")
-            sign = " - " if minus else value if value in (":", "**") else f" {value} "
-            text += sign + _write(arg.args[0] if minus else arg, binding + 1)
-    return f"({text})" if binding < inside else text
+    return f"{value}={args[0]}" if kind == "keyword" else "."
+
+
+def _write_name(column: str) -> str:
+    if _BARE_NAME.fullmatch(column) and column not in _RESERVED:
+        return column
+    return f"Q({Node('text', column)})" if "`" in column else f"`{column}`"
+
+
+def _write_operation(node: Node) -> str:
+    operator, binding = node.value, BINDING[node.value]
+    if operator in ("neg", "not"):
+        return ("-" if operator == "neg" else "not ") + _write(node.args[0], binding)
+    text = _write(node.args[0], binding + (operator == "**" or operator in CONDITIONS))
+    for arg in node.args[1:]:
+        if operator == "+" and arg.applies("neg"):
+            text += " - " + _write(arg.args[0], binding + 1)
+        else:
+            text += (operator if operator in (":", "**") else f" {operator} ") + _write(arg, binding + 1)
+    return text

@@ -53,7 +53,7 @@ def parse_terms(text: str) -> Node:
 
 def _numbers_as_names(node: Node, deep: bool = True) -> Node:
     """A term that is just a number, other than 0 and 1, can only be a column such as 2020."""
-    if deep and node.applies("+"):
+    if deep and node.applies("+", "or"):
         return node._replace(args=tuple(map(_numbers_as_names, node.args)))
     return name(str(node)) if node.kind == "number" and node.value not in (0, 1) else node
 

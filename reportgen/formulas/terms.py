@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from patsy import ModelDesc
 
 from reportgen.errors import ReportgenError
-from reportgen.formulas.nodes import Node, call, name, operation
+from reportgen.formulas.nodes import LOGS, Node, call, name, operation
 
 MAX_COLUMNS = 2_000
 MAX_ORDER = 6
-LOG_BASES = {"log": math.e, "log10": 10.0, "log2": 2.0}
+TRANSFORMS = (*LOGS, "log1p", "sqrt")  # of an outcome, which predictions undo
 
 Term: TypeAlias = tuple[Node, ...]  # factors that are multiplied; () is the intercept
 
@@ -23,29 +24,40 @@ Term: TypeAlias = tuple[Node, ...]  # factors that are multiplied; () is the int
 class Formula:
     outcome: Node
     terms: tuple[Term, ...]
+    offsets: tuple[Node, ...] = ()  # terms whose coefficient is 1
+    absorbed: tuple[str, ...] = ()  # columns with an effect for each level, which is not listed
+    family: str = "linear"
 
     def __str__(self) -> str:
-        written = [":".join(map(str, term)) for term in self.terms if term]
-        return f"{self.outcome} ~ " + " + ".join(["0"] * (not self.has_intercept) + written or ["1"])
+        written = [] if self.has_intercept else ["0"]
+        written += [":".join(map(str, term)) for term in self.terms if term]
+        written += [f"offset({offset})" for offset in self.offsets]
+        text = f"{self.outcome} ~ {' + '.join(written) or '1'}"
+        return f"{text} | {' + '.join(str(name(c)) for c in self.absorbed)}" if self.absorbed else text
 
     @property
     def has_intercept(self) -> bool:
         return () in self.terms
 
     @property
-    def log_base(self) -> float | None:
-        return LOG_BASES[self.outcome.value] if self.outcome.calls(*LOG_BASES) else None
+    def transform(self) -> str | None:
+        return self.outcome.value if self.family == "linear" and self.outcome.calls(*TRANSFORMS) else None
 
     @property
     def level(self) -> Node:
         """The outcome in its own units."""
-        return self.outcome.args[0] if self.log_base else self.outcome
+        return self.outcome.args[0] if self.transform else self.outcome
 
     @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that a prediction depends on."""
+        return tuple(dict.fromkeys([*self.predictors, *variables_of(self.offsets), *self.absorbed]))
+
+    @cached_property
     def factors(self) -> tuple[Node, ...]:
         return tuple(dict.fromkeys(factor for term in self.terms for factor in term))
 
-    @property
+    @cached_property
     def predictors(self) -> tuple[str, ...]:
         return variables_of(self.factors)
 
@@ -54,10 +66,15 @@ class Formula:
         return [f for f in self.factors if variable in f.names() and not f.calls("missing")]
 
     def other_scale(self) -> Formula:
-        return replace(self, outcome=self.level if self.log_base else call("log", self.outcome))
+        return replace(self, outcome=self.level if self.transform else call("log", self.outcome))
 
     def adding(self, *terms: Term) -> Formula:
         return replace(self, terms=in_order([*self.terms, *terms]))
+
+    def absorbing(self, column: str) -> Formula:
+        """With the column's own terms giving way to an absorbed effect."""
+        terms = [term for term in self.terms if variables_of(term) != (column,)]
+        return replace(self, terms=in_order([(), *terms]), absorbed=(*self.absorbed, column))
 
     def swapping(self, old: Node, new: Node) -> Formula:
         terms = [tuple(new if factor == old else factor for factor in term) for term in self.terms]
@@ -80,25 +97,27 @@ def expand(right: Node, others: Sequence[str], is_category: Callable[[Node], boo
     """`others` are the columns that `.` stands for."""
     terms: dict[frozenset[Node], Term] = {frozenset(): ()}
     for part in right.args if right.applies("+") else (right,):
-        removing = part.applies("neg")
-        part = part.args[0] if removing else part
-        found: list[Term]
-        if part.kind == "number" and part.value in (0, 1):
-            found, removing = [()], removing == bool(part.value)
-        else:
-            found = _Algebra(others, is_category).terms(part)
-            if removing and not any(frozenset(term) in terms for term in found):
-                raise ReportgenError(
-                    f"'- {part}' removes a term that is not in the model. To subtract, write I(a - {part})."
-                )
-        for term in found:
-            if removing:
-                terms.pop(frozenset(term), None)
-            else:
+        removing, found = _signed_terms(part, _Algebra(others, is_category))
+        if not removing:
+            for term in found:
                 terms.setdefault(frozenset(term), term)
+        elif not [term for term in found if terms.pop(frozenset(term), None) or not term]:
+            raise ReportgenError(
+                f"'- {part.args[0]}' removes a term that is not in the model. "
+                f"To subtract, write I(a - {part.args[0]})."
+            )
     if not terms:
         raise ReportgenError("the formula has no terms. Name a predictor after the '~'.")
     return in_order(list(terms.values()))
+
+
+def _signed_terms(part: Node, algebra: _Algebra) -> tuple[bool, list[Term]]:
+    """Whether a summand removes its terms, and which they are. `+ 0` removes the intercept."""
+    minus = part.applies("neg")
+    part = part.args[0] if minus else part
+    if part.kind == "number" and part.value in (0, 1):
+        return minus == bool(part.value), [()]
+    return minus, algebra.terms(part)
 
 
 def too_wide(columns: str) -> ReportgenError:

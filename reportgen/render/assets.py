@@ -15,10 +15,16 @@ FONTS = {
     700: TEMPLATES / "fonts" / "ReportSans-Bold.ttf",
 }
 
-CHART_WIDTHS = {"full": 492.0, "half": 240.0, "third": 158.0}  # in points
+CHART_WIDTHS = {"full": 492.0, "half": 240.0, "third": 158.0, "thumbnail": 72.0}  # in points
 
 INK, MUTED, FAINT, RULE, WARM = "#1b2430", "#56616e", "#8a95a1", "#dde2e8", "#c2570c"
-STATUS_COLOURS = {"fine": "#17704a", "unknown": MUTED, "caution": "#945600", "problem": "#b3261e"}
+STATUS_COLOURS = {
+    "fine": "#17704a",
+    "unknown": MUTED,
+    "noted": "#3d5a80",
+    "caution": "#945600",
+    "problem": "#b3261e",
+}
 
 
 def legible(colour: str) -> str:

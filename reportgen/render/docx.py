@@ -30,7 +30,9 @@ WIDTH = CHART_WIDTHS["full"] + 4
 def write(job: Job) -> bytes:
     writer = _Writer(job)
     for i, section in enumerate(job.document.sections):
-        heading = writer.paragraph("Appendix: " * section.appendix + section.title, "Heading 1")
+        heading = writer.paragraph(
+            f"Appendix: {section.title}" if section.appendix else section.title, "Heading 1"
+        )
         heading.paragraph_format.page_break_before = i == 1 or None
         for block in section.blocks:
             if add := _BLOCKS.get(type(block)):
@@ -115,8 +117,8 @@ class _Writer:
         for side in "TBLR":  # or LibreOffice pads each picture, and two no longer fit side by side
             inline.set(f"dist{side}", "0")
 
-    def badge(self, paragraph: Any, status: str) -> None:
-        run = paragraph.add_run(f"{blocks.STATUS_SIGNS[status]} {status.capitalize()}")
+    def badge(self, paragraph: Any, status: str, text: str = "") -> None:
+        run = paragraph.add_run(printable(f"{blocks.STATUS_SIGNS[status]} {text or status.capitalize()}"))
         run.bold, run.font.color.rgb = True, _colour(STATUS_COLOURS[status])
 
     def grid(self, rows: int, shares: Iterable[float]) -> list[list[Any]]:
@@ -140,7 +142,7 @@ class _Writer:
         return paragraphs
 
     def heading(self, block: blocks.Heading) -> None:
-        paragraph = self.paragraph(block.text + "  " * bool(block.status), "Heading 2")
+        paragraph = self.paragraph(f"{block.text}  " if block.status else block.text, "Heading 2")
         if block.status:
             self.badge(paragraph, block.status)
 
@@ -148,16 +150,40 @@ class _Writer:
         labels, values, notes = self.grid(3, [1 / len(block.figures)] * len(block.figures))
         for figure, label, value, note in zip(block.figures, labels, values, notes, strict=True):
             self._fill(label, figure.label, "Cell")
-            self._fill(value, figure.value, "Cell", bold=True).runs[0].font.size = Pt(16)
+            self._fill(
+                value, figure.value, "Note" if figure.doubtful else "Cell", bold=not figure.doubtful
+            ).runs[0].font.size = Pt(16)
             self._fill(note, figure.note, "Cell")
         self.paragraph("", "Cell")
 
-    def card(self, block: blocks.Card) -> None:
-        for verdict, (status, text) in zip(
-            block.verdicts, self.grid(len(block.verdicts), [0.12, 0.88]), strict=True
+    def remarks(self, block: blocks.Remarks | blocks.VerdictBox) -> None:
+        for remark, (status, text) in zip(
+            block.remarks, self.grid(len(block.remarks), [0.12, 0.88]), strict=True
         ):
-            self.badge(self._fill(status, "", "Cell"), verdict.status)
-            self._fill(text, f"{verdict.title}. ", "Cell", bold=True).add_run(printable(verdict.text))
+            self.badge(self._fill(status, "", "Cell"), remark.status)
+            self._fill(text, f"{remark.title}. ", "Cell", bold=True).add_run(printable(remark.text))
+
+    def verdict(self, block: blocks.VerdictBox) -> None:
+        self.badge(self.paragraph("", "Heading 2"), block.status, block.grade)
+        self.paragraph(block.text)
+        if block.remarks:
+            self.remarks(block)
+
+    def health(self, block: blocks.HealthStrip) -> None:
+        self.paragraph(block.title, "Caption")
+        names, pictures, findings = self.grid(3, [1 / len(block.cells)] * len(block.cells))
+        for cell, name, picture, finding in zip(block.cells, names, pictures, findings, strict=True):
+            self._fill(name, cell.name, "Cell", bold=True)
+            self._fill(picture, cell.figure, "Normal", bold=True)
+            if cell.thumbnail:
+                self.picture(
+                    picture,
+                    self.job.picture(cell.thumbnail, "png"),
+                    cell.finding,
+                    width=Pt(CHART_WIDTHS["thumbnail"]),
+                )
+            self.badge(self._fill(finding, "", "Cell"), cell.status, cell.finding)
+            finding.add_run(printable(f" {cell.note}"))
 
     def figure(self, block: blocks.Figure) -> None:
         if not block.continued:
@@ -223,7 +249,9 @@ _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
     blocks.Code: lambda writer, block: writer.paragraph(block.text, "Code"),
     blocks.Heading: _Writer.heading,
     blocks.Bullets: _Writer.bullets,
-    blocks.Card: _Writer.card,
+    blocks.Remarks: _Writer.remarks,
+    blocks.VerdictBox: _Writer.verdict,
+    blocks.HealthStrip: _Writer.health,
     blocks.KeyFigures: _Writer.key_figures,
     blocks.Definitions: _Writer.definitions,
     blocks.Notes: _Writer.notes,

@@ -11,6 +11,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
+from reportgen.currency import CURRENCY_SIGN
 from reportgen.document import STATUS_SIGNS
 from reportgen.errors import ReportgenError
 from reportgen.render import assets
@@ -65,7 +66,7 @@ class _Explainer:
     def __init__(self, glossary: dict[str, str]) -> None:
         self.meanings = {term.lower(): meaning for term, meaning in glossary.items()}
         terms = "|".join(map(re.escape, self.meanings)) or "(?!)"
-        self.pattern = re.compile(rf"([+−][$€£¥₹]\S+|(?<!\w)(?ai:{terms})(?!\w))")
+        self.pattern = re.compile(rf"([+−]{CURRENCY_SIGN}\S+|(?<!\w)(?ai:{terms})(?!\w))")
         self.explained: set[tuple[str, str]] = set()
 
     def __call__(self, text: str, section: str) -> Markup:

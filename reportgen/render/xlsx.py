@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import math
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -12,9 +11,11 @@ from typing import Any
 import xlsxwriter
 
 from reportgen import document as blocks
-from reportgen.formatting import capital
+from reportgen.phrasing.grammar import capital
+from reportgen.phrasing.numbers import places_for
 from reportgen.render import markdown
 from reportgen.render.job import Job
+from reportgen.wording.summary import plain_lines
 
 
 def write(job: Job) -> bytes:
@@ -25,7 +26,7 @@ def write(job: Job) -> bytes:
         summary.set_column(0, 0, 120)
         for row, (text, bold) in enumerate(_summary(job.document)):
             summary.write_string(row, 0, text, style(bold=bold, text_wrap=True))
-        for table in job.document.tables():
+        for table in job.document.tables:
             _sheet(book.add_worksheet(capital(table.name)), table, style, job.accent)
     return out.getvalue()
 
@@ -38,13 +39,8 @@ def _summary(document: blocks.Document) -> Iterator[tuple[str, bool]]:
         b for section in document.sections[1:] for b in section.blocks if isinstance(b, blocks.Notes)
     ]
     for block in (*first.blocks, *later_notes):
-        if isinstance(block, blocks.Paragraph | blocks.Heading):
-            yield block.text, isinstance(block, blocks.Heading)
-        elif isinstance(block, blocks.Bullets):
-            yield from ((item, False) for item in block.items)
-        elif isinstance(block, blocks.Card):
-            yield from ((f"{v.status.capitalize()}: {v.title}. {v.text}", False) for v in block.verdicts)
-        elif isinstance(block, blocks.Notes):
+        yield from ((line.strip(), isinstance(block, blocks.Heading)) for line in plain_lines(block))
+        if isinstance(block, blocks.Notes):
             yield from (
                 ("".join(run[0] for run in runs), False) for _, runs in markdown.paragraphs(block.markdown)
             )
@@ -73,16 +69,9 @@ def _sheet(sheet: Any, table: blocks.Table, style: Callable[..., Any], accent: s
 
 def _number_format(cell: blocks.Number) -> str:
     """About as the report shows it. The cell keeps every digit."""
-    if re.search(r"^<|\de", cell.text) or 0 < abs(cell.value) < 1e-6:
+    size = abs(cell.value) * (100 if cell.percent else 1)
+    if size and not 1e-4 <= size < 1e15 and cell.places is None:
         return "0.00E+00"
-    shown = re.search(r"[\d,]+(?:\.(\d+))?", cell.text)
-    decimals = "." + "0" * len(shown[1]) if shown and shown[1] else ""
-    size = float(shown[0].replace(",", "")) if shown else 0
-    as_percent = cell.text.endswith("%") and abs(size - 100 * abs(cell.value)) < abs(size - abs(cell.value))
-    return (
-        f"0{decimals}%"
-        if as_percent
-        else f"#,##0{decimals}"
-        if "," in cell.text
-        else f"0{decimals or '.0##' * (size < 1)}"
-    )
+    places = max(places_for(size, 3 if cell.percent else 4), 0) if cell.places is None else cell.places
+    digits = f"{'#,##0' if size >= 10_000 else '0'}.{'0' * places}".removesuffix(".")
+    return f"{digits}%" if cell.percent else digits

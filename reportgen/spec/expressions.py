@@ -11,16 +11,17 @@ from reportgen.spec.keys import Spec
 
 
 @dataclass(frozen=True)
-class Rung:
-    name: str
+class ParsedModel:
+    name: str | None  # None where the spec gives none
     outcome: Node
     terms: Node
+    absorbed: tuple[Node, ...]
     place: str
 
 
 @dataclass(frozen=True)
 class Expressions:
-    rungs: tuple[Rung, ...]
+    models: tuple[ParsedModel, ...]
     primary: int
     derive: dict[str, Node]
     filter: Node | None
@@ -28,8 +29,8 @@ class Expressions:
 
 def parse_expressions(spec: Spec) -> Expressions:
     place = spec.origin.place
-    rungs = _rungs(spec)
-    names = [rung.name for rung in rungs]
+    models = _models(spec)
+    names = [model.name or f"Model {i}" for i, model in enumerate(models, start=1)]
     if spec.primary and spec.primary not in names:
         hint = suggestion(spec.primary, names)
         raise ReportgenError(f"{place('primary')}: no model is named '{spec.primary}'. {hint}")
@@ -39,31 +40,51 @@ def parse_expressions(spec: Spec) -> Expressions:
             derive[name] = parse_expression(text)
     with located(place("filter")):
         keep = parse_expression(spec.filter) if spec.filter else None
-    return Expressions(rungs, names.index(spec.primary or names[-1]), derive, keep)
+    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep)
 
 
 def _summands(node: Node) -> tuple[Node, ...]:
     return node.args if node.applies("+") else (node,)
 
 
-def _rungs(spec: Spec) -> tuple[Rung, ...]:
+def _at_the_bar(right: Node) -> tuple[Node, tuple[Node, ...]]:
+    """The terms, and what follows '|'."""
+    if not right.applies("or"):
+        return right, ()
+    if len(right.args) > 2:
+        raise ReportgenError("a formula takes one '|', before the absorbed columns: y ~ x | store + week.")
+    return right.args[0], _summands(right.args[1])
+
+
+def _whole(name: str | None, formula: str, place: str) -> ParsedModel:
+    outcome, right = parse_formula(formula)
+    if outcome.applies("+") and all(arg.kind in ("name", "call") for arg in outcome.args):
+        raise ReportgenError(
+            f"'{outcome}' names several outcomes. For their sum, write I({outcome}); "
+            "else build one report each."
+        )
+    return ParsedModel(name, outcome, *_at_the_bar(right), place)
+
+
+def _extended(name: str | None, above: ParsedModel, add: str, place: str) -> ParsedModel:
+    terms, absorbed = _at_the_bar(parse_terms(f"1 {add}" if add.lstrip().startswith("|") else add))
+    terms = operation("+", above.terms, *_summands(terms))
+    return ParsedModel(name, above.outcome, terms, above.absorbed + absorbed, place)
+
+
+def _models(spec: Spec) -> tuple[ParsedModel, ...]:
     if spec.formula:
         with located(place := spec.origin.place("formula")):
-            return (Rung("Reported model", *parse_formula(spec.formula), place),)
-    rungs: list[Rung] = []
-    for i, model in enumerate(spec.models):
-        name = model.name or f"Model {i + 1}"
-        with located(place := spec.origin.place("models", i, "add" if model.add else "formula")):
-            if name in (rung.name for rung in rungs):
-                raise ReportgenError(f"two models are named '{name}'. Rename one.")
-            if model.formula:
-                outcome, terms = parse_formula(model.formula)
-            elif rungs:
-                outcome, terms = (
-                    rungs[-1].outcome,
-                    operation("+", rungs[-1].terms, *_summands(parse_terms(model.add or ""))),
-                )
+            return (_whole("Reported model", spec.formula, place),)
+    models: list[ParsedModel] = []
+    for i, keys in enumerate(spec.models):
+        with located(place := spec.origin.place("models", i, "add" if keys.add else "formula")):
+            if keys.name and keys.name in (model.name for model in models):
+                raise ReportgenError(f"two models are named '{keys.name}'. Rename one.")
+            if keys.formula:
+                models.append(_whole(keys.name, keys.formula, place))
+            elif models:
+                models.append(_extended(keys.name, models[-1], keys.add or "", place))
             else:
                 raise ReportgenError("the first model has nothing to add to. Give it a 'formula'.")
-        rungs.append(Rung(name, outcome, terms, place))
-    return tuple(rungs)
+    return tuple(models)

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 KeyPath: TypeAlias = tuple[str | int, ...]
-ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3"]
+ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3", "CR1", "CR2"]
+FamilyName = Literal["linear", "logistic", "poisson"]
 SectionKey = Literal["answer", "effects", "ladder", "trust", "scale", "predictions", "appendix"]
-Benchmark = Literal["ridge", "lasso", "knn"]
+BenchmarkName = Literal["ridge", "lasso", "knn"]
 
 # A value keeps its spelling until the column's type says how to read it: 010 may be a code.
 Value = Annotated[
@@ -45,7 +46,7 @@ class Keys(BaseModel):
     )
 
 
-class Data(Keys):
+class DataKeys(Keys):
     path: Path | None = Field(None, description="The data file, relative to the spec.")
     sheet: str | None = Field(None, description="The workbook's sheet.")
     separator: Text | None = Field(None, description="The character between cells.")
@@ -57,9 +58,11 @@ class Data(Keys):
         (), description="Further markers of a missing value."
     )
     id: Text | None = Field(None, description="The column that names the rows the report points to.")
+    time: Text | None = Field(None, description="The column that orders the rows.")
+    subject: Text | None = Field(None, description="The column that says whom or what the rows repeat.")
 
 
-class Variable(Keys):
+class VariableKeys(Keys):
     label: Text | None = Field(None, description="The name that the reader sees.")
     unit: Text | None = Field(None, description="Such as $, sq ft or years.")
     step: float | None = Field(None, gt=0, description="Effects are stated per this much.")
@@ -67,9 +70,19 @@ class Variable(Keys):
     reference: Value | None = Field(None, description="The level that the others are compared with.")
     compare: Value | None = Field(None, description="For the focus: the level that the answer is about.")
     missing: Literal["drop", "indicator"] = Field("drop", description="What to do with blank cells.")
+    labels: dict[Value, Text] = Field({}, description="What the reader sees for each value.")
+    order: tuple[Value, ...] = Field(
+        (), description="The levels in order; with type: number, scored 1, 2, 3."
+    )
+
+    @model_validator(mode="after")
+    def _each_once(self) -> Self:
+        if len(set(self.order)) < len(self.order) or len(set(self.labels.values())) < len(self.labels):
+            raise ValueError("give each level its own label, and one place in the order")
+        return self
 
 
-class Model(Keys):
+class ModelKeys(Keys):
     name: Text | None = None
     formula: Text | None = Field(None, description="outcome ~ predictors")
     add: Text | None = Field(None, description="Terms to add to the model above.")
@@ -81,42 +94,55 @@ class Model(Keys):
         return self
 
 
-class Errors(Keys):
-    kind: ErrorKind = "robust"
-    cluster: Text | None = Field(None, description="Rows that share this column's value are not independent.")
+class ErrorsKeys(Keys):
+    kind: ErrorKind | None = None
+    cluster: Annotated[tuple[Text, ...], one_or_many(list[str] | str)] = Field(
+        (), max_length=2, description="Rows that share a value of this column, or of these two, are linked."
+    )
     hac: int | None = Field(None, ge=0, le=1000, description="Newey-West errors with this many lags.")
-    time: Text | None = Field(None, description="The column that orders the rows.")
+    time: Text | None = Field(None, description="The column that orders the rows, if not data.time.")
+
+    @property
+    def stated(self) -> bool:
+        return bool(self.kind or self.cluster or self.hac is not None)
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if (self.kind != "robust") + (self.cluster is not None) + (self.hac is not None) > 1:
+        by_row = self.kind not in (None, "robust", "CR1", "CR2")
+        if by_row + bool(self.cluster) + (self.hac is not None) > 1:
             raise ValueError("choose one of 'kind', 'cluster' and 'hac'")
-        if self.hac is not None and self.time is None:
-            raise ValueError("'hac' needs the column that orders the rows: {hac: 4, time: COLUMN}")
+        if self.kind in ("CR1", "CR2") and not self.cluster:
+            raise ValueError(f"{self.kind} needs the clusters: {{cluster: COLUMN, kind: {self.kind}}}")
+        if self.kind == "CR2" and len(self.cluster) == 2:
+            raise ValueError("clustering by two columns takes CR1. Remove 'kind'")
         return self
 
 
-class Weights(Keys):
+class WeightsKeys(Keys):
     precision: Text | None = Field(None, description="A row's weight is the inverse of its variance.")
     counts: Text | None = Field(None, description="A row stands for this many identical rows.")
+    survey: Text | None = Field(None, description="A row stands for this many of the population.")
+    strata: Text | None = Field(None, description="With survey: the groups that were sampled apart.")
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if self.precision and self.counts:
-            raise ValueError("choose one of 'precision' and 'counts'")
+        if sum(map(bool, (self.precision, self.counts, self.survey))) > 1:
+            raise ValueError("choose one of 'precision', 'counts' and 'survey'")
+        if self.strata and not self.survey:
+            raise ValueError("'strata' needs the sampling weights: {survey: COLUMN, strata: COLUMN}")
         return self
 
 
-class Scenario(Keys):
+class ScenarioKeys(Keys):
     name: Text
     values: dict[str, Value] = Field({}, description="Variables left out take a typical value.")
 
 
-class Validation(Keys):
+class ValidationKeys(Keys):
     folds: int = Field(5, ge=2, le=50)
     group: Text | None = Field(None, description="Rows that share this column's value stay in one fold.")
     time: Text | None = Field(None, description="Each fold is predicted from earlier rows only.")
-    benchmarks: Annotated[tuple[Benchmark, ...], one_or_many(list[Benchmark] | Benchmark)] = ()
+    benchmarks: Annotated[tuple[BenchmarkName, ...], one_or_many(list[BenchmarkName] | BenchmarkName)] = ()
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -125,11 +151,11 @@ class Validation(Keys):
         return self
 
 
-class Dask(Keys):
+class DaskKeys(Keys):
     dask: Text = Field(description="The address of a running scheduler.")
 
 
-class Report(Keys):
+class ReportKeys(Keys):
     author: str | None = None
     rows: Text = Field("rows", description="What the rows are, in the plural: homes, patients.")
     paper: Literal["A4", "Letter"] = "A4"
@@ -137,6 +163,9 @@ class Report(Keys):
     accent: str = Field("#0b5cad", description='A colour in quotes, such as "#0b5cad".')
     templates: Path | None = Field(None, description="A folder of templates that replace the built-in ones.")
     notes: dict[SectionKey, str] = Field({}, description="Your own Markdown under a section.")
+    length: Literal["full", "brief"] = Field("full", description="Brief is at most three pages.")
+    private: bool = Field(False, description="Show no points, no named rows and no group under ten.")
+    headline: Text | None = Field(None, max_length=300, description="Your own words for page 1's finding.")
 
 
 @dataclass(frozen=True)
@@ -159,24 +188,30 @@ class Spec(Keys):
     """A reportgen spec: the data, the model and the question."""
 
     title: str | None = None
-    data: Annotated[Data, short_for("path", Data | str)] = Data.model_construct()
+    data: Annotated[DataKeys, short_for("path", DataKeys | str)] = DataKeys.model_construct()
     filter: Text | None = Field(None, description="Keep only the rows where this holds.")
     derive: dict[str, Text] = Field({}, max_length=500, description="New columns, each from an expression.")
-    variables: dict[str, Variable] = {}
-    focus: Text | None = Field(None, description="The variable that the question is about.")
+    variables: dict[str, VariableKeys] = {}
+    ignore: Annotated[tuple[Text, ...], one_or_many(list[str] | str)] = Field(
+        (), description="Columns that are never tried as a control, blamed or shown."
+    )
+    focus: Text | None = Field(None, description="The variable that the question is about, or a:b.")
+    randomised: bool = Field(False, description="The focus was assigned by lot.")
+    family: FamilyName = Field("linear", description="logistic for yes or no; poisson for counts and zeros.")
+    exposure: Text | None = Field(None, description="With poisson: what each count is out of.")
     formula: Text | None = Field(None, description="outcome ~ predictors")
-    models: tuple[Annotated[Model, short_for("formula", Model | str)], ...] = Field(
+    models: tuple[Annotated[ModelKeys, short_for("formula", ModelKeys | str)], ...] = Field(
         (), max_length=30, description="In place of formula: a ladder of models on the same rows."
     )
     primary: Text | None = Field(None, description="The name of the model to report; by default the last.")
-    errors: Annotated[Errors, short_for("kind", Errors | ErrorKind)] = Errors.model_construct()
-    weights: Annotated[Weights, short_for("precision", Weights | str)] = Weights.model_construct()
+    errors: Annotated[ErrorsKeys, short_for("kind", ErrorsKeys | ErrorKind)] = ErrorsKeys.model_construct()
+    weights: Annotated[WeightsKeys, short_for("precision", WeightsKeys | str)] = WeightsKeys.model_construct()
     confidence: float = Field(0.95, ge=0.5, lt=1, description="The level of every range.")
-    scenarios: tuple[Scenario, ...] = Field((), max_length=100)
-    validation: Validation = Validation.model_construct()
+    scenarios: tuple[ScenarioKeys, ...] = Field((), max_length=100)
+    validation: ValidationKeys = ValidationKeys.model_construct()
     by: Text | None = Field(None, description="One more report for each value of this column.")
-    engine: Literal["memory", "dask"] | Dask = "memory"
-    report: Report = Report.model_construct()
+    engine: Literal["memory", "dask"] | DaskKeys = "memory"
+    report: ReportKeys = ReportKeys.model_construct()
 
     _origin: Origin = PrivateAttr(default_factory=Origin)
 
@@ -204,6 +239,8 @@ class Spec(Keys):
         for section, key in (("data", "path"), ("report", "logo"), ("report", "templates")):
             if key in keys.get(section, {}):
                 keys[section][key] = Path(keys[section][key]).name
+        if len(self.errors.cluster) == 1:
+            keys["errors"]["cluster"] = self.errors.cluster[0]
         for section, key in (("errors", "kind"), ("weights", "precision")):
             if list(keys.get(section, {})) == [key]:
                 keys[section] = keys[section][key]

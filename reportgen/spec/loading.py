@@ -37,15 +37,34 @@ def load_spec(source: str | os.PathLike[str] | Mapping[str, Any]) -> Spec:
         faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise ReportgenError(_explain(faults[0], origin)) from None
     spec._origin = origin
-    if bool(spec.formula) == bool(spec.models):
-        raise ReportgenError(
-            f"{origin.place(*['models'] * bool(spec.models))}: give either 'formula' or 'models', "
-            "such as: formula: price ~ area"
-        )
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", spec.report.accent):
-        raise ReportgenError(f'{origin.place("report", "accent")}: write six hex digits, such as "#0b5cad".')
+    _check_across_keys(spec)
     parse_expressions(spec)
     return spec
+
+
+def _check_across_keys(spec: Spec) -> None:
+    place, errors = spec.origin.place, spec.errors
+    if bool(spec.formula) == bool(spec.models):
+        where = place("models") if spec.models else place()
+        raise ReportgenError(f"{where}: give either 'formula' or 'models', such as: formula: price ~ area")
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", spec.report.accent):
+        raise ReportgenError(f'{place("report", "accent")}: write six hex digits, such as "#0b5cad".')
+    if errors.hac is not None and not (errors.time or spec.data.time):
+        raise ReportgenError(
+            f"{place('errors')}: 'hac' needs the column that orders the rows: {{hac: 4, time: COLUMN}}."
+        )
+    if spec.weights.survey and (errors.kind or errors.hac is not None or len(errors.cluster) > 1):
+        raise ReportgenError(
+            f"{place('errors')}: a survey's errors follow from its design. "
+            "Give only its sampling units, as {cluster: COLUMN}, or remove 'errors'."
+        )
+    if spec.exposure and spec.family != "poisson":
+        raise ReportgenError(
+            f"{place('exposure')}: this needs 'family: poisson'. In other families, "
+            "use offset() in the formula."
+        )
+    if spec.randomised and not spec.focus:
+        raise ReportgenError(f"{place('randomised')}: name what was assigned by lot, as 'focus: COLUMN'.")
 
 
 def _text_of(path: Path) -> str:
@@ -72,7 +91,9 @@ def _without_blanks(value: Any, depth: int = 0) -> Any:
 
 
 def _explain(fault: Any, origin: Origin) -> str:
-    path: KeyPath = tuple(key for key in fault["loc"] if not re.match(r"\[key]|literal\[|Dask$", str(key)))
+    path: KeyPath = tuple(
+        key for key in fault["loc"] if not re.match(r"\[key]|literal\[|DaskKeys$", str(key))
+    )
     place, given = origin.place(*path), str(fault["input"])[:80]
     if fault["type"] == "extra_forbidden":
         return f"{place}: unknown key '{path[-1]}'. {suggestion(str(path[-1]), _keys_at(path[:-1]))}"

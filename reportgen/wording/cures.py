@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from reportgen.formatting import listed
-from reportgen.results import Cure, Effect, Pattern
-from reportgen.wording.phrases import Words
+from reportgen.phrasing.grammar import listed, sentences
+from reportgen.results import Cure, Pattern
+from reportgen.wording.words import Words
 
 
 def cure_sentence(words: Words, pattern: Pattern) -> str:
     if cure := pattern.cure:
-        return f"Refitting with {cure.description} removes it. {gain_sentence(words, cure)}"
+        return sentences(f"Refitting with {cure.description} removes it.", gain_sentence(words, cure))
     if not pattern.cures:
-        return "There is no cure to try with the columns at hand."
+        return "There is no cure to try with the columns at hand." if pattern.detected else ""
     if cure := next((each for each in pattern.cures if each.eases), None):
         how = (
-            ("removes it, but makes the model worse in other ways")
+            "removes it, but makes the model worse in other ways"
             if cure.clears
             else "eases it, but leaves a weaker one"
         )
@@ -24,20 +24,16 @@ def cure_sentence(words: Words, pattern: Pattern) -> str:
     return f"No cure worked: refitting with {tried} leaves it in place."
 
 
-def answer_under(words: Words, cure: Cure) -> Effect | None:
-    alternatives = words.results.answer.alternatives if words.results.answer else ()
-    return next((each.effect for each in alternatives if each.formula == cure.formula), None)
-
-
 def gain_sentence(words: Words, cure: Cure) -> str:
-    sentences = []
+    found = []
     if cure.before and cure.after:
         old, new = words.amount(cure.before.mean_miss), words.amount(cure.after.mean_miss)
         change = f"{'falls' if new.value < old.value else 'rises'} from {old} to {new}"
-        sentences.append(
+        found.append(
             f"The average miss on unseen {words.rows} "
             f"{f'stays at {old}' if old.text == new.text else change}."
         )
-    if effect := answer_under(words, cure):
-        sentences.append(f"The answer{words.on_sample} becomes {words.size(effect)} ({words.span(effect)}).")
-    return " ".join(sentences)
+    alternatives = words.results.answer.alternatives if words.results.answer else ()
+    if effect := next((each.effect for each in alternatives if each.formula == cure.formula), None):
+        found.append(f"The answer{words.on_sample} becomes {words.sized(effect)}.")
+    return sentences(*found)

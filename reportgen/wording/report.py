@@ -4,29 +4,36 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.document import Document, Notes, Section
+from reportgen.document import Document, Notes, Section, Table
 from reportgen.results import Results
-from reportgen.wording.phrases import Words
+from reportgen.wording import first_page
 from reportgen.wording.sections import (
     appendix_checks,
     appendix_data,
     appendix_model,
+    brief,
     effects,
-    first_page,
     glossary,
     groups,
     ladder,
+    patterns,
     predictions,
     scale,
+    since,
+    trial,
     trust,
 )
+from reportgen.wording.words import Words
 
 SECTIONS = (
     first_page.section,
+    since.section,
     groups.section,
+    trial.section,
     effects.section,
     ladder.section,
     trust.section,
+    patterns.section,
     scale.section,
     predictions.section,
     appendix_model.section,
@@ -37,19 +44,30 @@ SECTIONS = (
 
 
 def compose(results: Results) -> Document:
-    words = Words(results)
+    words = Words.of(results)
     sections = [found for section in SECTIONS if (found := section(words))]
+    tables = tuple(block for section in sections for block in section.blocks if isinstance(block, Table))
+    if results.style.length == "brief":
+        sections = [sections[0], brief.section(words, tables)]
     for key, markdown in results.style.notes.items():
-        # Words meant for a section that has nothing to say go under the last one before the appendix.
-        at = next(
-            (i for i, s in enumerate(sections) if s.key == ("model" if key == "appendix" else key)), None
-        )
-        at = max(i for i, s in enumerate(sections) if not s.appendix) if at is None else at
-        sections[at] = _with_notes(sections[at], markdown)
+        at = _place_for(key, sections)
+        sections[at] = replace(sections[at], blocks=(*sections[at].blocks, Notes(markdown)))
     return Document(
-        results.title, results.style.author or "", results.style, tuple(sections), glossary.terms(words)
+        results.title,
+        results.style.author or "",
+        results.style,
+        tuple(sections),
+        glossary.terms(words),
+        tables,
     )
 
 
-def _with_notes(section: Section, markdown: str) -> Section:
-    return replace(section, blocks=(*section.blocks, Notes(markdown)))
+def _place_for(key: str, sections: list[Section]) -> int:
+    """Notes on a section that has nothing to say go under the last one before the appendix."""
+    keys = [section.key for section in sections]
+    key = "model" if key == "appendix" else key
+    return (
+        keys.index(key)
+        if key in keys
+        else max(i for i, section in enumerate(sections) if not section.appendix)
+    )

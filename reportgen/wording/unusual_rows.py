@@ -3,47 +3,43 @@
 from __future__ import annotations
 
 from reportgen.document import Number, Table, TableRows
-from reportgen.formatting import capital, level
-from reportgen.results import Diagnostics, Effect, NamedRow
-from reportgen.wording.phrases import Words
+from reportgen.phrasing.grammar import capital
+from reportgen.phrasing.numbers import level
+from reportgen.results import Diagnostics, NamedRow
+from reportgen.wording.words import Words
 
-SHOWN = 3
+SHOWN = 5
 
 
 def row_cells(words: Words, row: NamedRow, mark: str = "") -> tuple[str, Number, Number]:
     """Its name, and its actual and predicted outcome."""
-    place, outcome = f"{row.file}, row {row.row}" if row.file else f"Row {row.row}", words.results.outcome
-    actual, expected = (Number(value, level(value, outcome)) for value in (row.actual, row.expected))
+    place = f"{row.file}, row {row.row}" if row.file else f"Row {row.row}"
+    actual, expected = (
+        Number(value, level(value, words.measured), percent=words.yes_or_no)
+        for value in (row.actual, row.expected)
+    )
     return (f"{place} ({row.label})" if row.label else place) + mark, actual, expected
 
 
 def unusual_table(words: Words, diagnostics: Diagnostics) -> Table:
-    rows = tuple(row_cells(words, row) for row in diagnostics.influential if row.unusual)
+    rows = tuple(row_cells(words, row) for row in diagnostics.influential if row.unusual)[:SHOWN]
     header = (capital(words.row), f"Actual {words.outcome}", "Predicted")
-    title = f"The unusual {words.rows}, the most influential first"
+    caption = (
+        f"These are {len(rows)} of {diagnostics.unusual_rows:,}."
+        if diagnostics.unusual_rows > len(rows)
+        else ""
+    )
     return Table(
-        "unusual rows", title, header, rows[:SHOWN], "The appendix lists more." * (len(rows) > SHOWN)
+        "unusual rows", f"The unusual {words.rows}, the most influential first", header, rows, caption
     )
 
 
 def without_table(words: Words, diagnostics: Diagnostics) -> Table:
-    focus = words.results.answer and words.results.answer.variable
-
-    def rank(pair: tuple[Effect, Effect]) -> tuple[bool, float]:
-        before, after = pair
-        return before.change.variable != focus, -abs(after.estimate - before.estimate) / (
-            before.std_error or 1
-        )
-
     rows: TableRows = tuple(
-        (
-            words.short_change(old.change),
-            *words.cells(old),
-            Number(words.measure(new).estimate, words.size(new, unit=False, like=old)),
-        )
-        for old, new in sorted(diagnostics.without_unusual, key=rank)[:SHOWN]
+        (words.short_change(old.change), *words.cells(old), words.cell(new, like=old))
+        for old, new in diagnostics.without_unusual[:SHOWN]
     )
-    title = f"The estimates without the unusual {words.rows}" + ("" if words.logged else words.in_units())
+    title = f"The estimates without the unusual {words.rows}{words.effects_in_units()}"
     return Table(
         "without unusual rows", title, ("Comparison", "As reported", "Low", "High", "Without them"), rows
     )

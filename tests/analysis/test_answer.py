@@ -69,7 +69,7 @@ def test_the_column_that_moves_the_answer_outranks_the_one_that_explains_more():
     assert "travels" in first.description
     assert first.effect.estimate == approx(smf.ols("y ~ x + travels", data).fit().params["x"])
     assert not any("id" in each.formula or "y_per_x" in each.formula for each in others)
-    assert "The conclusion changed" in results.answer.text
+    assert "The answer changes once travels is held constant" in results.answer.text
 
 
 def test_alternatives_equal_refits():
@@ -83,10 +83,6 @@ def test_alternatives_equal_refits():
     assert alternative(results, "scale")[0].effect.estimate == approx(
         smf.ols("np.log(price) ~ rooms + area", data).fit().params["rooms"]
     )
-    cook = smf.ols("price ~ rooms + area", data).fit().get_influence().summary_frame().cooks_d
-    without = smf.ols("price ~ rooms + area", data.drop(cook.nlargest(5).index)).fit()
-    assert alternative(results, "influence")[0].effect.estimate == approx(without.params["rooms"])
-    assert "The direction survived all 4 alternative analyses we tried, but the size" in results.answer.text
 
 
 def test_a_blank_has_an_effect_of_its_own():
@@ -111,7 +107,7 @@ def test_a_focus_must_be_a_predictor(keys, words):
 
 
 def test_a_reversal_reaches_the_headline():
-    assert "reverses once species is allowed for" in prose(example("penguins"), "answer").splitlines()[0]
+    assert "reverses once species is held constant" in prose(example("penguins"), "answer").splitlines()[0]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ SOUND = "price ~ area + rooms + zone"
 def test_a_sound_model_passes_every_check():
     results = run(SOUND, homes(500))
     assert {each.status for each in results.checks} == {"fine"}
-    assert "this is what fine looks like" in prose(results)
+    assert (results.verdict.grade, results.warnings) == ("solid", [])
 
 
 def test_an_unusual_row_is_named_and_kept_and_the_estimates_without_it_are_exact():
@@ -62,24 +62,27 @@ def test_streaks_are_found_in_time_order_and_only_where_there_is_a_time():
     data = homes().assign(
         day=pd.date_range("2024-01-01", periods=200), price=lambda d: d.price + 30 * np.sin(d.index / 9)
     )
+    data = data.assign(area=lambda d: d.area / 4 + 500 * np.sin(d.index / 7))
     shuffled = data.sample(frac=1, random_state=0)
-    assert check(run(SOUND, shuffled), "serial").status == "problem"
-    assert check(run(SOUND, shuffled, errors={"hac": 8, "time": "day"}), "serial").status == "fine"
-    assert check(run(SOUND, data.drop(columns="day")), "serial") is None
+    assert run(SOUND, shuffled).errors == "streaks"
+    assert "streaks" in check(run(SOUND, shuffled), "linked_rows").title
+    assert run(SOUND, data.drop(columns="day")).errors == "robust"
 
 
-def test_few_clusters():
-    data = homes().assign(few=lambda d: d.index % 12, many=lambda d: d.index % 40)
-    assert "only 12 clusters" in check(run(SOUND, data, errors={"cluster": "few"}), "few_clusters").title
-    assert check(run(SOUND, data, errors={"cluster": "many"}), "few_clusters") is None
+@pytest.mark.parametrize(
+    ("kind", "clusters", "warns"),
+    [("CR1", 12, True), ("CR1", 40, False), ("CR2", 12, False), ("CR2", 6, True)],
+)
+def test_few_clusters(kind, clusters, warns):
+    data = homes().assign(firm=lambda d: d.index % clusters)
+    assert bool(check(run(SOUND, data, errors={"cluster": "firm", "kind": kind}), "few_clusters")) == warns
 
 
-def test_a_yes_no_outcome_is_a_linear_probability_model():
-    text = prose(
-        run("dear ~ rooms", homes().assign(dear=lambda d: np.where(d.price > 230, "yes", "no"))), "answer"
-    )
-    assert "linear probability model" in text
-    assert "percentage points higher chance of dear" in text
+def test_a_linear_model_of_a_yes_no_outcome_is_in_points_and_offers_the_logistic():
+    data = homes().assign(dear=lambda d: np.where(d.price > 230, "yes", "no"))
+    results = run("dear ~ rooms", data[["dear", "rooms"]])
+    assert "percentage points higher" in prose(results, "answer")
+    assert check(results, "probability").spec_lines.endswith("family: logistic")
 
 
 def test_overlap_is_flagged_but_not_for_a_variables_own_square():

@@ -7,8 +7,8 @@ from ruamel.yaml import YAML
 
 from benchmarks.diagnosis import faulty, sound
 from benchmarks.diagnosis.verdicts import draw, study_of
-from reportgen.analysis.cures import suggest, try_cures
-from reportgen.analysis.diagnosis import diagnose
+from reportgen.analysis.diagnosis.cures import suggest, try_cures
+from reportgen.analysis.diagnosis.report import diagnose
 
 AMES = Path(__file__).parents[2] / "specs" / "data" / "ames.csv"
 
@@ -35,7 +35,7 @@ def table(n=800):
         ("(x - 15) ** 2 / 20 + e", "y ~ x", "curve", "the square of x", "y ~ x + I(x**2)"),
         ("x + e", "y ~ log(x)", "curve", "x in place of its log", "y ~ x"),
         ("exp(x / 10 + e / 3)", "y ~ x", "fan", "the log of y", "log(y) ~ x"),
-        ("5 + x + e", "log(y) ~ x", "fan", "y in place of its log", "y ~ x"),
+        ("5 + x + e", "log(y) ~ x", "fan", "y as it is", "y ~ x"),
         ("x + 4 * (g == 'b') + e", "y ~ x", "clusters", "g in the model", "y ~ x + g"),
         ("x * (g == 'b') + e", "y ~ x + g", "curve", "an interaction of x and g", "y ~ x + g + x:g"),
     ],
@@ -109,5 +109,5 @@ def test_the_suggestion_for_ames_is_small_and_predicts_better():
     formula = "price ~ bathrooms + bedrooms + area + year_built + quality + neighborhood"
     study = study_of({"data": str(AMES), "formula": formula, "focus": "bathrooms"})
     cure, chain = suggest(study, diagnose(study)[1])
-    assert study.search.trial(chain.formula).model.rank <= study.model.rank + 6
+    assert study.search.refit(chain.formula).model.rank <= study.model.rank + 6
     assert cure.after.rmse < cure.before.rmse

@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +6,6 @@ import statsmodels.formula.api as smf
 import reportgen
 from benchmarks.diagnosis import faulty, sound
 from benchmarks.diagnosis.verdicts import draw, study_of
-
-CASES = Path(__file__).parents[3] / "shared" / "cases" / "patterns.json"
 
 
 def findings(spec, frame=None):
@@ -142,13 +137,4 @@ def test_the_report_carries_the_finding_and_its_chart():
     draft = draw(faulty.group_slopes, 400, 0)
     found = reportgen.analyze(draft.spec, draft.frame).model.patterns["clusters"]
     assert (found.variable, found.shape, found.partner) == ("segment", "slopes", "x1")
-    assert (found.chart.variable, found.chart.labels) == ("x1", ("a", "b"))
-
-
-@pytest.mark.skipif(not CASES.exists(), reason="the textbook data is not in the repository")
-def test_textbook_data():
-    for case in json.loads(CASES.read_text()):
-        spec, expect = case["spec"], case["expect"]
-        main = findings({**spec, "data": str(CASES.parent / spec["data"]["path"])}).main
-        assert set(expect["must"]) <= set(main) <= {*expect["must"], *expect["may"]}, case["name"]
-        assert all(main[name].variable == column for name, column in expect.get("culprit", {}).items())
+    assert (found.chart.variable, [each.label for each in found.chart.outlines]) == ("x1", ["a", "b"])

@@ -22,7 +22,10 @@ def test_unstated_values_are_typical_and_the_report_says_which():
     assert found.prediction == approx(
         smf.ols(FORMULA, data).fit().predict(pd.DataFrame([found.values])).iloc[0]
     )
-    assert sum(term.value * term.coefficient for term in found.terms) == approx(found.prediction)
+    assert found.start == approx(data.price.mean())
+    assert found.start + sum((t.value - t.average) * t.coefficient for t in found.terms) == approx(
+        found.prediction
+    )
     assert f"rooms 3 and zone {typical['zone']}" in prose(results, "predictions")
 
 
@@ -54,12 +57,13 @@ def test_predict_keeps_rows_order_and_index_and_remembers_transforms():
     assert list(found.reportgen_prediction) == approx(list(smf.ols(formula, data).fit().predict(new)))
 
 
-def test_predict_notes_gaps_and_refuses_an_unseen_level_by_row():
+def test_predict_notes_gaps_and_an_unseen_level_costs_only_its_row():
     new = pd.DataFrame({"AREA": [1000, None, 9000], "rooms": 2, "zone": ["SOUTH", "east", "east"]})
     notes = reportgen.predict({"formula": FORMULA}, new, homes()).note
     assert (notes[0], notes[1][:13], notes[2]) == ("", "area taken as", "area is outside the data")
-    with pytest.raises(reportgen.ReportgenError, match=r"row 2: .* no 'west' in 'zone'"):
-        reportgen.predict({"formula": FORMULA}, new.assign(zone=["east", "west", "east"]), homes())
+    found = reportgen.predict({"formula": FORMULA}, new.assign(zone=["east", "west", "east"]), homes())
+    assert list(found.prediction.isna()) == [False, True, False]
+    assert "no 'west' in zone" in found.note[1]
 
 
 def test_folds_by_time_never_see_the_future():

@@ -4,7 +4,7 @@ import statsmodels.formula.api as smf
 
 from benchmarks.diagnosis import scales
 from benchmarks.diagnosis.verdicts import draw, study_of
-from reportgen.analysis.scale import log_vs_level
+from reportgen.analysis.diagnosis.log_or_level import log_vs_level
 
 
 def compare(formula, frame):
@@ -41,9 +41,9 @@ def test_the_four_forms_have_statsmodels_aic_with_the_jacobian():
         assert {form.name: form.aic for form in compare(formula, frame).forms} == pytest.approx(expected)
 
 
-def test_zeros_are_counted_and_never_shifted():
-    frame = draw(scales.additive, 100, 0).frame
-    frame.loc[:2, "y"] = 0
-    found = compare("y ~ x1", frame)
-    assert found.recommendation is None
-    assert "3 rows" in found.reason
+@pytest.mark.parametrize(("family", "truth"), [(scales.additive, "level"), (scales.multiplicative, "log")])
+def test_with_zeros_a_poisson_model_stands_for_the_log(family, truth):
+    frame = draw(family, 1000, 0).frame
+    frame.loc[frame.y.nsmallest(5).index, "y"] = 0
+    found = compare(draw(family, 1000, 0).spec["formula"], frame)
+    assert (found.recommendation, "Poisson" in found.reason) == (truth, True)

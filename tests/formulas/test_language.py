@@ -65,7 +65,7 @@ def test_values(text, expected):
         ("price ~ I(__import__('os').getcwd())", "__import__"),
         ("price ~ area.__class__", "no column"),
         ("price ~ I([x for x in area])", "no column"),
-        ("price ~ poly(area, 2)", "I(x**2)"),
+        ("price + area ~ rooms", "I("),
         ("price ~ log(rooms - 1)", "zero or negative"),
         ("price ~ I(1 / (rooms - 2))", "undefined"),
         ("price ~ log(zone)", "holds text"),
@@ -78,7 +78,7 @@ def test_values(text, expected):
         ("price ~ " + "(" * 500 + "area" + ")" * 500, "limit"),
         ("price ~ I(area" + " * 1" * 500 + ")", "limit"),
         ("price ~ (" + " + ".join(f"I(area + {i})" for i in range(40)) + ")**6", "limit"),
-        ("price ~ bs(area, df=100000)", "up to 50"),
+        ("price ~ bs(area, df=100000)", "0 to 50"),
     ],
     ids=lambda value: value[:36],
 )

@@ -1,6 +1,6 @@
-# Writes synthetic.csv and expected.json, the values that the tests hold reportgen to.
+# Writes synthetic.csv, synthetic-panel.csv and expected.json, the values that the tests hold reportgen to.
 #   Rscript tests/reference/reference.R
-# Needs the packages sandwich, lmtest, car, marginaleffects and jsonlite.
+# Needs the packages sandwich, lmtest, car, marginaleffects, estimatr, fixest, survey and jsonlite.
 suppressMessages({library(sandwich); library(lmtest); library(car); library(marginaleffects); library(splines)})
 here <- dirname(sub("--file=", "", grep("--file=", commandArgs(), value = TRUE)))
 
@@ -51,13 +51,13 @@ d$filled <- ifelse(is.na(d$gaps), 0, d$gaps)
 models <- list(
   default = model(list(formula = text), plain),
   classical = model(list(formula = text, errors = "classical"), plain, vcov),
-  clustered = model(list(formula = text, errors = list(cluster = "firm")), plain, by_firm, firms - 1),
+  clustered = model(list(formula = text, errors = list(cluster = "firm", kind = "CR1")), plain, by_firm, firms - 1),
   hac = model(list(formula = text, errors = list(hac = 3, time = "t")), plain,
               function(m) NeweyWest(m, lag = 3, order.by = d$t, prewhite = FALSE)),
   weighted = model(list(formula = text, weights = "w"), weighted),
-  weighted_clustered = model(list(formula = text, weights = "w", errors = list(cluster = "firm")), weighted, by_firm, firms - 1),
+  weighted_clustered = model(list(formula = text, weights = "w", errors = list(cluster = "firm", kind = "CR1")), weighted, by_firm, firms - 1),
   counts = model(list(formula = text, weights = list(counts = "k")), counted),
-  counts_clustered = model(list(formula = text, weights = list(counts = "k"), errors = list(cluster = "firm")), counted, by_firm, firms - 1),
+  counts_clustered = model(list(formula = text, weights = list(counts = "k"), errors = list(cluster = "firm", kind = "CR1")), counted, by_firm, firms - 1),
   no_intercept = model(list(formula = "y ~ 0 + x + z"), lm(y ~ 0 + x + z, d)),
   cell_means = model(list(formula = "y ~ 0 + g"), lm(y ~ 0 + g, d)),
   log10 = model(list(formula = "log10(y) ~ log(x) + sqrt(w)"), lm(log10(y) ~ log(x) + sqrt(w), d)),
@@ -67,17 +67,19 @@ models <- list(
   blanks = model(list(formula = "y ~ x + gaps"), lm(y ~ x + gaps, d)),
   indicator = model(list(formula = "y ~ x + gaps", variables = list(gaps = list(missing = "indicator"))),
                     lm(y ~ x + filled + is.na(gaps), d)),
+  polynomial = model(list(formula = "y ~ poly(x, 3) + z"), lm(y ~ poly(x, 3) + z, d)),
   probability = model(list(formula = "flag ~ x + z"), lm(flag ~ x + z, d))
 )
 for (type in paste0("HC", 0:3)) models[[type]] <- model(list(formula = text, errors = type), plain, hc(type))
 
-effect <- function(formula, focus, change, variable = NULL, term = 1) {
+effect <- function(formula, focus, change, variable = NULL, term = 1, rows = d) {
   m <- lm(as.formula(formula), d)
-  found <- avg_comparisons(m, variables = setNames(list(change), focus), vcov = "HC3", newdata = d)[term, ]
+  found <- avg_comparisons(m, variables = setNames(list(change), focus), vcov = "HC3", newdata = rows)[term, ]
   spec <- list(formula = formula, focus = focus, errors = "HC3")
   if (!is.null(variable)) spec$variables <- setNames(list(variable), focus)
   list(spec = spec, estimate = found$estimate, std_error = found$std.error)
 }
+within_data <- function(step) d[d$x + step <= max(d$x), ]  # along a curve, no step may leave the data
 tenth_more <- function(x) data.frame(x, x * 1.1)
 effects <- list(
   number = effect(text, "x", 1),
@@ -88,9 +90,9 @@ effects <- list(
   logged_outcome = effect("log(y) ~ x + g", "x", 1),
   logged_predictor = effect("y ~ log(x) + g", "x", tenth_more),
   elasticity = effect("log(y) ~ log(x) + g", "x", tenth_more),
-  logged_predictor_with_step = effect("y ~ log(x) + g", "x", 2, list(step = 2)),
-  square = effect("y ~ x + I(x^2) + z", "x", 1),
-  spline = suppressWarnings(effect("y ~ bs(x, df=5) + z", "x", 1)),
+  logged_predictor_with_step = effect("y ~ log(x) + g", "x", 2, list(step = 2), rows = within_data(2)),
+  square = effect("y ~ x + I(x^2) + z", "x", 1, rows = within_data(1)),
+  spline = effect("y ~ bs(x, df=5) + z", "x", 1, rows = within_data(1)),
   times_category = effect("y ~ x * g", "x", 1),
   category_times_number = effect("y ~ x * g", "g", "reference", list(compare = "b")),
   times_number = effect("y ~ x * z", "x", 1)
@@ -115,8 +117,69 @@ logged <- lm(log(y) ~ log(x) + z + g + flag, d)
 new <- data.frame(x = 8, z = 9, g = "b", flag = 1)
 range_of_log <- exp(predict(logged, new, interval = "prediction"))
 
+# A panel of stores and weeks, for the other families and kinds of error.
+p <- expand.grid(week = 1:14, store = paste0("s", 1:24), stringsAsFactors = FALSE)
+p <- p[runif(nrow(p)) > 0.1, ]
+m <- nrow(p)
+store <- match(p$store, unique(p$store))
+own <- rnorm(24, 0, 0.4)[store]
+p$region <- c("north", "south", "west")[store %% 3 + 1]
+p$x <- round(rnorm(m, 5 + own, 1.5), 2)
+p$g <- sample(c("a", "b", "c"), m, TRUE)
+p$hours <- round(runif(m, 1, 4), 1)
+p$sw <- round(runif(m, 5, 40), 1)
+p$y <- round(10 + 0.8 * p$x + (p$g == "c") + 3 * own + 0.1 * p$week + rnorm(m), 2)
+p$yes <- rbinom(m, 1, plogis(-2.5 + 0.45 * p$x + 0.6 * (p$g == "c") + own))
+p$visits <- rnbinom(m, 4, mu = p$hours * exp(-0.3 + 0.15 * p$x + 0.3 * (p$g == "b") + own))
+write.csv(p, file.path(here, "synthetic-panel.csv"), row.names = FALSE)
+
+table_of <- function(spec, estimate, se, ...) list(spec = spec, estimate = unname(estimate), std_error = unname(se), ...)
+exactly <- glm.control(epsilon = 1e-14, maxit = 50)
+logit <- glm(yes ~ x + g, binomial, p, control = exactly)
+rate <- glm(visits ~ x + g + offset(log(hours)), poisson, p, control = exactly)
+from_glm <- function(spec, fit, v) table_of(spec, coef(fit), sqrt(diag(v)), aic = AIC(fit), deviance = deviance(fit),
+                                            null_deviance = fit$null.deviance, log_likelihood = c(logLik(fit)))
+logistic <- function(...) list(formula = "yes ~ x + g", family = "logistic", ...)
+poisson_spec <- function(...) list(formula = "visits ~ x + g", family = "poisson", exposure = "hours", ...)
+cr1 <- function(...) list(cluster = c(...), kind = "CR1")
+from_estimatr <- function(spec, fit) table_of(spec, coef(fit), fit$std.error, p_value = unname(fit$p.value))
+from_fixest <- function(spec, fit, ...) table_of(spec, coef(fit), c(fixest::se(fit)), ...)
+from_survey <- function(spec, fit) table_of(spec, coef(fit), sqrt(diag(vcov(fit))))
+two_ways <- fixest::feols(y ~ x + g | store + week, p, cluster = ~store, fixef.tol = 1e-10)
+sampled <- survey::svydesign(~store, strata = ~region, weights = ~sw, data = p)
+surveyed <- list(weights = list(survey = "sw", strata = "region"), errors = list(cluster = "store"))
+panel <- list(
+  logistic_classical = from_glm(logistic(errors = "classical"), logit, vcov(logit)),
+  logistic_hc3 = from_glm(logistic(errors = "HC3"), logit, vcovHC(logit, "HC3")),
+  logistic_clustered = from_glm(logistic(errors = cr1("store")), logit, vcovCL(logit, ~store, type = "HC1")),
+  poisson_classical = from_glm(poisson_spec(errors = "classical"), rate, vcov(rate)),
+  poisson_hc0 = from_glm(poisson_spec(errors = "HC0"), rate, vcovHC(rate, "HC0")),
+  cr2 = from_estimatr(list(formula = "y ~ x + g", errors = list(cluster = "store")), estimatr::lm_robust(y ~ x + g, p, clusters = store)),
+  two_way = from_fixest(list(formula = "y ~ x + g", errors = cr1("store", "week")), fixest::feols(y ~ x + g, p, cluster = ~store + week)),
+  absorbed = from_fixest(list(formula = "y ~ x + g | store + week", errors = cr1("store")), two_ways,
+                         within_r2 = unname(fixest::r2(two_ways, "wr2")), adj_r2 = unname(fixest::r2(two_ways, "ar2"))),
+  absorbed_classical = from_fixest(list(formula = "y ~ x | store", errors = "classical"), fixest::feols(y ~ x | store, p, vcov = "iid")),
+  absorbed_two_way = from_fixest(list(formula = "y ~ x | store + week", errors = cr1("store", "week")),
+                                 fixest::feols(y ~ x | store + week, p, cluster = ~store + week, fixef.tol = 1e-10)),
+  absorbed_poisson = from_fixest(list(formula = "visits ~ x + g | store + week", family = "poisson", errors = cr1("store")),
+                                 fixest::fepois(visits ~ x + g | store + week, p, cluster = ~store, glm.tol = 1e-12, fixef.tol = 1e-10)),
+  survey = from_survey(c(formula = "y ~ x + g", surveyed), survey::svyglm(y ~ x + g, sampled)),
+  survey_logistic = from_survey(c(logistic(), surveyed), survey::svyglm(yes ~ x + g, sampled, family = quasibinomial, control = exactly))
+)
+average <- function(spec, fit, change, ...) {
+  found <- avg_comparisons(fit, variables = change, vcov = "HC3", ...)[1, ]
+  list(spec = c(spec, focus = names(change), errors = "HC3"), estimate = found$estimate, std_error = found$std.error)
+}
+panel_effects <- list(
+  chance_by_level = average(logistic(variables = list(g = list(reference = "a", compare = "b"))), logit, list(g = "reference")),
+  rate_by_level = average(poisson_spec(variables = list(g = list(reference = "a", compare = "b"))), rate, list(g = "reference"), comparison = "lnratioavg"),
+  weighted_slopes = average(list(formula = "y ~ x * g", weights = "sw", variables = list(x = list(step = 1))),
+                            lm(y ~ x * g, p, weights = sw), list(x = 1), wts = p$sw)
+)
+
 expected <- list(
-  versions = c(list(R = R.version.string), sapply(c("sandwich", "lmtest", "car", "marginaleffects"), function(p) format(packageVersion(p)))),
+  panel = panel, panel_effects = panel_effects,
+  versions = c(list(R = R.version.string), sapply(c("sandwich", "lmtest", "car", "marginaleffects", "estimatr", "fixest", "survey"), function(p) format(packageVersion(p)))),
   models = models, effects = effects, slopes = slopes,
   vif = list(plain = gvif(vif(plain)), weighted = gvif(vif(weighted)),
              interaction = gvif(suppressMessages(vif(lm(y ~ x * g + z + w, d), type = "predictor")))),

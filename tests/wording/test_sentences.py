@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen import formatting as show
+from reportgen.phrasing import numbers as show
+from reportgen.phrasing.grammar import capital, count
 from reportgen.results import Range, Variable
 from reportgen.wording.report import compose
 from tests.samples import homes, prose, run
@@ -33,8 +34,8 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
         (show.fixed(0.00004), "0.00004"),
         (show.p_value(1e-30), "<0.001"),
         (show.p_value(math.nan), "–"),
-        (show.count(1, "companies"), "1 company"),
-        (show.capital("pH level"), "pH level"),
+        (count(1, "companies"), "1 company"),
+        (capital("pH level"), "pH level"),
     ],
 )
 def test_numbers(shown, expected):
@@ -49,9 +50,9 @@ def test_numbers(shown, expected):
         ("log(price) ~ area", "area", r"goes with \d\S*% higher price"),
         ("price ~ log(area)", "area", r"A 10% increase in area goes with \$1\d"),
         ("log(price) ~ log(area)", "area", r"A 10% increase in area goes with \d\S*% higher"),
-        ("price ~ zone + area", "zone", r"south rather than east \(zone\)|north rather than east \(zone\)"),
-        ("price ~ area * zone", "area", r"on average(.|\n)*does not clearly vary with zone"),
-        ("price ~ area + I(area**2)", "area", r"on average(.|\n)*no clear sign of a bend"),
+        ("price ~ zone + area", "zone", r"\$\d+ higher for south .* not clearly different for north"),
+        ("price ~ area * zone", "area", r"on average(.|\n)*does not clearly differ by zone"),
+        ("price ~ area + I(area**2)", "area", r"on average(.|\n)*no clear bend"),
     ],
 )
 def test_each_kind_of_effect_is_worded_in_its_own_terms(formula, focus, pattern):
@@ -72,17 +73,17 @@ def test_a_percentage_is_exp_minus_one():
 
 def test_a_u_shape_is_not_summed_up_as_no_difference():
     data = homes(400).assign(
-        price=lambda d: d.price - 0.1 * d.area - 8 * d.rooms + (d.area - d.area.mean() - 50) ** 2 / 3000
+        price=lambda d: d.price - 0.1 * d.area - 8 * d.rooms + (d.area - d.area.mean() + 50) ** 2 / 3000
     )
-    assert "no single figure sums it up" in prose(
+    assert "No single figure sums it up" in prose(
         run("price ~ area + I(area**2)", data, focus="area"), "answer"
     )
 
 
-def test_with_zeros_the_report_says_why_it_cannot_compare_scales():
-    results = run("price ~ area", homes().assign(price=lambda d: d.price.where(d.index > 2, 0)))
+def test_with_negative_values_the_report_says_why_it_cannot_compare_scales():
+    results = run("price ~ area", homes().assign(price=lambda d: d.price - 200))
     assert results.model.log_vs_level.recommendation is None
-    assert "3 rows where it is zero or negative" in prose(results, "scale")
+    assert "where it is negative" in prose(results, "scale")
 
 
 def test_a_sample_is_declared():
@@ -93,7 +94,7 @@ def test_a_sample_is_declared():
 def test_a_slope_that_changes_sign_reaches_the_headline():
     data = homes(400).assign(price=lambda d: d.price - (d.area - 1500) ** 2 / 3000)
     assert re.search(
-        r", but this varies from \+\S+ at \S+ to −",
+        r"runs from \+\S+ at \S+ to −",
         prose(run("price ~ area + I(area**2)", data, focus="area"), "answer").splitlines()[0],
     )
 
@@ -105,16 +106,16 @@ def test_chance_findings_among_many_variables_do_not_make_page_one():
     assert prose(results, "answer").startswith("We find no variable")
 
 
-def test_a_yes_no_outcome_shows_no_impossible_chance_and_no_band():
+def test_a_yes_no_outcome_shows_no_impossible_chance():
     data = homes().assign(dear=lambda d: d.price > 230)
     results = run("dear ~ area", data, scenarios=[{"name": "tiny", "values": {"area": 100}}])
     assert [
         str(cell)
-        for table in compose(results).tables()
+        for table in compose(results).tables
         if table.name == "scenarios"
         for cell in table.rows[0][2:]
-    ] == ["under 0%"] * 3
-    assert "even band" not in prose(results)
+    ] == ["0%"] * 3
+    assert "impossible values" in results.tables["scenarios"].Given[0]
 
 
 def test_every_caution_that_the_heading_counts_is_in_its_section():
@@ -141,11 +142,11 @@ def test_a_gap_between_years_is_in_years():
 @pytest.mark.parametrize("n", [200, 60_000])
 def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
     text = prose(run("price ~ area + rooms", homes(n), focus="rooms"))
-    assert ("These use a sample, on which the reported model gives" in text) == (n > 50_000)
+    assert ("All are fitted on a random sample of" in text) == (n > 50_000)
 
 
 @pytest.mark.parametrize("order", [("beds", "area"), ("area", "beds")])
-def test_a_ladder_without_names_says_what_each_step_adds_and_what_stood_in(order):
+def test_a_ladder_without_names_says_what_each_step_adds_and_credits_the_largest(order):
     rng = np.random.default_rng(0)
     beds = rng.normal(size=3000)
     data = pd.DataFrame({"beds": beds, "baths": beds + rng.normal(size=3000)})
@@ -154,4 +155,4 @@ def test_a_ladder_without_names_says_what_each_step_adds_and_what_stood_in(order
     results = run(None, data, models=["price ~ baths", *({"add": each} for each in order)], focus="baths")
     labels = [bar.label for bar in next(iter(compose(results).charts())).bars]
     assert labels == ["Baths alone", *(f"Adding {each}" for each in order)]
-    assert ("stood in for it" in prose(results)) == (order[0] == "beds")
+    assert results.answer.movers == (order[0],)

@@ -1,43 +1,70 @@
-"""Checks beside the three patterns. Each is one file, and gives None where it does not apply."""
+"""The checks. Each is one file, words its own finding, and gives None where it does not apply.
+
+A check is a problem only if the answer cannot be relied on, and `limits_answer` only if it bears on
+the answer.
+They are listed as a reader should deal with them: bad rows before any refit.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
+from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks import (
     accuracy,
+    bend,
+    comparable,
     disguise,
+    drift,
+    earlier_trends,
     few_clusters,
     few_rows,
     heavy_misses,
+    identifier,
+    left_out,
+    linked_rows,
+    logged_outcome,
     lost_rows,
+    no_information,
+    other_models,
     overlap,
     perfect_fit,
     pile_up,
     probability,
     ranges,
-    serial,
+    sampling_weights,
+    stated_errors,
     unusual_rows,
 )
-from reportgen.analysis.study import Study
-from reportgen.results import Check, Results
+from reportgen.results import Check
 
-CHECKS: list[Callable[[Study, Results], Check | None]] = [
+CHECKS: list[Callable[[Analysis], Check | None]] = [
     perfect_fit.check,
     disguise.check,
+    unusual_rows.check,
+    drift.check,
+    earlier_trends.check,
+    comparable.check,
+    left_out.check,
+    pile_up.check,
+    few_clusters.check,
+    linked_rows.check,
+    stated_errors.check,
+    bend.check,
+    probability.check,
+    other_models.check,
+    no_information.check,
+    lost_rows.check,
+    overlap.check,
     accuracy.check,
     ranges.check,
+    sampling_weights.check,
+    identifier.check,
     few_rows.check,
-    unusual_rows.check,
-    overlap.check,
-    lost_rows.check,
-    pile_up.check,
-    serial.check,
-    few_clusters.check,
-    probability.check,
     heavy_misses.check,
+    logged_outcome.check,
 ]
 
 
-def run_checks(study: Study, results: Results) -> tuple[Check, ...]:
-    return tuple(found for check in CHECKS if (found := check(study, results)))
+def run_checks(analysis: Analysis) -> tuple[Check, ...]:
+    return tuple(found for check in CHECKS if (found := check(analysis)))

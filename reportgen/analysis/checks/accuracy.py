@@ -1,63 +1,96 @@
-"""Whether the model predicts new rows, or has only memorised these."""
+"""Whether the model predicts new rows. That bears on the answer only where there is no focus."""
 
 from __future__ import annotations
 
-from reportgen.analysis.study import Study
-from reportgen.formatting import gap, percent, usual_miss
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.sensitivity.refits import Harm
+from reportgen.phrasing.numbers import gap, percent, usual_miss
+from reportgen.results import Check, Validation
 
 OVERFIT = 1.15  # held-out RMSE over fitted RMSE
-WEAK = 0.1
+WEAK, WEAK_RANKING = 0.1, 0.6  # R², and the area under the curve
+ROWS_PER_COEFFICIENT = 20  # with more, a gap is not from too many terms
 
 
-def check(study: Study, results: Results) -> Check | None:
-    found, outcome, noun = results.validation, results.outcome, study.noun
-    if study.model.exact:
+def check(analysis: Analysis) -> Check | None:
+    model, found, say = analysis.study.model, analysis.validation, analysis.say
+    if model.exact:
         return None
+    limit: Harm = "none" if analysis.asks_one_thing else "care"
     if found is None:
-        text = (
-            f"With {study.model.n:,} {noun} for {study.model.rank:,} coefficients, none can be spared "
-            "for a test."
-        )
+        text = f"With {say.count(model.n)} for {model.rank:,} coefficients, none can be spared for a test."
+        title = f"Too few {say.rows} to test predictions"
         return Check(
-            "accuracy", "caution", f"Too few {noun} to test predictions", text, f"Gather more {noun}."
+            name="accuracy", title=title, text=text, advice=f"Gather more {say.rows}.", **graded(limit)
         )
     held, fitted = found.held_out, found.fitted
     figures = {"held_out_r2": held.r2, "fitted_r2": fitted.r2}
-    (measure, miss), (_, guess) = usual_miss(held, outcome), usual_miss(found.guessing, outcome)
-    misses = (
-        f"On unseen {noun} its {measure} miss is {gap(miss, outcome)}, against {gap(guess, outcome)} for a "
-        "plain guess."
-    )
     if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05 and fitted.r2 > 2 * WEAK:
+        title, advice = _does_worse(analysis, found)
         left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
         text = (
-            f"It explains {percent(max(fitted.r2, 0))} of the variation in the {noun} it was built on, but "
-            f"{left} in unseen ones."
+            f"It explains {percent(fitted.r2)} of the variation in the {say.rows} it was built on, "
+            f"but {left} in unseen ones."
         )
-        title, advice = {
-            "random": (
-                "The model is overfitted",
-                (f"Ask the analyst for a simpler model, or gather more {noun}."),
-            ),
-            "time": (
-                f"The model does worse on later {noun}",
-                ("Do not forecast with it: the links change over time."),
-            ),
-            "group": (
-                f"The model does worse on new groups of {noun}",
-                ("Use it only for groups like those in the data."),
-            ),
-        }[found.split]
+        harm = "unsafe" if limit == "care" and held.r2 < fitted.r2 / 2 else limit
+        caveat = f"the model fails on {say.rows} that it has not seen" if harm == "unsafe" else None
         return Check(
-            "accuracy", "problem" if held.r2 < fitted.r2 / 2 else "caution", title, text, advice, figures
+            name="accuracy",
+            title=title,
+            text=text,
+            advice=advice,
+            caveat=caveat,
+            figures=figures,
+            **graded(harm),
         )
-    if not held.r2 >= WEAK:
+    if held.auc >= WEAK_RANKING or held.r2 >= WEAK:
         title = (
-            f"Predictions are {'little' if held.r2 > 0 and miss < 0.98 * guess else 'no'} better than a guess"
+            f"It tells yes from no {percent(held.auc)} of the time"
+            if held.auc > 0
+            else f"It explains {percent(held.r2)} of the variation"
         )
-        advice = f"Use the model for averages only, not to predict {outcome.label} in a single case."
-        return Check("accuracy", "caution", title, misses, advice, figures)
+        return Check(
+            name="accuracy", status="fine", title=title, text=_misses(analysis, found), figures=figures
+        )
+    miss, guess = (usual_miss(each, say.measured)[1] for each in (held, found.guessing))
+    title = f"Predictions are {'little' if held.r2 > 0 and miss < guess else 'no'} better than a guess"
     return Check(
-        "accuracy", "fine", f"It explains {percent(held.r2)} of the variation", misses, None, figures
+        name="accuracy",
+        title="A few very large misses spoil the predictions" if miss < 0.8 * guess else title,
+        text=_misses(analysis, found),
+        advice=f"Use the model for averages only, not to predict {say.outcome} in a single case.",
+        caveat="the model explains very little" if limit == "care" else None,
+        figures=figures,
+        **graded("unsafe" if analysis.lead == "accuracy" and not held.r2 > 0 else limit),
     )
+
+
+def _misses(analysis: Analysis, found: Validation) -> str:
+    say = analysis.say
+    if found.held_out.auc > 0:
+        return (
+            f"Of two unseen {say.rows}, one of each kind, it gives the yes the higher chance "
+            f"{percent(found.held_out.auc)} of the time; a guess manages 50%."
+        )
+    (measure, miss), (_, guess) = (
+        usual_miss(each, say.measured) for each in (found.held_out, found.guessing)
+    )
+    return (
+        f"On unseen {say.rows} its {measure} miss is {gap(miss, say.measured)}, "
+        f"against {gap(guess, say.measured)} for a plain guess."
+    )
+
+
+def _does_worse(analysis: Analysis, found: Validation) -> tuple[str, str]:
+    model, rows = analysis.study.model, analysis.say.rows
+    if found.split == "time":
+        return f"The model does worse on later {rows}", "Do not forecast with it: the links change over time."
+    if found.split == "group":
+        return (
+            f"The model does worse on new groups of {rows}",
+            "Use it only for groups like those in the data.",
+        )
+    if len(model.predictors) > 2 and model.n < ROWS_PER_COEFFICIENT * (model.n - model.df_residual):
+        return "The model is overfitted", f"Ask the analyst for a simpler model, or gather more {rows}."
+    return f"The model does worse on unseen {rows}", f"Do not use it to predict single {rows}."

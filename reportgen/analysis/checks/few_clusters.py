@@ -1,23 +1,72 @@
-"""Clustered errors that rest on too few clusters."""
+"""A range that rests on few clusters, or an answer that one or two of them carry."""
 
 from __future__ import annotations
 
-from reportgen.analysis.study import Study
-from reportgen.results import Check, Results
+import numpy as np
+import pandas as pd
 
-ENOUGH = 30
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.effects.contrasts import contrast_of
+from reportgen.analysis.study import Sample
+from reportgen.phrasing.grammar import capital
+from reportgen.results import Check
+
+FEWEST, FEW, ENOUGH_FOR_CR1 = 4, 10, 30
 
 
-def check(study: Study, results: Results) -> Check | None:
-    clusters = study.model.df + 1
-    if "cluster" not in study.plan.roles or clusters >= ENOUGH:
+def check(analysis: Analysis) -> Check | None:
+    study, link = analysis.study, analysis.dependence.link
+    errors = study.plan.errors if study.plan.errors.clusters or not link else link.errors
+    if not errors.clusters or errors.copies or study.model.exact:
         return None
+    column, covariance = errors.clusters[0][0], study.model.residuals.covariance
+    label = analysis.say.label(column)
+    if (
+        analysis.asks_one_thing
+        and column != analysis.answers[0].change.variable
+        and _two_carry_it(analysis, column)
+    ):
+        finding = f"the answer rests on one or two values of {label}"
+        return Check(
+            name="few_clusters",
+            title=capital(finding),
+            text="Whatever else sets them apart is counted as the effect, and no range can allow for that.",
+            advice=f"Gather data in which more values of {label} lie on each side of the comparison.",
+            caveat=finding,
+            variable=column,
+            **graded("unsafe"),
+        )
+    count = covariance.units
+    if not study.plan.errors.clusters or count >= (
+        FEW if covariance.kind in ("CR2", "survey") else ENOUGH_FOR_CR1
+    ):
+        return None
+    allowed = covariance.kind == "CR2" and count >= FEWEST
     return Check(
-        "few_clusters",
-        "problem" if clusters < 10 else "caution",
-        f"The ranges rest on only {clusters} clusters",
-        f"Errors are clustered by {study.variables.label(study.plan.roles['cluster'])}. "
-        f"With fewer than about {ENOUGH} clusters, ranges tend to be too narrow.",
-        "Treat any borderline result as unproven.",
-        {"clusters": float(clusters)},
+        name="few_clusters",
+        title=f"The range rests on only {count} clusters",
+        text=f"The {analysis.say.rows} come in groups by {label}, and so few groups make the range "
+        + ("itself rough." if allowed else "likely to be too narrow."),
+        advice="Treat any borderline result as unproven.",
+        caveat=f"it rests on only {count} clusters" if count < FEWEST else None,
+        variable=column,
+        figures={"clusters": float(count)},
+        **graded("unsafe" if count < FEWEST else "care"),
     )
+
+
+def _two_carry_it(analysis: Analysis, column: str) -> bool:
+    study, change = analysis.study, analysis.answers[0].change
+    fitted = study.sample.refit(study.formula)
+    if not (fitted and (contrast := contrast_of(fitted, change))):
+        return False
+    codes = pd.factorize(fitted.rows.keys([column]))[0]
+    shares = np.bincount(
+        codes, (fitted.working.basis @ fitted.model.direction(contrast.estimate.gradient)) ** 2
+    )
+    largest = np.argsort(-shares)[:2]
+    if shares[largest].sum() < 0.4 * shares.sum():
+        return False
+    others = Sample(fitted.rows.where(~np.isin(codes, largest)), study.fit).refit(study.formula)
+    return contrast_of(others, change) is None

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from reportgen.analysis.study import Study
-from reportgen.formatting import count
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.results import Check
 
-ENOUGH = 30
+VERY_FEW, ENOUGH = 20, 30
 
 
-def check(study: Study, results: Results) -> Check | None:
-    if study.model.n >= ENOUGH or study.model.exact:
+def check(analysis: Analysis) -> Check | None:
+    model, say = analysis.study.model, analysis.say
+    cases, what = model.n, say.count(model.n)
+    if say.measured.kind == "share":  # the rarer outcome carries the information
+        cases = round(model.n * min(say.measured.mean, 1 - say.measured.mean))
+        what = f"{say.count(cases)} with the rarer outcome"
+    if cases >= ENOUGH or model.exact:
         return None
-    text = "The ranges allow for this, but the other checks can catch only glaring faults."
-    title = f"There are only {count(study.model.n, study.noun)}"
-    return Check("few_rows", "caution", title, text, f"Gather more {study.noun}.")
+    return Check(
+        name="few_rows",
+        title=f"There are only {what}",
+        text="The range allows for this, but the other checks can catch only glaring faults.",
+        advice=f"Gather more {say.rows}.",
+        **graded("care" if cases < VERY_FEW else "none"),
+    )

@@ -4,27 +4,40 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.study import Study
-from reportgen.formatting import percent
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.diagnosis.patterns import has_free_spread
+from reportgen.phrasing.numbers import percent
+from reportgen.results import Check
 
 MIN_ROWS = 60
 HEAVY = 0.5
 NORMAL = 0.279  # the worst 5%'s share of the sum of squares, for normal errors
 
 
-def check(study: Study, results: Results) -> Check | None:
-    if len(study.view) < MIN_ROWS or study.model.exact or results.outcome.kind == "share":
+def check(analysis: Analysis) -> Check | None:
+    fitted = analysis.study.reported
+    if len(fitted) < MIN_ROWS or fitted.model.exact or not has_free_spread(fitted):
         return None
-    squares = np.sort(study.view.residual**2)
+    squares = np.sort(fitted.misses**2)
     share = float(squares[-round(len(squares) / 20) :].sum() / squares.sum())
     text = (
-        f"The worst 5% of {study.noun} account for {percent(share)} of the (squared) error; "
+        f"The worst 5% of {analysis.say.rows} account for {percent(share)} of the (squared) error; "
         f"about {percent(NORMAL)} is usual."
     )
     if share < HEAVY:
         return Check(
-            "heavy_misses", "fine", "Very large misses do not dominate", text, None, {"share": share}
+            name="heavy_misses",
+            status="fine",
+            title="Very large misses do not dominate",
+            text=text,
+            figures={"share": share},
         )
-    advice = "Expect an occasional prediction to miss by far more than its range."
-    return Check("heavy_misses", "caution", "A few misses are very large", text, advice, {"share": share})
+    return Check(
+        name="heavy_misses",
+        title="A few misses are very large",
+        text=text,
+        advice="Expect an occasional prediction to miss by far more than its range.",
+        figures={"share": share},
+        **graded("none"),
+    )

@@ -1,42 +1,92 @@
-"""Many rows left out for blanks: which column cost them, and whether they differ from the rest."""
+"""Many rows left out for blanks: which column cost them, and whether that bears on the answer."""
 
 from __future__ import annotations
 
 import math
 
-from reportgen.analysis.study import Study
-from reportgen.formatting import level, percent
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.effects.trial import arms_assigned
+from reportgen.analysis.sensitivity.refits import Harm
+from reportgen.phrasing.grammar import sentences
+from reportgen.phrasing.numbers import level, percent
+from reportgen.results import SMALLEST_GROUP, Arm, Check
+from reportgen.spec.yaml_text import as_yaml
 
-MANY = 0.05
+SOME, MANY, MOST = 0.05, 0.15, 0.4
+UNEVEN, VERY_UNEVEN = 0.05, 0.15  # the gap between two arms' shares lost
 
 
-def check(study: Study, results: Results) -> Check | None:
-    survey, outcome = study.fit.survey, results.outcome
-    blanks = [each for each in results.data.left_out if each.reason == "blank"]
-    share = sum(each.rows for each in blanks) / (survey.rows + sum(each.rows for each in blanks))
-    if share < MANY:
+def check(analysis: Analysis) -> Check | None:
+    study, say, profile = analysis.study, analysis.say, analysis.study.fit.profile
+    blanks = {str(why.column): rows for why, rows in profile.left_out.items() if why.reason == "blank"}
+    # In a trial, a row with no arm was never part of it.
+    blanks = {
+        c: rows for c, rows in blanks.items() if not (study.plan.spec.randomised and c == study.plan.focus)
+    }
+    lost = sum(blanks.values())
+    arms = arms_assigned(study, analysis.associations[0].effects) if profile.arms else ()
+    share = (
+        1 - sum(a.used for a in arms) / sum(a.assigned for a in arms)
+        if arms
+        else lost / (profile.rows + lost)
+    )
+    refit = next(iter(analysis.tried("restored")), None)
+    moved = refit.harm if refit and analysis.asks_one_thing else "none"
+    if not blanks or (share < SOME and moved == "none"):
         return None
-    column = str(max(blanks, key=lambda each: each.rows).column)
-    text = (
-        f"{'All' if len(blanks) == 1 else 'The largest part'} for a blank in {study.variables.label(column)}."
+    column, (differ, comparison), (uneven, by_arm) = (
+        max(blanks, key=blanks.__getitem__),
+        _outcomes(analysis),
+        _by_arm(analysis, arms),
     )
-    lost, kept, differ = survey.lost_outcome, survey.moments[study.formula.level], False
-    if lost.n >= 5:
-        error = math.hypot(lost.sd / math.sqrt(lost.n), kept.sd / math.sqrt(kept.n))
-        differ = abs(lost.mean - kept.mean) > max(2 * error, 0.1 * kept.sd)
-        text += (
-            f" {'They differ from' if differ else 'They are much like'} the rest: average {outcome.label} "
-        )
-        text += f"{level(lost.mean, outcome)}, against {level(kept.mean, outcome)}."
+    harm: Harm = "care" if share > MOST or (differ and share > 0.25 and not refit) else "none"
+    harm = max((harm, moved, uneven), key=("none", "care", "unsafe").index)
     restorable = column in study.plan.model_columns and column not in study.formula.outcome.names()
+    text = f"{'All' if len(blanks) == 1 else 'The largest part'} for a blank in {say.label(column)}."
     return Check(
-        "lost_rows",
-        "problem" if differ and share > 0.25 else "caution" if differ or share > 0.15 else "fine",
-        f"{percent(share)} of {study.noun} were left out",
-        text,
-        f"Ask the analyst to keep those {study.noun} with 'missing: indicator' for {column}."
-        if restorable
-        else None,
-        {"share": share, "mean_of_lost": lost.mean if lost.n else math.nan},
+        name="lost_rows",
+        title=f"{percent(share)} of {say.rows} were left out",
+        text=sentences(
+            text,
+            by_arm or comparison,
+            f"With them, {analysis.moves(refit)}." if refit and moved != "none" else None,
+        ),
+        advice=f"Find out why {say.label(column)} is blank for so many.",
+        caveat=f"{percent(share)} of {say.rows} are missing" if harm == "unsafe" else None,
+        variable=column,
+        cured=refit.alternative(matters=True) if refit and moved != "none" else None,
+        spec_lines=f"variables:\n  {as_yaml(column, True)}: {{missing: indicator}}" if restorable else None,
+        figures={"share": share},
+        **(graded(harm) if harm != "none" or differ or share > MANY else {"status": "fine"}),
     )
+
+
+def _outcomes(analysis: Analysis) -> tuple[bool, str | None]:
+    profile, say = analysis.study.fit.profile, analysis.say
+    lost, kept = profile.lost_outcome, profile.moments[analysis.study.formula.level]
+    if lost.n < SMALLEST_GROUP:
+        return False, None
+    error = math.hypot(lost.sd / math.sqrt(lost.n), kept.sd / math.sqrt(kept.n))
+    differ = abs(lost.mean - kept.mean) > max(2 * error, 0.1 * kept.sd)
+    means = (
+        f"average {say.outcome} {level(lost.mean, say.measured)}, against {level(kept.mean, say.measured)}"
+    )
+    return differ, f"They {'differ from' if differ else 'are much like'} the rest: {means}."
+
+
+def _by_arm(analysis: Analysis, arms: tuple[Arm, ...]) -> tuple[Harm, str | None]:
+    """Arms that lose different shares are no longer alike by lot."""
+    if not arms:
+        return "none", None
+    least, *_, most = sorted(arms, key=lambda arm: -arm.used / arm.assigned)
+    low, high = (1 - arm.used / arm.assigned for arm in (least, most))
+    error = math.sqrt(low * (1 - low) / least.assigned + high * (1 - high) / most.assigned)
+    if high - low < max(UNEVEN, 2.5 * error):
+        return "none", "The arms lost about the same share."
+    names = [analysis.say.level(analysis.study.plan.focus, arm.level) for arm in (most, least)]
+    text = (
+        f"The arms lost different shares, {percent(high)} for {names[0]} and {percent(low)} for "
+        f"{names[1]}, so they may no longer be alike."
+    )
+    return "unsafe" if high - low > VERY_UNEVEN else "care", text

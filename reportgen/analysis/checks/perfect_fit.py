@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from reportgen.analysis.study import Study
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.results import Check
 
 
-def check(study: Study, results: Results) -> Check | None:
-    if not study.model.exact:
+def check(analysis: Analysis) -> Check | None:
+    if not analysis.study.model.exact:
         return None
+    outcome = analysis.say.outcome
     return Check(
-        "perfect_fit",
-        "problem",
-        "The fit is exact",
-        f"The model gives {results.outcome.label} exactly in every row, so there are no ranges or "
-        "tests to show. "
+        name="perfect_fit",
+        title="The fit is exact",
+        text=f"The model gives {outcome} exactly in every row, so there are no ranges or tests to show. "
         "Measured data almost never does this.",
-        f"Check whether {results.outcome.label} was calculated from the predictors.",
+        advice=f"Check whether {outcome} was calculated from the predictors.",
+        caveat=f"{outcome} seems to be calculated from the predictors",
+        **graded("unsafe"),
     )

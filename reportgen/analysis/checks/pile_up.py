@@ -4,33 +4,73 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.study import Study
-from reportgen.formatting import capital, level, percent
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.sensitivity.refits import Harm
+from reportgen.phrasing.grammar import capital
+from reportgen.phrasing.numbers import level, percent
+from reportgen.results import SMALLEST_GROUP, Check
 
-LEAST_SHARE = 0.02
-LEAST_ROWS = 8
+LEAST_SHARE, SOME, MANY = 0.02, 0.1, 0.2
+FEWEST_VALUES = 15  # fewer are a rating or a small count, whose ends are ordinary values
 
 
-def check(study: Study, results: Results) -> Check | None:
-    values, counts = np.unique(study.view.actual, return_counts=True)
-    if len(values) < 15:  # a rating or a small count, whose ends are ordinary values
+def check(analysis: Analysis) -> Check | None:
+    study, say = analysis.study, analysis.say
+    values, counts = np.unique(study.search.rows.values(study.formula.level), return_counts=True)
+    linear = study.model.family.least_squares
+    for end, near in ((-1, counts[-6:-1]), (0, counts[1:6]))[: 2 if linear else 1]:
+        mostly_zero = end == 0 and values[0] == 0 and counts[0] > counts.sum() / 2 and len(values) > 4
+        piled = len(values) >= FEWEST_VALUES and counts[end] >= max(
+            LEAST_SHARE * counts.sum(), 4 * near.max()
+        )
+        if counts[end] >= SMALLEST_GROUP and (piled or mostly_zero):
+            value, share = float(values[end]), float(counts[end] / counts.sum())
+            break
+    else:
         return None
-    outcome, n = results.outcome, counts.sum()
-    for end, near, word, beyond in (
-        (-1, counts[-6:-1], "ceiling", "higher"),
-        (0, counts[1:6], "floor", "lower"),
-    ):
-        if counts[end] >= max(LEAST_ROWS, LEAST_SHARE * n, 4 * near.max()):
-            share = float(counts[end] / n)
-            return Check(
-                "pile_up",
-                "problem" if share > 0.2 else "caution",
-                f"{capital(outcome.label)} piles up at a {word}",
-                f"{percent(share)} of {study.noun} are at exactly "
-                f"{level(float(values[end]), outcome, exact=True)}. "
-                f"If their true values are {beyond}, the effects here are understated.",
-                f"Find out whether {outcome.label} was cut off at that {word}.",
-                {"value": float(values[end]), "share": share},
-            )
-    return None
+    harm, shown = (
+        _harm(analysis, share, true_zero=value == 0 and not _looks_cut_off(values, counts)),
+        level(value, say.measured, exact=True),
+    )
+    word, beyond = ("highest", "higher") if end else ("lowest", "lower")
+    finding = f"{say.outcome} piles up at its {word} value"
+    text = (
+        f"If it was capped there and the true values are {beyond}, "
+        "the effects are understated by about as much."
+    )
+    advice = f"Find out whether {say.outcome} was cut off at {shown}, and get the true values if so."
+    if value == 0:
+        finding = f"{say.outcome} piles up at zero"
+        text = (
+            "The figure blends whether there is any with how much. If zero is a floor, "
+            "it understates the link."
+        )
+        advice = f"Ask the analyst to model {say.outcome} in a way that allows for the zeros."
+    return Check(
+        name="pile_up",
+        title=capital(finding),
+        text=f"{percent(share)} of {say.rows} are at exactly {shown}. {text}",
+        advice=advice,
+        caveat=finding if share >= SOME else None,
+        spec_lines="family: poisson" if value == 0 and not end else None,
+        figures={"value": value, "share": share},
+        **graded(harm),
+    )
+
+
+def _looks_cut_off(values: np.ndarray, counts: np.ndarray) -> bool:
+    """A bell with its foot cut off runs right down to zero. Spending and counts have a gap or a long tail."""
+    rest = np.repeat(values[1:], counts[1:])
+    skew = np.mean((rest - rest.mean()) ** 3) / rest.std() ** 3
+    return bool(len(values) > 30 and skew < 1.4 and np.mean(rest < rest.mean() / 4) > 0.07)
+
+
+def _harm(analysis: Analysis, share: float, true_zero: bool) -> Harm:
+    """A cap shrinks each slope by about the share of the rows that it holds (Greene)."""
+    beyond = any(abs(e.estimate) * share / (1 - share) > e.margin for e in analysis.answers[:1])
+    if true_zero or analysis.lead != "answer":
+        return "care" if share >= MANY and not analysis.study.plan.spec.randomised else "none"
+    if share >= MANY or (share >= SOME and beyond):
+        return "unsafe"
+    return "care" if share >= SOME or (beyond and share > SOME / 2) else "none"

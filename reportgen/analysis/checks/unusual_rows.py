@@ -1,51 +1,85 @@
-"""Whether a few rows steer the estimates."""
+"""Whether some rows steer the answer: codes, other units, a bloc that lies apart, or a few extreme ones."""
 
 from __future__ import annotations
 
-from reportgen.analysis.influence import MIN_DF
-from reportgen.analysis.study import Study
-from reportgen.formatting import capital, count, estimate, singular, within
-from reportgen.results import Check, Results
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import graded
+from reportgen.analysis.sensitivity.unusual_rows import MIN_DF, Suspects
+from reportgen.phrasing.grammar import agree, capital, listed
+from reportgen.phrasing.numbers import number, trimmed
+from reportgen.results import Check
+from reportgen.tables import label_of
+
+SHOWN = 3
 
 
-def check(study: Study, results: Results) -> Check | None:
-    if results.diagnostics is None or study.model.df_residual < MIN_DF:
+def check(analysis: Analysis) -> Check | None:
+    found, say, model = analysis.unusual, analysis.say, analysis.study.model
+    if model.exact or (model.df_residual < MIN_DF and found.harm == "none"):
         return None
-    unusual = sum(row.unusual for row in results.diagnostics.influential)
-    pairs = [(a, b) for a, b in results.diagnostics.without_unusual if a.std_error > 0]
-    if not pairs:
-        return Check(
-            "unusual_rows",
-            "fine",
-            f"No single {singular(study.noun)} steers the result",
-            "None is both far from the rest and able to move the estimates.",
-        )
-    shifts = [abs(after.estimate - before.estimate) / before.std_error for before, after in pairs]
-    # A wide range can hide a shift that halves the estimate.
-    halved = [abs(after.estimate - before.estimate) > 0.5 * abs(before.estimate) for before, after in pairs]
-    moving = [i for i, shift in enumerate(shifts) if shift >= 1 or (shift >= 0.5 and halved[i] and i == 0)]
-    # The first effect is the headline's, and matters most if it moves at all.
-    chosen = 0 if 0 in moving else shifts.index(max(shifts))
-    (before, after), shift = pairs[chosen], shifts[chosen]
-    rows, them = count(unusual, f"unusual {study.noun}"), "it" if unusual == 1 else "them"
-    figures = {"rows": float(unusual), "shift_in_standard_errors": shift}
-    if not moving:
-        text = f"Leaving out the {rows.removeprefix('1 ')} would move no main figure far within its range."
-        return Check("unusual_rows", "fine", "Unusual cases change little", text, None, figures)
-    outside = not before.ci_low <= after.estimate <= before.ci_high
-    if study.formula.log_base and before.percent and after.percent:
-        sizes = [
-            within(100 * each.estimate, before.percent, 100) + "%" for each in (before.percent, after.percent)
-        ]
-    else:
-        sizes = [estimate(each.amount.estimate, before.amount, results.outcome) for each in (before, after)]
-    label = study.variables.label(before.change.variable)
+    if found.harm == "none" and found.suspects is None:
+        return _harmless(analysis)
+    several, suspects = found.count > 1, found.suspects
+    rows = say.count(found.count, "unusual") if several else f"one unusual {say.row}"
+    finding, cause = f"{rows} {agree(several, 'moves', 'move')} the answer", None
+    if suspects and suspects.cause in ("code", "units"):
+        finding, cause = _plain_cause(analysis, suspects)
+    elif suspects and suspects.cause == "bloc":
+        finding = f"{rows} lie apart from the rest, and move the answer"
+    them = agree(several, "it", "them")
+    without = (
+        f"Without {them}, {analysis.moves(found.refit)}."
+        if found.refit
+        else f"Without {them} there is no figure."
+    )
+    which = _which(analysis)
     return Check(
-        "unusual_rows",
-        "problem" if outside and before.estimate * after.estimate < 0 else "caution",
-        capital(f"{rows} move{'s' * (unusual == 1)} the estimates"),
-        f"Without {them}, the figure for {label} goes from {sizes[0]} to "
-        f"{sizes[1]}{', outside its range' * outside}.",
-        f"Check the {rows.removeprefix('1 ')} named in this report for errors.",
-        figures,
+        name="unusual_rows",
+        title=capital(finding),
+        text=f"{cause} {without}" if cause else without,
+        advice=f"Check {agree(several, f'this {say.row}', f'these {say.rows}')} for errors "
+        f"before any refit{which}.",
+        caveat=finding if found.harm == "unsafe" else None,
+        variable=suspects.column if suspects else None,
+        cured=found.refit.alternative(matters=found.harm != "none") if found.refit else None,
+        spec_lines=f"data: {{missing: [{label_of(suspects.figure)}]}}"
+        if suspects and suspects.cause == "code"
+        else None,
+        figures={"rows": float(found.count)},
+        **graded(found.harm),
+    )
+
+
+def _harmless(analysis: Analysis) -> Check:
+    say, count = analysis.say, analysis.unusual.count
+    title = f"No single {say.row} steers the result"
+    text = f"No {say.row}, and no bloc of them, is both far from the rest and able to move the answer."
+    if count:
+        title = f"Unusual {say.rows} change little"
+        text = (
+            f"Leaving out the {say.count(count, 'unusual').removeprefix('1 ')} would not "
+            "change the answer much."
+        )
+    return Check(name="unusual_rows", status="fine", title=title, text=text, figures={"rows": float(count)})
+
+
+def _plain_cause(analysis: Analysis, suspects: Suspects) -> tuple[str, str]:
+    say = analysis.say
+    label = say.label(suspects.column) if suspects.column else say.outcome
+    rows = ("about " if say.sampled else "") + say.count(analysis.unusual.count)
+    if suspects.cause == "code":
+        cause = "That is far from every other value, and looks like a code for “unknown”."
+        return f"{label} is exactly {label_of(suspects.figure).replace('-', '−')} for {rows}", cause
+    times = trimmed(number(max(suspects.figure, 1 / suspects.figure), places=0))
+    finding = f"{label} is about {times} times too {'large' if suspects.figure > 1 else 'small'} for {rows}"
+    return finding, "It looks as if it was recorded in another unit there."
+
+
+def _which(analysis: Analysis) -> str:
+    rows = [row for row in analysis.unusual.named if row.unusual][:SHOWN]
+    names = [row.label or (f"{row.file}, row {row.row}" if row.file else f"row {row.row}") for row in rows]
+    if not names:
+        return ""
+    return (
+        f": {listed(names)}" if len(names) == analysis.unusual.count else f", starting with {listed(names)}"
     )

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from reportgen import formatting as show
 from reportgen.document import Axis
+from reportgen.phrasing import numbers as show
 from reportgen.render.charts.canvas import width_of, wrapped
 
 TICK_SIZE = 8.0
@@ -19,7 +19,7 @@ Ticks = list[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Scale:
+class Span:
     """Data -> points on the canvas."""
 
     low: float
@@ -36,7 +36,7 @@ class Scale:
 def limits(axis: Axis, values: Iterable[float], zero: bool) -> tuple[float, float]:
     if axis.names:
         return -0.5, len(axis.names) - 0.5
-    known = np.array([*values, *(axis.limits or ()), *[0.0] * zero], float)
+    known = np.array([*values, *(axis.limits or ()), *([0.0] if zero else [])], float)
     known = known[np.abs(known) < 1e300]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
     if high - low <= 1e-12 * abs(high):
@@ -91,7 +91,7 @@ def _labels(values: np.ndarray, axis: Axis) -> list[str]:
         show.trimmed(show.number(v / size, places=show.places_for(step / size, 2), signed=axis.signed))
         for v in values
     ]
-    return [show.with_unit(text + suffix * (text != "0"), axis.unit) for text in texts]
+    return [show.with_unit(text if text == "0" else text + suffix, axis.unit) for text in texts]
 
 
 def _logs(axis: Axis, low: float, high: float, count: int) -> Ticks:

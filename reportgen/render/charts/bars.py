@@ -8,13 +8,13 @@ import numpy as np
 
 from reportgen.document import Bars
 from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE
-from reportgen.render.charts.axes import Scale, limits
+from reportgen.render.charts.axes import Span, limits
 from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
 from reportgen.render.charts.plot import draw_x_axis
 
 
 def draw_bars(chart: Bars, accent: str) -> Canvas:
-    width, top = CHART_WIDTHS[chart.width], 14.0 * bool(chart.title)
+    width, top = CHART_WIDTHS[chart.width], 14.0 if chart.title else 0.0
     labels = [wrapped(bar.label, width * 0.42, 2) for bar in chart.bars]
     heights = np.array(
         [
@@ -31,7 +31,7 @@ def draw_bars(chart: Bars, accent: str) -> Canvas:
     if chart.x.limits:  # a chart that shares its scale must be as wide as the other
         left, right = width * 0.42 + 6, max(right, 42)
     ends = (end for bar in chart.bars for end in (bar.value.estimate, bar.value.low, bar.value.high))
-    x = Scale(*limits(chart.x, ends, zero=True), left, width - right)
+    x = Span(*limits(chart.x, ends, zero=True), left, width - right)
     marked = draw_x_axis(canvas, chart.x, x, bottom, width)
     canvas.segments([(float(x(at)), top, float(x(at)), bottom) for at, _ in marked], RULE, 0.5)
     for strong, colour in ((False, FAINT), (True, accent)):

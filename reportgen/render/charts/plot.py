@@ -8,10 +8,10 @@ import numpy as np
 
 from reportgen.document import Axis, Mark, Plot
 from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE, WARM
-from reportgen.render.charts.axes import TICK_SIZE, Scale, Ticks, limits, ticks
+from reportgen.render.charts.axes import TICK_SIZE, Span, Ticks, limits, ticks
 from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
 
-HEIGHTS = {"full": 150.0, "half": 150.0, "third": 122.0}
+HEIGHTS = {"full": 150.0, "half": 150.0, "third": 122.0, "thumbnail": 32.0}
 # Each series differs in shape or dash as well as colour, for greyscale and colour blindness.
 COLOURS = ("#e08a00", "#1b2430", "#56b4e9", "#a0a8b1", "#b0508f")
 MARKERS = "o^sDvP"
@@ -20,8 +20,10 @@ DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5
 
 def draw_plot(plot: Plot, accent: str) -> Canvas:
     width = CHART_WIDTHS[plot.width]
+    if plot.width == "thumbnail":
+        return _thumbnail(plot, width, accent)
     legend = _legend_rows([mark for mark in plot.marks if mark.label], width)
-    height = (plot.height or HEIGHTS[plot.width]) + 12 * bool(plot.title)
+    height = (plot.height or HEIGHTS[plot.width]) + (12 if plot.title else 0)
     canvas, top = Canvas(width, height), 0.0
     for line in wrapped(plot.title, width, 1, bold=True):
         canvas.text(0, top + 5, line, bold=True)
@@ -31,38 +33,48 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
         top += 12
     for row in legend:
         for at, mark, label in row:
-            across = [at, at + 13] if mark.kind == "line" else [at + 9]
+            across = [at, at + 13] if mark.kind in ("line", "guide") else [at + 9]
             _draw(canvas, mark, across, [top + 5] * len(across), accent, key=True)
             canvas.text(at + 16, top + 5, label, size=TICK_SIZE)
         top += 11
     bottom = height - 25
     low, high = limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), plot.zero)
-    y, rules = Scale(low, high, bottom, top + 4), ticks(plot.y, low, high, bottom - top, across=False)
+    y, rules = Span(low, high, bottom, top + 4), ticks(plot.y, low, high, bottom - top, across=False)
     left = max((width_of(text, TICK_SIZE) for _, text in rules), default=0) + 5
-    x = Scale(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), left, width - 3)
+    x = Span(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), left, width - 3)
     canvas.segments([(left, float(y(at)), x.end, float(y(at))) for at, _ in rules], RULE, 0.5)
     for at, text in rules:
         canvas.text(left - 4, float(y(at)), text, "right", MUTED, TICK_SIZE)
     draw_x_axis(canvas, plot.x, x, bottom, width)
-    for mark in plot.marks:
-        if mark.kind == "points":
-            _draw(canvas, mark, x(mark.x), y(mark.y), accent)
-    if plot.zero:
-        canvas.line([left, x.end], y([0, 0]), MUTED, 0.7)
-    for mark in plot.marks:
-        if mark.kind == "band":
-            along = x(mark.x)
-            canvas.area([*along, *along[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], accent, 0.16)
-            canvas.line([*along, np.nan, *along], [*y(mark.y), np.nan, *y(mark.y2)], accent, 0.8)
-        elif mark.kind == "ranges":
-            ends = zip(x(mark.x), y(mark.y), x(mark.x), y(mark.y2), strict=True)
-            canvas.segments(list(ends), accent, 2.5 if len(mark.x) < 15 else 1.2)
-        elif mark.kind != "points":
-            _draw(canvas, mark, x(mark.x), y(mark.y), accent)
+    _draw_marks(canvas, plot, x, y, accent)
     return canvas
 
 
-def draw_x_axis(canvas: Canvas, axis: Axis, x: Scale, bottom: float, width: float) -> Ticks:
+def _thumbnail(plot: Plot, width: float, accent: str) -> Canvas:
+    height = HEIGHTS[plot.width]
+    x = Span(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), 1, width - 1)
+    y = Span(*limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), True), height - 1, 1)
+    _draw_marks(canvas := Canvas(width, height), plot, x, y, accent, shrink=0.55)
+    return canvas
+
+
+def _draw_marks(canvas: Canvas, plot: Plot, x: Span, y: Span, accent: str, shrink: float = 1.0) -> None:
+    if plot.zero:
+        canvas.line([x.start, x.end], y([0, 0]), MUTED, 0.7 * shrink)
+    for mark in plot.marks:
+        along, colour = x(mark.x), _colour(mark, accent)
+        if mark.kind == "band":
+            canvas.area([*along, *along[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], colour, 0.16)
+            if mark.series is None:
+                canvas.line([*along, np.nan, *along], [*y(mark.y), np.nan, *y(mark.y2)], colour, 0.8 * shrink)
+        elif mark.kind == "ranges":
+            ends = zip(along, y(mark.y), along, y(mark.y2), strict=True)
+            canvas.segments(list(ends), colour, (2.5 if len(mark.x) < 15 else 1.2) * shrink)
+        else:
+            _draw(canvas, mark, along, y(mark.y), accent, shrink=shrink)
+
+
+def draw_x_axis(canvas: Canvas, axis: Axis, x: Span, bottom: float, width: float) -> Ticks:
     marked = ticks(axis, x.low, x.high, x.end - x.start, across=True)
     notches = [(float(x(at)), bottom, float(x(at)), bottom + 2.5) for at, _ in marked]
     canvas.segments([(x.start, bottom, x.end, bottom), *notches], FAINT, 0.5)
@@ -96,18 +108,31 @@ def _legend_rows(marks: list[Mark], width: float) -> list[list[tuple[float, Mark
     return rows
 
 
-def _draw(canvas: Canvas, mark: Mark, x: Any, y: Any, accent: str, key: bool = False) -> None:
-    series, count = mark.series or 0, len(mark.x)
-    colour = (accent, *COLOURS)[series % 6]
+def _colour(mark: Mark, accent: str) -> str:
+    return (accent, *COLOURS)[(mark.series or 0) % 6]
+
+
+def _draw(
+    canvas: Canvas, mark: Mark, x: Any, y: Any, accent: str, key: bool = False, shrink: float = 1.0
+) -> None:
+    series, count, colour = (mark.series or 0) % 6, len(mark.x), _colour(mark, accent)
     if mark.kind == "guide":
-        canvas.line(x, y, INK, 0.8, linestyle=DASHES[1])
+        canvas.line(x, y, INK, 0.8, linestyle=DASHES[4])
     elif mark.kind == "line":
-        canvas.line(x, y, WARM if mark.series is None else colour, 1.5, linestyle=DASHES[series % 6])
+        canvas.line(
+            x, y, WARM if mark.series is None else colour, 1.5 * shrink**0.5, linestyle=DASHES[series]
+        )
     elif mark.kind == "edge":
         canvas.dots(x, y, INK, 4.5, "X")
-    elif key:
-        canvas.dots(x, y, colour, 5, MARKERS[series % 6])
+    elif mark.kind == "dots" or key:
+        canvas.dots(
+            x,
+            y,
+            INK if mark.series is None else colour,
+            (4 if mark.series is None else 6) * shrink,
+            MARKERS[series],
+        )
     else:
         size, alpha = (3.6, 0.85) if count <= 100 else (2.8, 0.6) if count <= 400 else (2.2, 0.45)
         colour, alpha = ("#5f6b78", alpha * 0.85) if mark.series is None else (colour, min(alpha + 0.15, 0.9))
-        canvas.dots(x, y, colour, size, MARKERS[series % 6], alpha)
+        canvas.dots(x, y, colour, size * shrink, MARKERS[series], alpha)

@@ -6,11 +6,13 @@ import math
 from collections.abc import Iterator
 
 from reportgen.document import Axis, Block, Figure, Heatmap, Mark, Paragraph, Plot, Section, Table, TableRows
-from reportgen.formatting import capital, fixed
-from reportgen.results import Diagnostics
-from reportgen.wording.phrases import Words, chance, figure, ratio, whole
-from reportgen.wording.plots import ENVELOPE, residual_plot
+from reportgen.phrasing.grammar import capital, sentences
+from reportgen.phrasing.numbers import fixed
+from reportgen.results import Diagnostics, Series
+from reportgen.wording.cells import chance, figure, ratio, whole
+from reportgen.wording.charts.misses import misses_caption, misses_plot
 from reportgen.wording.unusual_rows import row_cells, without_table
+from reportgen.wording.words import Words
 
 _ASKS = {
     "Breusch-Pagan": "Is the spread constant? (Koenker's form)",
@@ -25,7 +27,13 @@ _ASKS = {
 def section(words: Words) -> Section | None:
     blocks: list[Block] = [*_overlap(words)]
     if found := words.results.diagnostics:
-        blocks += [*_plots(words, found), *_tests(found), *_influential(words, found), *_cures(words)]
+        blocks += [
+            *_residuals(words, found),
+            *_by_predictor(words, found),
+            *_tests(found),
+            *_influential(words, found),
+            *_cures(words),
+        ]
     return (
         Section("diagnostics", "Diagnostics", "Diagnostics", tuple(blocks), appendix=True) if blocks else None
     )
@@ -46,7 +54,7 @@ def _overlap(words: Words) -> Iterator[Block]:
         )
         yield Table(
             "vif",
-            "Overlap between predictors",
+            "Overlap between predictors (VIF)",
             ("Variable", "Columns", "VIF", "Widens its range by"),
             rows,
             caption,
@@ -60,7 +68,8 @@ def _overlap(words: Words) -> Iterator[Block]:
             f"({fixed(found.values[i][j], 2)})"
         )
         caption = "A category or a curve shows its strongest correlation, which has no sign."
-        caption += f" The {len(labels)} variables that explain most are shown." * (len(labels) < len(vif))
+        if len(labels) < len(vif):
+            caption += f" The {len(labels)} variables that explain most are shown."
         if len(labels) > 2:
             yield Figure(title, (Heatmap(labels, found.values),), caption)
         else:
@@ -69,44 +78,52 @@ def _overlap(words: Words) -> Iterator[Block]:
             )
 
 
-def _plots(words: Words, found: Diagnostics) -> Iterator[Figure]:
-    ends = found.quantiles.x[0], found.quantiles.x[-1]
-    standardised = Axis("Standardised residual", signed=True)
-    marks = Mark("points", found.quantiles.x, found.quantiles.y), Mark("guide", ends, ends)
-    normal = Plot(Axis("Normal quantile", signed=True), standardised, marks, "Q-Q plot", "third", zero=False)
-    leverage, rank = found.leverage, len(words.results.model.coefficients)
-    top, reach = max(leverage.x), max(map(abs, leverage.y)) * 1.05
-    grid = [min(top, 0.999) * step / 40 for step in range(1, 41)]
-    contour = (
-        [(h, size) for h in grid if (size := math.sqrt(0.5 * rank * (1 - h) / h)) <= reach] if top else []
+def _residuals(words: Words, found: Diagnostics) -> Iterator[Figure]:
+    """A private report has no points, and a yes/no outcome no Q-Q plot."""
+    charts, notes = (
+        [misses_plot(words, found.fitted, "Against the fit", "third")],
+        [misses_caption(words, found.fitted)],
     )
-    guides = [
-        Mark("guide", [h for h, _ in contour], [side * size for _, size in contour])
+    standardised = Axis("Standardised residual", signed=True)
+    if found.quantiles.x:
+        ends = found.quantiles.x[0], found.quantiles.x[-1]
+        marks = Mark("points", found.quantiles.x, found.quantiles.y), Mark("guide", ends, ends)
+        charts.append(
+            Plot(Axis("Normal quantile", signed=True), standardised, marks, "Q-Q plot", "third", zero=False)
+        )
+        notes.append("In the Q-Q plot, normal residuals follow the dashed line.")
+    if found.leverage.x:
+        guides = _cooks_contour(found.leverage, len(words.results.model.coefficients))
+        points = Mark("points", found.leverage.x, found.leverage.y)
+        charts.append(Plot(Axis("Leverage"), standardised, (points, *guides), "Influence", "third"))
+        notes.append(
+            "Beyond the dashed curve, Cook's distance is over 0.5."
+            if guides
+            else "No Cook's distance comes near 0.5."
+        )
+    yield Figure("The residuals", tuple(charts), sentences(*notes))
+
+
+def _cooks_contour(leverage: Series, rank: int) -> list[Mark]:
+    top, reach = min(max(leverage.x), 0.999), max(map(abs, leverage.y)) * 1.05
+    grid = [top * step / 40 for step in range(1, 41) if top > 0]
+    contour = {h: size for h in grid if (size := math.sqrt(0.5 * rank * (1 - h) / h)) <= reach}
+    return [
+        Mark("guide", list(contour), [side * size for size in contour.values()])
         for side in (1, -1)
         if contour
     ]
-    pull = Plot(
-        Axis("Leverage"),
-        standardised,
-        (Mark("points", leverage.x, leverage.y), *guides),
-        "Influence",
-        "third",
+
+
+def _by_predictor(words: Words, found: Diagnostics) -> Iterator[Figure]:
+    panels = [misses_plot(words, each, width="third") for each in found.predictors if each.x or each.band_x]
+    which = (
+        f"the {len(panels)} strongest predictors"
+        if len(panels) < len(words.results.associations)
+        else "each predictor"
     )
-    fitted = residual_plot(words, found.fitted, "Against the fit", "third")
-    caption = f"{ENVELOPE} In the Q-Q plot, normal residuals follow the dashed line. "
-    caption += (
-        "Beyond the dashed curve, Cook's distance is over 0.5."
-        if guides
-        else "No Cook's distance comes near 0.5."
-    )
-    yield Figure("Residuals: their spread, their shape and their pull", (fitted, normal, pull), caption)
-    panels = [residual_plot(words, each, width="third") for each in found.predictors if each.x]
-    partial = len(panels) < len(words.results.associations)
     for start in range(0, len(panels), 3) if len(panels) > 1 else ():
-        title = (
-            f"Residuals against {f'the {len(panels)} strongest predictors' if partial else 'each predictor'}"
-        )
-        yield Figure(title, tuple(panels[start : start + 3]), continued=bool(start))
+        yield Figure(f"Residuals against {which}", tuple(panels[start : start + 3]), continued=bool(start))
 
 
 def _tests(found: Diagnostics) -> Iterator[Table]:
@@ -128,7 +145,7 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
     unusual = sum(row.unusual for row in found.influential)
     rows: TableRows = tuple(
         (
-            *row_cells(words, row, " *" * row.unusual),
+            *row_cells(words, row, " *" if row.unusual else ""),
             ratio(row.standardised, 2),
             figure(row.leverage, 2),
             figure(row.cooks_distance, 2),
@@ -144,18 +161,10 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
         "Leverage",
         "Cook's distance",
     )
-    yield Table(
-        "influential rows",
-        f"The most influential {words.rows}",
-        header,
-        rows,
-        "* marks an unusual one. None was removed." * bool(unusual),
-    )
-    if (
-        unusual
-        and any(check.name == "unusual_rows" and check.status == "fine" for check in words.results.checks)
-        and found.without_unusual
-    ):
+    if rows:
+        caption = "* marks an unusual one. None was removed." if unusual else ""
+        yield Table("influential rows", f"The most influential {words.rows}", header, rows, caption)
+    if found.without_unusual and words.check("unusual_rows") not in words.reasons:
         yield without_table(words, found)
 
 

@@ -7,21 +7,20 @@ import io
 from ruamel.yaml import YAML
 
 from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, Section, Table
-from reportgen.formatting import capital, count, gap, level, listed
+from reportgen.phrasing.grammar import capital, count, listed
+from reportgen.phrasing.numbers import gap, level
 from reportgen.results import Variable
-from reportgen.wording.phrases import Words, whole
-from reportgen.wording.rows import reason
+from reportgen.wording.cells import whole
+from reportgen.wording.first_page.rows import why_left_out
+from reportgen.wording.words import Words
 
 
 def section(words: Words) -> Section:
     results, data = words.results, words.results.data
     blocks: list[Block] = []
     if data.left_out:
-        rows = [
-            (f"Left out {reason(words, each.reason, each.column)}", whole(each.rows))
-            for each in data.left_out
-        ]
-        rows = [(f"In {data.name}", whole(data.read)), *rows, ("Used", whole(data.used))]
+        rows = [(f"Left out {why_left_out(words, each)}", whole(each.rows)) for each in data.left_out]
+        rows = [("Read", whole(data.read)), *rows, ("Used", whole(data.used))]
         caption = "A row with several reasons is counted under the first."
         blocks.append(
             Table("rows", "Every row accounted for", ("Rows", "Count"), tuple(rows), caption, len(rows) - 1)
@@ -64,7 +63,7 @@ def _summary(variable: Variable) -> tuple[Cell, ...]:
     if variable.kind == "category":
         return (
             capital(f"{variable.label} ({count(len(variable.levels), 'levels')})"),
-            str(variable.typical),
+            variable.labels.get(str(variable.typical), str(variable.typical)),
             "",
             "",
             "",
@@ -103,9 +102,7 @@ def _sampling(words: Words) -> list[str]:
         notes.append(
             f"The search for patterns and their cures uses a seeded random sample of {data.searched:,} rows."
         )
-    if words.results.diagnostics and len(words.results.diagnostics.fitted.x) < n:
-        notes.append(
-            f"Charts show up to {len(words.results.diagnostics.fitted.x):,} points, chosen at random; "
-            "their bands use more."
-        )
+    drawn = words.results.diagnostics and words.results.diagnostics.fitted
+    if drawn and not drawn.binned and 0 < len(drawn.x) < n:
+        notes.append(f"Charts show up to {len(drawn.x):,} points, chosen at random; their bands use more.")
     return notes

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from reportgen.document import Definitions, Section
-from reportgen.formatting import capital
-from reportgen.wording.phrases import Words
+from reportgen.phrasing.grammar import capital
+from reportgen.wording.words import Words
 
 
 def terms(words: Words) -> dict[str, str]:
     confidence = f"{words.results.confidence * 100:g}%"
-    return {
+    chances = {
+        "percentage points": "The plain gap between two percentages: from 10% to 12% is 2 points.",
+        "AUC": "How often the model gives a yes a higher chance than a no. A guess scores 0.5.",
+        "odds ratio": "How many times over the odds, the chance of yes over that of no, are multiplied.",
+    }
+    found = {
         words.range_name: (
             "The values that the data leaves plausible. "
             f"Ranges built this way hold the true value {confidence} of the time."
@@ -21,6 +26,8 @@ def terms(words: Words) -> dict[str, str]:
         "like with like": "Comparing cases that are the same in the model's other variables.",
         "at face value": "The raw comparison, with nothing held constant.",
         "fan": "Misses that grow or shrink from one end of a chart to the other.",
+        "curve": "A bend in the misses, which shows that the model's shape is off.",
+        "clusters": "Groups of rows that the model gets wrong in the same way.",
         "miss": "The actual value minus the model's prediction. Statisticians call it a residual.",
         "R²": (
             "The share of the outcome's variation that the model explains. "
@@ -43,6 +50,7 @@ def terms(words: Words) -> dict[str, str]:
             "measure the row's pull."
         ),
     }
+    return found | chances if words.yes_or_no else found
 
 
 def section(words: Words) -> Section:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import Block, Cell, Figure, Number, Paragraph, Section, Table
-from reportgen.formatting import capital, level, listed, number, percent
+from reportgen.document import Block, Cell, Figure, Paragraph, Section, Table
+from reportgen.phrasing.grammar import capital, listed, sentences
+from reportgen.phrasing.numbers import level, number, percent
 from reportgen.results import Effect, LogVsLevel, ScaleForm
-from reportgen.wording.phrases import Words, figure
-from reportgen.wording.plots import ENVELOPE, residual_plot
+from reportgen.wording.cells import figure
+from reportgen.wording.charts.misses import misses_caption, misses_plot
+from reportgen.wording.words import Words
 
-NAME = "Amounts or percentages?"
+NAME = "Log or level"
 _SIDES = {"level": "Amounts", "log": "Percentages", "either": "Too close"}
 _REASONS = {
     "aic": "overall fit",
@@ -27,27 +29,27 @@ def section(words: Words) -> Section | None:
     if found is None or words.exact or words.results.outcome.kind in ("share", "date"):
         return None
     if found.recommendation is None:
-        return Section(
-            "scale", NAME, "Amounts and percentages could not be compared", (Paragraph(str(found.reason)),)
-        )
+        return Section("scale", NAME, "Log and level could not be compared", (Paragraph(str(found.reason)),))
     amounts, percentages = found.forms[:2]
     title = {
-        "log": f"Percentages describe {words.outcome} better than amounts",
-        "level": f"Amounts describe {words.outcome} better than percentages",
-        "either": "Amounts and percentages do about equally well",
+        "log": f"Log: percentages describe {words.outcome} better than amounts",
+        "level": f"Level: amounts describe {words.outcome} better than percentages",
+        "either": "Log and level do about equally well",
     }[found.recommendation]
     opening = (
         "A level model says that a variable adds the same amount everywhere; "
         "a log model, that it adds the same percentage. "
-        f"This report uses {'percentages' if words.logged else 'amounts'}."
+        f"This report uses {'percentages' if words.in_percent else 'amounts'}."
     )
-    blocks: list[Block] = [Paragraph(f"{opening} {_reasons(found)}")]
+    blocks: list[Block] = [Paragraph(f"{opening} {_reasons(found)}", "intro")]
     if amounts.chart and percentages.chart:
         charts = (
-            residual_plot(words, amounts.chart, "Amounts (level)"),
-            residual_plot(words, percentages.chart, "Percentages (log)"),
+            misses_plot(words, amounts.chart, "Amounts (level)"),
+            misses_plot(words, percentages.chart, "Percentages (log)"),
         )
-        blocks.append(Figure(_chart_title(amounts, percentages), charts, ENVELOPE))
+        blocks.append(
+            Figure(_chart_title(amounts, percentages), charts, misses_caption(words, amounts.chart))
+        )
     blocks += [_measures(words, found), *_both_ways(words, amounts, percentages), *_multiplier(words, found)]
     best = min(found.forms, key=lambda form: form.aic)
     if len(found.forms) == 4 and best in found.forms[2:] and best.aic < min(amounts.aic, percentages.aic) - 4:
@@ -75,11 +77,16 @@ def _reasons(found: LogVsLevel) -> str:
         text = f"The measures disagree: {parts[0]}, while {parts[1]}."
     else:
         text = capital(parts[0]) + "." if parts else "No measure clearly separates the two."
-    text += f" {found.reason}" if found.reason else ""
-    return text + " Use whichever is easier to explain." * (found.recommendation == "either")
+    return sentences(
+        text,
+        found.reason,
+        "Use whichever is easier to explain." if found.recommendation == "either" else None,
+    )
 
 
 def _chart_title(amounts: ScaleForm, percentages: ScaleForm) -> str:
+    if not percentages.coverage:
+        return "The misses, both ways"
     fans = "fan" in amounts.patterns, "fan" in percentages.patterns
     if fans[0] == fans[1]:
         return "Misses vary in size either way" if fans[0] else "Neither shows a fan"
@@ -97,11 +104,15 @@ def _measures(words: Words, found: LogVsLevel) -> Table:
         "aic": ("AIC, on a common scale (lower is better)", [figure(f.aic) for f in forms]),
         "coverage": (
             "Inside the 95% range, by fifth of the predictions",
-            [f"{percent(min(f.coverage))} to {percent(max(f.coverage))}" for f in forms],
+            [f"{percent(min(f.coverage))} to {percent(max(f.coverage))}" for f in forms if f.coverage],
         ),
         "patterns": ("Patterns in the misses", [", ".join(f.patterns) or "none" for f in forms]),
     }
-    rows = tuple((label, *values, _SIDES[found.votes[key]]) for key, (label, values) in cells.items())
+    rows = tuple(
+        (label, *values, _SIDES[found.votes[key]])
+        for key, (label, values) in cells.items()
+        if key in found.votes
+    )
     return Table(
         "level against log", "The two on the same rows", ("Measure", "Amounts", "Percentages", "Better"), rows
     )
@@ -111,7 +122,7 @@ def _both_ways(words: Words, amounts: ScaleForm, percentages: ScaleForm) -> Iter
     logs = {effect.change: effect for effect in percentages.effects}
 
     def cells(effect: Effect, as_percent: bool) -> tuple[Cell, Cell]:
-        return Number(words.measure(effect, as_percent).estimate, words.size(effect, as_percent)), words.span(
+        return words.cell(effect, as_percent)._replace(text=words.size(effect, as_percent)), words.span(
             effect, as_percent, False
         )
 
@@ -130,7 +141,8 @@ def _multiplier(words: Words, found: LogVsLevel) -> Iterator[Paragraph]:
         return
     low, *_, high = sorted(found.multiplier, key=lambda effect: effect.base)
     places = [
-        f"{words.size(e, False)} for {e.at if found.multiplier_by else f'the {e.at} of {words.rows}'} "
+        f"{words.size(e, False)} for "
+        f"{words.level(found.multiplier_by, e.at) if found.multiplier_by else f'the {e.at} of {words.rows}'} "
         f"(average {level(e.base, words.results.outcome)})"
         for e in (low, high)
     ]

@@ -1,0 +1,66 @@
+"""An unused column, a bend in a control, or the comparison within subjects, that much changes the answer."""
+
+from __future__ import annotations
+
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import cured_by, graded
+from reportgen.analysis.sensitivity.left_out import measures_the_same
+from reportgen.analysis.sensitivity.refits import Harm, Refit
+from reportgen.phrasing.grammar import capital, sentences
+from reportgen.results import Check
+from reportgen.spec.yaml_text import as_yaml
+
+
+def check(analysis: Analysis) -> Check | None:
+    refits, say = analysis.tried("column", "within", "curve"), analysis.say
+    harms = [(_harm(analysis, refit), refit) for refit in refits]
+    harms.sort(key=lambda pair: (pair[0] != "unsafe", not pair[1].reverses))
+    if not (harmful := [pair for pair in harms if pair[0] != "none"]):
+        return None
+    (harm, refit), label = harmful[0], say.label(harmful[0][1].variable)
+    verb = "reverses" if refit.reverses else "changes"
+    cure, doubt = cured_by(analysis, refit), None
+    if refit.kind == "within":
+        finding = f"the answer {verb} when each {label} is compared with itself"
+        advice = f"Ask the analyst to compare each {label} with itself, and decide from that."
+    elif refit.kind == "curve":
+        finding = f"the answer {verb} once a bend in {label} is allowed for"
+        advice = f"Ask the analyst to refit {refit.description}, and decide from that."
+    else:
+        finding, focus = (
+            f"the answer {verb} once {label} is held constant",
+            say.label(refit.after.change.variable),
+        )
+        twin = measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
+        doubt = f"But {label} may be just another measure of {twin}." if twin and harm == "care" else None
+        advice = (
+            f"Decide whether to compare {say.rows} that are alike in {label}. Do, "
+            f"unless it is a result of {focus} "
+            f"or of {say.outcome}; then tell the analyst to hold it constant, or to ignore it."
+        )
+        cure["spec_lines"] += (
+            f"\n# or, to leave it out on purpose:\nignore: [{as_yaml(str(refit.variable), True)}]"
+        )
+    others = [str(other.variable) for grade, other in harmful[1:] if grade == harm]
+    also = f"{capital(say.labels(others))} would move it too." if others else None
+    return Check(
+        name="left_out",
+        title=capital(finding),
+        text=sentences(f"Then {analysis.moves(refit)}.", doubt, also),
+        advice=advice,
+        caveat=finding if harm == "unsafe" else None,
+        **cure,
+        **graded(harm),
+    )
+
+
+def _harm(analysis: Analysis, refit: Refit) -> Harm:
+    if not analysis.asks_one_thing:  # a ranking claims less, and is upset only by a reversal
+        return "care" if refit.reverses and refit.harm == "unsafe" else "none"
+    if refit.kind != "column" or refit.harm != "unsafe" or refit.reverses:
+        return refit.harm
+    return (
+        "care"
+        if measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
+        else "unsafe"
+    )

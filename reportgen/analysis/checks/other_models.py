@@ -1,0 +1,67 @@
+"""Whether a scale or a cure that fits better gives another answer."""
+
+from __future__ import annotations
+
+from reportgen.analysis.analysis import Analysis
+from reportgen.analysis.checks.grading import cured_by, graded
+from reportgen.analysis.sensitivity.refits import Harm, Refit, gravest
+from reportgen.formulas.terms import variables_of
+from reportgen.phrasing.grammar import capital
+from reportgen.results import Check
+
+
+def check(analysis: Analysis) -> Check | None:
+    if not analysis.asks_one_thing:
+        return None
+    harm, refit = gravest((_harm(analysis, refit), refit) for refit in analysis.tried("scale", "cure"))
+    if refit is None or harm == "none":
+        return None
+    finding = (
+        f"a model that fits better {'reverses the answer' if refit.reverses else 'gives another figure'}"
+    )
+    advice = f"Ask the analyst to refit {refit.description}, and plan on both figures."
+    if _only_the_typical_case(analysis, refit):
+        finding, advice = (
+            "the typical case and the average tell different stories",
+            "For totals, go by amounts.",
+        )
+    return Check(
+        name="other_models",
+        title=capital(finding),
+        text=f"{capital(refit.description)}, {analysis.moves(refit)}.",
+        advice=advice,
+        caveat=finding if harm == "unsafe" or _only_the_typical_case(analysis, refit) else None,
+        **cured_by(analysis, refit),
+        **graded(harm),
+    )
+
+
+def _only_the_typical_case(analysis: Analysis, refit: Refit) -> bool:
+    """Where the spread differs along the focus, a change in the typical case need not be one in
+    the average.
+    """
+    fan = analysis.study.findings(analysis.study.formula).main.get("fan")
+    along_focus = fan is not None and fan.variable == refit.after.change.variable
+    return refit.kind == "scale" and analysis.model.logged and along_focus
+
+
+def _harm(analysis: Analysis, refit: Refit) -> Harm:
+    formula, scale = analysis.study.formula, analysis.model.log_vs_level
+    if refit.harm == "none" or set(refit.formula.predictors) - set(formula.predictors):
+        return "none"  # an unused column is for the check on what was left out
+    if _only_the_typical_case(analysis, refit):
+        return "care"
+    if refit.kind == "scale" and (
+        not scale or scale.recommendation != ("level" if analysis.say.in_percent else "log")
+    ):
+        return "none"
+    focus = refit.after.change.variable
+    # Another scale or a curve in the focus weighs the rows differently, and so asks a
+    # slightly different question.
+    same_question = (refit.formula.outcome, refit.formula.family) == (formula.outcome, formula.family)
+    same_question &= [t for t in refit.formula.terms if focus in variables_of(t)] == [
+        t for t in formula.terms if focus in variables_of(t)
+    ]
+    if refit.reverses or same_question:
+        return refit.harm
+    return "care" if refit.harm == "unsafe" else "none"

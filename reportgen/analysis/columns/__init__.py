@@ -1,0 +1,1 @@
+"""What is known of each column, in the model or not."""

@@ -1,0 +1,155 @@
+"""The columns that could link rows. The sample says what each column is like; it clears none of them."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from reportgen.analysis.study import Study
+from reportgen.data import names
+from reportgen.formulas.evaluation import blank, is_category
+from reportgen.tables import Column
+
+MANY_LEVELS = 10  # fewer are a fixed set of groups, and so a control, unless more suggests otherwise
+FEWEST_LEVELS = 4
+FEWEST_PERIODS = 15
+MOST_PERIODS = 16_384
+
+
+class Candidate(NamedTuple):
+    kind: Literal["subject", "time"]
+    column: str
+    declared: bool = False  # by the spec, so that it needs no proof
+    period: float = 0.0
+
+
+def time_columns(study: Study) -> list[str]:
+    """Those that could order the rows, the likeliest first."""
+    roles = study.plan.roles
+    if declared := roles.time or roles.fold_time:
+        return [declared]
+    columns = [*study.unused.beside(study.formula), *study.formula.inputs, *filter(None, [roles.id])]
+    ranks = {column: _time_rank(study, column) for column in dict.fromkeys(columns)}
+    return sorted((column for column, rank in ranks.items() if rank), key=lambda column: -ranks[column])[:2]
+
+
+def _time_rank(study: Study, column: str) -> int:
+    values = study.fit.sample[column]
+    if is_category(values) or np.isnan(values).mean() > 0.02:
+        return 0
+    if study.plan.headers[column].kind == "date":
+        return 4
+    named = names.names_time(column)
+    if not named and (
+        np.any(values[:200] % 1) or names.names_identifier(column) or names.names_subject(column)
+    ):
+        return 0
+    distinct = np.unique(values[~np.isnan(values)])
+    gaps = np.diff(distinct)
+    if len(distinct) < FEWEST_LEVELS or (
+        names.names_cycle(column, distinct[-1]) and len(distinct) < len(values)
+    ):
+        return 0
+    # A thinned sample leaves gaps in any count of periods.
+    even = np.mean(np.isclose(gaps, np.median(gaps), rtol=0.05)) > 0.6 or not (
+        study.fit.complete or np.any(gaps % 1)
+    )
+    if named or not even:
+        return 3 if even else 0
+    # With no name to go by, only a count of the rows will do, and not one that just ranks the outcome.
+    counts = len(distinct) == len(values) and np.ptp(distinct) < 1.05 * gaps.min() * study.fit.profile.rows
+    ordered = np.diff(study.reported.actual[np.argsort(values)])
+    return int(
+        counts and column not in study.formula.inputs and 0.1 < np.mean(ordered[ordered != 0] > 0) < 0.9
+    )
+
+
+def candidates(study: Study, times: list[str]) -> list[Candidate]:
+    roles, rows = study.plan.roles, study.fit.sample
+    found = [_time_candidate(study, column) for column in times]
+    declared = [
+        column for column in (roles.subject, roles.id, roles.fold_group) if column and column not in times
+    ]
+    found += [Candidate("subject", column, declared=True) for column in dict.fromkeys(declared)]
+    for column in (*study.unused.beside(study.formula), *study.formula.inputs):
+        if column not in (*declared, *times) and _could_be_subject(study, column, rows[column], times):
+            found.append(Candidate("subject", column))
+    return [each for each in found if each]
+
+
+def _time_candidate(study: Study, column: str) -> Candidate | None:
+    distinct = np.unique(study.fit.sample[column][~np.isnan(study.fit.sample[column])])
+    if len(distinct) < FEWEST_PERIODS:  # too few for streaks, but rows of one period may still be alike
+        return (
+            Candidate("subject", column)
+            if len(distinct) >= MANY_LEVELS or _assigns_focus(study, column)
+            else None
+        )
+    many = len(distinct) > min(MOST_PERIODS, np.inf if study.fit.complete else len(study.fit.sample) / 2)
+    return Candidate("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
+
+
+def _could_be_subject(study: Study, column: str, values: Column, times: list[str]) -> bool:
+    if not is_category(values) and (np.any(values[:200] % 1) or study.plan.headers[column].kind == "date"):
+        return False
+    levels, named = len(pd.unique(values)), names.names_subject(column)
+    if (
+        levels < FEWEST_LEVELS
+        or blank(values).mean() > 0.5
+        or (study.fit.complete and levels > 0.95 * len(values))
+    ):
+        return False
+    if column == study.plan.focus or study.unused.made_from_outcome(column):
+        return False
+    panel = any(_is_panel(study, column, time) for time in times)
+    if (
+        column in study.formula.predictors
+    ):  # the model already allows for its levels, but not for their streaks
+        return (panel and column in study.variables.modelled and bool(study.variables[column].levels)) or (
+            named and not study.variables[column].levels
+        )
+    if levels < MANY_LEVELS and not (named or panel or _assigns_focus(study, column)):
+        return False
+    return named or is_category(values) or not _is_measurement(study, values)
+
+
+def _is_panel(study: Study, column: str, time: str) -> bool:
+    """Each level is seen at several times, and once at each."""
+    rows = study.fit.sample
+    pairs, levels, times = (len(pd.unique(rows.keys(key))) for key in ([column, time], [column], [time]))
+    return (
+        pairs == len(rows)
+        and max(levels, times) <= len(rows) / 2
+        and levels * times < 3 * study.fit.profile.rows
+    )
+
+
+def _assigns_focus(study: Study, column: str) -> bool:
+    """Each level has one value of the focus, and shares it with others: as when whole sites are treated."""
+    if not (focus := study.plan.focus):
+        return False
+    pairs, levels, values = (
+        len(pd.unique(study.fit.sample.keys(k))) for k in ([column, focus], [column], [focus])
+    )
+    return pairs == levels >= max(2 * values, FEWEST_LEVELS)
+
+
+def _is_measurement(study: Study, values: np.ndarray) -> bool:
+    """Codes are in no order.
+
+    Where the misses or the focus rise or fall with the number, it measures something.
+    """
+    known = ~np.isnan(values)
+    distinct, codes, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if (df := len(distinct) - 3) < 1:
+        return True
+    rank = (sizes.cumsum() - sizes / 2) / sizes.sum()
+    roots = np.sqrt(np.minimum(sizes, np.median(sizes)))
+    smooth = np.linalg.qr(np.vander(rank, 3, increasing=True) * roots[:, None])[0]
+    means = np.bincount(codes, study.reported.working.residual[known]) / sizes * roots
+    along = means @ smooth
+    left = max(float(means @ means - along @ along), 1e-300)
+    return bool(special.fdtrc(2, df, (along[1:] @ along[1:]) / 2 / (left / df)) < 0.002)

@@ -1,0 +1,1 @@
+"""What is wrong with the model's shape, and what cures it."""

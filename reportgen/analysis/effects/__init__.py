@@ -1,0 +1,1 @@
+"""What goes with the outcome, and by how much."""

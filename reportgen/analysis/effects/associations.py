@@ -1,0 +1,80 @@
+"""What goes with the outcome: each variable's effects, with a test of them together."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from statsmodels.stats.multitest import multipletests
+
+from reportgen.analysis.effects.changes import changes_for, main_effect, with_its_lags
+from reportgen.analysis.effects.contrasts import Comparer, effect_of, effects_of
+from reportgen.analysis.effects.slopes import slopes_of
+from reportgen.analysis.study import Study
+from reportgen.formulas.nodes import call, name
+from reportgen.results import Association, Change, Effect
+
+MAX_SLOPES = 12  # sets of slopes, of which the focus's come first
+MANY = 10  # variables, of which one or more may look clear by chance
+
+
+def associations(study: Study, order: list[str]) -> tuple[Association, ...]:
+    found: list[Association] = []
+    tried = len(order) if len(order) >= MANY else 1
+    for column in order:
+        with_slopes = sum(len(each.slopes) for each in found) < MAX_SLOPES
+        found.append(_association(study, column, tried, with_slopes))
+    return tuple(found)
+
+
+def effects_for(study: Study, column: str) -> list[Effect]:
+    contrasts = map(Comparer(study.reported, [column]).contrast, changes_for(study, column))
+    return effects_of(study.reported, list(filter(None, contrasts)))
+
+
+def _association(study: Study, column: str, tried: int, with_slopes: bool) -> Association:
+    effects, design, indicator = (
+        effects_for(study, column),
+        study.model.design,
+        (call("missing", name(column)), None),
+    )
+    marks = [i for i in design.columns_of(column) if indicator in design.columns[i]]
+    p_value = _p_value(study, [i for i in design.columns_of(column) if i not in marks], effects)
+    change = main_effect(study, effects).change if effects else None
+    slopes = tuple(slopes_of(study, change)) if change and with_slopes else ()
+    lasting = change and with_its_lags(study, change)
+    seen = bool(slopes) or any(effect.direction for effect in effects)
+    blank, blank_r2 = _blank(study, column, marks)
+    return Association(
+        variable=column,
+        effects=tuple(effects),
+        p_value=p_value,
+        clear=is_clear(study, p_value),
+        stands_out=seen and is_clear(study, p_value * tried),  # Bonferroni's correction
+        slopes=slopes,
+        blank=blank,
+        blank_r2=blank_r2,
+        total=effect_of(study.reported, lasting) if lasting else None,
+    )
+
+
+def is_clear(study: Study, p_value: float) -> bool:
+    """An exact fit has no tests, and what it shows is taken as it stands."""
+    return study.model.exact or p_value < 1 - study.confidence
+
+
+def _p_value(study: Study, columns: list[int], effects: Sequence[Effect]) -> float:
+    p_value = study.model.test_columns(columns).p_value
+    if math.isnan(p_value) and effects and not study.model.exact:  # too few clusters for a joint test
+        return float(multipletests([effect.p_value for effect in effects], method="bonferroni")[1].min())
+    return p_value
+
+
+def _blank(study: Study, column: str, marks: list[int]) -> tuple[Effect | None, float]:
+    """What a blank goes with, and the R² that its indicator adds."""
+    model, variable = study.model, study.variables[column]
+    if not marks or not variable.blanks or math.isnan(variable.sd) or not study.may_show(variable.blanks):
+        return None, math.nan
+    test = model.test_columns(marks, classical=True)
+    gain = test.f * test.df * model.residuals.dispersion / model.solution.variation
+    return effect_of(study.reported, Change(column, "blank")), gain

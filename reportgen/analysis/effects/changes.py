@@ -1,0 +1,126 @@
+"""Which comparison suits a variable: a step, a percentage, or each level against a reference."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.effects.levels import is_plain, level_factor
+from reportgen.analysis.study import Study
+from reportgen.data.names import names_afterwards
+from reportgen.errors import ReportgenError, quoted
+from reportgen.formulas.evaluation import find_level
+from reportgen.formulas.nodes import LOGS, Node, call, name
+from reportgen.results import Change, Effect
+
+
+def changes_for(study: Study, column: str) -> list[Change]:
+    """The natural comparisons for a variable, given how it enters the reported model."""
+    variable, factors = study.variables[column], study.formula.factors_of(column)
+    if factor := level_factor(study.reported, column):
+        reference, *others = study.model.design.coding.levels[factor]
+        subject = None if is_plain(factor) else study.variables.words(factor)
+        sizes = study.fit.profile.levels.get(factor, {})
+        others = [level for level in others if study.may_show(sizes.get(level, 0))]
+        return [
+            Change(column, "level", level=level, reference=reference, subject=subject) for level in others
+        ]
+    if variable.kind == "category":
+        asked = find_level(study.plan.variable(column).reference or "", list(variable.levels))
+        reference, *others = sorted(variable.levels, key=lambda level: level != asked) or [""]
+        return [Change(column, "level", level=level, reference=reference) for level in others]
+    return _number_changes(study, column) if factors else []
+
+
+def _number_changes(study: Study, column: str) -> list[Change]:
+    variable, values = study.variables[column], study.reported.rows[column]
+    source = lag_source(study, column)
+    if step := study.plan.variable(column).step or study.plan.variable(source).step:
+        return [Change(column, "step", step)]
+    if kept := [c for c in study.asked if c.variable == column and c.kind in ("step", "percent")]:
+        return [replace(kept[0], together=())]
+    logs, parts = [call(log, name(column)) for log in LOGS], list[Node]()
+    for factor in study.formula.factors_of(column):
+        parts += factor.walk()
+    if sum(part in logs for part in parts) == parts.count(name(column)):
+        return [Change(column, "percent", 10.0)]
+    span = variable.high - variable.low
+    if variable.kind == "date":
+        return [Change(column, "step", 365.25 if span > 730 else 30.0 if span > 90 else 1.0)]
+    if (variable.low, variable.high) == (0, 1) and not np.any(values % 1 > 0):
+        rarer = min(variable.mean, 1 - variable.mean) * study.model.n
+        return [Change(column, "level", level="1", reference="0")] if study.may_show(round(rarer)) else []
+    if source != column and source in study.model.predictors:  # a lag takes its own variable's step
+        return [replace(change, variable=column) for change in changes_for(study, source)]
+    step = 10.0 ** math.floor(math.log10(1.5 * variable.sd)) if variable.sd > 0 else 1.0
+    return [
+        Change(
+            column, "step", max(step, 1.0) if span >= 1 and (variable.whole or variable.sd > 0.3) else step
+        )
+    ]
+
+
+def lag_source(study: Study, column: str) -> str:
+    node = study.plan.derive.get(column)
+    return node.args[0].value if node and node.calls("lag") else column
+
+
+def with_its_lags(study: Study, change: Change) -> Change | None:
+    """The same change, kept up for as long as the model's lags reach. Only the first of them has one."""
+    family = [c for c in study.model.predictors if lag_source(study, c) == lag_source(study, change.variable)]
+    first = change.kind != "level" and family[1:] and family[0] == change.variable
+    return replace(change, together=tuple(family[1:])) if first else None
+
+
+def difference_in_differences(study: Study) -> Change:
+    """The group comes first, and what tells after from before is its partner."""
+    roles, pair = study.plan.roles, []
+    for column in (str(roles.focus), str(roles.focus_partner)):
+        changes = changes_for(study, column)
+        if len(changes) != 1 or changes[0].kind != "level":
+            raise ReportgenError(
+                f"{study.plan.spec.origin.place('focus')}: "
+                "a product in focus takes two yes/no variables, and "
+                f"'{column}' is not one. Name one of them alone, "
+                "and the report shows how it varies with the other."
+            )
+        pair.append(changes[0])
+    group, period = sorted(pair, key=lambda change: _tells_time(study, change.variable))
+    if period.reference and names_afterwards(period.reference) and not names_afterwards(str(period.level)):
+        period = replace(
+            period, level=period.reference, reference=period.level
+        )  # "after" sorts before "before"
+    return replace(group, partner=period)
+
+
+def _tells_time(study: Study, column: str) -> tuple[bool, bool]:
+    rows, time = study.reported.rows, study.plan.roles.time
+    settled = bool(time) and len(np.unique(rows.keys([str(time)]))) == len(
+        np.unique(rows.keys([str(time), column]))
+    )
+    return settled, names_afterwards(column)
+
+
+def compared(study: Study, effects: Sequence[Effect]) -> Effect | None:
+    """For a category, the level that the spec picks with `compare`."""
+    column, levels = effects[0].change.variable, [str(effect.change.level) for effect in effects]
+    if not (wanted := study.plan.variable(column).compare):
+        return None
+    if found := find_level(wanted, levels):
+        return effects[levels.index(found)]
+    if study.plan.group is None or column == study.plan.focus:  # a group of `by` may lack the level
+        place = study.plan.spec.origin.place("variables", column, "compare")
+        raise ReportgenError(
+            f"{place}: '{wanted}' cannot be compared. Choose from {quoted(levels, 30)}.",
+            plainly="It lacks one side of the comparison.",
+        )
+    return None
+
+
+def main_effect(study: Study, effects: Sequence[Effect]) -> Effect:
+    """For a category, the level that the spec names, or else the one with most rows."""
+    sizes = study.variables[effects[0].change.variable].levels
+    return compared(study, effects) or max(effects, key=lambda effect: sizes.get(str(effect.change.level), 0))

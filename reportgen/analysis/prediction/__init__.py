@@ -1,0 +1,1 @@
+"""Predictions, their ranges and their accuracy."""

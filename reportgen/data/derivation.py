@@ -1,0 +1,65 @@
+"""The columns that the spec makes: derived ones, and levels put in order or scored."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+
+from reportgen.data.periods import shifted
+from reportgen.data.plan import Plan
+from reportgen.data.rows import Rows
+from reportgen.errors import ReportgenError, located, quoted
+from reportgen.formulas.evaluation import as_category, find_level
+from reportgen.formulas.nodes import LAGS
+from reportgen.tables import Column
+
+
+def with_order(rows: Rows, plan: Plan) -> Rows:
+    """The file's columns that have an `order`."""
+    ordered = [
+        c for c, keys in plan.variables.items() if keys.order and c in rows.columns and c not in plan.derive
+    ]
+    return rows.setting({column: _in_order(rows[column], column, plan) for column in ordered})
+
+
+def with_lags(rows: Rows, plan: Plan) -> Rows:
+    """These read other rows, so they are worked out before any row is left out."""
+    lags = [column for column, node in plan.derive.items() if node.calls(*LAGS)]
+    for column in lags:
+        derived = with_derived(rows, plan, strict=())
+        if all(name in derived.columns for name in (plan.roles.time, *plan.derive[column].names())):
+            with located(plan.spec.origin.place("data", "time")):
+                rows = rows.setting({column: shifted(plan.derive[column], derived, plan)})
+    return rows
+
+
+def with_derived(rows: Rows, plan: Plan, strict: Collection[str]) -> Rows:
+    """In the `strict` columns an undefined value is a fault; elsewhere it is a blank."""
+    for column, node in plan.derive.items():
+        if node.calls(*LAGS) or not all(source in rows.columns for source in node.names()):
+            continue
+        with located(plan.spec.origin.place("derive", column)):
+            values = rows.evaluator(column in strict).column(node)
+            if plan.headers[column].kind == "category":
+                values = as_category(values, column)
+        rows = rows.setting(
+            {column: _in_order(values, column, plan) if plan.variable(column).order else values}
+        )
+    return rows
+
+
+def _in_order(values: Column, column: str, plan: Plan) -> Column:
+    keys, labels = plan.variable(column), as_category(values, column)
+    found = [find_level(label, keys.order) for label in labels.categories]
+    if None in found:
+        absent = [label for label, level in zip(labels.categories, found, strict=True) if level is None]
+        raise ReportgenError(
+            f"{plan.spec.origin.place('variables', column, 'order')}: "
+            f"'{column}' also holds {quoted(absent)}. "
+            "Add each to the order, or list it under data.missing."
+        )
+    codes = np.array([*(keys.order.index(str(level)) for level in found), -1])[labels.codes]
+    if keys.type == "number":
+        return np.where(codes < 0, np.nan, codes + 1.0)
+    return type(labels).from_codes(codes, keys.order)

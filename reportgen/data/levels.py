@@ -1,0 +1,36 @@
+"""The rows in each level of a category, countable part by part."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from reportgen.data.rows import merge_labels
+from reportgen.formulas.evaluation import Evaluator, is_category
+from reportgen.formulas.nodes import Node
+
+BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
+Levels = dict[str, int]  # in order, with BLANK first
+
+
+def labels_of(factor: Node, evaluator: Evaluator) -> pd.Categorical:
+    """The levels of a category, or the two of a condition."""
+    values = evaluator.column(factor)
+    if is_category(values):
+        return values
+    return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(np.int8), ["False", "True"])
+
+
+def level_counts(labels: pd.Categorical, counts: np.ndarray | None) -> Levels:
+    tally = np.bincount(labels.codes.astype(np.intp) + 1, counts, len(labels.categories) + 1).astype(int)
+    found = {BLANK: 0} | dict(zip(labels.categories.tolist(), tally[1:].tolist(), strict=True))
+    return found | {BLANK: found[BLANK] + int(tally[0])}  # a pivot table's own "(blank)" is a blank too
+
+
+def merge_levels(first: Levels, second: Levels) -> Levels:
+    labels = merge_labels(list(first)[1:], list(second)[1:])
+    return {label: first.get(label, 0) + second.get(label, 0) for label in [BLANK, *labels]}
+
+
+def present(levels: Levels) -> list[str]:
+    return sorted((label for label, rows in levels.items() if rows), key=lambda label: label == BLANK)

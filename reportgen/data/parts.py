@@ -1,0 +1,52 @@
+"""The data as parts, and the one way to work on all the rows: run a task on each part."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from reportgen.data.levels import Levels
+from reportgen.data.rows import Rows
+from reportgen.progress import Progress, silent
+
+T = TypeVar("T")
+
+
+class Exclusion(NamedTuple):
+    """Why a row is left out, and the column at fault."""
+
+    reason: Literal["filter", "filter unknown", "blank", "zero weight", "no earlier period", "no information"]
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """The usable rows of one part of the data."""
+
+    rows: Rows
+    lost: Rows | None = None  # rows that lack only a predictor
+    left_out: Counter[Exclusion] = field(default_factory=Counter)
+    labels: dict[str, set[str]] = field(default_factory=dict)  # before the filter, of compared columns
+    groups: Levels = field(default_factory=dict)  # of `by`, after the filter
+    arms: Levels = field(default_factory=dict)  # of a randomised focus, before any row is lost to a blank
+    index: int = 0
+    file: str | None = None  # where the data is in several
+
+
+class Parts(Protocol):
+    """What an engine provides: a task's result for each part, in order."""
+
+    def map(self, step: str, task: Callable[[Part], T], columns: Collection[str] | None = ()) -> Iterator[T]:
+        """`columns` are wanted beside those that the spec names; None wants all."""
+
+
+@dataclass(frozen=True)
+class InMemory:
+    part: Part
+    progress: Progress = silent
+
+    def map(self, step: str, task: Callable[[Part], T], columns: Collection[str] | None = ()) -> Iterator[T]:
+        self.progress(step)
+        yield task(self.part)

@@ -1,0 +1,165 @@
+"""A spec and the data's headers -> a Plan, or an error that names the key at fault."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from reportgen.data.derived import inlined
+from reportgen.data.plan import Plan, no_rows
+from reportgen.data.resolving import Resolver
+from reportgen.data.roles import roles_of
+from reportgen.errors import ReportgenError, located, suggestion
+from reportgen.formulas.nodes import BASES, CONDITIONS, LAGS, LOGS, Node, call, name, number
+from reportgen.formulas.syntax import parse_terms
+from reportgen.formulas.terms import Formula, expand, in_order
+from reportgen.spec.expressions import parse_expressions
+from reportgen.spec.keys import Spec
+from reportgen.tables import Header, find_column
+
+
+def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
+    parsed, place, resolver = parse_expressions(spec), spec.origin.place, Resolver(spec, file_headers)
+    for column, node in parsed.derive.items():
+        with located(place("derive", column)):
+            resolver.define(column, resolver.expression(node))
+    with located(place("filter")):
+        keep = parsed.filter and resolver.expression(parsed.filter)
+        if keep and not (keep.applies(*CONDITIONS) or keep.kind == "name" or keep.calls("missing")):
+            raise ReportgenError(f"'{keep}' is not a condition. Write a comparison, such as area < 4000.")
+    sides = []
+    for model in parsed.models:
+        with located(model.place):
+            absorbed = [resolver.terms(node) for node in model.absorbed]
+            sides.append((resolver.expression(model.outcome), resolver.terms(model.terms), absorbed))
+    exposure = spec.exposure and resolver.role(("exposure",), spec.exposure, True)
+    plan = Plan(
+        spec=spec,
+        headers=resolver.headers,
+        derive=resolver.derive,
+        filter=keep,
+        variables=resolver.variables(),
+        roles=roles_of(spec, resolver.role),
+        ignored=resolver.ignored(),
+        names=tuple(model.name for model in parsed.models),
+        places=tuple(model.place for model in parsed.models),
+        primary=parsed.primary,
+    )
+    formulas = []
+    for model, side in zip(parsed.models, sides, strict=True):
+        with located(model.place):
+            formulas.append(_formula(plan, *side, exposure))
+    plan = _with_focus(replace(plan, formulas=tuple(formulas)))
+    _check_keys(plan)
+    return plan
+
+
+def _formula(plan: Plan, left: Node, right: Node, absorbed: list[Node], exposure: str | None) -> Formula:
+    outcome, columns = _outcome(plan, left), tuple(dict.fromkeys(map(_absorbed_column, absorbed)))
+    taken = plan.sources(outcome.names()) | {*plan.roles.columns, *plan.ignored, *columns, exposure}
+    others = [c for c in plan.headers if c not in taken and not plan.sources([c]) & set(outcome.names())]
+    terms = expand(right, others, plan.is_category)
+    offsets = [term[0].args[0] for term in terms if len(term) == 1 and term[0].calls("offset")]
+    kept = [term for term in terms if not (len(term) == 1 and term[0].calls("offset"))]
+    if exposure and call("log", name(exposure)) not in offsets:
+        offsets.append(call("log", name(exposure)))
+    if columns:  # the absorbed effects hold a constant in any case
+        kept.append(())
+    formula = Formula(outcome, in_order(kept), tuple(offsets), columns, plan.spec.family)
+    _check_terms(formula)
+    stated = {spelled for scenario in plan.spec.scenarios for spelled in scenario.values}
+    stated |= set((plan.spec.focus or "").split(":"))
+    own = [column for column, keys in plan.variables.items() if keys.step or keys.missing != "drop"]
+    own += [c for c in plan.derive if plan.is_category(name(c)) or find_column(c, stated)]
+    return inlined(formula, plan.derive, own)
+
+
+def _outcome(plan: Plan, left: Node) -> Node:
+    outcome = left.args[0] if left.calls("I") else left
+    if outcome.kind == "name" and (node := plan.derive.get(outcome.value)) and node.calls(*LOGS):
+        if outcome.value in node.names():  # its label and unit would then be those of the amount
+            raise ReportgenError(
+                f"'derive' replaces '{outcome}' with its log. Write {node} in the formula instead."
+            )
+        outcome = node
+    if not outcome.names():
+        raise ReportgenError("the outcome, left of the '~', must be a column.")
+    if outcome.calls("log") and outcome.args[0].applies("+"):
+        summands = outcome.args[0].args
+        if len(summands) == 2 and number(1) in summands:
+            outcome = call("log1p", summands[summands[0] == number(1)])
+    no_rows(outcome, plan.headers).values(outcome)
+    return outcome
+
+
+def _absorbed_column(node: Node) -> str:
+    node = node.args[0] if node.calls("C") else node
+    if node.kind != "name":
+        raise ReportgenError(
+            f"after '|' come plain columns, and '{node}' is not one. Make one with 'derive'."
+        )
+    return node.value
+
+
+def _check_terms(formula: Formula) -> None:
+    inner = (formula.outcome, *formula.offsets, *(arg for factor in formula.factors for arg in factor.args))
+    if basis := next((part for node in inner for part in node.walk() if part.calls(*BASES)), None):
+        raise ReportgenError(f"{basis} makes several columns, so it must be a predictor of its own.")
+    if formula.absorbed and formula.family == "logistic":
+        raise ReportgenError(
+            "a logistic model with absorbed effects is biased. Use C(COLUMN) if each level has many rows, "
+            "or remove 'family' for a linear model of the chance."
+        )
+    for factor in formula.factors:
+        if not factor.names():
+            raise ReportgenError(f"'{factor}' names no column. Leave it out.")
+        same_columns = len(factor.names()) == len(formula.outcome.names())
+        if same_columns and {factor, *factor.args[:1]} & {formula.outcome, formula.level}:
+            raise ReportgenError(f"the outcome '{formula.level}' is also a predictor. Remove {factor}.")
+
+
+def _with_focus(plan: Plan) -> Plan:
+    if not (spelled := plan.spec.focus):
+        return plan
+    with located(plan.spec.origin.place("focus")):
+        parts = [spelled] if find_column(spelled, plan.headers) else spelled.replace("*", ":").split(":", 1)
+        focus, *partner = (_predictor(plan, part.strip()) for part in parts)
+        if partner and not any(
+            {focus, *partner} <= {c for f in t for c in f.names()} for t in plan.formula.terms
+        ):
+            raise ReportgenError(f"the model has no product of the two. Write {focus} * {partner[0]} in it.")
+    return replace(plan, roles=replace(plan.roles, focus=focus, focus_partner=next(iter(partner), None)))
+
+
+def _predictor(plan: Plan, spelled: str) -> str:
+    """The column that is meant: as named, inside a term such as log(x), or by its only lag or change."""
+    predictors = plan.formula.predictors
+    if found := find_column(spelled, predictors):
+        return found
+    if "(" in spelled and not find_column(spelled, plan.headers):
+        node = parse_terms(spelled)
+        if found := find_column(str(node), predictors):
+            return found
+        spelled = node.names()[0] if len(node.names()) == 1 else spelled
+    for column in predictors:
+        lagged = column in plan.derive and plan.derive[column].calls(*LAGS)
+        if find_column(spelled, plan.derive[column].names() if lagged else [column]):
+            return column
+    raise ReportgenError(f"'{spelled}' is not in the model. {suggestion(spelled, predictors)}")
+
+
+def _check_keys(plan: Plan) -> None:
+    place = plan.spec.origin.place
+    if both := sorted(plan.ignored & set(plan.model_columns)):
+        raise ReportgenError(f"{place('ignore')}: '{both[0]}' is in the model. Take it out of one of them.")
+    for column, keys in plan.variables.items():
+        factors = [factor for factor in plan.factors if factor.names() == (column,)]
+        if (keys.reference or keys.compare) and factors and not any(map(plan.is_category, factors)):
+            raise ReportgenError(
+                f"{place('variables', column)}: '{column}' is a number, so it has no levels. "
+                "Add 'type: category'."
+            )
+    if any(node.calls(*LAGS) for node in plan.derive.values()) and not plan.roles.time:
+        raise ReportgenError(
+            f"{place('data')}: lag() and diff() need the column that orders the rows. Add it as data.time."
+        )

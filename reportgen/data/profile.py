@@ -1,0 +1,156 @@
+"""The first pass over the data: row counts, ranges and levels, and the refusals that follow from them."""
+
+from __future__ import annotations
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.data.fingerprint import Fingerprint
+from reportgen.data.levels import Levels, labels_of, level_counts, merge_levels
+from reportgen.data.moments import Moments
+from reportgen.data.parts import Exclusion, Part
+from reportgen.data.plan import Plan, is_condition
+from reportgen.data.rows import Rows
+from reportgen.data.selection import compared_labels
+from reportgen.errors import ReportgenError, TooFewRowsError, located, quoted
+from reportgen.formulas.evaluation import MAX_LEVELS, find_level, is_category, too_many_levels
+from reportgen.formulas.nodes import LEARNT, Node, name
+from reportgen.formulas.terms import variables_of
+from reportgen.phrasing.grammar import count
+
+_CAUSES = {"blank": "a blank", "zero weight": "a zero weight", "no earlier period": "a gap"}
+_CAUSES |= {"no information": "a level with no events"}
+LARGEST = 1e120  # its square, summed over any number of rows, is still a float
+
+
+@dataclass(frozen=True)
+class Profile:
+    sizes: tuple[int, ...]  # usable rows in each part
+    n: int  # the same, with counts
+    left_out: Counter[Exclusion]
+    moments: dict[Node, Moments]  # of each outcome and each numeric variable
+    levels: dict[Node, Levels]
+    lost_outcome: Moments
+    labels: dict[str, set[str]]
+    arms: Levels
+    fingerprint: Fingerprint
+
+    @property
+    def rows(self) -> int:
+        return sum(self.sizes)
+
+    def __add__(self, other: Profile) -> Profile:
+        return Profile(
+            sizes=self.sizes + other.sizes,
+            n=self.n + other.n,
+            left_out=self.left_out + other.left_out,
+            moments={node: found + other.moments[node] for node, found in self.moments.items()},
+            levels={node: merge_levels(found, other.levels[node]) for node, found in self.levels.items()},
+            lost_outcome=self.lost_outcome + other.lost_outcome,
+            labels={column: found | other.labels[column] for column, found in self.labels.items()},
+            arms=merge_levels(self.arms, other.arms) if self.arms and other.arms else {},
+            fingerprint=self.fingerprint + other.fingerprint,
+        )
+
+
+def profile_part(plan: Plan, part: Part) -> Profile:
+    rows, counts = part.rows, plan.weights.counts(part.rows)
+    moments: dict[Node, Moments] = {}
+    levels: dict[Node, Levels] = {}
+    for formula, place in zip(plan.formulas, plan.places, strict=True):
+        with located(place):
+            variables = [name(column) for column in (*formula.predictors, *variables_of(formula.offsets))]
+            numeric = [node for node in variables if not is_category(rows[node.value])]
+            for node in {formula.outcome, formula.level, *numeric} - moments.keys():
+                moments[node] = Moments.of(rows.values(node), counts)
+            fresh = [node for node in (*formula.factors, *variables) if node not in levels]
+            levels |= count_levels(fresh, rows, plan, counts)
+    lost = Moments()
+    if part.lost:
+        outcome = part.lost.evaluator(False).numbers(plan.formula.level)
+        lost = Moments.of(outcome, plan.weights.counts(part.lost))
+    return Profile(
+        sizes=(len(rows),),
+        n=len(rows) if counts is None else int(counts.sum()),
+        left_out=part.left_out,
+        moments=moments,
+        levels=levels,
+        lost_outcome=lost,
+        labels=part.labels,
+        arms=part.arms,
+        fingerprint=Fingerprint.of(rows, plan),
+    )
+
+
+def count_levels(
+    factors: Iterable[Node], rows: Rows, plan: Plan, counts: np.ndarray | None
+) -> dict[Node, Levels]:
+    found = {}
+    for factor in filter(plan.is_category, factors):
+        if any(node.calls(*LEARNT) for node in factor.walk()):
+            if not is_condition(factor):
+                raise ReportgenError(
+                    f"'{factor}' makes a category of a rescaled number. Use the number itself."
+                )
+            continue  # its levels are not known yet, and a 0/1 number serves as well
+        labels = labels_of(factor, rows.evaluator())
+        if len(labels.categories) > MAX_LEVELS:
+            labels = labels.remove_unused_categories()
+        if len(labels.categories) > MAX_LEVELS:
+            raise too_many_levels(factor, len(labels.categories))
+        found[factor] = level_counts(labels, counts)
+    return found
+
+
+def check_profile(profile: Profile, plan: Plan) -> list[str]:
+    """Refuse what cannot be fitted; return notes on what can."""
+    notes = list(_absent_labels(profile, plan))
+    if profile.n < 2:
+        raise too_few_rows(profile, "any model")
+    for formula, place in zip(plan.formulas, plan.places, strict=True):
+        outcome = profile.moments[formula.level]
+        if outcome.low == outcome.high:
+            raise ReportgenError(
+                f"{place}: the outcome '{formula.level}' is {outcome.low:g} in every row that is used, "
+                "so there is nothing to explain. Check the column and the filter.",
+                plainly="Its outcome never varies.",
+            )
+    for node, found in profile.moments.items():
+        if not found.n:
+            raise ReportgenError(f"'{node}' is blank in every row that is used. Leave it out of the model.")
+        if not 1 / LARGEST < (max(abs(found.low), abs(found.high)) or 1) < LARGEST:
+            raise ReportgenError(f"'{node}' is past the limits of 1e-120 to 1e120. Rescale it with 'derive'.")
+    return notes
+
+
+def too_few_rows(profile: Profile, needed_for: str) -> TooFewRowsError:
+    reasons = ", ".join(
+        f"{rows:,} for {_CAUSES[reason]} in '{column}'" if column else f"{rows:,} by the filter"
+        for (reason, column), rows in profile.left_out.most_common(5)
+    )
+    advice = f"Left out: {reasons}. Loosen the filter, or set 'missing: indicator' for a column with blanks."
+    return TooFewRowsError(
+        f"{count(profile.n, 'usable rows')}: too few for {needed_for}. "
+        + (advice if reasons else "Use more rows or fewer predictors."),
+        plainly="It has too few usable rows.",
+    )
+
+
+def _absent_labels(profile: Profile, plan: Plan) -> Iterator[str]:
+    for column, label in dict.fromkeys(compared_labels(plan)):
+        labels: Sequence[str] = sorted(profile.labels.get(column, ()))
+        if not labels or find_level(label, list(labels)):
+            continue
+        folded = {each.casefold(): each for each in labels}
+        alike = difflib.get_close_matches(
+            label.casefold(), folded, 1, 1.0 if any(map(str.isdigit, label)) else 0.8
+        )
+        near = [folded[each] for each in alike]
+        if near or not profile.n:
+            hint = f"Did you mean '{near[0]}'?" if near else f"Its labels are {quoted(labels)}."
+            raise ReportgenError(f"{plan.spec.origin.name}: no row has '{label}' in '{column}'. {hint}")
+        yield f"The spec compares '{column}' with '{label}', a label that no row has."

@@ -1,0 +1,147 @@
+"""Derive, filter, and leave out the rows that cannot be used, counting each under one reason."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from reportgen.data.derivation import with_derived, with_lags, with_order
+from reportgen.data.levels import BLANK, Levels, labels_of, level_counts
+from reportgen.data.parts import Exclusion, Part
+from reportgen.data.plan import Plan
+from reportgen.data.rows import Rows
+from reportgen.errors import ReportgenError, located
+from reportgen.formulas.evaluation import as_category, blank, is_category
+from reportgen.formulas.nodes import LAGS, Node, name
+from reportgen.tables import label_of
+
+MAX_COUNT = 1e9
+MAX_ARMS = 12
+
+
+def compared_labels(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each (column, label) that an expression of the spec compares."""
+    roots = (*plan.outcomes, *plan.factors, *plan.derive.values(), *filter(None, [plan.filter]))
+    for node in (part for root in roots for part in root.walk() if part.applies("==", "!=", "in")):
+        for column, other in (node.args, node.args[::-1]):
+            if column.kind == "name" and plan.is_category(column) and not other.names():
+                values = (part.value for part in other.walk() if part.kind in ("text", "number"))
+                yield from ((column.value, label_of(value)) for value in values)
+
+
+def select(rows: Rows, plan: Plan) -> Part:
+    rows = with_lags(with_order(rows, plan), plan)
+    compared = {column for column, _ in compared_labels(plan)}
+    wider = with_derived(rows, plan, strict=()) if compared or plan.filter or plan.group is not None else rows
+    labels = {column: set(wider[column].categories) for column in compared if column in wider.columns}
+    rows, left_out = _filtered(rows, wider, plan)
+    rows = with_derived(rows, plan, strict=plan.sources(plan.used))
+    rows = rows.only([column for column in rows.columns if column not in plan.ignored or column in plan.used])
+    sieve = _Sieve(rows, plan, left_out)
+    sieve.drop_incomplete()
+    restorable = sieve.usable.copy()
+    sieve.drop_blank_predictors()
+    lost = rows.take(np.flatnonzero(restorable & ~sieve.usable))
+    sieve.drop_uninformative()
+    by = plan.roles.by
+    return Part(
+        rows=rows.where(sieve.usable),
+        lost=lost,
+        left_out=+sieve.left_out,
+        labels=labels,
+        groups=level_counts(as_category(rows[by], by), None) if by else {},
+        arms=_arms(rows, plan),
+    )
+
+
+def _filtered(rows: Rows, wider: Rows, plan: Plan) -> tuple[Rows, Counter[Exclusion]]:
+    """`wider` is the same rows with their derived columns."""
+    if plan.group is not None:
+        groups = as_category(wider[str(plan.roles.by)], plan.roles.by)
+        members = np.asarray(groups == plan.group) | (blank(groups) & (plan.group == BLANK))
+        rows, wider = rows.where(members), wider.where(members)
+    if not plan.filter:
+        return rows, Counter()
+    with located(plan.spec.origin.place("filter")):
+        truth = wider.values(plan.filter)
+    counts = {
+        Exclusion("filter"): int(np.sum(truth == 0)),
+        Exclusion("filter unknown"): int(np.isnan(truth).sum()),
+    }
+    return rows.where(np.abs(truth) > 0), Counter(counts)
+
+
+def _arms(rows: Rows, plan: Plan) -> Levels:
+    if not (plan.spec.randomised and plan.focus):
+        return {}
+    values = rows[plan.focus]
+    if not is_category(values) and len(pd.unique(values)) > MAX_ARMS:
+        return {}
+    return level_counts(as_category(values, plan.focus), plan.weights.counts(rows))
+
+
+class _Sieve:
+    def __init__(self, rows: Rows, plan: Plan, left_out: Counter[Exclusion]) -> None:
+        self.rows, self.plan, self.left_out = rows, plan, left_out
+        self.usable = np.ones(len(rows), bool)
+
+    def drop(self, exclusion: Exclusion, faulty: np.ndarray) -> None:
+        if faulty.any():
+            self.left_out[exclusion] += int(np.sum(faulty & self.usable))
+            self.usable &= ~faulty
+
+    def drop_incomplete(self) -> None:
+        """Rows that no refit could restore."""
+        plan = self.plan
+        offsets = [offset for formula in plan.formulas for offset in formula.offsets]
+        for node in (*plan.outcomes, *offsets, *map(name, (*plan.absorbed, *plan.roles.required))):
+            self._drop_blanks(node, node.names())
+        if column := plan.weights.column:
+            _check_weights(self.rows, column, plan)
+            self.drop(Exclusion("zero weight", column), self.rows[column] == 0)
+        for column, node in plan.derive.items():
+            if node.calls(*LAGS) and column in plan.model_columns:
+                self._drop_blanks(name(column), (column,))
+
+    def drop_blank_predictors(self) -> None:
+        for factor in self.plan.factors:
+            self._drop_blanks(
+                factor, tuple(c for c in factor.names() if self.plan.variable(c).missing == "drop")
+            )
+
+    def _drop_blanks(self, node: Node, columns: tuple[str, ...]) -> None:
+        """Rows where a blank in one of the columns leaves the expression without a value."""
+        for column in columns:
+            if (faulty := blank(self.rows[column])).any():
+                lagged = column in self.plan.derive and self.plan.derive[column].calls(*LAGS)
+                with located(self.plan.place):
+                    faulty &= blank(self.rows.evaluator(strict=False).column(node))
+                self.drop(Exclusion("no earlier period" if lagged else "blank", column), faulty)
+
+    def drop_uninformative(self) -> None:
+        """In a logistic or Poisson model, a level with no events has no finite coefficient."""
+        for factor, level in self.plan.uninformative:
+            labels = labels_of(factor, self.rows.evaluator(strict=False))
+            members = np.asarray(labels == level) | (blank(labels) & (level == BLANK))
+            self.drop(Exclusion("no information", factor.names()[0]), members)
+        for column in self.plan.absorbed if self.plan.formula.family == "poisson" else ():
+            outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
+            codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]
+            events = np.bincount(codes, self.usable & (outcome != 0))
+            self.drop(Exclusion("no information", column), events[codes] == 0)
+
+
+def _check_weights(rows: Rows, column: str, plan: Plan) -> None:
+    values = rows[column]
+    faulty, rule = values < 0, "A weight cannot be negative"
+    if plan.weights.kind == "counts":
+        faulty |= (values % 1 > 0) | (values > MAX_COUNT)
+        rule = "A count must be a whole number from 0 to a billion"
+    if faulty.any():
+        raise ReportgenError(
+            f"{plan.spec.origin.place('weights')}: '{column}' is {values[faulty][0]:g} in row "
+            f"{rows.numbers[faulty][0]}. {rule}: mend the cell, or leave the row out with 'filter'."
+        )

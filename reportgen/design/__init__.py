@@ -1,0 +1,1 @@
+"""From a formula and rows to the columns of a design matrix."""

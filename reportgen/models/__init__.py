@@ -1,0 +1,1 @@
+"""Fitting and inference. The analysis sees only a fitted model's coefficients, predictions and tests."""

@@ -1,0 +1,39 @@
+"""Errors for independent rows: classical, and White's HC0 to HC3."""
+
+from __future__ import annotations
+
+import numpy as np
+from statsmodels.stats.sandwich_covariance import S_white_simple
+
+from reportgen.data.rows import Rows
+from reportgen.models.covariance.estimator import LEVERAGE_ONE, Covariance, Estimator, Variance
+from reportgen.models.estimates import Working
+
+_LEVERAGE_POWER = {"HC2": 1, "HC3": 2, "robust": 2}
+
+
+class Classical(Estimator):
+    def accumulate(self, rows: Rows, working: Working) -> float:
+        return 0.0
+
+    def finish(self, sums: float) -> Covariance:
+        return Covariance(
+            "classical", "classical", (Variance(self.setting.variance, self.setting.df),), self.setting.df
+        )
+
+
+class ByRow(Estimator):
+    def accumulate(self, rows: Rows, working: Working) -> np.ndarray:
+        alone = working.leverage > LEVERAGE_ONE
+        slack = np.where(alone, 1.0, 1 - working.leverage) ** _LEVERAGE_POWER.get(self.errors.kind, 0)
+        # A row with leverage 1 has no residual of its own, and takes the pooled variance.
+        squares = np.where(alone, self.setting.variance, working.residual**2 / slack)
+        return S_white_simple(self.counted(rows, working.basis * np.sqrt(squares)[:, None]))
+
+    def finish(self, sums: np.ndarray) -> Covariance:
+        setting, kind = self.setting, self.errors.kind
+        variances = [Variance(sums * setting.n / setting.df_residual if kind == "HC1" else sums, setting.df)]
+        if kind == "robust":  # HC3 alone is too small for a category with few rows
+            variances.append(Variance(setting.variance, setting.df))
+        method = "the larger of HC3 and classical, for each estimate" if kind == "robust" else kind
+        return Covariance(kind, method, tuple(variances), setting.df)

@@ -1,0 +1,130 @@
+"""Errors for rows that are linked within clusters: CR2 with Bell and McCaffrey's degrees of
+freedom, or CR1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from statsmodels.stats.sandwich_covariance import S_white_simple
+
+from reportgen.data.rows import Rows
+from reportgen.errors import ReportgenError
+from reportgen.models.covariance.estimator import Covariance, Estimator, Setting, Variance
+from reportgen.models.covariance.group_sums import GroupSums
+from reportgen.models.estimates import Working
+
+MOST_COUNTED = 2_000  # clusters; with more, CR1 stands in for CR2
+MOST_CELLS = 20_000_000  # clusters times coefficients squared
+MOST_WORK = 3e9  # clusters times coefficients cubed
+_WHOLLY = 1 - 1e-7
+
+
+class Clustered(Estimator):
+    @property
+    def has_products(self) -> bool:
+        """Whether each cluster's own square of products is affordable, as CR2 needs."""
+        cells = self.setting.clusters * self.setting.rank**2
+        return 0 < cells <= MOST_CELLS and cells * self.setting.rank <= MOST_WORK
+
+    def arranged(self, rows: Rows) -> Rows:
+        return rows.take(np.argsort(rows.keys(self.errors.clusters[0]))) if self.has_products else rows
+
+    def accumulate(self, rows: Rows, working: Working) -> GroupSums:
+        keys = rows.keys(self.errors.clusters[0])
+        found = GroupSums.of(keys, self.scores(rows, working))
+        if not self.has_products:
+            return found
+        codes = pd.factorize(keys)[0]
+        basis = self.counted(rows, working.basis)[np.argsort(codes, kind="stable")]
+        products = [(own.T @ own).ravel() for own in np.split(basis, np.bincount(codes).cumsum()[:-1])]
+        return found._replace(sums=np.hstack([found.sums, products[: len(found.keys)]]))
+
+    def merge(self, pieces: Sequence[GroupSums]) -> GroupSums:
+        return GroupSums.merged(pieces)
+
+    def finish(self, sums: GroupSums) -> Covariance:
+        setting, count = self.setting, len(sums.keys)
+        require_clusters(count, setting)
+        scores, products = np.hsplit(sums.in_order(), [setting.rank])
+        kind, plain = "CR1", Variance(S_white_simple(scores) * cr1_factor(count, setting), count - 1)
+        if not self.has_products:
+            # With no products to show which clusters fit themselves, the pooled variance is the floor.
+            floor = (Variance(setting.variance, count - 1),) if setting.clusters else ()
+            return Covariance(
+                kind, self._method(kind, count), (plain, *floor), count - 1, count, as_in_r=(plain,)
+            )
+        clusters = _Clusters.of(products.reshape(count, setting.rank, setting.rank))
+        if self.errors.kind == "CR2":
+            kind, plain = (
+                "CR2",
+                Variance(S_white_simple(clusters.adjusted(scores)), clusters.degrees_of_freedom),
+            )
+        padded = Variance(plain.meat + setting.variance * clusters.self_fitted(), plain.df)
+        return Covariance(kind, self._method(kind, count), (padded,), count - 1, count, as_in_r=(plain,))
+
+    def _method(self, kind: str, count: int) -> str:
+        by = "rows that repeat each other" if self.errors.copies else self.errors.columns[0]
+        df = (
+            "Bell and McCaffrey's degrees of freedom"
+            if kind == "CR2"
+            else f"{count - 1:,} degrees of freedom"
+        )
+        return f"clustered by {by} ({count:,} clusters), {kind} with {df}"
+
+
+def require_clusters(count: int, setting: Setting) -> None:
+    if count < 2:
+        raise ReportgenError(
+            f"{setting.plan.spec.origin.place('errors', 'cluster')}: "
+            f"'{setting.plan.errors.columns[0]}' has one value in the rows used, "
+            "and clustered errors need at least two. Name another column, or use 'errors: robust'."
+        )
+
+
+def cr1_factor(count: int, setting: Setting) -> float:
+    """As in fixest, effects that are absorbed within the clusters cost no degrees of freedom."""
+    nested = sum(levels - 1 for c, levels in setting.absorbed.items() if (c,) in setting.plan.errors.clusters)
+    return count / (count - 1) * (setting.n - 1) / (setting.df_residual + nested)
+
+
+@dataclass(frozen=True)
+class _Clusters:
+    """Each cluster's share of the leverage along each of its own axes."""
+
+    shares: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def of(cls, products: np.ndarray) -> _Clusters:
+        shares, axes = np.linalg.eigh(products)
+        return cls(shares.clip(0, 1), axes)
+
+    @property
+    def stretch(self) -> np.ndarray:
+        """What makes up for the way in which a fit shrinks each cluster's own misses."""
+        return np.where(self.shares < _WHOLLY, (1 - np.minimum(self.shares, _WHOLLY)) ** -0.5, 0.0)
+
+    def adjusted(self, scores: np.ndarray) -> np.ndarray:
+        along = np.einsum("gij,gi->gj", self.axes, scores) * self.stretch
+        return np.einsum("gij,gj->gi", self.axes, along)
+
+    def self_fitted(self) -> np.ndarray:
+        """The directions that one cluster settles alone. It has no miss along them to show their error."""
+        own = self.axes.transpose(0, 2, 1)[self.shares >= _WHOLLY]
+        return own.T @ own
+
+    def degrees_of_freedom(self, directions: np.ndarray) -> np.ndarray:
+        stretch, found = self.stretch, []
+        for direction in directions:
+            along = (direction @ self.axes) * stretch
+            own = np.sum(along**2 * self.shares, axis=1)
+            shared = (self.axes @ (along * self.shares)[:, :, None])[:, :, 0]
+            lengths = np.sum(shared**2, axis=1)
+            mean = own.sum() - lengths.sum()
+            spread = own @ own - 2 * own @ lengths + np.sum((shared.T @ shared) ** 2)
+            found.append(mean**2 / spread if mean > 1e-9 * (direction @ direction) else len(own) - 1)
+        return np.maximum(found, 1.0)

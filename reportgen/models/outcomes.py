@@ -1,0 +1,68 @@
+"""Before a logistic or Poisson fit: refuse outcomes that it cannot take, and set aside levels
+with no events.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from reportgen.data.levels import BLANK, labels_of
+from reportgen.data.parts import Part, Parts
+from reportgen.data.plan import Plan
+from reportgen.errors import ReportgenError
+from reportgen.formulas.evaluation import MAX_LEVELS
+from reportgen.formulas.nodes import LEARNT, Node
+from reportgen.models.families import FAMILIES
+
+PartsOf: TypeAlias = Callable[[Plan], Parts]
+Spans: TypeAlias = dict[tuple[Node, str], tuple[float, float]]  # the lowest and highest outcome in each level
+MAX_ROUNDS = 5  # setting one level aside can leave another with no events
+
+
+def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
+    parts, bounds = parts_of(plan), FAMILIES[plan.formula.family].bounds
+    for _ in range(MAX_ROUNDS if bounds else 0):
+        spans: Spans = {}
+        for piece in parts.map("Checking the outcome", partial(_spans, plan)):
+            for key, (low, high) in piece.items():
+                old = spans.get(key, (low, high))
+                spans[key] = min(old[0], low), max(old[1], high)
+        fixed = {key for key, (low, high) in spans.items() if low == high and low in bounds}
+        # Where that leaves a category one level or none, it separates the outcome, and the fit will say so.
+        left = [factor for factor, level in spans.keys() - fixed]
+        found = [
+            key for key in spans if key in fixed and left.count(key[0]) > (key[0].names() == (plan.focus,))
+        ]
+        if not found:
+            break
+        plan = replace(plan, uninformative=(*plan.uninformative, *found))
+        parts = parts_of(plan)
+    return plan, parts
+
+
+def _spans(plan: Plan, part: Part) -> Spans:
+    rows = part.rows
+    spans: Spans = {}
+    for node in plan.outcomes:
+        faulty, advice = FAMILIES[plan.formula.family].fault_in(values := rows.values(node))
+        if faulty.any():
+            raise ReportgenError(
+                f"{plan.spec.origin.place('family')}: '{node}' is {values[faulty][0]:g} in row "
+                f"{rows.numbers[faulty][0]}. {advice}"
+            )
+    outcome = rows.values(plan.formula.outcome)
+    for factor in filter(plan.is_category, plan.factors):
+        labels = labels_of(factor, rows.evaluator())
+        if len(labels.categories) > MAX_LEVELS or any(node.calls(*LEARNT) for node in factor.walk()):
+            continue
+        names = [*labels.categories.tolist(), BLANK]
+        low, high = np.full(len(names), np.inf), np.full(len(names), -np.inf)
+        np.minimum.at(low, labels.codes, outcome)
+        np.maximum.at(high, labels.codes, outcome)
+        spans |= {(factor, names[i]): (low[i], high[i]) for i in np.flatnonzero(low <= high)}
+    return spans

@@ -1,0 +1,1 @@
+"""The pieces that sentences are made of, shared by the checks and by the report's sections."""

@@ -1,0 +1,149 @@
+"""The sentences that answer the question."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from reportgen.phrasing import numbers as show
+from reportgen.phrasing.associations import levels_sentence, varies_sentence
+from reportgen.phrasing.grammar import agree, capital, listed
+from reportgen.phrasing.phrases import Phrases
+from reportgen.results import Answer, Association, Effect, Range
+
+MOST_ARMS = 4  # named one by one
+
+
+def answer_sentences(say: Phrases, answer: Answer, focus: Association, absorbed: Sequence[str]) -> list[str]:
+    effect, among = answer.effect, _among(say, answer, absorbed)
+    if effect.change.partner:
+        return _difference_in_differences(say, answer)
+    if len(answer.arms) > 1:
+        found = [capital(f"{among}, {_arms(say, answer, focus)}" if among else _arms(say, answer, focus))]
+    elif answer.randomised:
+        found = [capital(f"{say.change(effect.change)} {caused(say, effect)}{_its_range(say, effect)}.")]
+    elif answer.alone and (answer.moved or answer.alone.direction != effect.direction):
+        found = [
+            f"At face value, {say.change(effect.change)} goes with {say.difference(answer.alone)}.",
+            capital(f"{among}, the difference is {_size(say, effect)}."),
+            _what_moved_it(say, answer),
+        ]
+    elif among:
+        found = [capital(f"{among}, {say.change(effect.change)} goes with {say.with_range(effect)}.")]
+    else:
+        found = [
+            capital(
+                f"{say.change(effect.change)} goes with {say.with_range(effect)}, "
+                "with nothing else held constant."
+            )
+        ]
+    found += [_elasticity(say, answer), _in_amounts(say, answer)]
+    if effect.change.together and focus.effects:
+        found.append(f"Of that, {say.size(focus.effects[0])} comes in the first period.")
+    found += [varies_sentence(say, slopes) for slopes in focus.slopes[:2] if slopes.clear]
+    return list(filter(None, found))
+
+
+def caused(say: Phrases, effect: Effect) -> str:
+    """For a randomised focus: 'raised the score by 6.6'."""
+    if not effect.direction:
+        return f"made no clear difference to {say.outcome}"
+    outcome = f"the {say.outcome}" if say.measured.kind == "share" else say.outcome
+    return f"{'raised' if effect.direction > 0 else 'lowered'} {outcome} by {say.unsigned(effect)}"
+
+
+def _its_range(say: Phrases, effect: Effect) -> str:
+    if say.exact:
+        return ""
+    return f" ({say.range_name}: {say.span(effect)})" if effect.direction else f": {say.between(effect)}"
+
+
+def _size(say: Phrases, effect: Effect) -> str:
+    return (
+        say.size(effect) + _its_range(say, effect) if effect.direction or say.exact else say.between(effect)
+    )
+
+
+def _among(say: Phrases, answer: Answer, absorbed: Sequence[str]) -> str:
+    alike = f"among {say.rows} alike in {say.labels(answer.held_constant)}" if answer.held_constant else ""
+    if answer.randomised or not absorbed:
+        return "" if answer.randomised else alike
+    within = f"comparing each {say.label(absorbed[0])} with itself"
+    if absorbed[1:]:
+        within += f" over time, and allowing for {say.labels([*absorbed[1:], *answer.held_constant])}"
+    elif answer.held_constant:
+        within += f", and allowing for {say.labels(answer.held_constant)}"
+    return within
+
+
+def _arms(say: Phrases, answer: Answer, focus: Association) -> str:
+    if len(answer.arms) > MOST_ARMS:
+        return levels_sentence(say, focus)
+    column, ordered = answer.variable, sorted(answer.arms, key=lambda arm: not arm.direction)
+    parts = []
+    for arm in ordered:
+        level = say.level(column, arm.change.level)
+        if answer.randomised:
+            parts.append(f"{level} {caused(say, arm)}{_its_range(say, arm)}")
+        elif arm.direction:
+            parts.append(f"{say.unsigned(arm)} {say.way(arm.direction)} for {level}{_its_range(say, arm)}")
+        else:
+            parts.append(f"not clearly different for {level} ({say.between(arm)})")
+    reference = say.level(column, answer.effect.change.reference)
+    if answer.randomised:
+        return f"compared with {reference}, {'; '.join(parts)}."
+    outcome = f"the {say.outcome}" if say.measured.kind == "share" else say.outcome
+    return f"and compared with {reference}, {outcome} is {listed(parts)}.".removeprefix(
+        "and " if not answer.held_constant else ""
+    )
+
+
+def _difference_in_differences(say: Phrases, answer: Answer) -> list[str]:
+    effect, change = answer.effect, answer.effect.change
+    ours, theirs = (say.level(change.variable, level) for level in (change.level, change.reference))
+    found = []
+    if answer.before_after:
+        moves = [" to ".join(show.level(y, say.measured) for y in series.y) for series in answer.before_after]
+        typical = "typical" if say.in_percent else "average"
+        found.append(
+            f"From before to after, {typical} {say.outcome} went from {moves[0]} for {ours}, "
+            f"and from {moves[1]} for {theirs}."
+        )
+    alike = f", among {say.rows} alike in {say.labels(answer.held_constant)}," if answer.held_constant else ""
+    return [*found, f"The difference between the two changes{alike} is {_size(say, effect)}."]
+
+
+def _what_moved_it(say: Phrases, answer: Answer) -> str:
+    if not answer.movers:
+        return ""
+    verb = agree(len(answer.movers) > 1, "accounts", "account")
+    return capital(f"{say.labels(answer.movers)} {verb} for most of the change.")
+
+
+def _elasticity(say: Phrases, answer: Answer) -> str:
+    if not (elasticity := answer.elasticity):
+        return ""
+    at = "" if answer.effect.change.kind == "percent" else " at the average price"
+    text = f"That is an elasticity of {show.within(elasticity.estimate, elasticity).lstrip('+')}{at}"
+    if not (revenue := answer.revenue):
+        return f"{text}."
+    return f"{text}, so {say.label(answer.variable)} times {say.outcome} {revenue_phrase(revenue)}."
+
+
+def revenue_phrase(revenue: Range) -> str:
+    size, low, high = (
+        show.within(100 * end, revenue, 100) + "%" for end in (revenue.estimate, revenue.low, revenue.high)
+    )
+    if not revenue.direction:
+        return f"shows no clear change ({low} to {high})"
+    return f"{'rises' if revenue.direction > 0 else 'falls'} by {size.lstrip('+−')} ({low} to {high})"
+
+
+def _in_amounts(say: Phrases, answer: Answer) -> str:
+    effect = answer.effect
+    if (
+        not (say.in_percent and effect.direction and effect.amount.direction)
+        or len(answer.arms) > 1
+        or answer.revenue
+    ):
+        return ""
+    return f"For an average {say.row}, that percentage is about {say.unsigned(effect, False)}."

@@ -1,0 +1,63 @@
+"""The small records that all the others are made of."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+Real = Annotated[float, BeforeValidator(lambda value: math.nan if value is None else value)]
+Reals = tuple[Real, ...]
+Status = Literal["fine", "unknown", "caution", "problem"]
+Grade = Literal["solid", "care", "unsafe"]
+ScaleName = Literal["level", "log", "log1p", "root", "logit", "log link"]
+Reading = Literal["amount", "percent"]
+PatternName = Literal["fan", "curve", "clusters"]
+PATTERNS: tuple[PatternName, ...] = ("fan", "curve", "clusters")
+SMALLEST_GROUP = 10  # rows, of a group that is summed up where its rows may not be shown
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    label: str
+    unit: str | None
+    kind: Literal["number", "category", "date", "share"]  # a share is a 0/1 outcome
+    typical: Real | str = math.nan
+    mean: Real = math.nan
+    sd: Real = math.nan
+    low: Real = math.nan
+    high: Real = math.nan
+    whole: bool = False  # whole or half numbers only
+    blanks: int = 0
+    levels: dict[str, int] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # what the reader sees for a level
+
+
+@dataclass(frozen=True)
+class Range:
+    estimate: Real
+    low: Real
+    high: Real
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 where the whole range is on one side of zero, else 0."""
+        return int(self.low > 0) - int(self.high < 0)
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    x: Reals
+    y: Reals
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    statistic: Real
+    df: tuple[int, ...]
+    p_value: Real

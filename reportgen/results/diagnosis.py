@@ -1,0 +1,162 @@
+"""Patterns in the misses, their cures, and the checks that make the verdict."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reportgen.results.basics import Grade, PatternName, Real, Reals, Series, Status, Test
+from reportgen.results.effects import Alternative, Effect
+from reportgen.results.predictions import Accuracy
+
+
+@dataclass(frozen=True)
+class Outline:
+    """One group's misses, in bins of ten rows or more: their middle, and their 10th and 90th percentiles."""
+
+    label: str
+    x: Reals
+    low: Reals
+    middle: Reals
+    high: Reals
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Residuals on the model's scale against a variable, or (None) the fitted value."""
+
+    variable: str | None
+    x: Reals
+    y: Reals
+    groups: tuple[int, ...] = ()  # positions in `labels`
+    labels: tuple[str, ...] = ()  # of the groups, or of a category along x
+    band_x: Reals = ()
+    trend: Reals = ()
+    band_low: Reals = ()
+    band_high: Reals = ()
+    logged: bool = False
+    outlines: tuple[Outline, ...] = ()  # in place of points, for the groups of a column outside the spec
+    binned: bool = False  # each point is the mean of many rows, and the band is what chance would give
+
+
+@dataclass(frozen=True)
+class Cure:
+    description: str
+    formula: str
+    spec_lines: str
+    clears: bool
+    eases: bool  # the pattern is no longer flagged, if only just
+    works: bool  # it clears the finding and predicts no worse
+    before: Accuracy | None
+    after: Accuracy | None
+    variables: tuple[str, ...] = ()  # that it adds to the model
+
+
+@dataclass(frozen=True)
+class Pattern:
+    status: Status = "fine"
+    detected: bool = False
+    variable: str | None = None
+    judged: bool = True  # false with too few rows to tell, or a perfect fit
+    shape: str | None = None
+    partner: str | None = None  # the other of an interacting pair
+    strength: Real = math.nan  # a fan's ratio of spreads, else the share of squared error
+    p_value: Real = math.nan
+    sizes: Reals = ()  # on the model's scale; docs/diagnosis.md says what they are for each shape
+    places: tuple[str, ...] = ()  # where those are
+    chart: Scatter | None = None
+    cures: tuple[Cure, ...] = ()
+    cured_chart: Scatter | None = None
+    slight: bool = False  # a fan that is real, but too small to count as one
+    not_applicable: str | None = None  # why the pattern has no meaning for this outcome
+
+    @property
+    def cure(self) -> Cure | None:
+        return next((cure for cure in self.cures if cure.works), None)
+
+
+@dataclass(frozen=True)
+class ScaleForm:
+    name: Literal["level-level", "log-level", "level-log", "log-log"]
+    formula: str
+    aic: Real  # with the Jacobian, so that all forms compare
+    accuracy: Accuracy
+    coverage: Reals  # of the 95% range, in each fifth of the predictions
+    patterns: tuple[PatternName, ...]
+    effects: tuple[Effect, ...]
+    chart: Scatter | None
+
+
+@dataclass(frozen=True)
+class LogVsLevel:
+    recommendation: Literal["log", "level", "either"] | None
+    reason: str | None = None
+    votes: dict[str, Literal["log", "level", "either"]] = field(default_factory=dict)
+    forms: tuple[ScaleForm, ...] = ()
+    multiplier: tuple[Effect, ...] = ()  # one percentage, as an amount in each group
+    multiplier_by: str | None = None
+
+
+@dataclass(frozen=True)
+class NamedRow:
+    row: int
+    file: str | None
+    label: str | None
+    actual: Real
+    expected: Real
+    leverage: Real
+    standardised: Real
+    cooks_distance: Real
+    unusual: bool
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    fitted: Scatter
+    predictors: tuple[Scatter, ...]
+    quantiles: Series
+    leverage: Series
+    influential: tuple[NamedRow, ...]
+    without_unusual: tuple[tuple[Effect, Effect], ...]  # with, and without
+    tests: tuple[Test, ...]
+    unusual_rows: int = 0  # in all; at most ten are named
+
+
+@dataclass(frozen=True)
+class Correlations:
+    variables: tuple[str, ...]
+    values: tuple[Reals, ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    title: str
+    text: str
+    advice: str | None = None  # for the reader
+    figures: dict[str, Real] = field(default_factory=dict)
+    limits_answer: bool = False  # so that it is a reason of the verdict; a problem always is
+    featured: bool = False  # page 1 quotes it, though it is no reason
+    variable: str | None = None
+    caveat: str | None = None  # a clause for the headline
+    cured: Alternative | None = None  # the figure once it is dealt with
+    spec_lines: str | None = None  # for the analyst
+
+
+@dataclass(frozen=True)
+class Reason:
+    code: str  # the name of a check
+    variable: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    grade: Grade
+    text: str
+    reasons: tuple[Reason, ...]  # the gravest first
+    patterns: tuple[
+        PatternName, ...
+    ] = ()  # those that lie behind a reason; the rest leave the answer standing

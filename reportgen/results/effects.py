@@ -1,0 +1,188 @@
+"""What goes with the outcome, and the answer to the question."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.results.basics import Range, Real, Reals, Series, Test
+
+AlternativeKind = Literal[
+    "reported",
+    "scale",
+    "influence",
+    "cure",
+    "restored",
+    "column",
+    "curve",
+    "within",
+    "trend",
+    "changes",
+    "family",
+    "errors",
+]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A comparison: `size` more, `size` percent more, `level` against `reference`, or blank against not."""
+
+    variable: str
+    kind: Literal["step", "percent", "level", "blank"]
+    size: Real = 1.0
+    level: str | None = None
+    reference: str | None = None
+    subject: str | None = None  # what has the levels, where it is an expression such as hp > 100
+    partner: Change | None = None  # for a difference in differences: how much more this adds with that
+    together: tuple[str, ...] = ()  # the variable's lags, which change with it
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The average difference between two predictions. `estimate` is on the model's scale."""
+
+    change: Change
+    estimate: Real
+    std_error: Real
+    p_value: Real
+    ci_low: Real
+    ci_high: Real
+    amount: Range  # in the outcome's units
+    percent: Range | None
+    base: Real  # the expected outcome that turns one into the other
+    at: Real | str | None = None  # the group or value at which it is taken
+
+    @property
+    def direction(self) -> int:
+        return Range(self.estimate, self.ci_low, self.ci_high).direction
+
+    @property
+    def margin(self) -> float:
+        return (self.ci_high - self.ci_low) / 2
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """How an effect varies with `by`: a variable that it interacts with, or itself for a curve."""
+
+    by: str
+    effects: tuple[Effect, ...]
+    p_value: Real
+    lines: tuple[Series, ...]
+    clear: bool  # it varies by more than chance
+
+
+@dataclass(frozen=True)
+class Association:
+    """One variable of the reported model. No effects means that it cannot be told apart from others."""
+
+    variable: str
+    effects: tuple[Effect, ...]
+    p_value: Real
+    clear: bool  # its effects together are more than chance
+    stands_out: bool  # and still so beside all the other variables that were tried
+    slopes: tuple[Slopes, ...] = ()
+    blank: Effect | None = None
+    blank_r2: Real = math.nan  # what the was-blank indicator adds
+    total: Effect | None = None  # over the variable and its lags
+
+    @property
+    def lead(self) -> Effect:
+        """For a category, the level that differs most surely from the reference."""
+        return max(self.effects, key=lambda effect: abs(effect.estimate) / (effect.std_error or 1e-300))
+
+
+@dataclass(frozen=True)
+class Share:
+    variables: tuple[str, ...]
+    r2: Real
+
+
+@dataclass(frozen=True)
+class Shift:
+    """The part of a change in the focus's effect that a variable accounts for; its own is from new terms."""
+
+    variable: str
+    estimate: Real
+    share: Real
+    travels: Real  # how much this variable differs with the focus's change, if it is a number
+
+
+@dataclass(frozen=True)
+class Rung:
+    name: str
+    reported: bool
+    logged: bool
+    added: tuple[str, ...]
+    effect: Effect | None
+    r2: Real
+    adj_r2: Real
+    held_out_r2: Real
+    test: Test | None  # against the rung above, where that is nested in this
+    shifts: tuple[Shift, ...]
+    named: bool  # by the spec, and not just numbered
+    moved: bool  # from the rung above, by enough to matter
+
+
+@dataclass(frozen=True)
+class Alternative:
+    kind: AlternativeKind
+    description: str
+    formula: str
+    effect: Effect
+    matters: bool = False  # it is one of the verdict's reasons
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One level of the focus against the reference, as `Answer.estimate` is given."""
+
+    level: str
+    estimate: Real
+    ci_low: Real
+    ci_high: Real
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One arm of a trial."""
+
+    level: str
+    assigned: int
+    used: int
+
+
+@dataclass(frozen=True)
+class Balance:
+    """A variable's mean in each arm, or the share of its commonest level."""
+
+    variable: str
+    level: str | None
+    means: Reals
+
+
+@dataclass(frozen=True)
+class Answer:
+    variable: str
+    estimate: Real  # on the model's scale: per unit, per the spec's step, or per 10% of a logged predictor
+    std_error: Real
+    ci_low: Real
+    ci_high: Real
+    effect: Effect  # as the text words it
+    held_constant: tuple[str, ...]
+    alone: Effect | None
+    shifts: tuple[Shift, ...]  # from `alone` to the reported model
+    alternatives: tuple[Alternative, ...]
+    text: str
+    arms: tuple[Effect, ...]  # what page 1 shows: each level against the reference, or just `effect`
+    moved: bool  # from `alone`, by enough to matter
+    movers: tuple[str, ...]  # the few variables that account for most of that
+    comparisons: tuple[Comparison, ...] = ()
+    randomised: bool = False
+    assigned: tuple[Arm, ...] = ()
+    balance: tuple[Balance, ...] = ()
+    elasticity: Range | None = None
+    revenue: Range | None = None  # for a price, the change in price times quantity, as a share
+    before_after: tuple[Series, ...] = ()  # for a difference in differences, each group's two means
+    groups_over_time: tuple[Series, ...] = ()

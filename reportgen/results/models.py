@@ -1,0 +1,80 @@
+"""A model as R's summary gives it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+from reportgen.results.basics import PatternName, Reading, Real, ScaleName, Test
+from reportgen.results.diagnosis import LogVsLevel, Pattern
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    term: str
+    label: str
+    estimate: Real
+    std_error: Real
+    std_error_classical: Real
+    t: Real
+    p_value: Real
+    ci_low: Real
+    ci_high: Real
+    standardised: Real
+
+
+@dataclass(frozen=True)
+class NotEstimable:
+    term: str
+    label: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Vif:
+    term: str
+    vif: Real
+    df: int
+
+
+@dataclass(frozen=True)
+class AbsorbedColumn:
+    variable: str
+    levels: int
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    formula: str
+    outcome: str
+    scale: ScaleName
+    reading: Reading
+    logged: bool
+    log_base: Real
+    intercept: bool
+    n: int
+    df_residual: int
+    r2: Real
+    r2_centred: Real
+    adj_r2: Real
+    rmse: Real
+    sigma: Real
+    f: Test  # classical, as R's summary gives it
+    wald: Test  # the same question under the chosen errors
+    log_likelihood: Real
+    aic: Real
+    bic: Real
+    coefficients: tuple[Coefficient, ...]
+    not_estimable: tuple[NotEstimable, ...]
+    vif: tuple[Vif, ...]
+    patterns: dict[PatternName, Pattern] = field(default_factory=dict)
+    log_vs_level: LogVsLevel | None = None
+    family: str = "linear"
+    absorbed: tuple[AbsorbedColumn, ...] = ()
+    within_r2: Real = math.nan
+    deviance: Real = math.nan
+    null_deviance: Real = math.nan
+    deviance_explained: Real = math.nan
+    dispersion: Real = math.nan  # Pearson's
+    errors_df: int | None = None  # None where tests are z tests

@@ -1,0 +1,111 @@
+"""Predictions, their accuracy, and what the what-if panel needs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.results.basics import Real, Reals, Series
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """On rows that the fit did not see, in the outcome's units."""
+
+    rmse: Real
+    typical_miss: Real  # the median
+    mean_miss: Real
+    r2: Real
+    auc: Real = math.nan  # this and the next are for a yes/no outcome
+    brier: Real = math.nan
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str
+    accuracy: Accuracy
+    setting: Real  # the penalty, or the number of neighbours
+    coefficients: dict[str, Real]
+
+
+@dataclass(frozen=True)
+class Validation:
+    folds: int
+    split: Literal["random", "group", "time"]
+    column: str | None
+    held_out: Accuracy
+    fitted: Accuracy
+    guessing: Accuracy  # always the mean
+    chart: Series  # predicted, actual
+    benchmarks: tuple[Benchmark, ...] = ()
+    benchmark_rows: int = 0
+    coverage: Real = math.nan  # of the range that is printed
+
+
+@dataclass(frozen=True)
+class WorkedTerm:
+    label: str
+    value: Real
+    coefficient: Real
+    average: Real = 0.0  # the term's value in the average case, from which the sum starts
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    prediction: Real
+    low: Real
+    high: Real
+    values: dict[str, Real | str]
+    assumed: tuple[str, ...]  # the variables that took a typical value
+    outside: tuple[str, ...]
+    terms: tuple[WorkedTerm, ...]
+    start: Real = math.nan  # the average case, on the model's scale
+    unlikely: bool = False  # no row is much like it
+    impossible: bool = False  # the model's figure, or an end of its range, is one that cannot occur
+
+
+@dataclass(frozen=True)
+class Control:
+    variable: str
+    options: tuple[Real | str, ...]
+    start: int
+    smooth: bool = False  # a value between two options can be interpolated
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Some design columns at every combination of some controls: for each, (column, value) pairs."""
+
+    controls: tuple[int, ...]
+    entries: tuple[tuple[tuple[int, Real], ...], ...]
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """The numbers that turn a row of the design into a prediction and its range."""
+
+    coefficients: Reals
+    root_covariance: tuple[Reals, ...]
+    critical: Real
+    smearing: Real
+    spread_along: str | None  # a variable, or None for the fitted value
+    spread_at: tuple[Real | str, ...]
+    spread: Reals
+    smearings: Reals = ()  # at each of `spread_at`, where one factor will not serve
+    between: Real = 0.0  # the spread of absorbed effects, for a case that names no level
+    lows: Series | None = None  # under poisson, the ends of a new case's range along the linear predictor
+    highs: Series | None = None
+    whole: bool = False  # those ends are counts
+    unseen: tuple[
+        Reals, ...
+    ] = ()  # a row is of a kind that the data lacks unless at right angles to all these
+    usual_doubt: Real = math.nan  # the standard error of a prediction, past which a case is unlike the rest
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    controls: tuple[Control, ...]
+    lookups: tuple[Lookup, ...]
+    predictor: Predictor

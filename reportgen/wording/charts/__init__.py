@@ -1,0 +1,1 @@
+"""Results' plot data -> descriptions of charts, with their labels and units."""

@@ -1,0 +1,92 @@
+"""The three large figures under the headline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reportgen.document import KeyFigure, KeyFigures
+from reportgen.phrasing import numbers as show
+from reportgen.phrasing.grammar import capital
+from reportgen.results import Effect
+from reportgen.wording.first_page.headline import subject
+from reportgen.wording.words import Words
+
+FIGURES = 3
+
+
+def key_figures(words: Words) -> KeyFigures:
+    results, found = words.results, subject(words)
+    figures = [*_effects(words), *_accuracy(words)][
+        : FIGURES if found and len(found[1]) == FIGURES else FIGURES - 1
+    ]
+    if words.unsafe and figures:
+        cured = words.reasons[0].cured if words.reasons and found else None
+        fitted = next(
+            (
+                _effect(words, e)
+                for e in (found[1] if found else ())
+                if cured and e.change == cured.effect.change
+            ),
+            figures[0],
+        )
+        figures = [KeyFigure("As fitted, and not reliable", fitted.value, fitted.label, doubtful=True)]
+        figures += (
+            [_effect(words, cured.effect, capital(cured.description) + words.on_sample)] if cured else []
+        )
+    mean = show.level(results.outcome.mean, results.outcome)
+    rows = KeyFigure(
+        f"{capital(words.rows)} used", f"{results.model.n:,}", f"average {words.outcome}: {mean}"
+    )
+    return KeyFigures((*figures, rows)[:FIGURES])
+
+
+def _effect(words: Words, effect: Effect, label: str | None = None) -> KeyFigure:
+    label = label or words.short_change(effect.change)
+    if words.exact:
+        return KeyFigure(label, words.size(effect), "an exact fit")
+    note = f"{words.range_name}: " if effect.direction else "no clear difference: "
+    return KeyFigure(label, words.size(effect), note + words.span(effect, unit=False))
+
+
+def _effects(words: Words) -> Iterator[KeyFigure]:
+    answer, found = words.results.answer, subject(words)
+    if found is None:
+        if words.results.lead == "ranking" and words.strongest:
+            yield _effect(words, words.strongest[0].lead)
+        return
+    effects = found[1]
+    if len(effects) > FIGURES:
+        ordered = sorted(
+            [each for each in effects if each.direction] or effects, key=lambda each: each.estimate
+        )
+        effects = tuple(dict.fromkeys([ordered[-1], ordered[0]]))
+    yield from (_effect(words, effect) for effect in effects)
+    if answer and (revenue := answer.revenue):
+        size, low, high = (
+            show.within(100 * end, revenue, 100) + "%"
+            for end in (revenue.estimate, revenue.low, revenue.high)
+        )
+        note = f"{words.range_name if revenue.direction else 'no clear change'}: {low} to {high}"
+        yield KeyFigure(capital(f"{words.label(answer.variable)} times {words.outcome}"), size, note)
+    if answer and answer.alone and answer.moved and not answer.randomised:
+        yield KeyFigure("At face value", words.size(answer.alone), "with nothing held constant")
+
+
+def _accuracy(words: Words) -> Iterator[KeyFigure]:
+    found = words.results.validation
+    if not found or words.exact or words.results.lead == "answer":
+        return
+    held = found.held_out
+    if held.auc > 0:
+        yield KeyFigure("Tells yes from no", show.percent(held.auc), "of the time; a guess manages 50%")
+        return
+    (measure, miss), (_, guess) = (show.usual_miss(each, words.measured) for each in (held, found.guessing))
+    explained = KeyFigure(
+        "Variation explained", show.percent(max(held.r2, 0)), f"in {words.rows} the model had not seen"
+    )
+    missed = KeyFigure(
+        f"{capital(measure)} miss",
+        show.gap(miss, words.measured),
+        f"against {show.gap(guess, words.measured)} for a guess",
+    )
+    yield from (missed, explained) if words.results.lead == "accuracy" else (explained, missed)

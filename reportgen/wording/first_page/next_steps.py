@@ -1,0 +1,73 @@
+"""What to do next, the most useful first. Every step follows from the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reportgen.wording.first_page.headline import subject
+from reportgen.wording.words import Words
+
+STEPS = 3
+SHORT = 70  # letters of a cure's description
+
+
+def next_steps(words: Words) -> list[str]:
+    mend = [check.advice for check in words.reasons if check.advice]
+    if words.unsafe:
+        return (
+            [*mend[: STEPS - 1], "Make no decision on these figures until then."]
+            if mend
+            else ["Ask the analyst to build the report again."]
+        )
+    noted = [
+        check.advice
+        for check in words.results.checks
+        if check.featured and check.advice and check.advice not in mend
+    ]
+    return [*mend[: STEPS - 1], _how_to_use(words), *noted, *([] if mend else _improvements(words))][:STEPS]
+
+
+def _how_to_use(words: Words) -> str:
+    answer, found = words.results.answer, subject(words)
+    if words.results.lead == "accuracy":
+        return (
+            "Use the predictions to rank cases like those in the data."
+            if words.yes_or_no
+            else "Quote each prediction with its range, and only for cases like those in the data."
+        )
+    if not found:
+        if not words.strongest:
+            return "Read nothing into any single figure here, since none stands clear of chance."
+        return "Look first at the variables that explain most, and test a change before counting on it."
+    effects = found[1]
+    span = f"the range, {words.span(effects[0])}," if len(effects) == 1 else "each range,"
+    if not any(effect.direction for effect in effects):
+        return f"Do not count on a difference, and do not rule out any within {span.removesuffix(',')}."
+    if answer and (answer.randomised or answer.effect.change.partner):
+        return f"Plan on {span} and not on the single estimate."
+    return (
+        f"Use {span.removesuffix(',') if len(effects) > 1 else span} to compare {words.rows}; "
+        "to learn what a change would do, test it."
+    )
+
+
+def _improvements(words: Words) -> Iterator[str]:
+    """They leave the answer as it is, and so are offered, not urged."""
+    results = words.results
+    scale, clusters = results.model.log_vs_level, results.model.patterns["clusters"]
+    opening = (
+        "For closer predictions"
+        if results.lead == "accuracy"
+        else f"If you also need to predict single {words.rows}"
+    )
+    if cure := results.suggested:
+        refit = (
+            f"refit with {cure.description}"
+            if len(cure.description) < SHORT
+            else "use this report's suggested model"
+        )
+        yield f"{opening}, ask the analyst to {refit}."
+    elif scale and scale.recommendation == ("level" if words.in_percent else "log"):
+        yield f"{opening}, ask the analyst to refit in {'amounts' if words.in_percent else 'percentages'}."
+    if clusters.detected and clusters.variable is None:
+        yield f"Find out what divides the {words.rows} into groups, and record it."

@@ -1,0 +1,26 @@
+"""All that follows page 1 in a brief report: the main tables, cut to fit two pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.document import Block, Paragraph, Section, Table
+from reportgen.wording.sections.appendix_model import errors_sentence
+from reportgen.wording.words import Words
+
+WANTED = ("since", "groups", "arms", "scenarios", "unusual rows", "effects", "coefficients")
+LINES = 62  # of a table, on two pages, with room for those that wrap
+AROUND = 6  # lines that a table's title, header and caption take
+
+
+def section(words: Words, tables: Sequence[Table]) -> Section:
+    chosen = [table for name in WANTED for table in tables if table.name == name]
+    blocks: list[Block] = []
+    left = LINES
+    for i, table in enumerate(chosen):
+        rows = max(left // (len(chosen) - i) - AROUND, 2)
+        blocks.append(replace(table, printed=True, paper_rows=rows))
+        left -= min(len(table.rows), rows) + AROUND
+    note = f"The model is {words.results.model.formula[:300]}. {errors_sentence(words)}"
+    return Section("effects", "The figures", "The figures behind page 1", (*blocks, Paragraph(note, "note")))

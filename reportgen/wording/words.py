@@ -1,0 +1,119 @@
+"""Phrases, with the Results that they speak of."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from reportgen.document import GRADES, Number, Remark, Standing
+from reportgen.phrasing import numbers as show
+from reportgen.phrasing.phrases import Phrases
+from reportgen.results import Association, Check, Effect, Results
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Phrases):
+    results: Results
+
+    @classmethod
+    def of(cls, results: Results) -> Words:
+        model = results.model
+        return cls(
+            results=results,
+            measured=results.outcome,
+            variables=results.variables,
+            rows=results.style.rows,
+            confidence=results.confidence,
+            reading=model.reading,
+            log_base=model.log_base,
+            exact=model.sigma == 0,
+            sampled=results.data.sampled < model.n,
+        )
+
+    @property
+    def unsafe(self) -> bool:
+        return self.results.verdict.grade == "unsafe"
+
+    @property
+    def grade(self) -> str:
+        return GRADES[self.results.verdict.grade][1]
+
+    @property
+    def yes_or_no(self) -> bool:
+        return self.measured.kind == "share"
+
+    @property
+    def linear(self) -> bool:
+        return self.results.model.family == "linear"
+
+    @property
+    def the_outcome(self) -> str:
+        """As the subject of a sentence: 'price', but 'the chance of leaving'."""
+        return f"the {self.outcome}" if self.yes_or_no else self.outcome
+
+    @property
+    def reasons(self) -> list[Check]:
+        """The checks behind the verdict, the gravest first."""
+        return [check for reason in self.results.verdict.reasons if (check := self.check(reason.code))]
+
+    def check(self, name: str) -> Check | None:
+        return next((check for check in self.results.checks if check.name == name), None)
+
+    @property
+    def strongest(self) -> list[Association]:
+        """The variables with a clear link, by how much they explain."""
+        return [each for each in self.results.associations if each.stands_out and each.effects]
+
+    @property
+    def ranked(self) -> list[Association]:
+        """The one order in which variables are shown: the focus, those with a clear link, and the rest."""
+        focus = self.results.answer and self.results.answer.variable
+        return sorted(
+            self.results.associations, key=lambda each: (each.variable != focus, not each.stands_out)
+        )
+
+    def miss(self, size: float, signed: bool = False) -> str:
+        """A residual on the model's scale."""
+        scale = self.results.model.scale
+        if scale == "level":
+            return show.gap(size, self.measured, signed=signed)
+        if scale == "root":
+            return f"{show.number(size, 2, signed=signed)} in the square root"
+        ratio = show.percent(
+            math.expm1(min(size * (1 if scale == "logit" else math.log(self.log_base)), 50)), signed
+        )
+        return f"{ratio} in the odds" if scale == "logit" else ratio
+
+    def cell(
+        self,
+        effect: Effect,
+        as_percent: bool | None = None,
+        *,
+        end: str = "estimate",
+        like: Effect | None = None,
+    ) -> Number:
+        measure = self.measure(effect, as_percent)
+        text = self.size(effect, as_percent, end=end, unit=False, like=like)
+        return Number(getattr(measure, end), text, percent=self.yes_or_no or measure is effect.percent)
+
+    def cells(self, effect: Effect | None, as_percent: bool | None = None) -> tuple[Number | str, ...]:
+        """The estimate and the two ends of its range."""
+        return tuple(
+            self.cell(effect, as_percent, end=end) if effect else "" for end in ("estimate", "low", "high")
+        )
+
+    def amount(self, size: float, unit: bool = True) -> Number:
+        """An error in the outcome's units, with digits enough to compare two."""
+        return Number(size, show.gap(size, self.measured, unit=unit, digits=3), percent=self.yes_or_no)
+
+    def effects_in_units(self) -> str:
+        return "" if self.in_percent else self.in_units()
+
+
+def standing(check: Check) -> Standing:
+    harmless = check.status == "caution" and not check.limits_answer
+    return "noted" if harmless or (check.status == "fine" and check.featured) else check.status
+
+
+def remark(check: Check) -> Remark:
+    return Remark(standing(check), check.title, check.text)
