@@ -122,6 +122,7 @@ class Study:
             confidence=self.confidence,
             reading=self.model.scale.reading,
             log_base=self.model.scale.base,
+            is_rate=self.formula.is_rate,
             exact=self.model.exact,
             sampled=not self.fit.complete,
         )

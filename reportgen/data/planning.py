@@ -123,7 +123,7 @@ def _with_focus(plan: Plan) -> Plan:
         return plan
     with located(plan.spec.origin.place("focus")):
         parts = [spelled] if find_column(spelled, plan.headers) else spelled.replace("*", ":").split(":", 1)
-        focus, *partner = (_predictor(plan, part.strip()) for part in parts)
+        focus, *partner = (_predictor(plan, part.strip().strip("`")) for part in parts)
         if partner and not any(
             {focus, *partner} <= {c for f in t for c in f.names()} for t in plan.formula.terms
         ):

@@ -49,6 +49,10 @@ class Formula:
         return self.outcome.args[0] if self.transform else self.outcome
 
     @property
+    def is_rate(self) -> bool:
+        return self.family == "poisson" and bool(self.offsets)
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         """The columns that a prediction depends on."""
         return tuple(dict.fromkeys([*self.predictors, *variables_of(self.offsets), *self.absorbed]))

@@ -36,7 +36,7 @@ def answer_sentences(say: Phrases, answer: Answer, focus: Association, absorbed:
                 "with nothing else held constant."
             )
         ]
-    found += [_elasticity(say, answer), _in_amounts(say, answer)]
+    found += [_elasticity(say, answer), _both_levels(say, answer), _in_amounts(say, answer)]
     if effect.change.together and focus.effects:
         found.append(f"Of that, {say.size(focus.effects[0])} comes in the first period.")
     found += [varies_sentence(say, slopes) for slopes in focus.slopes[:2] if slopes.clear]
@@ -46,9 +46,8 @@ def answer_sentences(say: Phrases, answer: Answer, focus: Association, absorbed:
 def caused(say: Phrases, effect: Effect) -> str:
     """For a randomised focus: 'raised the score by 6.6'."""
     if not effect.direction:
-        return f"made no clear difference to {say.outcome}"
-    outcome = f"the {say.outcome}" if say.measured.kind == "share" else say.outcome
-    return f"{'raised' if effect.direction > 0 else 'lowered'} {outcome} by {say.unsigned(effect)}"
+        return f"made no clear difference to {say.the_outcome}"
+    return f"{'raised' if effect.direction > 0 else 'lowered'} {say.the_outcome} by {say.unsigned(effect)}"
 
 
 def _its_range(say: Phrases, effect: Effect) -> str:
@@ -78,22 +77,21 @@ def _among(say: Phrases, answer: Answer, absorbed: Sequence[str]) -> str:
 def _arms(say: Phrases, answer: Answer, focus: Association) -> str:
     if len(answer.arms) > MOST_ARMS:
         return levels_sentence(say, focus)
-    column, ordered = answer.variable, sorted(answer.arms, key=lambda arm: not arm.direction)
-    parts = []
-    for arm in ordered:
-        level = say.level(column, arm.change.level)
-        if answer.randomised:
-            parts.append(f"{level} {caused(say, arm)}{_its_range(say, arm)}")
-        elif arm.direction:
-            parts.append(f"{say.unsigned(arm)} {say.way(arm.direction)} for {level}{_its_range(say, arm)}")
-        else:
-            parts.append(f"not clearly different for {level} ({say.between(arm)})")
-    reference = say.level(column, answer.effect.change.reference)
+    names = {arm: say.level(answer.variable, arm.change.level) for arm in answer.arms}
+    clear, unclear = [arm for arm in names if arm.direction], [arm for arm in names if not arm.direction]
+    opening = f"compared with {say.level(answer.variable, answer.effect.change.reference)}"
     if answer.randomised:
-        return f"compared with {reference}, {'; '.join(parts)}."
-    outcome = f"the {say.outcome}" if say.measured.kind == "share" else say.outcome
-    return f"and compared with {reference}, {outcome} is {listed(parts)}.".removeprefix(
-        "and " if not answer.held_constant else ""
+        each = [f"{names[arm]} {caused(say, arm)}{_its_range(say, arm)}" for arm in (*clear, *unclear)]
+        return f"{opening}, {'; '.join(each)}."
+    parts = [
+        f"{say.unsigned(arm)} {say.way(arm.direction, counted=False)} for {names[arm]}{_its_range(say, arm)}"
+        for arm in clear
+    ]
+    if unclear:
+        size = f" ({say.between(unclear[0])})" if len(unclear) == 1 else ""
+        parts.append(f"not clearly different for {listed([names[arm] for arm in unclear], last='or')}{size}")
+    return (
+        f"{'and ' if answer.held_constant else ''}{opening}, {say.outcome_verb('is', 'are')} {listed(parts)}."
     )
 
 
@@ -136,6 +134,22 @@ def revenue_phrase(revenue: Range) -> str:
     if not revenue.direction:
         return f"shows no clear change ({low} to {high})"
     return f"{'rises' if revenue.direction > 0 else 'falls'} by {size.lstrip('+−')} ({low} to {high})"
+
+
+def _both_levels(say: Phrases, answer: Answer) -> str:
+    """Three points is little beside 60%, and much beside 6%."""
+    effect = answer.effect
+    if (
+        not (say.yes_or_no or answer.randomised)
+        or len(answer.arms) > 1
+        or not effect.direction
+        or say.in_percent
+    ):
+        return ""
+    start, end = (
+        show.level(value, say.measured) for value in (effect.base, effect.base + effect.amount.estimate)
+    )
+    return f"On average, that is {end} against {start}." if start != end else ""
 
 
 def _in_amounts(say: Phrases, answer: Answer) -> str:

@@ -34,7 +34,7 @@ def group_name(say: Phrases, column: str, level: str | float | None) -> str:
 def levels_sentence(say: Phrases, association: Association) -> str:
     column, label = association.variable, say.label(association.variable)
     if not association.clear:
-        return f"there is no clear difference in {say.outcome} by {label}."
+        return f"there is no clear difference in {say.the_outcome} by {label}."
     ordered = sorted(association.effects, key=lambda effect: effect.estimate)
     # Of many levels, the extremes are often tiny groups whose figures are mostly noise.
     clear = [effect for effect in ordered if effect.direction]
@@ -49,7 +49,7 @@ def levels_sentence(say: Phrases, association: Association) -> str:
     else:
         span = f"{'it runs' if shown == ordered else 'the clear gaps run'} from {low} to {high}"
     reference = group_name(say, column, ordered[0].change.reference)
-    return f"{say.outcome} differs by {label}: compared with {reference}, {span}."
+    return f"{say.outcome_verb('differs', 'differ')} by {label}: compared with {reference}, {span}."
 
 
 def extremes(say: Phrases, slopes: Slopes) -> str:
@@ -73,3 +73,8 @@ def varies_sentence(say: Phrases, slopes: Slopes) -> str:
             else f"The figure does not clearly vary with {label}."
         )
     return f"The figure depends on {'the starting point' if curve else label}, {extremes(say, slopes)}."
+
+
+def tells_apart(say: Phrases) -> str:
+    """What the AUC is the share of."""
+    return f"of two {say.rows}, one with {say.event} and one without, the model picks the right one"

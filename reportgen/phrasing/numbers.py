@@ -133,13 +133,20 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
         places_for(value, 12),
     )
     if exact and abs(value) < 1e10:
-        text = trimmed(number(value, places=max(places + 2, 0)))
-        if re.search(r"\.\d$", text) and _CURRENCY.fullmatch(variable.unit or ""):
-            text += "0"
+        text = _exactly(value, places + 2, variable.unit)
     else:
         text = _shown(value, places, variable.unit, signed=False)
         text = trimmed(text) if variable.whole and not value * 2 % 1 else text
     return _with(text, variable.unit, unit)
+
+
+def step(size: float, variable: Variable) -> str:
+    return with_unit(_exactly(size, places_for(size, 6), variable.unit), gap_unit(variable))
+
+
+def _exactly(value: float, places: int, unit: str | None) -> str:
+    text = trimmed(number(value, places=max(places, 0)))
+    return f"{text}0" if re.search(r"\.\d$", text) and _CURRENCY.fullmatch(unit or "") else text
 
 
 def gap(value: float, variable: Variable, signed: bool = False, unit: bool = True, digits: int = 2) -> str:

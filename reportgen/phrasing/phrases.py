@@ -13,6 +13,7 @@ from reportgen.phrasing.grammar import capital, count, is_plural, listed, singul
 from reportgen.results import Change, Effect, Range, Reading, Variable
 
 _YES, _NO = {"1", "yes", "true", "y"}, {"0", "no", "false", "n"}
+_PLURAL_AMOUNTS = ("sales", "earnings", "savings")
 _A_STATE = re.compile(r"(ed|ive|male|urban|rural|white|black|hispanic|online|senior|member|citizen|smoker)$")
 
 
@@ -24,12 +25,36 @@ class Phrases:
     confidence: float
     reading: Reading
     log_base: float  # of the model's scale; NaN where that is no log
+    is_rate: bool
     exact: bool
     sampled: bool  # refits use a sample
 
     @property
     def outcome(self) -> str:
         return self.measured.label
+
+    @property
+    def yes_or_no(self) -> bool:
+        return self.measured.kind == "share"
+
+    @property
+    def event(self) -> str:
+        """A yes/no outcome itself, and not its chance."""
+        return self.outcome.removeprefix("chance of ")
+
+    @property
+    def the_outcome(self) -> str:
+        """What an effect is on: 'price', but 'the chance of leaving' and 'the rate of claims'."""
+        if self.is_rate:
+            return f"the rate of {self.outcome}"
+        return f"the {self.outcome}" if self.yes_or_no else self.outcome
+
+    def outcome_verb(self, one: str, several: str) -> str:
+        """With its subject: 'price is', but 'sales are'."""
+        plural = not (self.is_rate or self.yes_or_no) and (
+            is_plural(self.outcome) or self.outcome in _PLURAL_AMOUNTS
+        )
+        return f"{self.the_outcome} {several if plural else one}"
 
     @property
     def row(self) -> str:
@@ -64,9 +89,7 @@ class Phrases:
         if level in variable.labels:
             return variable.labels[level]
         if level.lower() in _YES | _NO and _is_yes_or_no(variable):
-            return (
-                variable.label if level.lower() in _YES else f"{_negation(variable.label)} {variable.label}"
-            )
+            return variable.label if level.lower() in _YES else _negated(variable.label)
         return f"{variable.label} {level}" if len(level) < 3 or level.replace(".", "").isdigit() else level
 
     def value(self, column: str, value: float | str | None, exact: bool = False) -> str:
@@ -112,8 +135,7 @@ class Phrases:
             named = variable.labels or variable.label in ours
             return capital(f"{ours} vs {reference}" if named else f"{variable.label}: {ours} vs {reference}")
         if change.kind == "step" and variable.kind != "date":
-            step = show.with_unit("+" + show.trimmed(show.number(change.size, 6)), show.gap_unit(variable))
-            return f"{capital(variable.label)}, {step}"
+            return f"{capital(variable.label)}, +{show.step(change.size, variable)}"
         return capital(
             f"{variable.label}, +{change.size:g}%" if change.kind == "percent" else self.change(change)
         )
@@ -153,29 +175,43 @@ class Phrases:
     def unsigned(self, effect: Effect, as_percent: bool | None = None, end: str = "estimate") -> str:
         return self.size(effect, as_percent, end=end).lstrip("+−")
 
-    def way(self, sign: float, variable: Variable | None = None) -> str:
-        """'higher', 'fewer', 'later' and so on."""
+    def way(self, sign: float, variable: Variable | None = None, counted: bool = True) -> str:
+        """'higher' or 'later'; or, before a noun that is counted, 'more'."""
+        counted &= bool(variable) or not self.is_rate
         variable = variable or self.measured
         if variable.kind == "date" or show.is_year(variable):
             return "later" if sign > 0 else "earlier"
-        if _is_counted(variable):
+        if counted and (_is_counted(variable) or (_is_per(variable) and is_plural(variable.label))):
             return "more" if sign > 0 else "fewer"
         return "higher" if sign > 0 else "lower"
 
     def between(self, effect: Effect, as_percent: bool | None = None) -> str:
         """'between $8,400 less and $2,400 more', for a range that includes zero."""
         down, up = ("less", "more") if is_currency(self.measured.unit or "") else (self.way(-1), self.way(1))
-        low, high = (self.unsigned(effect, as_percent, end) for end in ("low", "high"))
-        return f"between {low} {down} and {high.replace('percentage ', '')} {up}"
+        per = self._per(effect, as_percent)
+        low = self.size(effect, as_percent, end="low", unit=False).lstrip("+−")
+        high = self.size(effect, as_percent, end="high", unit=not per).lstrip("+−")
+        return f"between {low} {down} and {high} {up}{per}"
 
     def difference(self, effect: Effect, as_percent: bool | None = None) -> str:
         """'$43 higher price', or 'no clear difference in price'."""
         if not effect.direction:
-            return f"no clear difference in {self.outcome}"
-        size, way = self.unsigned(effect, as_percent), self.way(effect.direction)
-        if self.measured.kind == "share":
+            return f"no clear difference in {self.the_outcome}"
+        per, way = self._per(effect, as_percent), self.way(effect.direction)
+        size = self.size(effect, as_percent, unit=not per).lstrip("+−")
+        if self.yes_or_no:
             return f"a {self.outcome} that is {size} {way}"
-        return f"{size} {way} {self.outcome}"
+        return (
+            f"a {size} {way} rate of {self.outcome}" if self.is_rate else f"{size} {way} {self.outcome}{per}"
+        )
+
+    def _per(self, effect: Effect, as_percent: bool | None) -> str:
+        """A unit such as 'per 100,000' follows the noun, and not the number."""
+        return (
+            f" {self.measured.unit}"
+            if _is_per(self.measured) and not self._in_percent(effect, as_percent)
+            else ""
+        )
 
     def with_range(self, effect: Effect, as_percent: bool | None = None) -> str:
         difference = self.difference(effect, as_percent)
@@ -207,8 +243,14 @@ def _state(label: str) -> str:
     return f"being {label}" if _A_STATE.search(label.lower()) else f"having {label}"
 
 
-def _negation(label: str) -> str:
-    return "not" if _state(label).startswith("being") else "no"
+def _negated(label: str) -> str:
+    if _state(label).startswith("being"):
+        return f"not {label.removeprefix('is ')}"
+    return f"no {re.sub('^(an?|the|has) ', '', label)}"
+
+
+def _is_per(variable: Variable) -> bool:
+    return (variable.unit or "").startswith("per ")
 
 
 def _is_counted(variable: Variable) -> bool:
@@ -225,4 +267,4 @@ def _step(variable: Variable, size: float, lasting: str) -> str:
     if _is_counted(variable) and not size % 1 and not lasting:
         return f"one more {singular(label)}" if size == 1 else f"a further {amount} {label}"
     increase = "a lasting increase" if lasting else "an increase"
-    return f"{increase} of {show.with_unit(amount, show.gap_unit(variable))} in {label}"
+    return f"{increase} of {show.step(size, variable)} in {label}"

@@ -186,3 +186,4 @@ class Answer:
     revenue: Range | None = None  # for a price, the change in price times quantity, as a share
     before_after: tuple[Series, ...] = ()  # for a difference in differences, each group's two means
     groups_over_time: tuple[Series, ...] = ()
+    within_groups: tuple[Series, ...] = ()  # all rows, and then each group of a column that upsets the answer

@@ -71,6 +71,7 @@ class Model:
     patterns: dict[PatternName, Pattern] = field(default_factory=dict)
     log_vs_level: LogVsLevel | None = None
     family: str = "linear"
+    is_rate: bool = False  # a count out of an exposure
     absorbed: tuple[AbsorbedColumn, ...] = ()
     within_r2: Real = math.nan
     deviance: Real = math.nan

@@ -26,6 +26,7 @@ class Words(Phrases):
             confidence=results.confidence,
             reading=model.reading,
             log_base=model.log_base,
+            is_rate=model.is_rate,
             exact=model.sigma == 0,
             sampled=results.data.sampled < model.n,
         )
@@ -39,17 +40,8 @@ class Words(Phrases):
         return GRADES[self.results.verdict.grade][1]
 
     @property
-    def yes_or_no(self) -> bool:
-        return self.measured.kind == "share"
-
-    @property
     def linear(self) -> bool:
         return self.results.model.family == "linear"
-
-    @property
-    def the_outcome(self) -> str:
-        """As the subject of a sentence: 'price', but 'the chance of leaving'."""
-        return f"the {self.outcome}" if self.yes_or_no else self.outcome
 
     @property
     def reasons(self) -> list[Check]:

@@ -69,7 +69,7 @@ def test_the_column_that_moves_the_answer_outranks_the_one_that_explains_more():
     assert "travels" in first.description
     assert first.effect.estimate == approx(smf.ols("y ~ x + travels", data).fit().params["x"])
     assert not any("id" in each.formula or "y_per_x" in each.formula for each in others)
-    assert "The answer changes once travels is held constant" in results.answer.text
+    assert "The link fades once travels is held constant" in results.answer.text
 
 
 def test_alternatives_equal_refits():

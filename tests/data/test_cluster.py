@@ -69,6 +69,14 @@ def assert_same(found, data, **keys):
         (900, [1, 200, 200, 850], "csv", {"weights": "w", "errors": {"cluster": "firm"}}),
         (900, [300, 300], "parquet", {"weights": {"counts": "w"}, "errors": {"hac": 2, "time": "built"}}),
         (900, [450], "csv", {"by": "zone"}),
+        (900, [300], "parquet", {"family": "poisson", "errors": {"cluster": ["firm", "built"]}}),
+        (900, [300], "parquet", {"weights": {"survey": "w", "strata": "zone"}}),
+        (
+            900,
+            [300],
+            "csv",
+            {"family": "logistic", "models": ["I(price > 230) ~ rooms + lot + zone + age"], "scenarios": []},
+        ),
         (70_000, [10, 30_000, 31_000], "parquet", {}),
     ],
 )
@@ -77,6 +85,13 @@ def test_results_equal_the_ordinary_engines(cluster, tmp_path, n, cuts, kind, ke
     assert_same(
         reportgen.analyze(on(cluster, write(data, tmp_path / "data", cuts, kind), **keys)), data, **keys
     )
+
+
+def test_absorbed_effects_are_refused_by_name(cluster, tmp_path):
+    with pytest.raises(reportgen.ReportgenError, match="absorbed"):
+        reportgen.analyze(
+            on(cluster, write(table(60), tmp_path / "data", [], "csv"), models=["price ~ rooms | firm"])
+        )
 
 
 def test_a_worker_that_dies_midway_changes_no_number(cluster, tmp_path):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.sensitivity.refits import Harm
+from reportgen.phrasing.associations import tells_apart
+from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import gap, percent, usual_miss
 from reportgen.results import Check, Validation
 
@@ -69,10 +71,7 @@ def check(analysis: Analysis) -> Check | None:
 def _misses(analysis: Analysis, found: Validation) -> str:
     say = analysis.say
     if found.held_out.auc > 0:
-        return (
-            f"Of two unseen {say.rows}, one of each kind, it gives the yes the higher chance "
-            f"{percent(found.held_out.auc)} of the time; a guess manages 50%."
-        )
+        return capital(f"{tells_apart(say)} {percent(found.held_out.auc)} of the time; a guess manages 50%.")
     (measure, miss), (_, guess) = (
         usual_miss(each, say.measured) for each in (found.held_out, found.guessing)
     )

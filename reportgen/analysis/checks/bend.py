@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from reportgen.analysis.analysis import Analysis
@@ -54,7 +56,7 @@ def _along_itself(analysis: Analysis, finding: Finding) -> Check | None:
         zip(effects_of(flexible, list(filter(None, contrasts))), places, strict=True),
         key=lambda p: p[0].estimate,
     )
-    if len(slopes) < 2 or slopes[-1][0].estimate - slopes[0][0].estimate < abs(answer.estimate) * 2 / 3:
+    if len(slopes) < 2 or not _differ(slopes[0][0], slopes[-1][0], answer):
         return None
     turns = _is_material(slopes[0][0], -1, slopes[-1][0]) and _is_material(slopes[-1][0], 1, slopes[0][0])
     (first, here), (last, there) = sorted((slopes[0], slopes[-1]), key=lambda pair: pair[1])
@@ -70,6 +72,11 @@ def _along_itself(analysis: Analysis, finding: Finding) -> Check | None:
         spec_lines=spec_lines(study, formula),
         **graded("unsafe" if turns and finding.strength > STRONG else "care"),
     )
+
+
+def _differ(lowest: Effect, highest: Effect, answer: Effect) -> bool:
+    gap = highest.estimate - lowest.estimate
+    return gap > abs(answer.estimate) * 2 / 3 and gap > math.hypot(lowest.margin, highest.margin)
 
 
 def _is_material(effect: Effect, direction: int, other: Effect) -> bool:

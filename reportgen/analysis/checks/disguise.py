@@ -16,7 +16,7 @@ def check(analysis: Analysis) -> Check | None:
     columns = [each.variable for each in analysis.associations[:MOST_CHECKED]]
     if not (suspects := [column for column in columns if _is_made_from_outcome(analysis.study, column)]):
         return None
-    names, outcome, several = analysis.say.labels(suspects, 3), analysis.say.outcome, len(suspects) > 1
+    names, outcome, several = (analysis.say.labels(suspects, 3), analysis.say.event, len(suspects) > 1)
     finding = f"{names} {agree(several, 'looks', 'look')} like {outcome} in disguise"
     return Check(
         name="disguise",

@@ -42,6 +42,8 @@ def _harm(refit: Refit, drifting: bool) -> Harm:
         and (drifting or (refit.real and refit.reach > 0.6 and refit.share > 0.5))
     ):
         return "unsafe" if drifting or refit.reported.direction or refit.after.direction else "care"
+    if refit.harm == "none" and refit.reach > 0.6 and refit.share > 1:
+        return "care"
     return "care" if drifting and refit.kind == "changes" else refit.harm
 
 

@@ -27,12 +27,12 @@ def check(analysis: Analysis) -> Check | None:
         and column != analysis.answers[0].change.variable
         and _two_carry_it(analysis, column)
     ):
-        finding = f"the answer rests on one or two values of {label}"
+        finding = f"the answer rests on a single {label}, or two"
         return Check(
             name="few_clusters",
             title=capital(finding),
             text="Whatever else sets them apart is counted as the effect, and no range can allow for that.",
-            advice=f"Gather data in which more values of {label} lie on each side of the comparison.",
+            advice=f"Gather data with more than a {label} or two on each side of the comparison.",
             caveat=finding,
             variable=column,
             **graded("unsafe"),

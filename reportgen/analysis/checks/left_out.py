@@ -18,17 +18,18 @@ def check(analysis: Analysis) -> Check | None:
     if not (harmful := [pair for pair in harms if pair[0] != "none"]):
         return None
     (harm, refit), label = harmful[0], say.label(harmful[0][1].variable)
-    verb = "reverses" if refit.reverses else "changes"
+    fades = refit.reported.direction and not refit.after.direction
+    verb = "reverses" if refit.reverses else "fades" if fades else "changes"
     cure, doubt = cured_by(analysis, refit), None
     if refit.kind == "within":
-        finding = f"the answer {verb} when each {label} is compared with itself"
+        finding = f"the link {verb} when each {label} is compared with itself"
         advice = f"Ask the analyst to compare each {label} with itself, and decide from that."
     elif refit.kind == "curve":
-        finding = f"the answer {verb} once a bend in {label} is allowed for"
+        finding = f"the link {verb} once a bend in {label} is allowed for"
         advice = f"Ask the analyst to refit {refit.description}, and decide from that."
     else:
         finding, focus = (
-            f"the answer {verb} once {label} is held constant",
+            f"the link {verb} once {label} is held constant",
             say.label(refit.after.change.variable),
         )
         twin = measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
@@ -36,7 +37,7 @@ def check(analysis: Analysis) -> Check | None:
         advice = (
             f"Decide whether to compare {say.rows} that are alike in {label}. Do, "
             f"unless it is a result of {focus} "
-            f"or of {say.outcome}; then tell the analyst to hold it constant, or to ignore it."
+            f"or of {say.event}; then tell the analyst to hold it constant, or to ignore it."
         )
         cure["spec_lines"] += (
             f"\n# or, to leave it out on purpose:\nignore: [{as_yaml(str(refit.variable), True)}]"

@@ -12,6 +12,7 @@ from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import number, percent
 from reportgen.results import Alternative, Check, Effect
 
+FEW_CLUSTERS = 20
 TOO_NARROW, FAR_TOO_NARROW = 1.2, 1.5
 
 
@@ -88,4 +89,6 @@ def _independent(analysis: Analysis) -> Check | None:
             f"The range allows for {say.labels(clusters)}",
             "We found no further link between the rows.",
         )
-    return Check(name="linked_rows", status="fine", title=title, text=text)
+    if few := bool(clusters) and (count := study.model.residuals.covariance.units) < FEW_CLUSTERS:
+        text = f"There are only {count} such groups, which makes it wider."
+    return Check(name="linked_rows", status="fine", title=title, text=text, featured=few)

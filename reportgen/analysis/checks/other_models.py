@@ -8,6 +8,7 @@ from reportgen.analysis.sensitivity.refits import Harm, Refit, gravest
 from reportgen.formulas.terms import variables_of
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Check
+from reportgen.spec.yaml_text import as_yaml
 
 
 def check(analysis: Analysis) -> Check | None:
@@ -15,7 +16,7 @@ def check(analysis: Analysis) -> Check | None:
         return None
     harm, refit = gravest((_harm(analysis, refit), refit) for refit in analysis.tried("scale", "cure"))
     if refit is None or harm == "none":
-        return None
+        return _clear_on_the_better_scale(analysis)
     finding = (
         f"a model that fits better {'reverses the answer' if refit.reverses else 'gives another figure'}"
     )
@@ -33,6 +34,32 @@ def check(analysis: Analysis) -> Check | None:
         caveat=finding if harm == "unsafe" or _only_the_typical_case(analysis, refit) else None,
         **cured_by(analysis, refit),
         **graded(harm),
+    )
+
+
+def _clear_on_the_better_scale(analysis: Analysis) -> Check | None:
+    """On the wrong scale, a few large rows can drown a link that is plain in all the others."""
+    found, say, answer = analysis.model.log_vs_level, analysis.say, analysis.answers[0]
+    if answer.direction or not found or found.recommendation != ("level" if say.in_percent else "log"):
+        return None
+    best = min(
+        (form for form in found.forms if form.name.startswith(found.recommendation)),
+        key=lambda form: form.aic,
+    )
+    effect = next((each for each in best.effects if each.change.variable == answer.change.variable), None)
+    if not effect or not effect.p_value < (1 - say.confidence) / 5:
+        return None
+    scale = "amounts" if say.in_percent else "percentages"
+    return Check(
+        name="other_models",
+        title=f"In {scale}, which fit better, the link is clear",
+        text=capital(
+            f"there, {say.change(effect.change)} goes with {say.with_range(effect, not say.in_percent)}."
+        ),
+        advice=f"Ask the analyst to refit in {scale}, and decide from that.",
+        caveat=f"in {scale} the link is clear",
+        spec_lines=f"formula: {as_yaml(best.formula)}" + ("" if best.coverage else "\nfamily: poisson"),
+        **graded("care"),
     )
 
 

@@ -22,23 +22,28 @@ def check(analysis: Analysis) -> Check | None:
     several, suspects = found.count > 1, found.suspects
     rows = say.count(found.count, "unusual") if several else f"one unusual {say.row}"
     finding, cause = f"{rows} {agree(several, 'moves', 'move')} the answer", None
+    if found.refit and found.refit.share < 0.25 and not suspects:
+        finding = f"{rows} {agree(several, 'blurs', 'blur')} the answer"
     if suspects and suspects.cause in ("code", "units"):
         finding, cause = _plain_cause(analysis, suspects)
     elif suspects and suspects.cause == "bloc":
-        finding = f"{rows} lie apart from the rest, and move the answer"
+        finding = (
+            f"{rows} {agree(several, 'lies', 'lie')} apart from the rest, "
+            f"and {agree(several, 'moves', 'move')} the answer"
+        )
     them = agree(several, "it", "them")
     without = (
         f"Without {them}, {analysis.moves(found.refit)}."
         if found.refit
         else f"Without {them} there is no figure."
     )
-    which = _which(analysis)
+    these, which = agree(several, f"this {say.row}", f"these {say.rows}"), _which(analysis)
     return Check(
         name="unusual_rows",
         title=capital(finding),
         text=f"{cause} {without}" if cause else without,
-        advice=f"Check {agree(several, f'this {say.row}', f'these {say.rows}')} for errors "
-        f"before any refit{which}.",
+        advice=f"Check {these} for errors before any refit{which}."
+        + ("" if found.harm == "unsafe" or cause else " If all is right, plan on both figures."),
         caveat=finding if found.harm == "unsafe" else None,
         variable=suspects.column if suspects else None,
         cured=found.refit.alternative(matters=found.harm != "none") if found.refit else None,

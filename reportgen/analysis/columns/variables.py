@@ -14,6 +14,7 @@ from reportgen.formulas.evaluation import blank, find_level, is_category
 from reportgen.formulas.nodes import DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.models.fit import Fit
+from reportgen.phrasing.numbers import places_for
 from reportgen.results import SMALLEST_GROUP, Variable
 from reportgen.tables import label_of
 
@@ -122,12 +123,14 @@ class Variables(dict[str, Variable]):
         if not len(known):
             return replace(variable, blanks=moments.blanks)
         low, high = moments.low, moments.high
+        typical = known[(len(known) - 1) // 2]  # the lower median occurs: no home has 1.5 garages
         if self.private:  # the lowest and highest values are each some one row's
             inward = min(SMALLEST_GROUP - 1, (len(known) - 1) // 2)
             low, high = (low, high) if len(np.unique(known)) == 2 else (known[inward], known[-1 - inward])
+            low, typical, high = (round(value, places_for(moments.sd, 2)) for value in (low, typical, high))
         return replace(
             variable,
-            typical=float(known[(len(known) - 1) // 2]),  # the lower median occurs: no home has 1.5 garages
+            typical=float(typical),
             mean=moments.mean,
             sd=moments.sd,
             low=float(low),

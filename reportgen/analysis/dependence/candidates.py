@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     column: str
     declared: bool = False  # by the spec, so that it needs no proof
     period: float = 0.0
+    doubtful: bool = False  # a number whose name does not say that it is a code
 
 
 def time_columns(study: Study) -> list[str]:
@@ -76,7 +77,8 @@ def candidates(study: Study, times: list[str]) -> list[Candidate]:
     found += [Candidate("subject", column, declared=True) for column in dict.fromkeys(declared)]
     for column in (*study.unused.beside(study.formula), *study.formula.inputs):
         if column not in (*declared, *times) and _could_be_subject(study, column, rows[column], times):
-            found.append(Candidate("subject", column))
+            coded = is_category(rows[column]) or names.names_subject(column) or names.names_identifier(column)
+            found.append(Candidate("subject", column, doubtful=not (coded or _assigns_focus(study, column))))
     return [each for each in found if each]
 
 

@@ -55,7 +55,7 @@ def allow_for_dependence(study: Study, parts: Parts) -> tuple[Study, Dependence]
         tried = _likeliest(study, directions, tried)
     evidence, copies = gather(study.model.estimates, directions, tried, parts)
     real = [each for each in evidence if _is_real(each, len(tried))]
-    real.sort(key=lambda each: -each.inflation)
+    real.sort(key=lambda each: -each.inflation * (0.7 if each.candidate.doubtful else 1))
     link = _link(study, real, copies, contrasts)
     if link and not link.applied:
         study, link = _measured(study, link, contrasts, parts)
@@ -84,7 +84,9 @@ def _likeliest(study: Study, directions: np.ndarray, tried: list[Candidate]) -> 
 def _is_real(evidence: Evidence, tried: int) -> bool:
     if evidence.candidate.declared and evidence.units < BUCKETS / 100:  # in more, buckets repeat by chance
         return evidence.units >= FEWEST_LEVELS and evidence.repeats
-    return evidence.p_value < (10 * ALPHA if evidence.candidate.declared else ALPHA / tried)
+    if evidence.candidate.declared:
+        return evidence.p_value < 10 * ALPHA
+    return evidence.p_value < ALPHA / tried / (50 if evidence.candidate.doubtful else 1)
 
 
 def _link(study: Study, real: list[Evidence], copies: float, contrasts: list[Contrast]) -> Link | None:

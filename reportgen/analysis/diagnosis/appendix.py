@@ -26,6 +26,13 @@ def diagnostics(study: Study, order: list[str], unusual: UnusualRows, time: str 
         pulls = np.r_[fitted.working.leverage[:PANEL_POINTS], [row.leverage for row in unusual.named]]
         misses = np.r_[fitted.standardised[:PANEL_POINTS], [row.standardised for row in unusual.named]]
         leverage = Series("leverage", *as_drawn(pulls, misses)[:2])
+    if not has_free_spread(fitted):  # the binned misses of each level are zero by construction
+        order = [
+            column
+            for column in order
+            if not study.variables[column].levels
+            and study.variables[column].high - study.variables[column].low != 1
+        ]
     return Diagnostics(
         fitted=scatter(fitted, None),
         predictors=tuple(scatter(fitted, column, points=PANEL_POINTS) for column in order[:MAX_PANELS]),

@@ -82,7 +82,10 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
         min(side, key=lambda t: t.form.aic + AIC_GAP * (t is not side[0]))
         for side in (tried[::2], tried[1::2])
     ]
+    gap = best[0].form.aic - best[1].form.aic
     recommendation = _winner(_votes(*best))
+    if recommendation == "either":  # held-out errors in amounts always lean a little to the level model
+        recommendation = _lower(gap, 0, max(5 * AIC_GAP, 0.25 * len(study.sample.rows)))
     if recommendation != _winner(votes):
         names = listed([study.variables.label(column) for column in columns], 3)
         reason = f"The choice also weighs the forms that put {names} on the other scale."

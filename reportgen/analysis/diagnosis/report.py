@@ -72,15 +72,18 @@ def _chart(study: Study, fitted: SampleFit, before: SampleFit, finding: Finding)
         along, group = finding.partner, finding.variable
     if group is None:
         return scatter(fitted, along)
-    if along and is_category(fitted.rows[along]):  # a chart has labels for only one category
-        along = None
-    grouping = _grouping(study, fitted, group)
+    grouping = grouping_of(study, fitted, group)
+    if along and is_category(fitted.rows[along]):  # two categories: each pair of their levels is a group
+        other = grouping_of(study, fitted, along)
+        labels = [f"{first}, {second}" for first in grouping.labels for second in other.labels]
+        pairs = Grouping(grouping.codes * len(other.labels) + other.codes, labels)
+        return outlined(fitted, None, few_groups(pairs, before.misses, MAX_BOXES))
     if group in study.formula.predictors and not study.private and has_free_spread(fitted):
         return scatter(fitted, along, colour=few_groups(grouping, before.misses))
     return outlined(fitted, along, few_groups(grouping, before.misses, *([] if along else [MAX_BOXES])))
 
 
-def _grouping(study: Study, fitted: SampleFit, column: str) -> Grouping:
+def grouping_of(study: Study, fitted: SampleFit, column: str) -> Grouping:
     found, values = study.unused.groups(column), fitted.rows[column]
     if found and (len(found[1]) <= 5 or is_category(values) or column not in study.formula.predictors):
         return Grouping(found[0], [study.variables[column].labels.get(label, label) for label in found[1]])

@@ -18,6 +18,7 @@ from reportgen.results import SMALLEST_GROUP, Outline, Reals, Scatter, Series
 
 POINTS = 1_200
 BAND_ROWS = 10_000
+BINNED_FROM = 150  # counts; fewer would make too few bins to show anything
 MAX_COLOURS = 5
 MAX_BOXES = 8
 ACROSS, UP = 150, 60  # about the most places that a dot can be told apart in, along each axis
@@ -55,9 +56,13 @@ def scatter(
 ) -> Scatter:
     x, labels = _positions(fitted, along)
     known = np.flatnonzero(~np.isnan(x))[:BAND_ROWS]
-    if not fitted.model.family.least_squares or len(np.unique(fitted.outcome[:200])) == 2:
-        return _binned(fitted, along, x, labels, known)
     private, y = fitted.plan.spec.report.private, fitted.misses
+    if len(np.unique(fitted.outcome[:200])) == 2:
+        return _binned(fitted, along, x, labels, known)
+    if not fitted.model.family.least_squares:
+        if private or len(known) >= BINNED_FROM:
+            return _binned(fitted, along, x, labels, known)
+        y = fitted.actual - fitted.expected
     shown = known[: 0 if private else points]
     across, up, groups = as_drawn(x[shown], y[shown], colour and colour.codes[shown])
     band = _envelope(x[known], y[known], bool(labels), SMALLEST_GROUP if private else 5)

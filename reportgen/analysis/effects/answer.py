@@ -12,6 +12,7 @@ from reportgen.analysis.effects.ladder import has_moved, holds_something_constan
 from reportgen.analysis.effects.over_time import before_and_after, groups_over_time
 from reportgen.analysis.effects.question import focus_effects, surest_first
 from reportgen.analysis.effects.trial import arms_assigned, balance
+from reportgen.analysis.effects.within_groups import within_groups
 from reportgen.analysis.study import Study
 from reportgen.currency import is_currency
 from reportgen.data.names import names_money, names_price
@@ -65,6 +66,7 @@ def answer(
         revenue=revenue,
         before_after=before_and_after(study, change),
         groups_over_time=groups_over_time(study, change),
+        within_groups=within_groups(study, change, verdict),
         text="",
     )
     # Whoever prints this text alone must not lose the verdict.

@@ -38,7 +38,11 @@ def changes_for(study: Study, column: str) -> list[Change]:
 def _number_changes(study: Study, column: str) -> list[Change]:
     variable, values = study.variables[column], study.reported.rows[column]
     source = lag_source(study, column)
-    if step := study.plan.variable(column).step or study.plan.variable(source).step:
+    step = study.plan.variable(column).step or study.plan.variable(source).step
+    if (variable.low, variable.high) == (0, 1) and not np.any(values % 1 > 0) and step in (None, 1):
+        rarer = min(variable.mean, 1 - variable.mean) * study.model.n
+        return [Change(column, "level", level="1", reference="0")] if study.may_show(round(rarer)) else []
+    if step:
         return [Change(column, "step", step)]
     if kept := [c for c in study.asked if c.variable == column and c.kind in ("step", "percent")]:
         return [replace(kept[0], together=())]
@@ -50,9 +54,6 @@ def _number_changes(study: Study, column: str) -> list[Change]:
     span = variable.high - variable.low
     if variable.kind == "date":
         return [Change(column, "step", 365.25 if span > 730 else 30.0 if span > 90 else 1.0)]
-    if (variable.low, variable.high) == (0, 1) and not np.any(values % 1 > 0):
-        rarer = min(variable.mean, 1 - variable.mean) * study.model.n
-        return [Change(column, "level", level="1", reference="0")] if study.may_show(round(rarer)) else []
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
     step = 10.0 ** math.floor(math.log10(1.5 * variable.sd)) if variable.sd > 0 else 1.0

@@ -40,6 +40,7 @@ def summarise(
         name=title,
         formula=str(formula),
         family=formula.family,
+        is_rate=formula.is_rate,
         outcome=study.variables.words(formula.outcome),
         scale=model.scale.name,
         reading=model.scale.reading,

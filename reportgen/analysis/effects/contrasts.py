@@ -108,6 +108,8 @@ class Comparer:
             moves = np.dot(signs, [self.model.expected(eta) for eta in linear])
             return replace(plain, estimate=amount, amount=amount, sampling_error=self._sampling_error(moves))
         if scale.estimates == "log ratio":
+            if not min(mean.value for mean in means) > 0:
+                return None
             along = _combined(signs, [Quantity(math.log(m.value), m.gradient / m.value) for m in means])
         return replace(plain, estimate=along, amount=amount)
 

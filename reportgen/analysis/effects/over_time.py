@@ -50,7 +50,7 @@ def groups_over_time(study: Study, change: Change) -> tuple[Series, ...]:
 def actual_and_fitted(study: Study) -> tuple[Series, Series] | None:
     """Only along the spec's own time, since each point shows when a row was."""
     fitted, everyone = study.reported, np.ones(len(study.reported), bool)
-    if not study.plan.roles.time:
+    if study.plan.roles.time in (None, *study.formula.absorbed):  # absorbed, each period is fitted exactly
         return None
     predicted = fitted.fitted if study.formula.transform else fitted.expected
     found = _series(study, "actual", fitted.outcome, everyone), _series(study, "fitted", predicted, everyone)

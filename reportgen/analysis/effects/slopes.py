@@ -16,6 +16,7 @@ from reportgen.analysis.effects.levels import level_factor, value_for
 from reportgen.analysis.study import Study
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
+from reportgen.formulas.terms import variables_of
 from reportgen.results import Change, Series, Slopes
 
 MAX_PARTNERS = 3
@@ -107,7 +108,7 @@ def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | 
     typical = {
         c: study.variables[c].typical
         for c in formula.inputs
-        if c not in formula.absorbed or c in formula.predictors
+        if c not in formula.absorbed or c in (*formula.predictors, *variables_of(formula.offsets))
     }
     rows = (
         study.reported.rows.only([]).take(np.zeros(len(grid), int)).setting(typical | fixed | {column: grid})

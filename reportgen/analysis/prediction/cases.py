@@ -47,7 +47,7 @@ def make_cases(study: Study, given: Rows, stated: Collection[str]) -> Cases:
         gaps = np.ones(len(given), bool) if values is None else blank(values)
         # Under `missing: indicator` a blank is a value that the model knows.
         assumed[column] = gaps & (values is None or not (variable.blanks or BLANK in variable.levels))
-        if variable.levels:
+        if variable.levels or variable.kind == "category":
             columns[column], unseen[column] = _known_levels(variable, values, assumed[column])
         else:
             columns[column] = np.where(

@@ -60,7 +60,7 @@ def _is_code(ordered: np.ndarray, value: float) -> bool:
             and gap > 2 * spread_of(rest) > 0
             and -np.median(rest) > 4.5 * spread_of(rest)
         )
-    return shared > 2 and gap > span
+    return shared > 2 and gap > 4 * span
 
 
 def _other_units(values: np.ndarray, positive: np.ndarray) -> BadValues | None:
@@ -80,7 +80,7 @@ def _other_units(values: np.ndarray, positive: np.ndarray) -> BadValues | None:
         apart
     ) > 1.3 * np.ptp(rest):
         return None
-    if len(apart) < 3 and abs(power) < 2:  # one row ten times the rest may simply be large
+    if len(apart) < 3 and abs(power) < 3:  # one row a hundred times the rest may simply be large
         return None
     rows = values >= positive[cut] if power > 0 else (values > 0) & (values < positive[cut])
     return BadValues("units", rows, 10.0**power)

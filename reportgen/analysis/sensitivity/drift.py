@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import linalg
 from statsmodels.regression.linear_model import OLS
 
 from reportgen.analysis.dependence.candidates import FEWEST_PERIODS
@@ -43,11 +44,12 @@ def in_changes(study: Study, answers: Sequence[Effect], dependence: Dependence) 
     moving = lengths > 1e-8 * lengths.max()
     columns = np.column_stack([changes[:, moving] / lengths[moving], np.ones(len(changes))])
     weights = np.append(direction[moving] / lengths[moving], 0)
-    if np.linalg.matrix_rank(columns) < np.linalg.matrix_rank(
+    if not weights.any() or np.linalg.matrix_rank(columns) < np.linalg.matrix_rank(
         np.vstack([columns, weights / np.abs(weights).max()])
     ):
         return None  # the focus is itself a trend
-    found = OLS(np.diff(misses), columns, hasconst=True).fit()
+    axes = linalg.orth(columns.T)  # so that no column repeats the others
+    found, weights = OLS(np.diff(misses), columns @ axes).fit(), weights @ axes
     error = max(np.sqrt(weights @ each @ weights) for each in (found.cov_params(), found.cov_HC1))
     estimate = contrast.estimate.value + weights @ found.params
     [after] = as_effects(

@@ -18,7 +18,7 @@ from reportgen.data.names import share_a_stem
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import LOGS, Node, call, keyword, name, number
 from reportgen.models.refit import SampleFit
-from reportgen.results import Effect
+from reportgen.results import AlternativeKind, Effect
 from reportgen.tables import Column
 
 MOVERS = 3
@@ -37,16 +37,11 @@ def left_out(study: Study, answers: Sequence[Effect], dependence: Dependence) ->
     subjects = [
         column for column in dependence.subjects if formula.family != "logistic" and formula.has_intercept
     ]
-    tried = []
+    tried: list[tuple[SampleFit | None, AlternativeKind, str, str]] = []
     for column in _movers(study, answers, skip={time, *subjects}):
-        tried.append(
-            (
-                refit(formula.adding((_term(study, column),))),
-                "column",
-                f"also holding {label(column)} constant",
-                column,
-            )
-        )
+        wider = refit(formula.adding((_term(study, column),)))
+        if wider and not _gives_outcome_away(study, wider):
+            tried.append((wider, "column", f"also holding {label(column)} constant", column))
     for column in subjects:
         tried.append(
             (
@@ -64,7 +59,15 @@ def left_out(study: Study, answers: Sequence[Effect], dependence: Dependence) ->
         spline = call("bs", name(bent), keyword("df", number(4)))
         flexible = refit(formula.swapping(formula.factors_of(bent)[0], spline))
         tried.append((flexible, "curve", f"with a flexible curve in {label(bent)}", bent))
-    yield from filter(None, (compare(study, answers, *each) for each in tried))  # type: ignore[arg-type]
+    yield from filter(None, (compare(study, answers, *each) for each in tried))
+
+
+def _gives_outcome_away(study: Study, wider: SampleFit) -> bool:
+    """No true cause tells yes from no without fail."""
+    if study.variables.outcome.kind != "share":
+        return False
+    wrong = [np.mean(np.abs(each.actual - each.expected) > 0.5) for each in (study.reported, wider)]
+    return bool(wrong[1] < wrong[0] / 10)
 
 
 def _asked(study: Study, answers: Sequence[Effect]) -> set[str]:

@@ -97,7 +97,7 @@ def compare(
 ) -> Refit | None:
     """Of several effects in the answer, the one that the refit moves furthest within its range."""
     own, found = study.sample.refit(study.formula), []
-    for reported in answers if own and other else ():
+    for reported in answers if own and other and not other.model.exact else ():
         try:
             refit = _compare(study, reported, own, other, kind, description, variable)  # type: ignore[arg-type]
         except ReportgenError:  # as when the rows that are left hold one cluster

@@ -67,6 +67,7 @@ def detached(distances: np.ndarray) -> np.ndarray:
     steps = np.diff(np.unique(distances[np.abs(distances) < 3]))
     for side in (distances, -distances):
         outer = np.sort(side[side > 1.5])
+        found |= side > _void(np.sort(side))
         cuts = (
             (outer[1:] + outer[:-1])[np.diff(outer) > 0] / 2
             if len(outer) < 300
@@ -82,6 +83,17 @@ def detached(distances: np.ndarray) -> np.ndarray:
     return found
 
 
+def _void(ordered: np.ndarray) -> float:
+    """The last value before a gap nearly as wide as all that lies below it, with several rows beyond."""
+    n = len(ordered)
+    last = np.arange(int((1 - MOST) * n), n - max(4, n // 100))
+    gaps, spans = ordered[last + 1] - ordered[last], ordered[last] - ordered[0]
+    steps = np.diff(np.unique(ordered[: last[0] + 1])) if len(last) else np.empty(0)
+    least = max(1.5, 2 * float(np.median(steps))) if len(steps) else np.inf  # a count's next value is no gap
+    wide = last[(gaps > 0.7 * spans) & (gaps > least)]
+    return float(ordered[wide[0]]) if len(wide) else np.inf
+
+
 def _is_valley(outer: np.ndarray, cut: float, least: float, rows: int) -> bool:
     beyond = outer[outer > cut]
     if not 4 <= len(beyond) <= MOST * rows or np.median(beyond) < FAR - 0.5:
@@ -89,4 +101,4 @@ def _is_valley(outer: np.ndarray, cut: float, least: float, rows: int) -> bool:
     width = max(1.0, least, (np.median(beyond) - cut) / 2)
     centres = np.array([cut, np.median(beyond)])
     valley, peak = np.searchsorted(outer, centres + width / 2) - np.searchsorted(outer, centres - width / 2)
-    return bool(peak >= 2 * valley + 2 * valley**0.5 + 3 and peak >= 0.25 * len(beyond))
+    return bool(peak >= 3 * valley + 2 * valley**0.5 + 3 and peak >= 0.25 * len(beyond))

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from reportgen.analysis.diagnosis.patterns import has_free_spread
-from reportgen.analysis.effects.contrasts import as_effects, contrast_of
+from reportgen.analysis.effects.contrasts import as_effects, contrast_of, effect_of
 from reportgen.analysis.sensitivity.bad_values import MOST, bad_values
 from reportgen.analysis.sensitivity.refits import GRAVITY, MUCH, SOME, Harm, Refit, compare, gravest
 from reportgen.analysis.sensitivity.robust_fit import FAR, detached, misses_from, misses_from_bulk, remoteness
@@ -32,6 +32,7 @@ MIN_DF = 8
 NAMED = 10
 FEW = 3  # rows
 GROSS = 20  # standard deviations; no honest tail reaches so far
+REMOTE = 0.01  # a leverage, among tens of thousands of rows
 MOST_COLUMNS = 40
 WIDEST = 200  # coefficients, for the robust fit
 Cause = Literal["code", "units", "bloc", "alone", "few", "tail"]
@@ -68,7 +69,7 @@ def find_unusual_rows(study: Study, answers: Sequence[Effect], others: Sequence[
     if study.model.exact or not fitted or not answers:
         return UnusualRows(())
     found = [_judged(study, each, answers) for each in _suspects(study, fitted, answers)]
-    found.append(_most_influential(study, answers))
+    found += [_most_influential(study, answers), *_outside_the_sample(study, fitted, answers)]
     found = [
         each for each in found if each.harm != "none" or each.suspects is None or each.errors is not None
     ]
@@ -128,18 +129,31 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
         np.any([nobody, *(np.abs(d) > FAR for d in distances)], axis=0),
     )
     remote = apart | far if (apart | far).mean() <= MOST else apart
-    if not has_free_spread(fitted):
+    counts = np.unique(fitted.outcome, return_counts=True)[1]
+    # The misses of a short scale, or of an outcome that is mostly one value, come in bands of their own.
+    if (
+        not has_free_spread(fitted)
+        or len(counts) < min(10, len(fitted) / 3)
+        or counts.max() > len(fitted) / 3
+    ):
         yield from (Suspects("bloc", apart), Suspects("few" if far.sum() <= FEW else "tail", remote))
         return
     if apart.any():  # those that lie on the others' line are only far away
         yield Suspects("bloc", apart & (np.abs(misses_from(basis, residual, ~apart)) > 2))
     misses = misses_from_bulk(basis, residual, remote)
     if (bloc := detached(misses)).any():
-        yield Suspects("bloc", bloc | (np.abs(misses) > FAR + 2))
+        bloc |= np.abs(misses) > FAR + 2
+        yield Suspects("tail" if _ends_the_line(fitted, bloc) else "bloc", bloc)
     wild = np.abs(misses) > FAR + 2
     yield Suspects("few" if wild.sum() <= FEW else "tail", wild)
     yield Suspects("few" if remote.sum() <= FEW else "tail", remote)
     yield Suspects("tail", np.abs(misses) > FAR - 0.5)
+
+
+def _ends_the_line(fitted: SampleFit, rows: np.ndarray) -> bool:
+    """The last rows along the line leave it where it bends, and are no errors for that."""
+    order, count = np.argsort(fitted.fitted, kind="stable"), int(rows.sum())
+    return any(rows[end[0]] and rows[end[:count]].mean() > 0.75 for end in (order, order[::-1]))
 
 
 def _may_matter(fitted: SampleFit, rows: np.ndarray, answers: Sequence[Effect]) -> bool:
@@ -160,7 +174,8 @@ def _judged(study: Study, suspects: Suspects, answers: Sequence[Effect]) -> Unus
         return UnusualRows((), count, suspects, None, "unsafe")
     harm, refit = gravest(graded)
     if harm == "unsafe" and suspects.cause not in ("code", "units"):
-        harm = _unless_a_pattern(study, suspects.rows)
+        a_kind = suspects.rows.sum() > max(0.2 * len(suspects.rows), NAMED)  # too many to be slips
+        harm = "care" if a_kind else _unless_a_pattern(study, suspects.rows)
     return UnusualRows((), count, suspects, refit, harm)
 
 
@@ -174,7 +189,8 @@ def _harm(cause: Cause, refit: Refit) -> Harm:
     pull, blur = refit.shift / margin, refit.margin(refit.before) / margin
     share = refit.shift / max(abs(refit.measure(each).estimate) for each in (refit.before, refit.after))
     if cause in ("code", "units", "bloc"):
-        if (pull > 1 and share > SOME) or (blur > 2.5 and cause != "bloc"):
+        plain = cause != "bloc"
+        if (pull > 1 and share > (SOME if plain else MUCH)) or (plain and blur > 2.5):
             return "unsafe"
         return "care" if pull > 0.6 and share > SOME else "none"
     if cause == "few" and pull > 2 and share > MUCH:
@@ -188,12 +204,30 @@ def _unless_a_pattern(study: Study, rows: np.ndarray) -> Harm:
     with_them, without = (each.findings(study.formula).main for each in (study, study.without(rows)))
     if (groups := with_them.get("clusters")) and groups.variable and "clusters" not in without:
         return "care"
-    bends = (
-        "curve" in with_them
-        and "curve" in without
-        and without["curve"].variable == with_them["curve"].variable
+    bend = without.get("curve")
+    same = bend and "curve" in with_them and bend.variable == with_them["curve"].variable
+    return (
+        "care"
+        if bend and same and bend.strength > 0.1 and _on_the_bend(study, rows, bend.variable)
+        else "unsafe"
     )
-    return "care" if bends and without["curve"].strength > 0.1 else "unsafe"
+
+
+def _on_the_bend(study: Study, rows: np.ndarray, column: str | None) -> bool:
+    """Whether the other rows' bend, carried on, takes away much of these rows' misses."""
+    fitted = study.reported
+    x = (
+        np.nan_to_num(fitted.rows[column])
+        if column and not is_category(fitted.rows[column])
+        else fitted.fitted
+    )
+    basis, residual = fitted.working.basis, fitted.working.residual
+    bent = np.column_stack([basis, ((x - x.mean()) / x.std()) ** 2 * fitted.working.roots / len(x) ** 0.5])
+    straight, curved = (
+        residual - each @ np.linalg.lstsq(each[~rows], residual[~rows])[0] for each in (basis, bent)
+    )
+    signs = np.sign(straight[rows])
+    return bool(np.median(curved[rows] * signs) < 0.7 * np.median(straight[rows] * signs))
 
 
 def _is_unusual(study: Study) -> np.ndarray:
@@ -240,7 +274,36 @@ def _most_influential(study: Study, answers: Sequence[Effect]) -> UnusualRows:
         (_harm("few" if gross and not study.fit.complete else "tail", refit), refit) for refit in refits
     ]
     harm, refit = gravest(graded)
+    dominant = (
+        found.pull.max(initial=0) > study.model.rank * study.model.mean_square
+    )  # Cook's distance over 1
+    if harm == "none" and refit and dominant and refit.margin(refit.before) > 1.5 * refit.margin(refit.after):
+        harm = "care"  # the estimate stands, but its range is mostly theirs
     return UnusualRows(named, count, None, refit, harm)
+
+
+def _outside_the_sample(study: Study, sampled: SampleFit, answers: Sequence[Effect]) -> Iterator[UnusualRows]:
+    """Rare rows that hide each other show as a gap between the fit of all the rows and the sample's."""
+    found = study.model.residuals.influential
+    if study.fit.complete or not found or not (remote := found.working.leverage > REMOTE).any():
+        return
+    count, named = (
+        int(remote.sum()),
+        _rows(study, found.rows, found.working, np.flatnonzero(remote)[:NAMED], remote),
+    )
+    for before in answers:
+        if after := effect_of(sampled, before.change):
+            refit = Refit(
+                kind="influence",
+                description=_without(study, count),
+                formula=study.formula,
+                reported=before,
+                before=before,
+                after=after,
+                as_percent=study.phrases.in_percent,
+            )
+            if (harm := _harm("few", refit)) == "unsafe":
+                yield UnusualRows(named, count, None, refit, harm)
 
 
 def _without_influential(study: Study, effects: Sequence[Effect]) -> tuple[tuple[Effect, Effect], ...]:

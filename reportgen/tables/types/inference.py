@@ -185,6 +185,7 @@ def _infer_labels(form: ColumnFormat, tally: Tally, file: _FileEvidence) -> None
         form.order = tuple(dict.fromkeys(merged.get(label, label) for label in labels))
     elif "NA" in form.marker_labels:
         form.notes.append("'NA' is read as a code like the others; data.missing can make it a missing value.")
+    form.sound |= tally.repeats > tally.texts / 20  # many labels that recur may be customers or patients
     if respelled := sorted(label for label, chosen in merged.items() if chosen in labels):
         kept = sorted({merged[label] for label in respelled})
         form.notes.append(f"labels typed as {quoted(respelled, 5)} are counted with {quoted(kept, 5)}.")

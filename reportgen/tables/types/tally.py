@@ -26,6 +26,7 @@ class Tally:
     ambiguous: int = 0  # texts whose value depends on the reading
     identifiers: int = 0  # digits that a number would garble
     fractions: int = 0
+    repeats: int = 0  # texts that an earlier cell has too
     readable: Counter[Reading] = field(default_factory=Counter)  # the texts that fit each reading
     labels: Counter[str] = field(default_factory=Counter)  # cut off just past MOST_LABELS
     markers: Counter[str] = field(default_factory=Counter)
@@ -77,6 +78,7 @@ def _count_texts(cells: Cells, tally: Tally, used: bool) -> None:
     tally.labels = counted((counts > 0) | (cells.stated.kind == "category"))
     tally.markers = counted((counts > 0) & marked)
     tally.texts = int(counts[words].sum())
+    tally.repeats = tally.texts - int(words.sum())
     free_text = not used and len(texts) > MOST_LABELS and matches(texts[:1000], FIGURE).mean() < 0.5
     if not free_text:
         number, date = (_count_readings(one, counts, tally) for one in (cells.as_numbers, cells.as_dates))

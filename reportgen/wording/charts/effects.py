@@ -43,7 +43,7 @@ def effect_bars(
         )
         for i, (label, e) in enumerate(rows)
     )
-    label = f"Difference in {words.outcome}"
+    label = f"Difference in {words.the_outcome}"
     axis = (
         Axis(label, "percent", "%", True)
         if words.in_percent

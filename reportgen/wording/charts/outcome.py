@@ -86,6 +86,20 @@ def before_and_after_figure(words: Words, answer: Answer, height: float) -> Figu
     )
 
 
+def within_groups_plot(words: Words, answer: Answer, height: float) -> Plot:
+    (everyone, *groups), change = answer.within_groups, answer.effect.change
+    marks = [Mark("line", each.x, each.y, series=i, label=each.name) for i, each in enumerate(groups)]
+    x = axis_for(words.variables[answer.variable])
+    if change.kind == "level":
+        x = Axis(
+            names=tuple(words.level(answer.variable, level) for level in (change.reference, change.level))
+        )
+    together = Mark("guide", everyone.x, everyone.y, label="all together")
+    return Plot(
+        x, axis_for(words.measured, f"average {words.outcome}"), (*marks, together), zero=False, height=height
+    )
+
+
 def methods(found: Validation) -> list[tuple[str, Accuracy]]:
     named = [(METHODS[each.name], each.accuracy) for each in found.benchmarks] or [
         ("This model", found.held_out)

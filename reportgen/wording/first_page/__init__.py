@@ -17,7 +17,7 @@ from reportgen.wording.words import Words, remark
 
 IN_FULL = 3  # remarks in the verdict's box; any further reason gives only its title
 # In points: what the page leaves for text and the chart, after all that has a fixed height.
-ROOM = {"A4": 470, "Letter": 437}
+ROOM = {"A4": 490, "Letter": 455}
 LOWEST_CHART, TALLEST_CHART = 88, 215
 
 
@@ -72,6 +72,7 @@ def _verdict_box(words: Words) -> VerdictBox:
         for reason in verdict.reasons
     ]
     featured = [check for check in words.results.checks if check.featured and check not in words.reasons]
-    remarks += map(remark, featured[: max(IN_FULL - len(remarks), 1)])
+    if not words.unsafe:  # nothing may seem to make up for the problem
+        remarks += map(remark, featured[: max(IN_FULL - len(remarks), 1)])
     shortened = [Remark(each.status, each.title, "") for each in remarks[IN_FULL:]]
     return VerdictBox(status, grade, verdict.text, (*remarks[:IN_FULL], *shortened))

@@ -14,6 +14,7 @@ from reportgen.wording.charts.outcome import (
     before_and_after_figure,
     over_time_figure,
     relation_figure,
+    within_groups_plot,
 )
 from reportgen.wording.first_page.headline import subject
 from reportgen.wording.words import Words
@@ -37,20 +38,31 @@ def chart(words: Words, height: float) -> Figure | None:
         return slopes_figure(words, slopes, height)
     if results.over_time and found[1][0].change.together:
         return over_time_figure(words, *results.over_time, height)
-    if answer and sum(bool(rung.effect) for rung in results.ladder) > 1:
+    if answer and len(results.models) > 1 and sum(bool(rung.effect) for rung in results.ladder) > 1:
         return _ladder(words, answer, most, height)
     if results.relation:
         return relation_figure(words, *results.relation, height)
-    rows = [
-        (capital(each.description), each.effect) for each in (answer.alternatives[:most] if answer else ())
-    ]
-    if len(rows) < 2 or words.sampled:
-        rows = [(words.short_change(found[1][0].change), found[1][0])]
-    return Figure(
-        f"The figure for {words.change(found[1][0].change)}",
-        (effect_bars(words, rows, strong=0, height=height),),
-        bars_caption(words),
+    return _other_ways(words, found[1][0], most, height)
+
+
+def _other_ways(words: Words, effect: Effect, most: int, height: float) -> Figure:
+    """The answer between its face value and the refits that the verdict rests on."""
+    answer = words.results.answer
+    face = [("At face value", answer.alone)] if answer and answer.alone else []
+    own = "Like with like" if face and answer and not answer.randomised else "As reported"
+    others = (
+        sorted(answer.alternatives[1:], key=lambda each: not each.matters)
+        if answer and not words.sampled
+        else []
     )
+    rows = [(f"…{each.description}", each.effect) for each in others if each.effect.change == effect.change]
+    rows = [*face, (own, effect), *rows][: min(most, 8)]
+    title = (
+        "The figure, fitted in several ways"
+        if len(rows) > 1
+        else f"The figure for {words.change(effect.change)}"
+    )
+    return Figure(title, (effect_bars(words, rows, strong=len(face), height=height),), bars_caption(words))
 
 
 def featured_slopes(words: Words) -> Slopes | None:
@@ -74,28 +86,28 @@ def _doubt(words: Words, answer: Answer, height: float) -> Figure | None:
     check, results = words.reasons[0], words.results
     if check.name == "unusual_rows" and results.relation:
         return relation_figure(words, *results.relation, height)
-    cures = [
-        each.cured
-        for each in words.reasons
-        if each.cured and each.cured.effect.change == answer.effect.change
-    ]
+    cures = [c.cured for c in words.reasons if c.cured and c.cured.effect.change == answer.effect.change]
     rows = [("As fitted", answer.effect), *((capital(each.description), each.effect) for each in cures[:3])]
     bars = effect_bars(words, rows, strong=1, height=height)
-    pattern = next(
-        (
-            p
-            for p in results.model.patterns.values()
-            if p.chart and check.variable and p.variable == check.variable
-        ),
-        None,
-    )
-    if pattern and pattern.chart:
-        misses = misses_plot(words, pattern.chart, width="half" if cures else "full")
-        charts = (effect_bars(words, rows, strong=1, width="half", height=height),) if cures else ()
-        return Figure(
-            check.title, (*charts, replace(misses, height=height)), misses_caption(words, pattern.chart)
+    if answer.within_groups:
+        groups = within_groups_plot(words, answer, height)
+        caption = (
+            f"The lines join plain averages: of all the {words.rows}, "
+            f"and within groups of {words.label(check.variable)}."
         )
-    return Figure(check.title, (bars,), bars_caption(words)) if cures else None
+        return Figure(check.title, (groups, replace(bars, width="half")), caption)
+    if check.name == "drift" and results.over_time:
+        return over_time_figure(words, *results.over_time, height)
+    if cures:
+        return Figure(check.title, (bars,), bars_caption(words))
+    curve = results.model.patterns["curve"].chart
+    if check.name != "bend" or not curve:
+        return None
+    return Figure(
+        check.title,
+        (replace(misses_plot(words, curve, width="full"), height=height),),
+        misses_caption(words, curve),
+    )
 
 
 def _arms(words: Words, effects: tuple[Effect, ...], most: int, height: float) -> Figure:
@@ -115,14 +127,14 @@ def _ladder(words: Words, answer: Answer, most: int, height: float) -> Figure:
             for i, rung in enumerate(rungs)
             if i < most // 2 or i > len(rungs) - most // 2 or rung.reported
         ]
-    rows = [(rung_label(words, rung), rung.effect) for rung in rungs if rung.effect]
+    rows = [(_rung_label(words, rung), rung.effect) for rung in rungs if rung.effect]
     verb = "changes" if answer.moved or any(rung.moved for rung in rungs) else "holds steady"
     strong = next((i for i, rung in enumerate(rungs) if rung.reported), None)
     title = f"The figure {verb} as more is held constant"
     return Figure(title, (effect_bars(words, rows, strong=strong, height=height),), bars_caption(words))
 
 
-def rung_label(words: Words, rung: Rung) -> str:
+def _rung_label(words: Words, rung: Rung) -> str:
     """'Model 3' tells the reader nothing, so a model with no name is known by what it adds."""
     if rung.named:
         return rung.name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.answer import MOST_ARMS, caused, revenue_phrase
-from reportgen.phrasing.associations import extremes
+from reportgen.phrasing.associations import extremes, tells_apart
 from reportgen.phrasing.grammar import agree, capital, listed
 from reportgen.results import Association, Effect, Validation
 from reportgen.wording.words import Words
@@ -45,7 +45,9 @@ def _in_doubt(words: Words, caveat: str) -> str:
     if association is None or len(effects) > 1 or effects[0].change.partner:
         return f"no reliable {'predictions' if words.results.lead == 'accuracy' else 'answer'} yet: {caveat}"
     if not effects[0].direction:
-        return f"no link shows between {words.label(association.variable)} and {words.outcome}, but {caveat}"
+        return (
+            f"no link shows between {words.label(association.variable)} and {words.the_outcome}, but {caveat}"
+        )
     outcome = f"{'a ' if words.yes_or_no else ''}{words.way(effects[0].direction)} {words.outcome}"
     return f"{words.change(effects[0].change)} seems to go with {outcome}, but {caveat}"
 
@@ -62,10 +64,12 @@ def _finding(words: Words) -> str:
     if results.lead == "accuracy" and results.validation:
         return _accuracy(words, results.validation)
     if not (top := [each.variable for each in words.strongest[:3]]):
-        return f"we find no variable with a clear link of its own to {words.outcome}"
+        return f"we find no variable with a clear link of its own to {words.the_outcome}"
     if len(words.strongest) == 1:
-        return f"only {words.label(top[0])} has a clear link of its own to {words.outcome}"
-    return f"{words.labels(top)} {agree(len(top) > 1, 'explains', 'explain')} the most about {words.outcome}"
+        return f"only {words.label(top[0])} has a clear link of its own to {words.the_outcome}"
+    return (
+        f"{words.labels(top)} {agree(len(top) > 1, 'explains', 'explain')} the most about {words.the_outcome}"
+    )
 
 
 def _one_effect(words: Words, association: Association, effect: Effect) -> str:
@@ -74,12 +78,16 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
     if change.partner:
         ours, theirs = (words.level(change.variable, level) for level in (change.level, change.reference))
         if not effect.direction:
-            return f"after the change, {words.the_outcome} moved much alike for {ours} and {theirs}{size}"
+            return (
+                f"we cannot tell whether the change moved {words.the_outcome} for {ours}: "
+                f"the effect lies {words.between(effect)}"
+            )
         moved = f"{'rose' if effect.direction > 0 else 'fell'} by {words.unsigned(effect)}"
         return f"after the change, {words.the_outcome} {moved} for {ours}, relative to {theirs}"
     if not effect.direction and association.clear and any(slopes.clear for slopes in association.slopes):
         return (
-            f"{words.the_outcome} varies with {words.label(change.variable)}, and no single figure sums it up"
+            f"{words.outcome_verb('varies', 'vary')} with {words.label(change.variable)}, "
+            "and no single figure sums it up"
         )
     if answer and answer.randomised:
         return f"{words.change(change)} {caused(words, effect)}{size}"
@@ -97,11 +105,15 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
 def _arms(words: Words, association: Association, effects: tuple[Effect, ...]) -> str:
     column, answer = association.variable, words.results.answer
     clear = sorted((each for each in effects if each.direction), key=lambda each: -abs(each.estimate))
+    differs = f"{words.outcome_verb('differs', 'differ')} by {words.label(column)}"
     if not (association.clear and clear):
-        differs = "differs" if association.clear else "shows no clear difference"
-        return f"{words.the_outcome} {differs} by {words.label(column)}"
+        return (
+            differs
+            if association.clear
+            else f"we find no clear difference in {words.the_outcome} by {words.label(column)}"
+        )
     if len(effects) > MOST_ARMS:
-        return f"{words.the_outcome} differs by {words.label(column)}"
+        return differs
     reference = words.level(column, clear[0].change.reference)
     unclear = listed([words.level(column, each.change.level) for each in effects if not each.direction])
     if answer and answer.randomised:
@@ -111,18 +123,18 @@ def _arms(words: Words, association: Association, effects: tuple[Effect, ...]) -
             f"; {unclear} made no clear difference" if unclear else ""
         )
     parts = [
-        f"{words.unsigned(e)} {words.way(e.direction)} for {words.level(column, e.change.level)}"
+        f"{words.unsigned(e)} {words.way(e.direction, counted=False)} for "
+        f"{words.level(column, e.change.level)}"
         for e in clear
     ]
-    return f"compared with {reference}, {words.the_outcome} is {listed(parts)}"
+    return f"compared with {reference}, {words.outcome_verb('is', 'are')} {listed(parts)}" + (
+        ", and no other differs clearly" if unclear else ""
+    )
 
 
 def _accuracy(words: Words, found: Validation) -> str:
     if words.yes_or_no and found.held_out.auc > 0:
-        return (
-            "given one yes and one no, "
-            f"the model picks out the yes {show.percent(found.held_out.auc)} of the time"
-        )
+        return f"{tells_apart(words)} {show.percent(found.held_out.auc)} of the time"
     miss = show.usual_miss(found.held_out, words.measured)[1]
     return f"the model typically predicts {words.the_outcome} to within {show.gap(miss, words.measured)}"
 

@@ -81,7 +81,7 @@ def _log_or_level(words: Words) -> HealthCell:
             used.capitalize(),
         )
     check = words.check("other_models")
-    status = standing(check) if check and check.cured and check.cured.kind == "scale" else "noted"
+    status = standing(check) if check and (not check.cured or check.cured.kind == "scale") else "noted"
     note = "as percentages" if used == "level" else "as amounts"
     return HealthCell(
         "Log or level", status, f"{found.recommendation.capitalize()} fits better", note, used.capitalize()
@@ -115,7 +115,7 @@ def _fit(words: Words) -> HealthCell:
         note = f"AUC {show.fixed(found.held_out.auc, 2)}"
     else:
         measure, miss = show.usual_miss(found.held_out, words.measured)
-        note = f"{measure} miss {show.gap(miss, words.measured)}"
+        note = f"{measure} miss {show.gap(miss, words.measured, unit=False)}"
     return HealthCell(
         name, status, "Beats a guess" if status == "fine" else "Predicts poorly", within or note, figure
     )

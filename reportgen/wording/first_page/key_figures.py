@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.document import KeyFigure, KeyFigures
 from reportgen.phrasing import numbers as show
@@ -16,36 +17,38 @@ FIGURES = 3
 
 def key_figures(words: Words) -> KeyFigures:
     results, found = words.results, subject(words)
-    figures = [*_effects(words), *_accuracy(words)][
-        : FIGURES if found and len(found[1]) == FIGURES else FIGURES - 1
-    ]
+    figures = [*_effects(words), *_accuracy(words)]
+    if not found or len(found[1]) != FIGURES:
+        figures = figures[: FIGURES - 1]
     if words.unsafe and figures:
-        cured = words.reasons[0].cured if words.reasons and found else None
-        fitted = next(
-            (
-                _effect(words, e)
-                for e in (found[1] if found else ())
-                if cured and e.change == cured.effect.change
-            ),
-            figures[0],
-        )
-        figures = [KeyFigure("As fitted, and not reliable", fitted.value, fitted.label, doubtful=True)]
-        figures += (
-            [_effect(words, cured.effect, capital(cured.description) + words.on_sample)] if cured else []
-        )
+        figures = _in_doubt(words, figures[0], found[1] if found else ())
     mean = show.level(results.outcome.mean, results.outcome)
     rows = KeyFigure(
         f"{capital(words.rows)} used", f"{results.model.n:,}", f"average {words.outcome}: {mean}"
     )
-    return KeyFigures((*figures, rows)[:FIGURES])
+    short = [replace(each, value=each.value.replace("percentage points", "points")) for each in figures]
+    return KeyFigures((*short, rows)[:FIGURES])
+
+
+def _in_doubt(words: Words, first: KeyFigure, effects: tuple[Effect, ...]) -> list[KeyFigure]:
+    """The figure, greyed, and then the one that the cure gives."""
+    label, cured = "As fitted, and not reliable", words.reasons[0].cured if words.reasons else None
+    own = next((each for each in effects if cured and each.change == cured.effect.change), None)
+    if not (cured and own):
+        return [KeyFigure(label, first.value, first.label, doubtful=True)]
+    fitted = KeyFigure(label, words.size(own), words.short_change(own.change), doubtful=True)
+    return [fitted, _effect(words, cured.effect, capital(cured.description) + words.on_sample)]
 
 
 def _effect(words: Words, effect: Effect, label: str | None = None) -> KeyFigure:
     label = label or words.short_change(effect.change)
     if words.exact:
         return KeyFigure(label, words.size(effect), "an exact fit")
-    note = f"{words.range_name}: " if effect.direction else "no clear difference: "
-    return KeyFigure(label, words.size(effect), note + words.span(effect, unit=False))
+    if not effect.direction:  # a single figure in large type would be taken for a finding
+        return KeyFigure(
+            label, words.span(effect), f"no clear difference; best guess {words.size(effect, unit=False)}"
+        )
+    return KeyFigure(label, words.size(effect), f"{words.range_name}: {words.span(effect, unit=False)}")
 
 
 def _effects(words: Words) -> Iterator[KeyFigure]:
@@ -68,7 +71,10 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
         )
         note = f"{words.range_name if revenue.direction else 'no clear change'}: {low} to {high}"
         yield KeyFigure(capital(f"{words.label(answer.variable)} times {words.outcome}"), size, note)
-    if answer and answer.alone and answer.moved and not answer.randomised:
+    if answer and answer.randomised and effects[0].change.kind == "level" and not words.in_percent:
+        reference = capital(words.level(answer.variable, effects[0].change.reference))
+        yield KeyFigure(reference, show.level(effects[0].base, words.measured), f"average {words.outcome}")
+    elif answer and answer.alone and answer.moved and len(effects) == 1:
         yield KeyFigure("At face value", words.size(answer.alone), "with nothing held constant")
 
 

@@ -8,11 +8,16 @@ from reportgen.wording.first_page.headline import subject
 from reportgen.wording.words import Words
 
 STEPS = 3
+WORTH_IT = 0.97  # of the average miss
 SHORT = 70  # letters of a cure's description
 
 
 def next_steps(words: Words) -> list[str]:
-    mend = [check.advice for check in words.reasons if check.advice]
+    mend = [
+        check.advice
+        for check in words.reasons
+        if check.advice and (check.status == "problem" or not words.unsafe)
+    ]
     if words.unsafe:
         return (
             [*mend[: STEPS - 1], "Make no decision on these figures until then."]
@@ -60,7 +65,8 @@ def _improvements(words: Words) -> Iterator[str]:
         if results.lead == "accuracy"
         else f"If you also need to predict single {words.rows}"
     )
-    if cure := results.suggested:
+    cure = results.suggested
+    if cure and cure.before and cure.after and cure.after.mean_miss < WORTH_IT * cure.before.mean_miss:
         refit = (
             f"refit with {cure.description}"
             if len(cure.description) < SHORT

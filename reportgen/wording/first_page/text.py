@@ -21,7 +21,7 @@ def answer_text(words: Words) -> str:
     if results.answer:
         absorbed = [each.variable for each in results.model.absorbed]
         found = answer_sentences(words, results.answer, words.ranked[0], absorbed)
-    elif results.lead == "accuracy" and results.validation:
+    elif results.lead == "accuracy" and results.validation and not words.exact:
         found = list(_accuracy(words, results.validation))
     else:
         shown = results.associations if subject(words) else words.strongest[:NAMED]
@@ -29,12 +29,14 @@ def answer_text(words: Words) -> str:
         found = found or [
             f"With {words.count(results.model.n)}, a link could exist and still be too weak to show."
         ]
+    if words.unsafe:
+        found.insert(0, "This is what the model says, and it is in doubt.")
     return sentences(*found, *_groups(words), since_sentence(words, results.since) if results.since else None)
 
 
 def how_to_read(words: Words) -> str:
     results, answer = words.results, words.results.answer
-    if results.lead == "accuracy":
+    if results.lead == "accuracy" or words.unsafe:
         return ""
     if answer and answer.randomised:
         cause = f"Since {words.label(answer.variable)} was assigned by lot, this measures cause and effect."
@@ -48,7 +50,13 @@ def how_to_read(words: Words) -> str:
             "they do not prove cause and effect."
         )
     typical = f"Percentages are for a typical {words.row}." if results.model.logged else None
-    return sentences(cause, typical)
+    arms = None
+    if answer and sum(bool(arm.direction) for arm in answer.arms) > 1:
+        arms = (
+            f"Each is set against {words.level(answer.variable, answer.effect.change.reference)}, "
+            "and not against the others."
+        )
+    return sentences(cause, typical, arms)
 
 
 def _accuracy(words: Words, found: Validation) -> Iterator[str]:
@@ -84,6 +92,8 @@ def _accuracy(words: Words, found: Validation) -> Iterator[str]:
 def _groups(words: Words) -> Iterator[str]:
     results = words.results
     answers = {g.label: g.results.answer.effect for g in results.groups if g.results and g.results.answer}
+    if results.by and (failed := [words.level(results.by, g.label) for g in results.groups if not g.results]):
+        yield f"There is no separate figure for {listed(failed, NAMED)}."
     if not results.by or len(answers) < 2:
         return
     label = words.label(results.by)

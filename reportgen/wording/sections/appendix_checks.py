@@ -11,6 +11,7 @@ from reportgen.phrasing.numbers import fixed
 from reportgen.results import Diagnostics, Series
 from reportgen.wording.cells import chance, figure, ratio, whole
 from reportgen.wording.charts.misses import misses_caption, misses_plot
+from reportgen.wording.sections.trust import in_full
 from reportgen.wording.unusual_rows import row_cells, without_table
 from reportgen.wording.words import Words
 
@@ -101,6 +102,8 @@ def _residuals(words: Words, found: Diagnostics) -> Iterator[Figure]:
             if guides
             else "No Cook's distance comes near 0.5."
         )
+    if len(charts) == 1:
+        charts = [misses_plot(words, found.fitted, width="full")]
     yield Figure("The residuals", tuple(charts), sentences(*notes))
 
 
@@ -117,12 +120,8 @@ def _cooks_contour(leverage: Series, rank: int) -> list[Mark]:
 
 def _by_predictor(words: Words, found: Diagnostics) -> Iterator[Figure]:
     panels = [misses_plot(words, each, width="third") for each in found.predictors if each.x or each.band_x]
-    which = (
-        f"the {len(panels)} strongest predictors"
-        if len(panels) < len(words.results.associations)
-        else "each predictor"
-    )
-    for start in range(0, len(panels), 3) if len(panels) > 1 else ():
+    which = "the main predictors" if len(panels) < len(words.results.associations) else "each predictor"
+    for start in range(0, len(panels), 3) if len(words.results.associations) > 1 else ():
         yield Figure(f"Residuals against {which}", tuple(panels[start : start + 3]), continued=bool(start))
 
 
@@ -164,7 +163,7 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
     if rows:
         caption = "* marks an unusual one. None was removed." if unusual else ""
         yield Table("influential rows", f"The most influential {words.rows}", header, rows, caption)
-    if found.without_unusual and words.check("unusual_rows") not in words.reasons:
+    if found.without_unusual and words.check("unusual_rows") not in in_full(words):
         yield without_table(words, found)
 
 

@@ -52,20 +52,20 @@ def section(words: Words) -> Section | None:
             blocks.append(_slopes_table(words, slopes, i))
     if results.over_time and not (results.answer and results.answer.effect.change.together):
         blocks.append(over_time_figure(words, *results.over_time))
-    return Section("effects", f"What goes with {words.outcome}", _title(words), tuple(blocks))
+    return Section("effects", f"What goes with {words.the_outcome}", _title(words), tuple(blocks))
 
 
 def _title(words: Words) -> str:
     shares, clear = words.results.shares, {each.variable for each in words.strongest}
     if not (top := next((share for share in shares if clear & set(share.variables)), None)):
-        return f"No variable clearly goes with {words.outcome}"
+        return f"No variable clearly goes with {words.the_outcome}"
     names = words.labels(top.variables, 3)
     if len(shares) == 1:
-        return f"How {words.outcome} varies with {names}"
+        return f"How {words.outcome_verb('varies', 'vary')} with {names}"
     if top is not shares[0]:
         return f"The clearest link is with {names}"
     return capital(
-        f"{names} {agree(len(top.variables) > 1, 'explains', 'explain')} the most about {words.outcome}"
+        f"{names} {agree(len(top.variables) > 1, 'explains', 'explain')} the most about {words.the_outcome}"
     )
 
 
@@ -108,4 +108,10 @@ def _slopes_table(words: Words, slopes: Slopes, index: int) -> Table:
     )
     title = capital(f"{words.change(slopes.effects[0].change)}, by {by}{words.in_units()}")
     test = f"Test that the slopes are all the same: p-value {chance(slopes.p_value)}."
-    return Table(f"slopes {index + 1}", title, (capital(by), "Amount", "Low", "High", "Percent"), rows, test)
+    return Table(
+        f"slopes {index + 1}",
+        title,
+        (capital(by), "Amount", "Low", "High", "Percent"),
+        rows,
+        test if slopes.p_value >= 0 else "",
+    )

@@ -18,7 +18,7 @@ from reportgen.wording.words import Words
 
 def section(words: Words) -> Section | None:
     ladder, answer = words.results.ladder, words.results.answer
-    if not ladder:
+    if not ladder or (len(words.results.models) == 1 and not (answer and answer.moved)):
         return None
     steps = tuple(text for before, after in pairwise(ladder) if (text := _step(words, before, after)))
     blocks: list[Block] = [

@@ -30,8 +30,6 @@ def section(words: Words) -> Section | None:
         "In a sound model, misses form a level, even band."
     )
     blocks: list[Block] = [Paragraph(opening)]
-    for name in shown:
-        blocks += _pattern(words, name, model.patterns[name])
     title = (
         "The misses show "
         f"{listed([_NAMES[name] if model.patterns[name].detected else 'a slight fan' for name in shown])}"
@@ -49,6 +47,8 @@ def section(words: Words) -> Section | None:
         )
     if rest := tuple(pattern_remark(words, name) for name in PATTERNS if name not in shown):
         blocks.append(Remarks(rest))
+    for name in shown:
+        blocks += _pattern(words, name, model.patterns[name])
     return Section("patterns", "Fan, curve and clusters", title, (*blocks, *_suggestion(words)))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reportgen.document import Block, Cell, Heading, Number, Paragraph, Section, Table, TableRows
 from reportgen.phrasing import numbers as show
+from reportgen.phrasing.associations import tells_apart
 from reportgen.phrasing.grammar import capital, count, listed, sentences
 from reportgen.results import Scenario, Validation
 from reportgen.wording.cells import figure
@@ -133,10 +134,7 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
     if found.split == "time":
         how = f"Each of {found.folds} periods of {column} was predicted from earlier {words.rows} only."
     if held.auc > 0:
-        result = (
-            "Given one yes and one no, "
-            f"the model gives the yes the higher chance {show.percent(held.auc)} of the time (its AUC)."
-        )
+        result = capital(f"{tells_apart(words)} {show.percent(held.auc)} of the time (its AUC).")
     elif held.r2 > 0:
         result = f"The predictions explain {show.percent(held.r2)} of the variation."
     else:

@@ -90,7 +90,7 @@ def _chart_title(amounts: ScaleForm, percentages: ScaleForm) -> str:
     fans = "fan" in amounts.patterns, "fan" in percentages.patterns
     if fans[0] == fans[1]:
         return "Misses vary in size either way" if fans[0] else "Neither shows a fan"
-    return f"Misses are more even in size as {'percentages' if fans[0] else 'amounts'}"
+    return f"Misses are more even as {'percentages' if fans[0] else 'amounts'}"
 
 
 def _measures(words: Words, found: LogVsLevel) -> Table:

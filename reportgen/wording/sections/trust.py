@@ -18,11 +18,8 @@ MOST_ALTERNATIVES = 12
 
 def section(words: Words) -> Section | None:
     results = words.results
-    detailed = [
-        *words.reasons,
-        *(check for check in results.checks if check.spec_lines and check not in words.reasons),
-    ]
-    blocks = [block for check in detailed for block in _in_full(words, check)]
+    detailed = in_full(words)
+    blocks = [block for check in detailed for block in _finding(words, check)]
     if results.answer and len(results.answer.alternatives) > 1:
         blocks.append(_alternatives(words, results.answer))
     if rest := sorted(
@@ -43,7 +40,12 @@ def section(words: Words) -> Section | None:
     )
 
 
-def _in_full(words: Words, check: Check) -> Iterator[Block]:
+def in_full(words: Words) -> list[Check]:
+    """The checks that get a heading of their own."""
+    return [*words.reasons, *(c for c in words.results.checks if c.spec_lines and c not in words.reasons)]
+
+
+def _finding(words: Words, check: Check) -> Iterator[Block]:
     yield Heading(check.title, standing(check))
     yield Paragraph(sentences(check.text, check.advice))
     if check.name == "unusual_rows" and (found := words.results.diagnostics):

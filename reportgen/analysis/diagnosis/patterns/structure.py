@@ -51,7 +51,7 @@ class Structure:
     def __init__(self, candidates: Candidates, start: Remainder) -> None:
         self.candidates, self.start, self.rest = candidates, start, start
         self.taken: list[tuple[Option, Finding]] = []
-        self.clustered_by = candidates.space.plan.errors.clusters
+        self.errors = candidates.space.plan.errors
         self.near: set[PatternName] = set()
 
     @property
@@ -92,8 +92,10 @@ class Structure:
         return step.classical_p < alpha and self._p_value(option) < SLACK * alpha
 
     def _p_value(self, option: Option) -> float:
-        """Whether the clusters themselves differ cannot be tested across clusters."""
-        own = option.candidate.pattern == "clusters" and (option.candidate.variable,) in self.clustered_by
+        """Whether the clusters themselves differ cannot be tested across clusters, nor a bend across the
+        streaks that it makes."""
+        own = option.candidate.pattern == "clusters" and (option.candidate.variable,) in self.errors.clusters
+        own |= bool(self.errors.time) and option.candidate.kind == "bend" and option.step.share > 0.5
         return option.step.p_value_by_row if own else option.step.p_value
 
     def _evidence(self, option: Option) -> float | None:
@@ -146,7 +148,8 @@ class Structure:
         [shifts] = self.candidates.blocks(Candidate("shift", best.candidate.variable))
         within = self.rest.adding(shifts).after.adding(bend.step.added.block)
         shared = within.added.gain < 0.7 * bend.step.added.gain
-        return bend if shared and within.p_value < STILL_REAL else None
+        p_value = within.p_value_by_row if self.errors.time else within.p_value
+        return bend if shared and p_value < STILL_REAL else None
 
     def _take(self, best: Option, options: list[Option]) -> None:
         named = best

@@ -1,0 +1,132 @@
+"""The verdict on synthetic studies whose true answer is known."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import reportgen
+from benchmarks.verdict import kinds
+from benchmarks.verdict.__main__ import draw, outcome
+from benchmarks.verdict.designs import pupils, wages, with_memory
+from tests.samples import check, estimates, homes, prose, run
+
+SEEDS = range(500, 504)
+EVERY_KIND = [make for group in kinds.KINDS.values() for make in group]
+
+
+def by_name(make):
+    return make.__name__
+
+
+def analyze(known, **keys):
+    return reportgen.analyze(known.spec | keys, known.data)
+
+
+@pytest.mark.parametrize("make", kinds.KINDS["sound"], ids=by_name)
+def test_a_sound_study_is_solid(make):
+    found = pd.DataFrame(outcome(draw(make, seed)) for seed in SEEDS)
+    assert (found.solid.sum() >= 3, found.unsafe.sum()) == (True, 0)
+
+
+@pytest.mark.parametrize("make", kinds.KINDS["linked"], ids=by_name)
+def test_linked_rows_get_a_wider_range_and_are_named(make):
+    known = draw(make, 500)
+    results, plain = analyze(known), analyze(known, errors="robust")
+    assert results.answer.effect.margin > 1.15 * plain.answer.effect.margin
+    assert re.search(known.cause, prose(results, "answer"))
+    assert "linked_rows" in [reason.code for reason in plain.verdict.reasons]
+
+
+@pytest.mark.parametrize("make", kinds.KINDS["broken"], ids=by_name)
+def test_a_broken_study_is_unsafe_and_its_cause_is_named(make):
+    found = pd.DataFrame(outcome(draw(make, seed)) for seed in SEEDS)
+    assert min(found.unsafe.sum(), found.named.sum()) >= 3
+
+
+@pytest.mark.parametrize("make", EVERY_KIND, ids=by_name)
+def test_no_verdict_depends_on_units_or_row_order(make):
+    known = draw(make, 0)
+    first, name = analyze(known), known.formula.split()[0]
+    factor = 1 if "family" in known.keys or make is kinds.negative_code_in_the_outcome else 2.54
+    known.data = known.data.assign(**{name: known.data[name] * factor}).sample(frac=1, random_state=1)
+    second = analyze(known)
+    assert [r.code for r in second.verdict.reasons] == [r.code for r in first.verdict.reasons]
+    assert (second.verdict.grade, second.answer.ci_low) == (
+        first.verdict.grade,
+        approx(factor * first.answer.ci_low),
+    )
+
+
+@pytest.mark.parametrize("make", EVERY_KIND, ids=by_name)
+@pytest.mark.parametrize("focus", [True, False])
+def test_no_page_contradicts_its_verdict(make, focus):
+    results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
+    text, headline, grade = prose(results), prose(results, "answer").splitlines()[0], results.verdict.grade
+    reassures = re.search(r"Nothing we tried|Solid|Plan on|Use the range|leaves the answer standing", text)
+    alarms = re.search(r"Do not rely|Make no decision|not reliable|in doubt|■", text)
+    assert bool(alarms) == (grade == "unsafe")
+    assert not (reassures and alarms)
+    assert ("Nothing we tried" in text) == (grade == "solid")
+    assert bool(results.verdict.reasons) == (grade != "solid")
+    assert grade != "solid" or "▲" not in text
+    assert grade != "unsafe" or re.search(r"^No reliable|seems to|^No link shows", headline)
+
+
+def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
+    known = draw(kinds.code_in_the_focus, 0)
+    results, clean = analyze(known), known.data[known.data.training != 99]
+    found = check(results, "unusual_rows")
+    assert found.cured.effect.estimate == approx(estimates(run(known.formula, clean))["training"])
+    assert all(
+        known.data.training[row.row - 1] == 99 for row in results.diagnostics.influential if row.unusual
+    )
+    assert not results.model.patterns["curve"].detected
+    assert re.search(r"What to do next\n+- Check these rows", prose(results, "answer"))
+
+
+def test_one_row_that_makes_the_whole_slope():
+    data = homes().assign(pool=lambda d: (d.index == 7) * 30.0)
+    assert run("price ~ pool + area", data, focus="pool").verdict.grade == "unsafe"
+
+
+def test_a_column_that_is_ignored_or_held_constant_settles_the_verdict():
+    known = draw(kinds.reversal_by_group, 0)
+    assert analyze(known).verdict.reasons[0].variable == "team"
+    assert analyze(known, formula=f"{known.formula} + team").verdict.grade == "solid"
+    assert "team" not in prose(analyze(known, ignore=["team"]))
+    assert analyze(known, randomised=True).verdict.grade != "unsafe"
+
+
+def test_a_slight_fan_is_not_called_even():
+    data = homes(8000).assign(
+        price=lambda d: d.price + (d.area - 600) / 190 * np.random.default_rng(1).normal(size=8000)
+    )
+    results = run("price ~ area + rooms + zone", data, focus="rooms")
+    assert (results.verdict.grade, results.model.patterns["fan"].slight) == ("solid", True)
+    assert "Slightly uneven" in repr(results)
+    assert "even in size" not in prose(results)
+
+
+def test_streaks_are_found_past_the_sample():
+    rng, n = np.random.default_rng(0), 300_000
+    data = pd.DataFrame({"t": np.arange(n), "x": with_memory(rng, n, 0.8)})
+    data["y"] = data.x + with_memory(rng, n, 0.8)
+    # For two AR(1) series, the variance grows by (1 + 0.8²) / (1 - 0.8²).
+    assert check(run("y ~ x", data, focus="x"), "linked_rows").figures["widening"] == approx(
+        (1.64 / 0.36) ** 0.5, rel=0.12
+    )
+
+
+def test_subjects_are_found_past_the_sample_under_any_number_of_codes():
+    known = pupils(np.random.default_rng(0), 60_000, 3, 0.7)
+    known.data["unit"] = "c" + known.data.unit.astype(str)
+    assert check(analyze(known), "linked_rows").variable == "unit"
+
+
+def test_a_rare_gross_error_is_found_past_the_sample():
+    known = wages(np.random.default_rng(0), 200_000)
+    known.data.loc[[5, 150_000], "training"] = 99_999
+    assert analyze(known).verdict.grade == "unsafe"

@@ -1,0 +1,91 @@
+"""Figures that a plausible shortcut gets wrong."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import reportgen
+from tests.samples import check, homes, prose, run
+
+
+def test_no_step_leaves_the_data():
+    k = np.tile([1.0, 2, 3], 200)
+    data = pd.DataFrame(
+        {
+            "k": k,
+            "y": np.select([k == 1, k == 2], [0, 10], 0.3) + np.random.default_rng(0).normal(0, 0.1, 600),
+        }
+    )
+    assert run("y ~ k + I(k^2)", data, focus="k").answer.estimate == approx(0.15, abs=0.02)
+
+
+def test_the_amount_of_a_log_log_model_is_the_mean_difference_in_predictions():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.lognormal(3, 1.2, 400)})
+    data["y"] = 2 * data.x**0.7 * rng.lognormal(0, 0.1, 400)
+    effect = run("log(y) ~ log(x)", data, focus="x", variables={"x": {"step": 5}}).answer.effect
+    inside = data.x[data.x + 5 <= data.x.max()]
+    assert effect.amount.estimate == approx(np.mean(2 * (inside + 5) ** 0.7 - 2 * inside**0.7), rel=0.03)
+
+
+def test_groups_with_one_mean_and_unlike_spreads_are_predicted_alike():
+    rng, spread = np.random.default_rng(0), np.repeat([0.2, 0.9], 6000)
+    data = pd.DataFrame(
+        {"g": np.repeat(["calm", "wild"], 6000), "y": 1000 * rng.lognormal(-(spread**2) / 2, spread)}
+    )
+    found = reportgen.predict({"formula": "log(y) ~ g"}, pd.DataFrame({"g": ["calm", "wild"]}), data)
+    assert list(found.prediction) == approx(list(data.groupby("g").y.mean()), rel=0.01)
+    results = run("log(y) ~ g", data, focus="g")
+    assert "typical" in prose(results, "answer")
+    assert results.verdict.grade != "solid"
+
+
+@pytest.mark.parametrize("transform", ["log1p", "sqrt"])
+def test_a_transformed_outcome_is_turned_back(transform):
+    data = homes(2000)
+    found = reportgen.predict(
+        {"formula": f"{transform}(price) ~ zone"}, pd.DataFrame({"zone": ["south"]}), data
+    )
+    assert found.prediction[0] == approx(data.price[data.zone == "south"].mean(), rel=0.01)
+
+
+def test_an_outcome_logged_beforehand_is_not_logged_again_or_explained_by_itself():
+    results = run("lprice ~ area", homes().assign(lprice=lambda d: np.log(d.price)), focus="area")
+    assert results.model.log_vs_level.recommendation is None
+    assert not any("+ price" in each.formula for each in results.answer.alternatives)
+
+
+def test_slopes_clustered_by_their_own_groups_are_not_said_to_differ():
+    def differs(seed):
+        data = homes(300, seed).assign(g=lambda d: d.index % 6)
+        return (
+            run("price ~ area * C(g)", data, focus="area", errors={"cluster": "g"})
+            .associations[0]
+            .slopes[0]
+            .clear
+        )
+
+    assert sum(map(differs, range(10))) <= 1
+
+
+def test_two_variables_with_one_label_keep_their_own_figures():
+    labels = {name: {"label": "size"} for name in ("area", "rooms")}
+    results = run(None, models=["price ~ area", "price ~ area + rooms"], variables=labels)
+    assert list(results.tables["fit"].iloc[1:3, 2]) == [
+        row.estimate for row in results.model.coefficients[1:]
+    ]
+
+
+def test_the_log_of_a_year():
+    data = homes().assign(year=lambda d: 1950 + d.index % 70, cost=lambda d: d.price * 1.03 ** (d.index % 70))
+    assert "higher cost" in prose(run("log(cost) ~ log(year)", data, focus="year"), "answer")
+
+
+def test_a_group_with_no_events_or_far_from_the_rest_is_no_disguise():
+    data = homes().assign(
+        price=lambda d: d.price + 900 * (d.zone == "south"), sold=lambda d: (d.index % 3 > 0) * 1
+    )
+    assert check(run("price ~ area + I(zone == 'south')", data), "disguise") is None
+    data["new"] = np.where((data.sold == 0) & (data.index < 20), "yes", "no")
+    assert check(run("sold ~ area + new", data), "disguise") is None
