@@ -7,7 +7,7 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from benchmarks.diagnosis import faulty, ranges, scales, sound
+from benchmarks.diagnosis import families, faulty, ranges, scales, sound
 from benchmarks.diagnosis.verdicts import draw, study_of, textbook
 
 
@@ -58,7 +58,18 @@ def coverage(sizes: list[int], seeds: range) -> pd.DataFrame:
     return pd.DataFrame(found).T
 
 
+def generalised(sizes: list[int], seeds: range) -> pd.DataFrame:
+    """For logistic and Poisson models, the share of cases."""
+    found = {
+        (kind, n): pd.DataFrame(families.outcomes(kind, n, seed) for seed in seeds).mean()
+        for kind in families.KINDS
+        for n in sizes
+    }
+    return pd.DataFrame(found).T
+
+
 PARTS = {
+    "families": (generalised, [200, 2_000]),
     "patterns": (patterns, [30, 100, 300, 2_000]),
     "scale": (scale, [100, 1_000]),
     "ranges": (coverage, [150, 600, 3_000]),

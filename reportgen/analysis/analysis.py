@@ -55,5 +55,5 @@ class Analysis:
         say = self.say
         return (
             f"{self.figure(refit.after)} goes from {say.size(refit.before)} to "
-            f"{say.sized(refit.after)}{say.on_sample}"
+            f"{say.size(refit.after)} (range {say.span(refit.after, unit=False)}){say.on_sample}"
         )

@@ -98,7 +98,8 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance) -> Re
     )
     checks = run_checks(analysis)
     alternatives = _alternatives(analysis, checks)
-    judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1)
+    unclear = analysis.asks_one_thing and not any(effect.direction for effect in answers)
+    judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1, unclear=unclear)
     rungs = ladder(study, answers[0].change if plan.focus else None)
     focus = next((each for each in found if plan.focus and each.variable == answers[0].change.variable), None)
     answered = answer(study, focus, rungs, alternatives, judged) if focus else None

@@ -8,7 +8,7 @@ from reportgen.results import Check, Pattern, PatternName, Reason, Verdict
 
 
 def verdict(
-    checks: Sequence[Check], patterns: Mapping[PatternName, Pattern], lead: str, refits: int
+    checks: Sequence[Check], patterns: Mapping[PatternName, Pattern], lead: str, refits: int, unclear: bool
 ) -> Verdict:
     problems = [check for check in checks if check.status == "problem"]
     limits = [check for check in checks if check.limits_answer and check.status != "problem"]
@@ -23,6 +23,8 @@ def verdict(
         count = "one limit" if len(limits) == 1 else "these limits"
         return Verdict("care", f"You can use {what}, within {count}.", reasons, harmful)
     tried = f" We refitted it in {refits} other ways." if refits > 1 and lead == "answer" else ""
+    if unclear:  # so that "solid" is not read as "there is no difference"
+        what, tried = "the range", " It leaves open which way the difference runs."
     return Verdict("solid", f"Nothing we tried moves {what} enough to matter.{tried}", reasons)
 
 

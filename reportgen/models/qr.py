@@ -32,7 +32,7 @@ def merge_triangles(triangles: Iterable[np.ndarray]) -> np.ndarray:
     merged = next(pieces := iter(triangles))
     for piece in pieces:
         width = len(piece)
-        merged = np.triu(linalg.lapack.dtpqrt(width, min(width, 32), merged, piece)[0])
+        merged = linalg.lapack.dtpqrt(width, min(width, 32), merged, piece)[0]
     return merged
 
 

@@ -147,11 +147,11 @@ class SampleFit:
         target = linear + residual / roots - offset
         centre = np.average(target, weights=roots**2 * train) if self.formula.has_intercept else 0.0
         others = basis[~train]
-        sizes, axes = np.linalg.eigh(np.eye(self.model.rank) - others.T @ others)
-        # A level that only the other rows have gets no coefficient; they are then predicted at the mean.
-        axes, sizes = axes[:, sizes > 1e-9], sizes[sizes > 1e-9]
+        # The trace of ridge gives no coefficient to a level that only the other rows have, which are then
+        # predicted at the mean.
+        products = np.eye(self.model.rank) * (1 + 1e-10) - others.T @ others
         along = ((target - centre) * roots * train) @ basis
-        return offset + centre + basis @ (axes @ (along @ axes / sizes)) / roots
+        return offset + centre + basis @ np.linalg.solve(products, along) / roots
 
     def _design_is_fixed(self) -> bool:
         """Knots move with the rows.

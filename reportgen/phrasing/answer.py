@@ -36,7 +36,12 @@ def answer_sentences(say: Phrases, answer: Answer, focus: Association, absorbed:
                 "with nothing else held constant."
             )
         ]
-    found += [_elasticity(say, answer), _both_levels(say, answer), _in_amounts(say, answer)]
+    found += [
+        _rivals(say, answer),
+        _elasticity(say, answer),
+        _both_levels(say, answer),
+        _in_amounts(say, answer),
+    ]
     if effect.change.together and focus.effects:
         found.append(f"Of that, {say.size(focus.effects[0])} comes in the first period.")
     found += [varies_sentence(say, slopes) for slopes in focus.slopes[:2] if slopes.clear]
@@ -114,7 +119,25 @@ def _what_moved_it(say: Phrases, answer: Answer) -> str:
     if not answer.movers:
         return ""
     verb = agree(len(answer.movers) > 1, "accounts", "account")
-    return capital(f"{say.labels(answer.movers)} {verb} for most of the change.")
+    return capital(f"{say.labels(answer.movers)} {verb} for most of the gap between those two figures.")
+
+
+def _rivals(say: Phrases, answer: Answer) -> str:
+    if not (effect := answer.rivals) or len(answer.arms) > MOST_ARMS:
+        return ""
+    first, second = (
+        say.level(answer.variable, each) for each in (effect.change.level, effect.change.reference)
+    )
+    if not effect.direction:
+        return f"Between {first} and {second} there is no clear difference."
+    return (
+        f"Set against {second}, {first} is clearly {say.way(effect.direction, counted=False)}: "
+        f"{say.sized(effect)}."
+    )
+
+
+def revenue_name(say: Phrases, answer: Answer) -> str:
+    return f"revenue ({say.label(answer.variable)} times {say.outcome})"
 
 
 def _elasticity(say: Phrases, answer: Answer) -> str:
@@ -124,7 +147,7 @@ def _elasticity(say: Phrases, answer: Answer) -> str:
     text = f"That is an elasticity of {show.within(elasticity.estimate, elasticity).lstrip('+')}{at}"
     if not (revenue := answer.revenue):
         return f"{text}."
-    return f"{text}, so {say.label(answer.variable)} times {say.outcome} {revenue_phrase(revenue)}."
+    return f"{text}, so {revenue_name(say, answer)} {revenue_phrase(revenue)}."
 
 
 def revenue_phrase(revenue: Range) -> str:
@@ -149,7 +172,7 @@ def _both_levels(say: Phrases, answer: Answer) -> str:
     start, end = (
         show.level(value, say.measured) for value in (effect.base, effect.base + effect.amount.estimate)
     )
-    return f"On average, that is {end} against {start}." if start != end else ""
+    return f"On average, that is about {end} against {start}." if start != end else ""
 
 
 def _in_amounts(say: Phrases, answer: Answer) -> str:
@@ -160,4 +183,4 @@ def _in_amounts(say: Phrases, answer: Answer) -> str:
         or answer.revenue
     ):
         return ""
-    return f"For an average {say.row}, that percentage is about {say.unsigned(effect, False)}."
+    return f"For an average {say.row}, that means about {say.difference(effect, False)}."

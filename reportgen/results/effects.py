@@ -179,6 +179,7 @@ class Answer:
     moved: bool  # from `alone`, by enough to matter
     movers: tuple[str, ...]  # the few variables that account for most of that
     comparisons: tuple[Comparison, ...] = ()
+    rivals: Effect | None = None  # of a few levels, the surest against its closest rival
     randomised: bool = False
     assigned: tuple[Arm, ...] = ()
     balance: tuple[Balance, ...] = ()

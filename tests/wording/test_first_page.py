@@ -87,7 +87,7 @@ def test_a_price_says_what_becomes_of_takings(elasticity, takings):
     data = pd.DataFrame({"price": rng.uniform(2, 6, 300)})
     data["units"] = 900 * data.price**elasticity * rng.lognormal(0, 0.1, 300)
     results = run("log(units) ~ log(price)", data, focus="price")
-    assert f"price times units {takings}" in headline(results)
+    assert f"revenue {takings}" in headline(results)
     assert results.answer.elasticity.estimate == approx(estimates(results)["log(price)"])
 
 

@@ -41,7 +41,8 @@ def check(analysis: Analysis) -> Check | None:
         )
     if share > LITTLE:
         return None
-    finding = f"the two groups barely overlap in {label}"
+    groups = " and ".join(say.level(change.variable, level) for level in (change.level, change.reference))
+    finding = f"the two groups ({groups}) barely overlap in {label}"
     return Check(
         name="comparable",
         title=capital(finding),

@@ -21,7 +21,7 @@ def check(analysis: Analysis) -> Check | None:
         return None
     say = analysis.say
     both = f"{say.label(refit.after.change.variable)} and {say.outcome}"
-    finding = f"{both} both {'drift' if changes else 'follow a trend'} over {say.label(refit.variable)}"
+    finding = f"{both} both {'drift' if changes else 'follow a trend'} over time"
     return Check(
         name="drift",
         title=capital(finding),

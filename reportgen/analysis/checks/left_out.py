@@ -35,9 +35,9 @@ def check(analysis: Analysis) -> Check | None:
         twin = measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
         doubt = f"But {label} may be just another measure of {twin}." if twin and harm == "care" else None
         advice = (
-            f"Decide whether to compare {say.rows} that are alike in {label}. Do, "
-            f"unless it is a result of {focus} "
-            f"or of {say.event}; then tell the analyst to hold it constant, or to ignore it."
+            f"Ask the analyst to hold {label} constant, and go by that figure. "
+            f"The exception is if {label} is "
+            f"itself a result of {focus} or of {say.event}: then it should be ignored."
         )
         cure["spec_lines"] += (
             f"\n# or, to leave it out on purpose:\nignore: [{as_yaml(str(refit.variable), True)}]"

@@ -35,7 +35,7 @@ def check(analysis: Analysis) -> Check | None:
             text=text,
             variable=link.column,
             figures=figures,
-            featured=True,
+            featured=not analysis.study.formula.absorbed or not math.isnan(link.widening),
         )
     return Check(
         name="linked_rows",
@@ -64,7 +64,7 @@ def _finding(analysis: Analysis, link: Link) -> str:
     if link.kind == "copies":
         return f"many {say.rows} are copies of each other, about {number(link.figure, 2)} of each"
     if link.kind == "streaks":
-        return f"the misses run in streaks over {say.label(link.column)}"
+        return "the misses run in streaks over time"
     return f"{say.rows} with the same {say.label(link.column)} are alike"
 
 

@@ -43,7 +43,11 @@ def check(analysis: Analysis) -> Check | None:
         title=capital(finding),
         text=f"{cause} {without}" if cause else without,
         advice=f"Check {these} for errors before any refit{which}."
-        + ("" if found.harm == "unsafe" or cause else " If all is right, plan on both figures."),
+        + (
+            ""
+            if found.harm == "unsafe" or cause
+            else " If all is right, allow for anything between the two figures."
+        ),
         caveat=finding if found.harm == "unsafe" else None,
         variable=suspects.column if suspects else None,
         cured=found.refit.alternative(matters=found.harm != "none") if found.refit else None,

@@ -53,23 +53,27 @@ class _Pass:
         rows = part.rows.only(
             [*columns_read([model.design], model.weights), *(c.column for c in self.candidates)]
         )
-        pulls = np.vstack(list(over_blocks(rows, model.rank, self._pulls)))
-        squares = pulls * pulls
-        values = np.hstack([np.ones((len(rows), 1)), pulls, squares])
+        values = (
+            np.vstack(list(over_blocks(rows, model.rank, self._values)))
+            if self.candidates
+            else np.zeros((1, 3))
+        )
         groups = [GroupSums.of(_keys(rows, candidate), values) for candidate in self.candidates]
+        squares = values[:, 1 + values.shape[1] // 2 :]
         alike = rows.keys(sorted(model.formula.inputs))
         kept = np.flatnonzero(alike < self.share * 2.0**64)[: 2 * COMPARED]
         pairs = np.column_stack([alike[kept], rows.take(kept).keys(model.formula.outcome.names())])
         return _Sums(groups, np.einsum("ij,ij->j", squares, squares), pairs)
 
-    def _pulls(self, rows: Rows) -> np.ndarray:
-        """Each row's miss, and its pull on each main effect."""
+    def _values(self, rows: Rows) -> np.ndarray:
+        """For each row: 1, its miss and its pull on each main effect, and then their squares."""
         working, counts = self.model.working(rows), self.model.weights.counts(rows)
         pulls = (
             np.column_stack([working.roots, working.basis @ self.directions.T]) * working.residual[:, None]
         )
         scale = self.model.mean_square**0.5  # so that no fourth power overflows
-        return pulls / scale if counts is None else pulls * counts[:, None] / scale
+        pulls = pulls / scale if counts is None else pulls * counts[:, None] / scale
+        return np.hstack([np.ones((len(rows), 1)), pulls, pulls * pulls])
 
 
 def _keys(rows: Rows, candidate: Candidate) -> np.ndarray:

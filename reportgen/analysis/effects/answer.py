@@ -59,6 +59,7 @@ def answer(
         moved=moved,
         movers=movers(rungs, whole, change.variable) if moved else (),
         alternatives=tuple(alternatives),
+        rivals=_rivals(study, effect, arms),
         randomised=study.plan.spec.randomised,
         assigned=arms_assigned(study, focus.effects) if by_level else (),
         balance=balance(study, focus.effects) if by_level else (),
@@ -75,6 +76,15 @@ def answer(
         found,
         text=sentences(*answer_sentences(study.phrases, found, focus, study.formula.absorbed), *warning),
     )
+
+
+def _rivals(study: Study, surest: Effect, arms: Sequence[Effect]) -> Effect | None:
+    """Whoever must pick one level needs more than each against the reference."""
+    others = [arm for arm in arms if arm.change != surest.change and arm.estimate * surest.direction > 0]
+    if not others:
+        return None
+    rival = max(others, key=lambda arm: abs(arm.estimate))
+    return effect_of(study.reported, replace(surest.change, reference=rival.change.level))
 
 
 def _per_unit(study: Study, effect: Effect) -> dict[str, float]:

@@ -75,7 +75,7 @@ def before_and_after_figure(words: Words, answer: Answer, height: float) -> Figu
         grown = ours.y[0] * theirs.y[1] / theirs.y[0] if words.in_percent and theirs.y[0] else None
         otherwise = grown or ours.y[0] + theirs.y[1] - theirs.y[0]
         marks += [Mark("dots", each.x, each.y, series=i) for i, each in enumerate((ours, theirs))]
-        marks.append(Mark("guide", ours.x, (ours.y[0], otherwise), label="Had it moved like the other"))
+        marks.append(Mark("guide", ours.x, (ours.y[0], otherwise), label="Expected with no change"))
         x = Axis(names=("Before", "After"))
         title, caption = (
             "The two groups, before and after",
@@ -88,7 +88,10 @@ def before_and_after_figure(words: Words, answer: Answer, height: float) -> Figu
 
 def within_groups_plot(words: Words, answer: Answer, height: float) -> Plot:
     (everyone, *groups), change = answer.within_groups, answer.effect.change
-    marks = [Mark("line", each.x, each.y, series=i, label=each.name) for i, each in enumerate(groups)]
+    # The third colour is black and dotted, like the line for all together.
+    marks = [
+        Mark("line", each.x, each.y, series=i + (i > 1), label=each.name) for i, each in enumerate(groups)
+    ]
     x = axis_for(words.variables[answer.variable])
     if change.kind == "level":
         x = Axis(

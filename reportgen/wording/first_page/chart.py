@@ -39,7 +39,7 @@ def chart(words: Words, height: float) -> Figure | None:
     if results.over_time and found[1][0].change.together:
         return over_time_figure(words, *results.over_time, height)
     if answer and len(results.models) > 1 and sum(bool(rung.effect) for rung in results.ladder) > 1:
-        return _ladder(words, answer, most, height)
+        return _ladder(words, most, height)
     if results.relation:
         return relation_figure(words, *results.relation, height)
     return _other_ways(words, found[1][0], most, height)
@@ -93,7 +93,7 @@ def _doubt(words: Words, answer: Answer, height: float) -> Figure | None:
         groups = within_groups_plot(words, answer, height)
         caption = (
             f"The lines join plain averages: of all the {words.rows}, "
-            f"and within groups of {words.label(check.variable)}."
+            f"and within the main groups of {words.label(check.variable)}."
         )
         return Figure(check.title, (groups, replace(bars, width="half")), caption)
     if check.name == "drift" and results.over_time:
@@ -119,7 +119,7 @@ def _arms(words: Words, effects: tuple[Effect, ...], most: int, height: float) -
     return Figure(title, (effect_bars(words, rows, height=height),), sentences(bars_caption(words), some))
 
 
-def _ladder(words: Words, answer: Answer, most: int, height: float) -> Figure:
+def _ladder(words: Words, most: int, height: float) -> Figure:
     rungs = [rung for rung in words.results.ladder if rung.effect]
     if len(rungs) > most:  # the section on the ladder lists them all
         rungs = [
@@ -128,9 +128,12 @@ def _ladder(words: Words, answer: Answer, most: int, height: float) -> Figure:
             if i < most // 2 or i > len(rungs) - most // 2 or rung.reported
         ]
     rows = [(_rung_label(words, rung), rung.effect) for rung in rungs if rung.effect]
-    verb = "changes" if answer.moved or any(rung.moved for rung in rungs) else "holds steady"
     strong = next((i for i, rung in enumerate(rungs) if rung.reported), None)
-    title = f"The figure {verb} as more is held constant"
+    title = (
+        "How the figure settles: each model holds more constant"
+        if all(rung.test for rung in rungs[1:])
+        else "The figure in each model"
+    )
     return Figure(title, (effect_bars(words, rows, strong=strong, height=height),), bars_caption(words))
 
 

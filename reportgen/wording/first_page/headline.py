@@ -90,6 +90,8 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
             "and no single figure sums it up"
         )
     if answer and answer.randomised:
+        if words.yes_or_no and effect.direction:
+            size = f", from {show.percent(effect.base)} to {show.percent(effect.base + effect.estimate)}"
         return f"{words.change(change)} {caused(words, effect)}{size}"
     alike = answer and (answer.held_constant or words.results.model.absorbed)
     text = (
@@ -97,8 +99,7 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
         f"{words.difference(effect)}"
     )
     if answer and answer.revenue and effect.direction:
-        times = f"{words.label(change.variable)} times {words.outcome}"
-        return f"{text}, so {times} {revenue_phrase(answer.revenue).partition(' (')[0]}"
+        return f"{text}, so revenue {revenue_phrase(answer.revenue).partition(' (')[0]}"
     return f"{text}{' on average' if association.slopes else ''}{size}"
 
 
@@ -128,7 +129,7 @@ def _arms(words: Words, association: Association, effects: tuple[Effect, ...]) -
         for e in clear
     ]
     return f"compared with {reference}, {words.outcome_verb('is', 'are')} {listed(parts)}" + (
-        ", and no other differs clearly" if unclear else ""
+        "; the rest are unproven" if unclear else ""
     )
 
 

@@ -22,7 +22,7 @@ def health_strip(words: Words) -> HealthStrip:
         _fit(words),
     )
     harmless = (
-        " (◆ leaves the answer standing)"
+        " (◆ is worth knowing, and does not change the verdict)"
         if any(cell.status == "noted" for cell in cells) and not words.unsafe
         else ""
     )
@@ -47,7 +47,7 @@ def _pattern(words: Words, name: PatternName) -> HealthCell:
     elif not pattern.judged:
         finding, note = "Too few to tell", ""
     else:
-        finding, note = "None shows" if words.results.model.n < FEW_ROWS else _NONE[name], ""
+        finding, note = "None seen" if words.results.model.n < FEW_ROWS else _NONE[name], ""
     return HealthCell(title, status, finding, note, "" if picture else show.NONE, picture)
 
 
@@ -82,7 +82,7 @@ def _log_or_level(words: Words) -> HealthCell:
         )
     check = words.check("other_models")
     status = standing(check) if check and (not check.cured or check.cured.kind == "scale") else "noted"
-    note = "as percentages" if used == "level" else "as amounts"
+    note = f"than the {used} used here"
     return HealthCell(
         "Log or level", status, f"{found.recommendation.capitalize()} fits better", note, used.capitalize()
     )
@@ -117,5 +117,5 @@ def _fit(words: Words) -> HealthCell:
         measure, miss = show.usual_miss(found.held_out, words.measured)
         note = f"{measure} miss {show.gap(miss, words.measured, unit=False)}"
     return HealthCell(
-        name, status, "Beats a guess" if status == "fine" else "Predicts poorly", within or note, figure
+        name, status, "Beats a guess" if status == "fine" else "Weak on single cases", within or note, figure
     )

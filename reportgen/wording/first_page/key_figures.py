@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from reportgen.document import KeyFigure, KeyFigures
 from reportgen.phrasing import numbers as show
+from reportgen.phrasing.answer import revenue_name
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Effect
 from reportgen.wording.first_page.headline import subject
@@ -24,7 +25,7 @@ def key_figures(words: Words) -> KeyFigures:
         figures = _in_doubt(words, figures[0], found[1] if found else ())
     mean = show.level(results.outcome.mean, results.outcome)
     rows = KeyFigure(
-        f"{capital(words.rows)} used", f"{results.model.n:,}", f"average {words.outcome}: {mean}"
+        f"{capital(words.rows)} analysed", f"{results.model.n:,}", f"average {words.outcome}: {mean}"
     )
     short = [replace(each, value=each.value.replace("percentage points", "points")) for each in figures]
     return KeyFigures((*short, rows)[:FIGURES])
@@ -57,7 +58,7 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
         if words.results.lead == "ranking" and words.strongest:
             yield _effect(words, words.strongest[0].lead)
         return
-    effects = found[1]
+    effects = tuple(sorted(found[1], key=lambda each: (not each.direction, -abs(each.estimate))))
     if len(effects) > FIGURES:
         ordered = sorted(
             [each for each in effects if each.direction] or effects, key=lambda each: each.estimate
@@ -70,12 +71,14 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
             for end in (revenue.estimate, revenue.low, revenue.high)
         )
         note = f"{words.range_name if revenue.direction else 'no clear change'}: {low} to {high}"
-        yield KeyFigure(capital(f"{words.label(answer.variable)} times {words.outcome}"), size, note)
+        yield KeyFigure(capital(revenue_name(words, answer)), size, note)
     if answer and answer.randomised and effects[0].change.kind == "level" and not words.in_percent:
         reference = capital(words.level(answer.variable, effects[0].change.reference))
         yield KeyFigure(reference, show.level(effects[0].base, words.measured), f"average {words.outcome}")
     elif answer and answer.alone and answer.moved and len(effects) == 1:
-        yield KeyFigure("At face value", words.size(answer.alone), "with nothing held constant")
+        yield KeyFigure(
+            "At face value", words.size(answer.alone), "with nothing held constant", doubtful=True
+        )
 
 
 def _accuracy(words: Words) -> Iterator[KeyFigure]:
@@ -84,7 +87,7 @@ def _accuracy(words: Words) -> Iterator[KeyFigure]:
         return
     held = found.held_out
     if held.auc > 0:
-        yield KeyFigure("Tells yes from no", show.percent(held.auc), "of the time; a guess manages 50%")
+        yield KeyFigure("Pairs ranked rightly", show.percent(held.auc), "a guess manages 50%")
         return
     (measure, miss), (_, guess) = (show.usual_miss(each, words.measured) for each in (held, found.guessing))
     explained = KeyFigure(

@@ -20,7 +20,7 @@ def next_steps(words: Words) -> list[str]:
     ]
     if words.unsafe:
         return (
-            [*mend[: STEPS - 1], "Make no decision on these figures until then."]
+            [*mend[: STEPS - 1], "Until then, make no decision on the figures as fitted."]
             if mend
             else ["Ask the analyst to build the report again."]
         )
@@ -43,17 +43,15 @@ def _how_to_use(words: Words) -> str:
     if not found:
         if not words.strongest:
             return "Read nothing into any single figure here, since none stands clear of chance."
-        return "Look first at the variables that explain most, and test a change before counting on it."
+        return "Look first at the variables that explain most, but do not take them for proven causes."
     effects = found[1]
-    span = f"the range, {words.span(effects[0])}," if len(effects) == 1 else "each range,"
+    span = f"the range, {words.span(effects[0])}," if len(effects) == 1 else "the ranges"
     if not any(effect.direction for effect in effects):
-        return f"Do not count on a difference, and do not rule out any within {span.removesuffix(',')}."
+        anywhere = f"anywhere from {words.span(effects[0])}" if len(effects) == 1 else "anywhere in its range"
+        return f"Do not count on a difference, or on there being none: the true figure could be {anywhere}."
     if answer and (answer.randomised or answer.effect.change.partner):
-        return f"Plan on {span} and not on the single estimate."
-    return (
-        f"Use {span.removesuffix(',') if len(effects) > 1 else span} to compare {words.rows}; "
-        "to learn what a change would do, test it."
-    )
+        return f"Plan on {span} and not on a single estimate."
+    return f"Use {span} to compare {words.rows}. A deliberate change might do more or less than that."
 
 
 def _improvements(words: Words) -> Iterator[str]:

@@ -50,13 +50,7 @@ def how_to_read(words: Words) -> str:
             "they do not prove cause and effect."
         )
     typical = f"Percentages are for a typical {words.row}." if results.model.logged else None
-    arms = None
-    if answer and sum(bool(arm.direction) for arm in answer.arms) > 1:
-        arms = (
-            f"Each is set against {words.level(answer.variable, answer.effect.change.reference)}, "
-            "and not against the others."
-        )
-    return sentences(cause, typical, arms)
+    return sentences(cause, typical)
 
 
 def _accuracy(words: Words, found: Validation) -> Iterator[str]:
@@ -86,14 +80,14 @@ def _accuracy(words: Words, found: Validation) -> Iterator[str]:
         for s in words.results.scenarios[:NAMED]
     ]
     if expected:
-        yield f"It expects {listed(expected)}."
+        yield f"It puts {words.the_outcome} at {listed(expected)}."
 
 
 def _groups(words: Words) -> Iterator[str]:
     results = words.results
     answers = {g.label: g.results.answer.effect for g in results.groups if g.results and g.results.answer}
     if results.by and (failed := [words.level(results.by, g.label) for g in results.groups if not g.results]):
-        yield f"There is no separate figure for {listed(failed, NAMED)}."
+        yield f"The model could not be fitted to {listed(failed, NAMED)} alone."
     if not results.by or len(answers) < 2:
         return
     label = words.label(results.by)

@@ -1,6 +1,6 @@
 """The Dask engine on up to 100 million synthetic rows, with each worker held to one core and 2 GB (Linux).
 
-python benchmarks/cluster.py [MILLIONS]
+python -m benchmarks.speed.cluster [MILLIONS]
 """
 
 import json
@@ -12,7 +12,9 @@ from pathlib import Path
 
 import psutil
 from distributed import Client, LocalCluster
-from measure import FORMULA, REPORTGEN, PeakMemory, once, rentals, row
+
+from benchmarks.speed.measure import REPORTGEN, PeakMemory, once, row
+from benchmarks.speed.tables import FORMULA, rentals
 
 
 def write_million(path):

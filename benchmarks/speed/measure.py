@@ -1,7 +1,7 @@
-"""What the speed benchmarks share: the peers' folder, their synthetic table, and a timed command."""
+"""What the speed benchmarks share: a spec, a table and a timed command."""
 
+import json
 import os
-import runpy
 import statistics
 import subprocess
 import sys
@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import psutil
 
-PEERS = Path(os.environ.get("PEERS", Path(__file__).resolve().parents[2] / "shared" / "peers"))
-if not (PEERS / "make_table.py").exists():
-    sys.exit("Set PEERS to the folder that holds make_table.py and by_hand.py.")
-_TABLE = runpy.run_path(str(PEERS / "make_table.py"))
-FORMULA, rentals = _TABLE["FORMULA"], _TABLE["rentals"]
+from benchmarks.speed.tables import FORMULA, rentals
+
+PEERS = Path(__file__).resolve().parent / "peers"
+SEED = 7
 REPORTGEN = [sys.executable, "-m", "reportgen"]
 # Without compiled bytecode, imports take three times as long, for the peers too.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -65,4 +64,33 @@ def timed(command, cwd, runs=3, status=0):
 
 
 def row(*cells, header=False):
-    print("| " + " | ".join(map(str, cells)) + " |" + ("\n" + "|---" * len(cells) + "|") * header, flush=True)
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    if header:
+        print("|---" * len(cells) + "|")
+
+
+def spec(folder, data, **keys):
+    """Write the spec, and give the command that builds it."""
+    keys = {"data": data, **({} if "models" in keys else {"formula": FORMULA}), **keys}
+    (folder / "spec.yaml").write_text(json.dumps(keys))
+    return [*REPORTGEN, "build", "spec.yaml"]
+
+
+def table(folder, rows, make=rentals):
+    if not (path := folder / f"{make.__name__}-{rows}.csv").exists():
+        make(rows, SEED).to_csv(path, index=False)
+    return path.name
+
+
+def by_hand(folder, rows):
+    return [sys.executable, PEERS / "by_hand.py", table(folder, rows), FORMULA, "by_hand"]
+
+
+def side_by_side(commands, cwd, runs=5):
+    """Median costs, with the commands taking turns so that a busy moment falls on all alike."""
+    costs = [[once(command, cwd)] for command in commands]
+    for _ in range(runs - 1):
+        for command, own in zip(commands, costs, strict=True):
+            if own[0].seconds < 30:
+                own.append(once(command, cwd))
+    return [Cost(*map(statistics.median, zip(*own, strict=True))) for own in costs]

@@ -1,60 +1,16 @@
-"""reportgen beside its peers, and every feature through every interface, as Markdown tables.
+"""Every feature, through the command and through Python."""
 
-python benchmarks/speed.py [peers] [features] [growth]
-
-The R peers run if Rscript is on the PATH. All the data is synthetic.
-"""
-
-import json
-import shutil
 import signal
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measure import FORMULA, PEERS, REPORTGEN, rentals, row, timed
 
-SEED = 7
-
-
-def spec(folder, data, **keys):
-    keys = {"data": data, **({} if "models" in keys else {"formula": FORMULA}), **keys}
-    (folder / "spec.yaml").write_text(json.dumps(keys))
-    return [*REPORTGEN, "build", "spec.yaml"]
-
-
-def table(folder, rows):
-    if not (folder / f"{rows}.csv").exists():
-        rentals(rows, SEED).to_csv(folder / f"{rows}.csv", index=False)
-    return f"{rows}.csv"
-
-
-def by_hand(folder, rows):
-    return timed([sys.executable, PEERS / "by_hand.py", table(folder, rows), FORMULA, "by_hand"], folder)
-
-
-def peers(folder):
-    row("Rows", "reportgen", "by_hand.py", "easystats", "fixest, two bare fits", header=True)
-    for rows in (3_000, 30_000, 1_000_000):
-        data = table(folder, rows)
-        ours, others = timed(spec(folder, data), folder, runs=5), [by_hand(folder, rows), None, None]
-        if shutil.which("Rscript"):
-            shutil.copy(PEERS / "easystats.Rmd", folder)
-            render = (
-                f"rmarkdown::render('easystats.Rmd', params = list(data = '{data}', formula = '{FORMULA}'))"
-            )
-            others[1] = timed(["Rscript", "-e", render], folder) if rows <= 30_000 else None
-            others[2] = timed(["Rscript", PEERS / "bare_fits.R", data, FORMULA], folder)
-        cells = [
-            f"{c.seconds:.1f} s, {c.gigabytes:.2f} GB ({c.seconds / ours.seconds:.2f}×)" if c else "not run"
-            for c in others
-        ]
-        row(f"{rows:,}", f"{ours.seconds:.1f} s, {ours.gigabytes:.2f} GB", *cells)
+from benchmarks.speed.measure import REPORTGEN, SEED, by_hand, row, spec, table, timed
+from benchmarks.speed.tables import FORMULA, JOBS, purchases, rentals
 
 
 def warm(folder, statement):
@@ -144,41 +100,55 @@ def jobs(folder, rows):
         "500 unused columns",
         build(frame.join(noise.iloc[:, :400]).join(noise.iloc[:, 400:].round()), focus="bedrooms"),
     )
+    if rows < 10_000:
+        wide = frame.assign(district=[f"d{i}" for i in np.arange(rows) % 1_900])
+        yield (
+            "1,900 columns",
+            build(pd.concat([wide, rentals(2 * rows, 1).assign(district=np.tile(wide.district, 2))])),
+        )
+    yield "A brief report", build(report={"length": "brief"})
+    yield "`--against`", build(None, "--against", "output/spec/results.json")
     yield "`by`, 50 groups", build(frame.assign(office=rng.integers(50, size=rows)), by="office")
+
+
+def model_jobs(folder, rows):
+    frame = purchases(rows, SEED).drop_duplicates(["customer", "week"])
+    frame = frame.assign(
+        treated=frame.customer % 2, after=(frame.week > 100) * 1, weight=1 + frame.tenure % 9
+    )
+    frame.to_csv(folder / "panel.csv", index=False)
+    plain, panel = (
+        "spend ~ price + discount + basket",
+        {"path": "panel.csv", "time": "week", "subject": "customer"},
+    )
+    specs = {
+        name.capitalize(): {"family": family, "formula": formula} for name, (family, formula) in JOBS.items()
+    }
+    specs["Absorbed Poisson"] = {"family": "poisson", "formula": "units ~ price + discount | customer + week"}
+    specs["Subjects found unasked"] = {"formula": plain, "focus": "price"}
+    specs["Two-way clusters"] = {"formula": plain, "errors": {"cluster": ["customer", "week"]}}
+    specs["A survey"] = {"formula": plain, "weights": {"survey": "weight", "strata": "region"}}
+    specs["A trial"] = {"formula": f"{plain} + channel", "focus": "channel", "randomised": True}
+    specs["Before and after"] = {
+        "formula": "spend ~ treated * after",
+        "focus": "treated:after",
+        "data": panel,
+    }
+    specs["Lags"] = {"formula": "spend ~ price + lag(price, 1)", "focus": "price", "data": panel}
+    for name, keys in specs.items():
+        yield (
+            name,
+            timed(spec(folder, **{"data": "panel.csv"} | keys), folder, 3 if rows < 10_000 else 1).seconds,
+        )
+        yield f"{name}: `analyze`, warm", warm(folder, "reportgen.analyze('spec.yaml')")
 
 
 def features(folder):
     sizes = (3_000, 100_000)
-    peer = [by_hand(folder, rows).seconds for rows in sizes]
-    found = [dict(jobs(folder, rows)) for rows in sizes]
+    peer = [timed(by_hand(folder, rows), folder).seconds for rows in sizes]
+    found = [dict(jobs(folder, rows)) | dict(model_jobs(folder, rows)) for rows in sizes]
     row("Task", *(f"{rows:,} rows" for rows in sizes), header=True)
     row("by_hand.py", *(f"{seconds:.2f} s" for seconds in peer))
     for name in found[0]:
-        row(
-            name,
-            *(
-                f"{each[name]:.2f} s ({each[name] / seconds:.2f})"
-                for each, seconds in zip(found, peer, strict=True)
-            ),
-        )
-
-
-def growth(folder):
-    row("Rows", "Time", "Memory", "HTML", "PDF", header=True)
-    for rows in (1_000_000, 10_000_000):
-        cost = timed(spec(folder, table(folder, rows)), folder)
-        sizes = ((folder / "output" / "spec" / f"report.{kind}").stat().st_size for kind in ("html", "pdf"))
-        row(
-            f"{rows:,}",
-            f"{cost.seconds:.1f} s",
-            f"{cost.gigabytes:.2f} GB",
-            *(f"{size / 1e3:.0f} kB" for size in sizes),
-        )
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for part in (peers, features, growth):
-            if part.__name__ in (sys.argv[1:] or [part.__name__]):
-                part(Path(scratch))
-                print()
+        cells = zip((each.get(name) for each in found), peer, strict=True)
+        row(name, *(f"{ours:.2f} s ({ours / theirs:.2f})" if ours else "" for ours, theirs in cells))

@@ -1,0 +1,1 @@
+"""Speed, from command to finished files. All the data is synthetic."""
