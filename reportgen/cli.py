@@ -102,7 +102,7 @@ def predict(spec: Path, new_data: Path, data: Path | None, out: Path | None) -> 
     """Print the rows of NEW_DATA as CSV, each with a prediction and its range."""
     from reportgen.commands.predict import write_predictions
 
-    write_predictions(spec, new_data, data, out)
+    sys.exit(write_predictions(spec, new_data, data, out))
 
 
 @commands.command()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from reportgen.analysis.dependence.search import allow_for_dependence
 from reportgen.analysis.prediction.cases import Cases, make_cases
 from reportgen.analysis.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.analysis.study import Study
@@ -45,7 +46,10 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
         update={"report": spec.report.model_copy(update={"private": False})}
     )  # no report is made
     with open_source(spec, frame, progress) as source:
-        study = Study(fit_models(make_plan(spec, source.headers), source.parts)[0])
+        fit, parts = fit_models(make_plan(spec, source.headers), source.parts)
+        study, _ = allow_for_dependence(
+            Study(fit), parts
+        )  # or the ranges would be narrower than the report's
     plan, path = study.plan, new if isinstance(new, Path) else None
     request = Request(path, missing=request_for(spec).missing, every_row=True, like=source.conventions)
     shown = read_as_stored(

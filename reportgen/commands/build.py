@@ -10,14 +10,12 @@ from pathlib import Path
 
 import click
 
-from reportgen.commands.terminal import report_error, working
+from reportgen.commands.terminal import FAULT, FINE, WARNED, report_error, working
 from reportgen.errors import ReportgenError, printable, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
 from reportgen.results import Results
 from reportgen.spec import load_spec
-
-FINE, WARNED, FAULT = 0, 1, 2
 
 
 @dataclass

@@ -14,6 +14,7 @@ import click
 from reportgen.errors import ReportgenError, printable
 from reportgen.progress import Progress, silent
 
+FINE, WARNED, FAULT = 0, 1, 2  # exit statuses
 PATIENCE = 1.5  # seconds before a spinner appears
 
 
