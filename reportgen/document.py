@@ -157,6 +157,7 @@ class Table:
 class Paragraph:
     text: str
     style: Literal["body", "lead", "note", "intro"] = "body"  # an intro stays on the page of what follows
+    printed: bool = True  # false keeps it to the HTML
 
 
 @dataclass(frozen=True)
@@ -239,6 +240,15 @@ class Notes:
 
 
 @dataclass(frozen=True)
+class Unit:
+    """The text on either side of a number."""
+
+    before: str
+    after: str
+    one: str  # the whole text for 1, as in "1 day"
+
+
+@dataclass(frozen=True)
 class Panel:
     """The live what-if, which only a page with scripts can show."""
 
@@ -248,8 +258,10 @@ class Panel:
     outcome: Variable
     scale: ScaleName
     log_base: float | None
-    places: int
-    pattern: str  # the unit, around {}
+    unit: Unit
+    gap_unit: Unit  # of a difference between two predictions
+    money: bool
+    year: bool
     words: dict[str, str]
 
 

@@ -141,6 +141,10 @@ class _Writer:
             paragraphs.append([_Cell(cell, table).paragraphs[0] for cell in row.tc_lst])
         return paragraphs
 
+    def prose(self, block: blocks.Paragraph) -> None:
+        if block.printed:
+            self.paragraph(block.text, "Note" if block.style == "note" else "Normal")
+
     def heading(self, block: blocks.Heading) -> None:
         paragraph = self.paragraph(f"{block.text}  " if block.status else block.text, "Heading 2")
         if block.status:
@@ -243,9 +247,7 @@ class _Writer:
 
 
 _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
-    blocks.Paragraph: lambda writer, block: writer.paragraph(
-        block.text, "Note" if block.style == "note" else "Normal"
-    ),
+    blocks.Paragraph: _Writer.prose,
     blocks.Code: lambda writer, block: writer.paragraph(block.text, "Code"),
     blocks.Heading: _Writer.heading,
     blocks.Bullets: _Writer.bullets,

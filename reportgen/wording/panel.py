@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 
-from reportgen.document import Panel
+from reportgen.currency import CURRENCY_SIGN
+from reportgen.document import Panel, Paragraph, Unit
 from reportgen.phrasing import numbers as show
 from reportgen.results import WhatIf
 from reportgen.wording.words import Words
@@ -12,11 +14,24 @@ from reportgen.wording.words import Words
 
 def panel(words: Words, tables: WhatIf) -> Panel:
     outcome, model = words.measured, words.results.model
+    offered = {control.variable for control in tables.controls}
+    absorbed = [each.variable for each in model.absorbed if each.variable not in offered]
     texts = {
         "title": "Try it yourself",
+        "reset": "Reset",
+        "blank": "Not known",
         "prediction": f"Expected {words.outcome}",
         "range": words.range_name if words.yes_or_no else f"{words.range_name} for one {words.row}",
+        "start": "The starting case: all values are typical",
+        "change": "from the starting case",
+        "same": "No change",
+        "beyond": "What you typed is outside the data, so this is for",
+        "snapped": "This is for the nearest value that the page holds:",
         "outside": "Outside the data, so only an extrapolation:",
+        "unlikely": f"No {words.row} in the data is much like this.",
+        "impossible": "The model reaches impossible values here.",
+        "absorbed": f"The figures are for an average {words.labels(absorbed)}." if absorbed else "",
+        "no_scripts": "The “Try it yourself” panel needs scripts. Open this file in a web browser to use it.",
     }
     return Panel(
         tables=tables,
@@ -28,7 +43,21 @@ def panel(words: Words, tables: WhatIf) -> Panel:
         outcome=outcome,
         scale=model.scale,
         log_base=None if math.isnan(model.log_base) else model.log_base,
-        places=1 if words.yes_or_no else show.places_for(outcome.sd, 3),
-        pattern=show.with_unit("{}", "%" if words.yes_or_no else outcome.unit),
+        unit=_unit(outcome.unit),
+        gap_unit=_unit(show.gap_unit(outcome)),
+        money=bool(re.fullmatch(CURRENCY_SIGN, outcome.unit or "")),
+        year=show.is_year(outcome),
         words=texts,
     )
+
+
+def _unit(unit: str | None) -> Unit:
+    before, _, after = show.with_unit("{}", unit).partition("{}")
+    return Unit(before, after, one=show.with_unit("1", unit))
+
+
+def no_panel(words: Words) -> Paragraph:
+    why = "the model has too many terms or combinations of values for a page to carry"
+    if words.results.style.private:
+        why += ", or some of them rest on too few rows for a private report"
+    return Paragraph(f"There is no “Try it yourself” panel: {why}.", "note", printed=False)

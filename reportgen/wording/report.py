@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.document import Document, Notes, Section, Table
+from reportgen.document import Block, Document, Notes, Section, Table
 from reportgen.results import Results
 from reportgen.wording import first_page
+from reportgen.wording.panel import no_panel
 from reportgen.wording.sections import (
     appendix_checks,
     appendix_data,
@@ -49,9 +50,10 @@ def compose(results: Results) -> Document:
     tables = tuple(block for section in sections for block in section.blocks if isinstance(block, Table))
     if results.style.length == "brief":
         sections = [sections[0], brief.section(words, tables)]
+    elif results.what_if is None and results.associations:
+        _add(no_panel(words), "predictions", sections)
     for key, markdown in results.style.notes.items():
-        at = _place_for(key, sections)
-        sections[at] = replace(sections[at], blocks=(*sections[at].blocks, Notes(markdown)))
+        _add(Notes(markdown), key, sections)
     return Document(
         results.title,
         results.style.author or "",
@@ -60,6 +62,11 @@ def compose(results: Results) -> Document:
         glossary.terms(words),
         tables,
     )
+
+
+def _add(block: Block, key: str, sections: list[Section]) -> None:
+    at = _place_for(key, sections)
+    sections[at] = replace(sections[at], blocks=(*sections[at].blocks, block))
 
 
 def _place_for(key: str, sections: list[Section]) -> int:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from reportgen.analysis.effects.coefficients import shown_columns
+from reportgen.analysis.prediction.predictor import _between
 from reportgen.analysis.study import Study
 from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
+from reportgen.design.absorb import at_levels
 from reportgen.formulas.nodes import CONDITIONS
 from reportgen.formulas.terms import variables_of
 from reportgen.models.estimates import offset_of
@@ -21,6 +24,8 @@ from reportgen.results import Control, Lookup, Predictor, Variable, WhatIf
 
 MAX_COEFFICIENTS = 150  # the page carries a square table of this side
 MAX_COMBINATIONS = 8_000  # for each set of variables that interact
+# How far the page's interpolation may miss, as a share of a design column's span.
+CLOSE, CLOSE_ENOUGH = 2e-5, 1e-3
 _STEPPED = ("floor", "ceil", "round", "where", "abs", "minimum", "maximum", "C")
 
 
@@ -30,6 +35,13 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     listed = shown_columns(study, model).sum() + bool(model.absorbed)
     if len(predictor.coefficients) > MAX_COEFFICIENTS or not model.predictors or listed < model.rank:
         return None
+    # An absorbed column that a term uses too gets a control, which must bring its level's effect along.
+    chosen = [column for column in study.formula.absorbed if column in variables]
+    if chosen and study.private:
+        return None
+    if chosen:
+        spreads = zip(study.formula.absorbed, _between(model), strict=True)
+        predictor = replace(predictor, between=math.hypot(*(sd for c, sd in spreads if c not in chosen)))
     # In the predictor's order: the kept columns, the offset (None), and the columns that were left out.
     columns: list[int | None] = [*model.kept.tolist(), None, *model.aliases]
     sets: dict[tuple[str, ...], dict[int, int | None]] = {}
@@ -39,7 +51,8 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     for notches in (60, 24, 8):
         controls = {column: _control(study, study.variables[column], notches) for column in variables}
         if all(math.prod(len(controls[c].options) for c in names) <= MAX_COMBINATIONS for names in sets):
-            lookups = (_lookup(study, controls, names, own) for names, own in sets.items())
+            lookups = [_lookup(study, controls, names, own) for names, own in sets.items()]
+            lookups += [_absorbed_lookup(study, controls, column) for column in chosen]
             return WhatIf(tuple(controls.values()), tuple(lookups), predictor)
     return None
 
@@ -51,17 +64,21 @@ def _control(study: Study, variable: Variable, notches: int) -> Control:
         options = list(variable.levels)
     elif variable.levels:
         options = [float(level) for level in variable.levels if level != BLANK]
-    elif len(seen := np.unique(values[~np.isnan(values)])) <= 2 or (variable.labels and len(seen) <= 12):
+    elif _takes_only_seen_values(study, variable, len(seen := np.unique(values[~np.isnan(values)]))):
         options = seen.tolist()
     else:
-        options = _notches(
-            variable, values[~np.isnan(values)], notches, study.plan.variable(variable.name).step
-        )
+        step = study.plan.variable(variable.name).step
+        options = _notches(variable, values[~np.isnan(values)], notches, step)
         parts = [part for factor in study.formula.factors_of(variable.name) for part in factor.walk()]
-        smooth = not any(part.calls(*_STEPPED) or part.applies(*CONDITIONS, "//", "%") for part in parts)
+        if not any(part.calls(*_STEPPED) or part.applies(*CONDITIONS, "//", "%") for part in parts):
+            options, smooth = _refined(study, variable, options, 2 * notches, step)
     start = options.index(variable.typical)  # type: ignore[arg-type]
     blank = [math.nan] if variable.blanks else []
     return Control(variable=variable.name, options=(*options, *blank), start=start, smooth=smooth)
+
+
+def _takes_only_seen_values(study: Study, variable: Variable, distinct: int) -> bool:
+    return distinct <= (12 if variable.labels else 2) or variable.name in study.formula.absorbed
 
 
 def _notches(variable: Variable, values: np.ndarray, count: int, step: float | None) -> list[float]:
@@ -73,24 +90,66 @@ def _notches(variable: Variable, values: np.ndarray, count: int, step: float | N
     rough = np.unique(
         np.r_[np.quantile(values, np.linspace(0, 1, count - len(even))), even].clip(even[0], even[-1])
     )
+    gaps = np.gradient(rough) if len(rough) > 1 else [1.0]
     found = {variable.low, variable.high, float(variable.typical)}
-    for value, gap in zip(rough, np.gradient(rough) if len(rough) > 1 else [1.0], strict=True):
-        unit = 10.0 ** -places_for(gap, 1)
-        size = unit * (5 if gap >= 5 * unit else 1)
-        size = finest * max(round(size / finest), 1) if finest else size
-        found.add(float(f"{round(value / size) * size:.12g}"))
+    found |= {_rounded(value, gap, finest) for value, gap in zip(rough, gaps, strict=True)}
     return sorted(value for value in found if variable.low <= value <= variable.high)
+
+
+def _rounded(value: float, gap: float, finest: float) -> float:
+    """To a round size no larger than `gap`, or to a multiple of `finest`."""
+    unit = 10.0 ** -places_for(gap, 1)
+    size = unit * (5 if gap >= 5 * unit else 1)
+    size = finest * max(round(size / finest), 1) if finest else size
+    return float(f"{round(value / size) * size:.12g}")
+
+
+def _refined(
+    study: Study, variable: Variable, options: list[float], most: int, step: float | None
+) -> tuple[list[float], bool]:
+    """With more options where a term bends sharply; and whether the page can then interpolate."""
+    if len(options) < 3:
+        return options, False
+    while True:
+        misses = _interpolation_misses(study, variable, np.array(options))
+        worst = [i for i in np.argsort(-misses)[: max(most - len(options), 0) // 2] if misses[i] > CLOSE]
+        finest = step or float(variable.whole)
+        halves = {
+            _rounded((options[i] + options[i + 1]) / 2, (options[i + 1] - options[i]) / 4, finest)
+            for i in worst
+        }
+        if not (new := {half for half in halves - set(options) if options[0] < half < options[-1]}):
+            return options, bool(misses.max() <= CLOSE_ENOUGH)
+        options = sorted([*options, *new])
+
+
+def _interpolation_misses(study: Study, variable: Variable, options: np.ndarray) -> np.ndarray:
+    """Halfway between each two options, for the parabola through them and the next one."""
+    middles = (options[:-1] + options[1:]) / 2
+    inputs = [column for column in study.formula.inputs if column in study.variables.modelled]
+    values = np.r_[options, middles]
+    typical = Rows({}, np.zeros(len(values), int)).setting({c: study.variables[c].typical for c in inputs})
+    rows = Rows({**typical.columns, variable.name: values}, typical.numbers)
+    design = study.model.design
+    offset = np.broadcast_to(offset_of(study.formula, rows), len(values))
+    exact = np.column_stack([design.matrix(rows, design.columns_of(variable.name), False), offset])
+    three = np.minimum(np.arange(len(middles)), len(options) - 3) + np.arange(3)[:, None]
+    guess = np.zeros_like(exact[len(options) :])
+    with np.errstate(all="ignore"):
+        for own, *others in (np.roll(three, shift, axis=0) for shift in range(3)):
+            weights = np.prod([(middles - options[j]) / (options[own] - options[j]) for j in others], axis=0)
+            guess += weights[:, None] * exact[own]
+        spans = np.ptp(exact, axis=0)
+        misses = (np.abs(guess - exact[len(options) :]) / np.where(spans == 0, np.inf, spans)).max(axis=1)
+    if variable.whole:  # the page takes whole values only, and none lies between two that are 1 apart
+        misses[np.diff(options) <= 1] = 0
+    return np.nan_to_num(misses, nan=np.inf)
 
 
 def _lookup(
     study: Study, controls: dict[str, Control], names: tuple[str, ...], own: dict[int, int | None]
 ) -> Lookup:
-    combinations = list(itertools.product(*(controls[name].options for name in names)))
-    columns = {
-        name: pd.Categorical(values) if isinstance(values[0], str) else np.array(values)
-        for name, values in zip(names, zip(*combinations, strict=True), strict=True)
-    }
-    rows = Rows(columns, np.zeros(len(combinations), int))
+    rows = _combinations(controls, names)
     dense = study.model.design.matrix(rows, [column for column in own.values() if column is not None], False)
     if None in own.values():
         dense = np.insert(dense, list(own.values()).index(None), offset_of(study.formula, rows), axis=1)
@@ -98,3 +157,21 @@ def _lookup(
     pairs = list(zip(np.array(list(own))[matrix.indices].tolist(), matrix.data.tolist(), strict=True))
     entries = tuple(tuple(pairs[start:end]) for start, end in itertools.pairwise(matrix.indptr.tolist()))
     return Lookup(tuple(list(controls).index(name) for name in names), entries)
+
+
+def _absorbed_lookup(study: Study, controls: dict[str, Control], column: str) -> Lookup:
+    """The level's effect joins the offset, whose coefficient is 1."""
+    absorbed = study.model.absorbed
+    assert absorbed
+    effects = at_levels(absorbed.effects, absorbed.levels.codes(_combinations(controls, (column,))))
+    entries = tuple(((study.model.rank, effect),) for effect in effects.tolist())
+    return Lookup((list(controls).index(column),), entries)
+
+
+def _combinations(controls: dict[str, Control], names: tuple[str, ...]) -> Rows:
+    combinations = list(itertools.product(*(controls[name].options for name in names)))
+    columns = {
+        name: pd.Categorical(values) if isinstance(values[0], str) else np.array(values)
+        for name, values in zip(names, zip(*combinations, strict=True), strict=True)
+    }
+    return Rows(columns, np.zeros(len(combinations), int))
