@@ -1,0 +1,68 @@
+"""A logistic model for a yes or no, and a Poisson model for a count, where the data can bear them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.commands.init.columns import has_missing_indicator
+from reportgen.commands.init.starter import Starter
+from reportgen.data.names import names_money, names_time, words_in
+from reportgen.errors import ReportgenError
+from reportgen.spec import load_spec
+from reportgen.tables import Table
+
+_COUNTS = set(
+    "count counts n num number freq frequency visits claims cases deaths accidents crashes events incidents "
+    "defects calls orders arrests goals".split()
+)
+_SCALES = {"score", "rating", "grade", "scale", "level", "rank", "status", "type", "class", "pct", "percent"}
+
+
+def settle_family(table: Table, starter: Starter) -> Starter:
+    """Without any predictor that separates the outcome. If all do, the model stays linear."""
+    if (family := _family(table, starter)) == "linear":
+        return starter
+    if _fits(table, whole := replace(starter, family=family)):
+        return whole
+    kept: list[str] = []
+    for column in starter.chosen:
+        if _fits(table, replace(whole, chosen=[*kept, column])):
+            kept.append(column)
+    return replace(whole, chosen=kept) if kept else starter
+
+
+def _family(table: Table, starter: Starter) -> str:
+    column, values = starter.outcome.column, starter.outcome.values
+    values, header, words = values[~np.isnan(values)], table.headers[column], set(words_in(column))
+    if header.kind == "date" or header.unit or values.min() < 0 or np.any(values % 1):
+        return "linear"
+    if values.max() == 1:
+        return "logistic"
+    if words & _COUNTS:
+        return "poisson"
+    if words & _SCALES or names_money(column) or names_time(column):
+        return "linear"
+    # Whatever their name, counts of rare things start 0, 1, 2 and thin out to the right.
+    skew = np.mean(((values - values.mean()) / values.std()) ** 3)
+    return "poisson" if np.isin([0, 1, 2], values).all() and skew > 0.5 else "linear"
+
+
+def _fits(table: Table, starter: Starter) -> bool:
+    # Imported here, since a linear spec needs no trial and statsmodels takes a second to load.
+    from reportgen.data.engines import open_source
+    from reportgen.data.planning import make_plan
+    from reportgen.models.fit import fit_models
+    from reportgen.progress import silent
+
+    kept = {c: {"missing": "indicator"} for c in starter.chosen if has_missing_indicator(table.columns[c])}
+    data = {"path": starter.data.absolute(), "header_row": starter.header_row}
+    model = {"derive": starter.outcome.derive, "formula": starter.formula, "family": starter.family}
+    spec = load_spec({"data": data, "variables": kept, **model})
+    try:
+        with open_source(spec, None, silent) as source:
+            fit_models(make_plan(spec, source.headers), source.parts)
+    except ReportgenError:
+        return False
+    return True

@@ -1,0 +1,78 @@
+"""The starter spec as commented YAML."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from reportgen.commands.init.columns import has_missing_indicator
+from reportgen.commands.init.labels import label_and_unit
+from reportgen.commands.init.starter import Starter
+from reportgen.formulas.evaluation import blank, is_category
+from reportgen.spec.yaml_text import as_yaml
+from reportgen.tables import Table
+
+LISTED_COLUMNS = 12
+_FAMILY_LINES = {
+    "linear": [],
+    "logistic": ["family: logistic  # the outcome is a yes or a no"],
+    "poisson": ["family: poisson  # the outcome looks like a count; if it is not one, remove this line"],
+}
+
+
+def spec_text(table: Table, starter: Starter, folder: Path) -> str:
+    outcome = starter.outcome
+    label, unit = label_and_unit(outcome.column, table.headers[outcome.column])
+    described = {outcome.name: (f"{label}: {outcome.event}" if outcome.event else label, unit)}
+    described |= {column: label_and_unit(column, table.headers[column]) for column in starter.predictors}
+    labels = [label for label, _ in described.values()]
+    lines = [
+        "# yaml-language-server: $schema=reportgen.schema.json",
+        "# For completion and checks in your editor, run: reportgen schema > reportgen.schema.json",
+        f"title: {as_yaml(f'What goes with {labels[0]}?')}",
+        _data_line(starter, folder),
+        *(f"derive:\n  {as_yaml(name)}: {as_yaml(rule)}" for name, rule in outcome.derive.items()),
+        "",
+        "# outcome ~ predictors. These are a guess: keep the ones that belong in your question.",
+        f"formula: {as_yaml(starter.formula)}",
+        *_other_columns(starter),
+        *_FAMILY_LINES[starter.family],
+        "",
+        "# Name the variable that your question is about, and page 1 will answer it.",
+        f"# focus: {as_yaml(starter.predictors[0])}",
+        "",
+        "variables:  # how the reader sees each one",
+    ]
+    for column, (label, unit) in described.items():
+        keys = {"label": label if labels.count(label) == 1 else column, "unit": unit}
+        if column != outcome.name:
+            keys |= _predictor_keys(table, starter, column)
+        pairs = ", ".join(f"{key}: {as_yaml(value, inline=True)}" for key, value in keys.items() if value)
+        lines.append(f"  {as_yaml(column, inline=True)}: {{{pairs}}}")
+    return "\n".join([*lines, "", "report:", "  rows: rows  # what they are: homes, patients, orders", ""])
+
+
+def _data_line(starter: Starter, folder: Path) -> str:
+    path = Path(os.path.relpath(starter.data, folder)).as_posix()
+    if starter.header_row:
+        return f"data: {{path: {as_yaml(path, inline=True)}, header_row: {starter.header_row}}}"
+    return f"data: {as_yaml(path)}"
+
+
+def _other_columns(starter: Starter) -> list[str]:
+    others = [column for column in starter.candidates if column not in starter.chosen]
+    if len(others) > LISTED_COLUMNS:
+        others[LISTED_COLUMNS:] = ["..."]
+    return [f"# Other columns: {', '.join(others)}"] if others else []
+
+
+def _predictor_keys(table: Table, starter: Starter, column: str) -> dict[str, str | None]:
+    values, keys = table.columns[column], dict[str, str | None]()
+    if is_category(values):
+        keys["unit"] = None
+        # The other families set aside a level with no events, which then could not be the reference.
+        if starter.family == "linear":
+            keys["reference"] = values[~blank(starter.outcome.values)].value_counts().idxmax()
+    if has_missing_indicator(values):
+        keys["missing"] = "indicator"
+    return keys
