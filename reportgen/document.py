@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from reportgen.results import Grade, Range, ScaleName, Status, Style, Variable, WhatIf
 
-Width = Literal["full", "half", "third", "thumbnail"]
+Width = Literal["full", "phone", "half", "third", "thumbnail"]
 Standing: TypeAlias = Status | Literal["noted"]  # what is noted leaves the answer standing
 STATUS_SIGNS = {"fine": "●", "unknown": "○", "noted": "◆", "caution": "▲", "problem": "■"}
 GRADES: dict[Grade, tuple[Status, str]] = {
@@ -132,6 +132,10 @@ class Table:
     @property
     def numeric(self) -> list[bool]:
         return [any(isinstance(row[i], Number) for row in self.rows) for i in range(len(self.header))]
+
+    @property
+    def links(self) -> list[Link]:
+        return [cell for row in self.rows for cell in row if isinstance(cell, Link)]
 
     def values(self) -> list[list[float | str]]:
         """With NaN for an empty cell among numbers."""
@@ -301,6 +305,7 @@ class Document:
     sections: tuple[Section, ...]
     glossary: dict[str, str] = field(default_factory=dict)
     tables: tuple[Table, ...] = ()  # every one, even where the report is brief
+    in_groups: bool = False  # it is one group's report, saved two folders below the overview
 
     def charts(self) -> Iterator[Chart]:
         for block in (block for section in self.sections for block in section.blocks):

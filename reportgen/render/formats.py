@@ -7,7 +7,7 @@ import importlib.util
 import json
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,11 +37,13 @@ def check_formats(formats: Sequence[str]) -> None:
             raise missing_extra(f"The {name} format", "office")
 
 
-def render(results: Results, formats: Sequence[str], templates: Path | None) -> Rendered:
+def render(
+    results: Results, formats: Sequence[str], templates: Path | None, in_groups: bool = False
+) -> Rendered:
     from reportgen.render.job import Job
     from reportgen.wording.report import compose
 
-    job, rendered = Job(compose(results), templates), Rendered()
+    job, rendered = Job(replace(compose(results), in_groups=in_groups), templates), Rendered()
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         for name in dict.fromkeys(formats):
             try:
@@ -49,7 +51,7 @@ def render(results: Results, formats: Sequence[str], templates: Path | None) -> 
             except NoPangoError as error:
                 rendered.no_pango = str(error)
                 if "html" not in formats:
-                    rendered.files |= render(results, ["html"], templates).files
+                    rendered.files |= render(results, ["html"], templates, in_groups).files
     rendered.warnings = [str(each.message) for each in caught or () if each.category is UserWarning]
     rendered.files[RESULTS] = json.dumps(results.to_dict(), ensure_ascii=False, allow_nan=False).encode()
     return rendered

@@ -7,6 +7,7 @@ import re
 
 from markupsafe import Markup
 
+from reportgen.document import Bars, Chart, Plot, Width
 from reportgen.render.assets import FONTS
 from reportgen.render.job import Job
 from reportgen.render.page import render_page
@@ -17,11 +18,14 @@ def write(job: Job) -> bytes:
         weight: f"data:font/ttf;base64,{base64.b64encode(path.read_bytes()).decode()}"
         for weight, path in FONTS.items()
     }
-    return render_page(
-        job, screen=True, fonts=fonts, picture=lambda chart: _inline(job.picture(chart))
-    ).encode()
+
+    def picture(chart: Chart, width: Width | None = None) -> Markup:
+        """In the page itself, where the report's font reaches it."""
+        return Markup(re.sub("^<svg ", '<svg aria-hidden="true" ', job.picture(chart, "svg", width).decode()))
+
+    return render_page(job, screen=True, fonts=fonts, picture=picture, fits_a_phone=_fits_a_phone).encode()
 
 
-def _inline(svg: bytes) -> Markup:
-    """In the page itself, where the report's font reaches it."""
-    return Markup(re.sub("^<svg ", '<svg aria-hidden="true" ', svg.decode()))
+def _fits_a_phone(chart: Chart) -> bool:
+    """Whether it can be drawn narrow with nothing lost. Otherwise it scrolls."""
+    return isinstance(chart, Bars) or (isinstance(chart, Plot) and len(chart.x.names) <= 5)

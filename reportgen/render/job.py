@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from reportgen.document import Chart, Document
+from reportgen.document import Chart, Document, Width
 from reportgen.render.assets import legible
 
 
@@ -14,15 +14,16 @@ from reportgen.render.assets import legible
 class Job:
     document: Document
     templates: Path | None
-    _drawn: dict[tuple[int, str], bytes] = field(default_factory=dict)
+    _drawn: dict[tuple[int, str, Width | None], bytes] = field(default_factory=dict)
 
     @property
     def accent(self) -> str:
         return legible(self.document.style.accent)
 
-    def picture(self, chart: Chart, kind: Literal["svg", "png"] = "svg") -> bytes:
+    def picture(self, chart: Chart, kind: Literal["svg", "png"] = "svg", width: Width | None = None) -> bytes:
+        """At the chart's own width, unless another is given."""
         from reportgen.render.charts import draw
 
-        if (id(chart), kind) not in self._drawn:
-            self._drawn[id(chart), kind] = draw(chart, self.accent, kind)
-        return self._drawn[id(chart), kind]
+        if (key := (id(chart), kind, width)) not in self._drawn:
+            self._drawn[key] = draw(replace(chart, width=width or chart.width), self.accent, kind)
+        return self._drawn[key]

@@ -39,7 +39,8 @@ def save(
     """Without Pango the other formats are written, and then the error is raised."""
     check_formats(formats)
     reports = {folder: results} | {folder / GROUPS / g.folder: g.results for g in results.groups if g.results}
-    jobs = [(report, formats, templates and templates.absolute()) for report in reports.values()]
+    templates = templates and templates.absolute()
+    jobs = [(report, formats, templates, place != folder) for place, report in reports.items()]
     files: dict[Path, bytes] = {}
     no_pango = None
     with nullcontext(workers) if workers or len(jobs) < 3 else Workers() as pool:

@@ -1,14 +1,22 @@
+import base64
 import io
 import zipfile
 
 import docx
+import matplotlib
+import numpy as np
 import openpyxl
 import pdfplumber
 import pytest
 from PIL import Image
 
 from reportgen import ReportgenError
+from reportgen.document import Axis, Bar, Bars, Paragraph, VerdictBox
+from reportgen.render.charts import draw
 from reportgen.render.formats import render
+from reportgen.render.pdf import engine
+from reportgen.results import Range
+from reportgen.wording.report import compose
 from tests.samples import estimates, example, homes, run, text_off_the_page
 
 HOSTILE = ["=1+1", "$5 to $9 {{ 7*7 }}", "<script>alert(1)</script>", "_under </style>"]
@@ -68,7 +76,8 @@ def test_a_character_that_no_font_has_gets_a_warning(tmp_path):
 def test_the_pdf_is_tagged_with_bookmarks_links_and_alt_text():
     def figures(elements):
         for element in elements:
-            yield from [element] * (element["type"] == "Figure")
+            if element["type"] == "Figure":
+                yield element
             yield from figures(element.get("children", []))
 
     with pdfplumber.open(io.BytesIO(rendered(example("penguins"), "pdf"))) as pdf:
@@ -84,7 +93,11 @@ def test_word_has_real_headings_and_tables_and_the_same_sentences():
     results = example("penguins")
     file = docx.Document(io.BytesIO(rendered(results, "docx")))
     assert "Appendix: Glossary" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
-    assert results.answer.text in " ".join(p.text for p in file.paragraphs)
+    text = " ".join(p.text for p in file.paragraphs)
+    first = compose(results).sections[0]
+    sentences = [block.text for block in first.blocks if isinstance(block, Paragraph | VerdictBox)]
+    assert len(sentences) > 1
+    assert [each for each in (first.title, *sentences) if each not in text] == []
     assert any(table.cell(0, 1).text == "Estimate" for table in file.tables)
     assert len(file.inline_shapes) >= 6
 
@@ -150,3 +163,37 @@ def test_a_template_runs_no_code_and_the_pdf_fetches_nothing(tmp_path, footer, w
     Image.new("RGB", (9, 9)).save(tmp_path / "local.png")
     with pytest.raises(ReportgenError, match=words):
         rendered(with_footer(tmp_path, footer.replace("LOCAL", (tmp_path / "local.png").as_uri())), "pdf")
+
+
+def bars(label):
+    return Bars(Axis("size"), (Bar(label, Range(2, 1, 3), "+2"),))
+
+
+def ink(page):
+    """The darkness of each column of pixels, across the stretch that has any."""
+    dark = 255.0 - np.asarray(page.convert("L"))
+    columns = np.trim_zeros(dark.sum(axis=0))
+    return np.interp(np.linspace(0, len(columns) - 1, 60), range(len(columns)), columns)
+
+
+@pytest.mark.parametrize("label", ["ירושלים", "الإسكندرية"], ids=["Hebrew", "Arabic"])
+def test_a_right_to_left_label_in_a_chart_reads_as_it_does_in_a_sentence(label):
+    weasyprint, fonts = engine()
+    chart = base64.b64encode(draw(bars(label), "#000000")).decode()
+    found = []
+    for body in (f'<img src="data:image/svg+xml;base64,{chart}">', label):
+        style = "<style>@page {margin: 0} body {font: 8.5pt 'DejaVu Sans'; margin: 0}</style>"
+        with pdfplumber.open(
+            io.BytesIO(weasyprint.HTML(string=style + body).write_pdf(font_config=fonts))
+        ) as pdf:
+            found.append(ink(pdf.pages[0].to_image(600).original.crop((0, 0, 455, 110))))
+    assert np.corrcoef(found)[0, 1] > 0.8
+
+
+@pytest.mark.parametrize("kind", ["svg", "png"])
+def test_the_users_matplotlib_settings_neither_reach_a_chart_nor_are_lost(kind):
+    plain = draw(bars("area"), "#000000", kind)
+    own = {"lines.marker": "x", "lines.linestyle": ":", "font.style": "italic", "text.antialiased": False}
+    with matplotlib.rc_context(own):
+        assert draw(bars("area"), "#000000", kind) == plain
+        assert matplotlib.rcParams["lines.marker"] == "x"

@@ -9,13 +9,14 @@ import matplotlib
 
 from reportgen.document import Bars, Chart, Plot
 from reportgen.render.charts.bars import draw_bars
-from reportgen.render.charts.canvas import SETTINGS
 from reportgen.render.charts.heatmap import draw_heatmap
 from reportgen.render.charts.plot import draw_plot
 
 
 def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> bytes:
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()  # the user's own matplotlibrc is for their charts, not ours
+        matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "reportgen"})
         # In an SVG the text stays text, and whatever shows it finds a font for other scripts.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(chart, Plot):

@@ -15,7 +15,7 @@ from reportgen.render.charts.plot import draw_x_axis
 
 def draw_bars(chart: Bars, accent: str) -> Canvas:
     width, top = CHART_WIDTHS[chart.width], 14.0 if chart.title else 0.0
-    labels = [wrapped(bar.label, width * 0.42, 2) for bar in chart.bars]
+    labels = [wrapped(bar.label, width * 0.42, 4 if chart.width == "phone" else 2) for bar in chart.bars]
     heights = np.array(
         [
             max(LINE * len(lines) + 1.5, chart.pitch or (13.5 if len(labels) < 10 else 11.5))

@@ -7,6 +7,7 @@ as much as all that these charts draw.
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -16,9 +17,11 @@ from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import LoadFlags
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from PIL import Image
@@ -30,12 +33,8 @@ from reportgen.render.charts.svg import lean
 SIZE = 8.5
 LINE = 10.0
 DPI = 216
-SETTINGS: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "reportgen",
-    "path.sketch": None,
-    "path.effects": [],
-}
+# Hebrew and Arabic run from the right, and the scripts of India and South-East Asia join and reorder letters.
+_SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 for _font in FONTS.values():
     font_manager.fontManager.addfont(_font)
@@ -72,14 +71,21 @@ def wrapped(text: str, width: float, most: int, size: float = SIZE, bold: bool =
 
 
 @cache
-def _family_with(character: str) -> str:
-    """A system font for a character that ours lacks."""
-    for font in font_manager.fontManager.ttflist:
-        if "Last Resort" not in font.name and font_manager.get_font(font.fname).get_char_index(
-            ord(character)
-        ):
-            return font.name
-    return FAMILY
+def _family_with(character: str) -> str | None:
+    """Our font, or else one of the system's that has the character."""
+    if font_manager.get_font(FONTS[400]).get_char_index(ord(character)):
+        return FAMILY
+    fonts = [font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name]
+    fonts.sort(
+        key=lambda font: (font.name != "DejaVu Sans", font.name)
+    )  # matplotlib's own is on every system
+    return next(
+        (f.name for f in fonts if font_manager.get_font(f.fname).get_char_index(ord(character))), None
+    )
+
+
+def _families_for(text: str) -> list[str]:
+    return list(dict.fromkeys([FAMILY, *filter(None, map(_family_with, text))]))
 
 
 class Canvas:
@@ -106,24 +112,14 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """`y` is the middle of the line."""
-        style: dict[str, Any] = {
-            "family": [FAMILY],
-            "size": size,
-            "weight": "bold" if bold else "normal",
-            "style": "normal",
-        }
-        self._add(
-            Text(
-                x,
-                y + 0.32 * size,
-                printable(text),
-                color=colour,
-                ha=align,
-                parse_math=False,
-                usetex=False,
-                **style,
-            )
-        )
+        text = printable(text)
+        font = FontProperties(family=[FAMILY], size=size, weight="bold" if bold else "normal")
+        artist = Text(x, y + 0.32 * size, text, color=colour, ha=align, fontproperties=font, parse_math=False)
+        if _SHAPED.search(text) and all(map(_family_with, text)):
+            # WeasyPrint sets an SVG's text one letter at a time, left to right. Outlines keep matplotlib's layout.
+            artist.set_fontfamily(_families_for(text))
+            artist.set_path_effects([Normal()])
+        self._add(artist)
 
     def line(
         self,
@@ -186,9 +182,7 @@ class Canvas:
         return out.getvalue()
 
     def png(self) -> bytes:
-        own = font_manager.get_font(FONTS[400])
         for text in self.figure.findobj(Text):
-            others = {_family_with(c) for c in text.get_text() if not own.get_char_index(ord(c))}
-            text.set_fontfamily([FAMILY, *sorted(others)])
+            text.set_fontfamily(_families_for(text.get_text()))
         FigureCanvasAgg(self.figure).print_png(out := io.BytesIO(), pil_kwargs={"compress_level": 3})
         return out.getvalue()
