@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import gc
 import io
 import json
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
+from reportgen.commands.terminal import FAULT, report_error
 from reportgen.errors import ReportgenError
 from reportgen.render.formats import FORMATS
 from reportgen.runtime import few_collections
 from reportgen.version import __version__
 
 FILE = click.Path(path_type=Path)
-USER_FAULT = 2
 _ASCII = dict(zip("−–×²“”’●○◆▲■", '--x2""\'*o+!#', strict=True))
 
 
@@ -28,10 +31,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ReportgenError as error:
-            from reportgen.commands.terminal import report_error
-
             report_error(error)
-            ctx.exit(USER_FAULT)
+            ctx.exit(FAULT)
         except KeyboardInterrupt:
             click.echo("Stopped. Any earlier report is untouched.", err=True)
             ctx.exit(130)
@@ -53,7 +54,7 @@ def commands() -> None:
 @click.option("--against", type=FILE, metavar="FILE", help="Say what has changed since this results.json.")
 @click.option("--watch", is_flag=True, help="Build again whenever the spec or its data is saved.")
 @click.option("--open", "show", is_flag=True, help="Open the report when it is built.")
-@click.option("--strict", is_flag=True, help="Exit with status 1 if any check warns.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if any check warns, and name it.")
 def build(
     specs: tuple[Path, ...],
     out: Path | None,
@@ -71,14 +72,15 @@ def build(
     if against and len(specs) > 1:
         raise ReportgenError("--against names one earlier build, so it goes with one spec. Build them apart.")
     builder = Builder(
-        specs,
-        out,
-        data,
-        [name.strip().lower() for name in formats.split(",")],
-        strict,
-        load(against) if against else None,
+        specs=specs,
+        out=out,
+        data=data,
+        formats=[name.strip().lower() for name in formats.split(",")],
+        strict=strict,
+        watch=watch,
+        earlier=load(against) if against else None,
     )
-    sys.exit(builder.run(watch, show))
+    sys.exit(builder.run(show))
 
 
 @commands.command()
@@ -120,6 +122,26 @@ def _plain_signs(error: UnicodeError) -> tuple[str, int]:
     return "".join(_ASCII.get(sign, "?") for sign in lacking), error.end
 
 
+@contextmanager
+def _full_disk_explained() -> Iterator[None]:
+    """For standard output. Whatever writes a file has its own message."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
+            raise
+        # Python would otherwise try the same write again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:  # a reader such as `head` has had enough, which is no news
+            advice = "Free some space, or send it elsewhere."
+            report_error(ReportgenError(f"Cannot write the command's output: {error.strerror}. {advice}"))
+        sys.exit(FAULT)
+
+
 @few_collections()
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that idle threads are never even started
@@ -129,6 +151,7 @@ def main() -> None:
             stream.reconfigure(errors="reportgen")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as after Ctrl-C
     try:
-        commands(prog_name="reportgen")
+        with _full_disk_explained():
+            commands(prog_name="reportgen")
     finally:
         gc.freeze()  # spares Python a last sweep of every object on the way out

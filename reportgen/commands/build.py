@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from reportgen.commands.terminal import FAULT, FINE, WARNED, report_error, working
+from reportgen.commands.watch import Inputs, changes
 from reportgen.errors import ReportgenError, printable, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
@@ -18,20 +19,21 @@ from reportgen.results import Results
 from reportgen.spec import load_spec
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Builder:
     specs: tuple[Path, ...]
     out: Path | None
     data: Path | None
     formats: list[str]
     strict: bool
+    watch: bool
     earlier: Results | None = None
-    inputs: dict[Path, set[Path]] = field(
-        default_factory=dict
-    )  # the files that each spec's report depends on
+    inputs: dict[Path, Inputs] = field(default_factory=dict)  # of each spec, under --watch
 
-    def run(self, watch: bool, show: bool) -> int:
+    def run(self, show: bool) -> int:
         check_formats(self.formats)
+        if self.watch and not any(spec.parent.is_dir() for spec in self.specs):
+            raise ReportgenError(f"There is no folder {self.specs[0].parent} to watch. Check the path.")
         folders = Counter(self._folder(spec) for spec in set(self.specs))
         if clash := [folder for folder, count in folders.items() if count > 1]:
             raise ReportgenError(
@@ -39,7 +41,7 @@ class Builder:
             )
         with Workers() as workers:
             status = max(self._build(spec, workers, show) for spec in dict.fromkeys(self.specs))
-            if watch:
+            if self.watch:
                 with contextlib.suppress(KeyboardInterrupt):
                     self._watch(workers)
                 return FINE
@@ -59,10 +61,12 @@ class Builder:
             return FAULT
 
     def _build_or_raise(self, path: Path, workers: Workers, show: bool) -> int:
-        self.inputs.setdefault(path, {path.resolve()})
+        watched = self.inputs[path] = Inputs()
+        watched.add([path])
         spec = load_spec(path)
         spec = spec.reading(self.data) if self.data else spec
-        self.inputs[path] = {path.resolve(), *spec.inputs}
+        if self.watch:
+            watched.add(spec.inputs)
         workers.prepare(warm_up, self.formats)
         with working() as progress:
             from reportgen.pipeline import run
@@ -75,7 +79,7 @@ class Builder:
                 self._folder(path),
                 self.formats,
                 templates=spec.templates,
-                inputs=self.inputs[path],
+                inputs=(path, *spec.inputs),
                 workers=workers,
                 progress=progress,
             )
@@ -92,26 +96,6 @@ class Builder:
         return FINE
 
     def _watch(self, workers: Workers) -> None:
-        import watchfiles
-
-        while True:
-            watched = set().union(*self.inputs.values())
-            # Folders, because many editors save by replacing the file.
-            folders = {each if each.is_dir() else each.parent for each in watched}
-            folders |= {
-                inner for each in watched if each.is_dir() for inner in each.rglob("*") if inner.is_dir()
-            }
-            if not (folders := {folder for folder in folders if folder.is_dir()}):
-                raise ReportgenError("There is nothing to watch: the spec's folder does not exist.")
-            # The first event is a timeout, which shows that the watch has begun.
-            events = watchfiles.watch(
-                *folders, recursive=False, watch_filter=None, rust_timeout=200, yield_on_timeout=True
-            )
-            for i, changes in enumerate(events):
-                if not i:
-                    click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
-                changed = {each for _, name in changes for each in (Path(name), *Path(name).parents)}
-                for spec in [spec for spec, inputs in self.inputs.items() if inputs & changed]:
-                    self._build(spec, workers)
-                if watched != set().union(*self.inputs.values()):
-                    break
+        click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+        for spec in changes(self.inputs):
+            self._build(spec, workers)

@@ -35,7 +35,7 @@ def write_predictions(spec_path: Path, new_data: Path, data: Path | None, out: P
     if made.failed:
         click.echo(
             f"No prediction for {made.failed:,} of {len(made.frame):,} rows, which have a level that the "
-            "model has not seen. Each one's note names it: correct it, or leave it blank for the typical one.",
+            "model has not seen. Each one's note names it: correct it, or blank it for the typical one.",
             err=True,
         )
         return WARNED

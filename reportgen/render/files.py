@@ -57,3 +57,10 @@ def _remove(paths: Collection[Path]) -> None:
     for path in paths:
         with contextlib.suppress(OSError):
             path.unlink()
+
+
+def no_temporary_files(error: OSError) -> ReportgenError:
+    return ReportgenError(
+        f"Cannot write the temporary files that drawing the report needs: {error.strerror}. Any earlier "
+        "report is untouched. Free some space, or set TMPDIR to a folder that has some."
+    )

@@ -6,20 +6,31 @@ import importlib
 import importlib.util
 import json
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reportgen.errors import NoPangoError, ReportgenError, missing_extra, suggestion
+from reportgen.render.files import no_temporary_files
 from reportgen.render.seals import RESULTS, sealed
 
 if TYPE_CHECKING:
     from reportgen.render.job import Job
     from reportgen.results import Results
 
-# With the optional library that each needs.
-FORMATS = {"html": None, "pdf": None, "docx": "docx", "xlsx": "xlsxwriter"}
+
+class Needs(NamedTuple):
+    library: str
+    extra: str  # which installs it
+
+
+FORMATS: dict[str, Needs | None] = {
+    "html": None,
+    "pdf": None,
+    "docx": Needs("docx", "office"),
+    "xlsx": Needs("xlsxwriter", "office"),
+}
 
 
 @dataclass
@@ -33,8 +44,12 @@ def check_formats(formats: Sequence[str]) -> None:
     for name in formats:
         if name not in FORMATS:
             raise ReportgenError(f"'{name}' is not a format. {suggestion(name, FORMATS)}")
-        if (library := FORMATS[name]) and not importlib.util.find_spec(library):
-            raise missing_extra(f"The {name} format", "office")
+        if (needs := FORMATS[name]) and not importlib.util.find_spec(needs.library):
+            raise missing_extra(f"The {name} format", needs.extra)
+
+
+def output_names() -> list[str]:
+    return [RESULTS, *(f"report.{name}" for name in FORMATS)]
 
 
 def render(
@@ -47,7 +62,7 @@ def render(
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         for name in dict.fromkeys(formats):
             try:
-                rendered.files[f"report.{name}"] = sealed(_writer(name)(job))
+                rendered.files |= sealed(f"report.{name}", _written(name, job))
             except NoPangoError as error:
                 rendered.no_pango = str(error)
                 if "html" not in formats:
@@ -67,8 +82,11 @@ def warm_up(formats: Sequence[str]) -> None:
     figure = Figure("a", (Plot(Axis(), Axis(), (Mark("points", (0, 1), (0, 1)),), "a", "third"),))
     job = Job(Document("a", "", Style(), (Section("answer", "a", "a", (figure,)),)), None)
     for name in formats:
-        _writer(name)(job)
+        _written(name, job)
 
 
-def _writer(name: str) -> Callable[[Job], bytes]:
-    return importlib.import_module(f"reportgen.render.{name}").write
+def _written(name: str, job: Job) -> bytes:
+    try:
+        return importlib.import_module(f"reportgen.render.{name}").write(job)
+    except OSError as error:  # a format returns its bytes, so these can only be its libraries' own files
+        raise no_temporary_files(error) from None

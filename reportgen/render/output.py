@@ -12,8 +12,8 @@ from pathlib import Path
 from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.progress import Progress, silent
 from reportgen.render.files import replace_files
-from reportgen.render.formats import FORMATS, check_formats, render
-from reportgen.render.seals import RESULTS, written_by_a_build
+from reportgen.render.formats import check_formats, output_names, render
+from reportgen.render.seals import seal_beside, written_by_a_build
 from reportgen.render.workers import Workers
 from reportgen.results import Results
 
@@ -74,17 +74,18 @@ def _put(files: dict[Path, bytes], folder: Path, inputs: Collection[Path]) -> Sa
     # In the formats being built, a group that no longer exists would pass for part of this report.
     names = {path.name for path in files}
     stale = [path for path in earlier if path.name in names]
-    replace_files(files, stale)
+    replace_files(files, [*stale, *map(seal_beside, stale)])
     for emptied in (*(path.parent for path in stale), *(path.parent.parent for path in stale)):
         with contextlib.suppress(OSError):
             emptied.rmdir()
-    written = dict.fromkeys(folder / path.relative_to(folder).parts[0] for path in files)
+    reports = [path for path in files if path.name in output_names()]
+    written = dict.fromkeys(folder / path.relative_to(folder).parts[0] for path in reports)
     return Saved(list(written), [path for path in earlier if path not in stale])
 
 
 def _outputs_in(folder: Path) -> list[Path]:
     places = [folder, *sorted(folder.glob(f"{GROUPS}/[0-9][0-9]*"))]
-    return [place / name for place in places for name in (RESULTS, *(f"report.{kind}" for kind in FORMATS))]
+    return [place / name for place in places for name in output_names()]
 
 
 def _is_input(path: Path, inputs: Collection[Path]) -> bool:

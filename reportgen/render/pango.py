@@ -1,8 +1,9 @@
-"""How to install Pango, which WeasyPrint needs and pip cannot supply."""
+"""How to install and find Pango, which WeasyPrint needs and pip cannot supply."""
 
 from __future__ import annotations
 
 import contextlib
+import os
 import platform
 import sys
 
@@ -12,6 +13,7 @@ _LINUX = {
     "arch": "pacman -S --noconfirm pango",
     "alpine": "apk add pango",
 }
+_FALLBACK = "DYLD_FALLBACK_LIBRARY_PATH"
 _DEBIAN = "apt-get install -y libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
 
 
@@ -25,3 +27,18 @@ def install_line() -> str:
         release = platform.freedesktop_os_release()
         family = f"{release['ID']} {release.get('ID_LIKE', '')}"
     return "sudo " + next((line for name, line in _LINUX.items() if name in family), _DEBIAN)
+
+
+def look_in_homebrew() -> None:
+    """On Apple Silicon, Homebrew's libraries lie outside the folders that macOS searches.
+
+    The system's loader has read the variable already, but WeasyPrint falls back on ctypes, which has not.
+    """
+    if sys.platform != "darwin":
+        return
+    from ctypes.macholib.dyld import DEFAULT_LIBRARY_FALLBACK  # type: ignore[attr-defined]
+
+    # Once the variable is set, the default folders are searched only if it names them.
+    searched = os.environ.get(_FALLBACK, ":".join(DEFAULT_LIBRARY_FALLBACK)).split(":")
+    homebrew = f"{os.environ.get('HOMEBREW_PREFIX', '/opt/homebrew')}/lib"
+    os.environ[_FALLBACK] = ":".join(dict.fromkeys([*searched, homebrew]))

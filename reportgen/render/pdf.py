@@ -14,12 +14,13 @@ from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.render.assets import FAMILY, FONTS
 from reportgen.render.job import Job
 from reportgen.render.page import render_page
-from reportgen.render.pango import install_line
+from reportgen.render.pango import install_line, look_in_homebrew
 
 
 @cache
 def engine() -> tuple[Any, Any]:
     """WeasyPrint, and its fonts with ours loaded."""
+    look_in_homebrew()
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # it prints its own advice
             import weasyprint

@@ -1,5 +1,6 @@
 """How a later build knows a file for its own: each report carries a checksum of itself, as a comment.
 
+A format with no known place for a comment has its checksum in a hidden file beside it.
 A file that someone has edited, or that only shares a report's name, has no seal that fits it.
 """
 
@@ -13,13 +14,15 @@ import zipfile
 from pathlib import Path
 
 RESULTS = "results.json"
+_SUFFIX = ".seal"
 _BLANK = b"reportgen seal " + b"0" * 32
 _SEAL = re.compile(rb"reportgen seal [0-9a-f]{32}")
 _TAIL = 300  # bytes from the end of a file, within which its seal lies
 _SAME_BUILD = 60  # seconds
 
 
-def sealed(content: bytes) -> bytes:
+def sealed(name: str, content: bytes) -> dict[str, bytes]:
+    """The files to write, by name."""
     if content.startswith(b"PK"):
         with zipfile.ZipFile(packed := io.BytesIO(content), "a") as archive:
             archive.comment = _BLANK
@@ -27,9 +30,15 @@ def sealed(content: bytes) -> bytes:
     elif content.startswith(b"%PDF"):
         body, keyword, end = content.rpartition(b"startxref")
         content = body + b"%" + _BLANK + b"\n" + keyword + end
-    else:
+    elif name.endswith(".html"):
         content += b"\n<!-- " + _BLANK + b" -->\n"
-    return _with_seal(content, _seal_of(content))
+    else:
+        return {name: content, seal_beside(Path(name)).name: _seal_of(content)}
+    return {name: _with_seal(content, _seal_of(content))}
+
+
+def seal_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}{_SUFFIX}")
 
 
 def written_by_a_build(path: Path) -> bool:
@@ -38,6 +47,10 @@ def written_by_a_build(path: Path) -> bool:
     if path.name == RESULTS:
         return _format_of(path) is not None
     content = path.read_bytes()
+    if path.suffix == _SUFFIX:
+        return bool(_SEAL.fullmatch(content))
+    if seal_beside(path).is_file():
+        return seal_beside(path).read_bytes() == _seal_of(content)
     if found := _SEAL.search(content[-_TAIL:]):
         return found[0] == _seal_of(_with_seal(content, _BLANK))
     # Reports of format 1 have no seal, and are known by the results that were written with them.

@@ -14,12 +14,14 @@ import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self, TypeVar
 
 from reportgen.errors import ReportgenError
+from reportgen.render.files import no_temporary_files
 
 T = TypeVar("T")
 MOST = 4
@@ -30,6 +32,11 @@ class Workers:
         self._all: list[subprocess.Popen[bytes]] = []
         self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
         self._threads = ThreadPoolExecutor(min(MOST, os.cpu_count() or 1))
+        # A worker is killed, so its libraries never delete their temporary files themselves.
+        try:
+            self._scratch = tempfile.TemporaryDirectory(prefix="reportgen-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise no_temporary_files(error) from None
 
     def __enter__(self) -> Self:
         return self
@@ -38,6 +45,8 @@ class Workers:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for process in self._all:
             process.kill()
+            process.wait()
+        self._scratch.cleanup()
 
     def prepare(self, task: Callable[..., object], *args: Any) -> None:
         """Start a worker on a task whose result does not matter, unless one is running already."""
@@ -53,6 +62,7 @@ class Workers:
         settings = {
             "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path))),
             "OPENBLAS_NUM_THREADS": "1",
+            "TMPDIR": self._scratch.name,
         }
         self._all.append(
             subprocess.Popen(

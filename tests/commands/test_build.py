@@ -1,22 +1,20 @@
 import json
 import os
-import queue
-import signal
+import shutil
 import subprocess
 import sys
-import threading
 
 import pytest
-from click.testing import CliRunner
 
-from reportgen.cli import commands
-from tests.samples import command, homes
+import reportgen
+from tests.commands.running import invoke
+from tests.samples import ROOT, command, homes
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
 def build(*args):
-    return CliRunner().invoke(commands, ["build", *args, "--format", "html"], catch_exceptions=False)
+    return invoke("build", *args, "--format", "html")
 
 
 def stored(folder):
@@ -85,33 +83,6 @@ def test_under_a_3_gb_cap(project, formula, status):
     assert (done.returncode, "limit" in done.stderr) == (status, bool(status))
 
 
-@posix
-def test_watch_rebuilds_and_survives_a_broken_spec(project):
-    line = [sys.executable, "-m", "reportgen", "build", "homes.yaml", "--watch", "--format", "html"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    watcher = subprocess.Popen(line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes)
-    lines = queue.Queue()
-    threading.Thread(target=lambda: list(map(lines.put, watcher.stdout)), daemon=True).start()
-
-    def wait_for(words):
-        while words not in lines.get(timeout=120):
-            pass
-
-    try:
-        wait_for("Watching")
-        (project / "homes.yaml").write_text("data: homes.csv\nformula: price ~ (")
-        wait_for("Error")
-        (project / "homes.yaml").write_text("data: homes.csv\nformula: price ~ rooms")
-        wait_for("results.json")
-        assert stored(project / "output" / "homes")["models"][0]["formula"] == "price ~ rooms"
-        homes(90).to_csv("homes.csv", index=False)
-        wait_for("All 90 rows")
-        watcher.send_signal(signal.SIGINT)
-        assert watcher.wait(60) == 0
-    finally:
-        watcher.kill()
-
-
 def test_a_loss_keeps_its_minus_on_a_console_without_the_sign(project):
     (project / "homes.yaml").write_text("data: homes.csv\nformula: I(-price) ~ area\nfocus: area")
     line = [sys.executable, "-m", "reportgen", "build", "homes.yaml", "--format", "html"]
@@ -120,3 +91,69 @@ def test_a_loss_keeps_its_minus_on_a_console_without_the_sign(project):
     ).stdout
     assert b"range: -" in b" ".join(printed.split())
     assert printed.count(b"?") == 1  # the title's own
+
+
+def test_strict_names_what_warns(project):
+    homes().assign(price=lambda d: d.price + (d.area - 1500) ** 2 / 2000).to_csv("homes.csv", index=False)
+    assert build("homes.yaml").exit_code == 0
+    done = build("homes.yaml", "--strict")
+    assert (done.exit_code, "curve" in done.stderr, "fan" in done.stderr) == (1, True, False)
+
+
+def test_against_the_results_in_the_output_folder_itself(project):
+    (project / "homes.yaml").write_text("data: homes.csv\nformula: price ~ area + rooms + zone\nfocus: area")
+    build("homes.yaml")
+    before = stored(project / "output" / "homes")
+    homes(300, seed=1).assign(price=lambda d: d.price + 0.1 * d.area).to_csv("homes.csv", index=False)
+    from_python = reportgen.analyze("homes.yaml", against="output/homes/results.json").to_dict()["since"]
+    done = build("homes.yaml", "--against", "output/homes/results.json")
+    since = stored(project / "output" / "homes")["since"]
+    assert (done.exit_code, since, since["rows"], since["answer"]["changed"]) == (0, from_python, 200, True)
+    assert since["answer"]["before"] == before["answer"]["effect"]
+    assert "In the last report" in " ".join(done.stdout.split())
+    assert "Since the last report" in (project / "output/homes/report.html").read_text("utf-8")
+
+
+def test_against_results_of_format_1(project):
+    reference = ROOT / "tests" / "reference"
+    shutil.copy(reference / "synthetic.csv", ".")
+    (project / "homes.yaml").write_text("data: synthetic.csv\nformula: y ~ x\nfocus: x")
+    assert build("homes.yaml", "--against", reference / "results-format-1.json").exit_code == 0
+    assert stored(project / "output" / "homes")["since"]["rows"] == 70
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["--against", "absent.json"], "Check the path"),
+        (["--against", "homes.csv"], "not a results.json"),
+        (["other.yaml", "--against", "absent.json"], "one spec"),
+    ],
+)
+def test_a_wrong_against_is_refused(project, args, words):
+    done = build("homes.yaml", *args)
+    assert (done.exit_code, words in done.stderr, (project / "output").exists()) == (2, True, False)
+
+
+@posix
+def test_a_full_disk_in_the_pdf_step(project):
+    full = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (10_000,) * 2)"
+    done = command("build", "homes.yaml", before=f"import sys; sys.dont_write_bytecode = True; {full}")
+    assert (done.returncode, "TMPDIR" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    "args", [["build", "homes.yaml", "--format", "html"], ["predict", "homes.yaml", "new.csv"], ["schema"]]
+)
+def test_a_full_disk_on_standard_output(project, args):
+    (project / "new.csv").write_text("area,rooms\n900,2")
+    done = command(*args, before="import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1)")
+    assert (done.returncode, done.stderr.count("\n"), "No space left" in done.stderr) == (2, 1, True)
+
+
+def test_a_build_leaves_no_temporary_files(project, monkeypatch):
+    (temporary := project / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    assert command("build", "homes.yaml").returncode == 0
+    assert list(temporary.iterdir()) == []

@@ -117,3 +117,55 @@ def test_a_rebuild_by_groups_deletes_only_its_own_stale_reports_and_names_what_i
         "groups/03-south/results.json",
     }
     assert f"earlier build wrote them: '{Path('out/report.xlsx')}'" in done.stdout
+
+
+def test_a_report_that_excel_has_open_is_not_blamed_on_its_lock_file(tmp_path, monkeypatch):
+    results, real = run("price ~ area"), Path.replace
+    results.save(tmp_path, ["xlsx"])
+    (tmp_path / "~$report.xlsx").write_text("the name of whoever has it open")
+    results.save(tmp_path, ["xlsx"])
+
+    def as_on_windows(source, target):
+        if source.name == "report.xlsx":
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        return real(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(ReportgenError, match="Close it if it is open"):
+        results.save(tmp_path, ["xlsx"])
+
+
+def test_each_file_is_made_in_its_own_folder_whose_permissions_windows_would_give_it(tmp_path, monkeypatch):
+    moves, real = [], Path.replace
+    monkeypatch.setattr(Path, "replace", lambda source, to: moves.append((source, to)) or real(source, to))
+    run("price ~ area", by="zone").save(tmp_path, ["html"])
+    assert {to for _, to in moves} == {tmp_path / name for name in contents(tmp_path)}
+    assert [source for source, to in moves if source.parent != to.parent] == []
+
+
+def test_a_new_format_is_one_file_and_one_line(project):
+    package = project / "copy" / "reportgen"
+    shutil.copytree(ROOT / "reportgen", package)
+    shutil.copytree(ROOT / "templates", package / "templates")
+    (package / "render" / "txt.py").write_text("def write(job):\n    return job.document.title.encode()")
+    formats = package / "render" / "formats.py"
+    formats.write_text(
+        formats.read_text("utf-8").replace('"pdf": None,', '"pdf": None, "txt": None,'), "utf-8"
+    )
+
+    def build(keys):
+        Path("homes.yaml").write_text(f"data: homes.csv\nformula: price ~ area\nby: zone\n{keys}")
+        first = f"import sys; sys.path.insert(0, {str(package.parent)!r})"
+        return command("build", "homes.yaml", "--out", "out", "--format", "txt", before=first)
+
+    assert build("title: First").returncode == 0
+    assert Path("out/groups/03-south/report.txt").read_text().startswith("First")
+    done = build("title: Second\nfilter: zone != 'south'")
+    assert (done.returncode, "seal" in done.stdout, Path("out/report.txt").read_text()) == (
+        0,
+        False,
+        "Second",
+    )
+    assert sorted(path.name for path in Path("out/groups").iterdir()) == ["01-east", "02-north"]
+    Path("out/report.txt").write_text("Second, and my own remarks")
+    assert "your own work" in build("title: Third").stderr

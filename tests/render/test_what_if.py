@@ -76,7 +76,7 @@ def choose(page, i, control, pick):
 
 def displayed(page):
     figures, warnings = page.evaluate(
-        "[['prediction', 'low', 'high'].map(id => document.getElementById(id).textContent), warnings.innerText]"
+        "[[prediction, low, high].map(each => each.textContent), warnings.innerText]"
     )
     return [*figures, *(words in warnings for words in NOTES.values())]
 

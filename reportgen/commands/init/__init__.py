@@ -49,7 +49,7 @@ def write_starter(data: Path, outcome: str | None, out: Path | None) -> Path:
 
 
 def _read(request: Request) -> tuple[Request, Table]:
-    """A build finds a header's tier by all the names in its formula. The outcome alone is too few for that."""
+    """A build finds a header's tier by all the names in its formula. The outcome alone is too few."""
     try:
         return request, read_table(request)
     except ReportgenError:

@@ -33,8 +33,8 @@ def choose_outcome(table: Table, asked: str | None) -> Outcome:
         return _outcome(table, column)
     if not possible:
         raise ReportgenError(
-            f"No column could be the outcome, among {quoted(table.columns)}. It must hold measurements or just "
-            "two values, under a name that no other column has. Name one with --outcome."
+            f"No column could be the outcome, among {quoted(table.columns)}. It must hold measurements "
+            "or just two values, under a name that no other column has. Name one with --outcome."
         )
     return _outcome(table, min(reversed(possible), key=lambda column: _rank(table, column)))
 

@@ -36,8 +36,8 @@ def choose_predictors(table: Table, outcome: Outcome) -> tuple[list[str], list[s
         if chosen := _one_at_a_time(unused, candidates, outcome.column):
             return chosen, candidates
     raise ReportgenError(
-        f"No other column could explain '{outcome.column}': each is an identifier, free text, constant, mostly "
-        "blank, or made from the outcome. Name another outcome with --outcome, or write the formula yourself."
+        f"No other column could explain '{outcome.column}': each is an identifier, free text, constant, "
+        "mostly blank, or made from the outcome. Try another --outcome, or write the spec yourself."
     )
 
 

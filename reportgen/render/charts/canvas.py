@@ -116,7 +116,7 @@ class Canvas:
         font = FontProperties(family=[FAMILY], size=size, weight="bold" if bold else "normal")
         artist = Text(x, y + 0.32 * size, text, color=colour, ha=align, fontproperties=font, parse_math=False)
         if _SHAPED.search(text) and all(map(_family_with, text)):
-            # WeasyPrint sets an SVG's text one letter at a time, left to right. Outlines keep matplotlib's layout.
+            # WeasyPrint sets SVG text a letter at a time, left to right. Outlines keep matplotlib's layout.
             artist.set_fontfamily(_families_for(text))
             artist.set_path_effects([Normal()])
         self._add(artist)
