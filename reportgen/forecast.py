@@ -85,9 +85,8 @@ def _columns_given(plan: Plan, present: list[str], source: Source) -> dict[str, 
     for column in wanted:
         if column not in found and (slip := _slip_for(column, strangers)):
             raise ReportgenError(
-                f"there is no column '{column}', but there is '{slip}'. Rename it; or, "
-                "if it is another thing, "
-                f"add an empty '{column}' to take a typical value."
+                f"there is no column '{column}', but there is '{slip}'. Rename it; or, if it is another "
+                f"thing, add an empty '{column}' to take a typical value."
             )
     if not found:
         raise ReportgenError(f"it has none of the model's columns. Give some of {quoted(wanted)}.")

@@ -1,7 +1,8 @@
 """Rendering in other processes, which load its libraries while this one loads and runs the analysis.
 
 They are plain subprocesses. multiprocessing would fork a threaded process, or else run the user's
-script again if it has no main guard.
+script again if it has no main guard. loky does neither, but is a little slower to a finished PDF, and cannot
+add workers while the first is still loading.
 """
 
 from __future__ import annotations

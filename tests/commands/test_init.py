@@ -139,3 +139,10 @@ def test_a_predictor_that_separates_the_outcome_is_left_out(project):
     frame = pd.DataFrame({"a": noise(), "b": noise()[::-1], "c": np.roll(noise(), 7)})
     results = started(frame.assign(churn=(frame.a + 0.8 * frame.b > 0).astype(int)))
     assert (results.model.family, results.model.formula) == ("logistic", "churn ~ a + c")
+
+
+def test_a_long_sorted_file_is_judged_by_more_than_its_first_rows(project):
+    frame = pd.DataFrame({"arm": np.repeat(["a", "b"], 60_000), "y": noise(120_000)})
+    frame.to_csv("table.csv", index=False)
+    assert invoke("init", "table.csv").exit_code == 0
+    assert "y ~ arm" in Path("table.yaml").read_text()

@@ -82,9 +82,7 @@ def _takes_only_seen_values(study: Study, variable: Variable, distinct: int) -> 
 
 
 def _notches(variable: Variable, values: np.ndarray, count: int, step: float | None) -> list[float]:
-    """Round values that follow the data: close together where it is dense, and from its lowest
-    to its highest.
-    """
+    """Round values from the data's lowest to its highest, close together where it is dense."""
     finest = step or (0.0 if not variable.whole else 0.5 if np.any(values % 1) else 1.0)
     even = np.linspace(variable.low, variable.high, count // 3)
     rough = np.unique(

@@ -19,11 +19,13 @@ _ONLY_WORDS = re.compile(r"acid|lipid|valid|hybrid|grid|humid|forbid|covid|solid
 
 
 def known_values(column: Column) -> Column:
-    return column[~blank(column)][:SCREENED_ROWS]
+    return column[~blank(column)]
 
 
 def distinct(column: Column) -> int:
-    return len(pd.unique(known_values(column)))
+    """In an even spread of the rows, since a sorted file's first rows may all be alike."""
+    known = known_values(column)
+    return len(pd.unique(known[:: max(1, len(known) // SCREENED_ROWS)]))
 
 
 def is_usable(column: Column) -> bool:
@@ -68,7 +70,7 @@ def _whole_numbers(table: Table, column: str) -> np.ndarray | None:
     header = table.headers[column]
     if header.kind != "number" or header.unit:
         return None
-    values = known_values(table.columns[column])
+    values = known_values(table.columns[column])[:SCREENED_ROWS]
     return values if len(np.unique(values)) > 2 and not np.any(values % 1) else None
 
 

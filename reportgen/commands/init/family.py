@@ -40,9 +40,11 @@ def _family(table: Table, starter: Starter) -> str:
         return "linear"
     if values.max() == 1:
         return "logistic"
+    if words & _SCALES:
+        return "linear"
     if words & _COUNTS:
         return "poisson"
-    if words & _SCALES or names_money(column) or names_time(column):
+    if names_money(column) or names_time(column):
         return "linear"
     # Whatever their name, counts of rare things start 0, 1, 2 and thin out to the right.
     skew = np.mean(((values - values.mean()) / values.std()) ** 3)
