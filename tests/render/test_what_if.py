@@ -192,7 +192,11 @@ def test_the_change_from_the_start_and_the_reset(show):
 @pytest.mark.parametrize("width", [390, 1200])
 def test_a_warning_does_not_shift_the_controls(show, width):
     page = show(run("price ~ area + rooms"), viewport={"width": width, "height": 800})
-    place = "document.getElementById('control-1').getBoundingClientRect().top + scrollY"
+    place = """() => {
+        const top = id => document.getElementById(id).getBoundingClientRect().top;
+        return top("control-1") - top("what-if");
+    }"""
+    page.evaluate("document.fonts.ready.then(() => null)")
     before = page.evaluate(place)
     page.fill("#field-0", "99999")
     page.fill("#field-1", "1")
