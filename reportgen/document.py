@@ -294,6 +294,7 @@ class Section:
     blocks: tuple[Block, ...]
     appendix: bool = False
     own_page: bool = False
+    with_contents: bool = False  # there is room for them on its page
     doubtful: bool = False  # its title stands above an unsafe verdict
 
 

@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from reportgen.render.pango import install_line
+from reportgen.render.pango import install_line, look_in_homebrew
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -61,6 +61,7 @@ def main() -> int:
         sys.exit(__doc__)
     what, command = TASKS[sys.argv[1]]
     install(what)
+    look_in_homebrew()
     if run(PYTHON, "-c", "import weasyprint", quiet=True):
         install_system_package(install_line())
     return run(PYTHON, "-m", *command, *sys.argv[2:])

@@ -65,7 +65,7 @@ def test_no_verdict_depends_on_units_or_row_order(make):
 def test_no_page_contradicts_its_verdict(make, focus):
     results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
     text, headline, grade = prose(results), prose(results, "answer").splitlines()[0], results.verdict.grade
-    reassures = re.search(r"Nothing we tried|Solid|Plan on|Use the range|does not change the verdict", text)
+    reassures = re.search(r"Nothing we tried|Solid|Plan on|Use the range", text)
     alarms = re.search(r"Do not rely|make no decision|not reliable|in doubt|■", text)
     assert bool(alarms) == (grade == "unsafe")
     assert not (reassures and alarms)

@@ -35,7 +35,8 @@ def textbook_tests(study: Study, time: str | None) -> tuple[Test, ...]:
         Test("Jarque-Bera", float(statistic), (2,), float(p_value)),
     ]
     dip, p_value = dip_test(misses)
-    tests.append(Test("Hartigan's dip", dip, (), p_value))
+    if not math.isnan(dip):
+        tests.append(Test("Hartigan's dip", dip, (), p_value))
     if time and study.fit.complete and len(np.unique(fitted.rows[time])) == len(fitted):
         tests.append(
             Test("Durbin-Watson", float(durbin_watson(misses[np.argsort(fitted.rows[time])])), (), math.nan)

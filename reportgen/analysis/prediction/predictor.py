@@ -61,7 +61,7 @@ def make_predictor(study: Study) -> Predictor:
         spread_along=spread.along,
         spread_at=spread.places,
         spread=tuple(sigma * ratio for ratio in spread.ratios),
-        between=math.hypot(*_between(model)),
+        between=math.hypot(*absorbed_spreads(model)),
         lows=lows,
         highs=highs,
         whole=whole,
@@ -70,7 +70,7 @@ def make_predictor(study: Study) -> Predictor:
     )
 
 
-def _between(model: FittedModel) -> list[float]:
+def absorbed_spreads(model: FittedModel) -> list[float]:
     """For each absorbed column, the standard deviation of its effects."""
     if not model.absorbed:
         return []
@@ -90,7 +90,7 @@ def predict(study: Study, predictor: Predictor, cases: Cases) -> Predictions:
     if model.absorbed:
         codes = model.absorbed.levels.codes(rows)
         linear += at_levels(model.absorbed.effects, codes)
-        between = np.sqrt((codes < 0) @ np.square(_between(model)))
+        between = np.sqrt((codes < 0) @ np.square(absorbed_spreads(model)))
     doubt = np.linalg.norm(gradient @ np.array(predictor.root_covariance[: model.rank]), axis=1)
     local = LocalSpread(predictor.spread_along, predictor.spread_at, predictor.spread, predictor.smearings)
     spread = local.at(local.ratios, rows, linear)

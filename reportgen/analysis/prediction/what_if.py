@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from reportgen.analysis.effects.coefficients import shown_columns
-from reportgen.analysis.prediction.predictor import _between
+from reportgen.analysis.prediction.predictor import absorbed_spreads
 from reportgen.analysis.study import Study
 from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
@@ -40,7 +40,7 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     if chosen and study.private:
         return None
     if chosen:
-        spreads = zip(study.formula.absorbed, _between(model), strict=True)
+        spreads = zip(study.formula.absorbed, absorbed_spreads(model), strict=True)
         predictor = replace(predictor, between=math.hypot(*(sd for c, sd in spreads if c not in chosen)))
     # In the predictor's order: the kept columns, the offset (None), and the columns that were left out.
     columns: list[int | None] = [*model.kept.tolist(), None, *model.aliases]

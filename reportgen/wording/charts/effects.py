@@ -79,7 +79,7 @@ def slopes_figure(words: Words, slopes: Slopes, height: float | None = None) -> 
     )
     x, y = axis_for(words.variables[change.variable]), axis_for(words.measured, words.label(None))
     rows = [(("From " if curve else "") + places[str(effect.at)], effect) for effect in slopes.effects[:12]]
-    bars = effect_bars(words, rows, width="half", height=height or 150)
+    bars = effect_bars(words, rows, width="half", height=height or 130)
     others = ", with other variables at typical values" if len(words.results.associations) > 2 - curve else ""
     return Figure(
         title,

@@ -12,7 +12,6 @@ from reportgen.results import PatternName, Scatter
 from reportgen.wording.charts.axis import axis_for
 from reportgen.wording.words import Words
 
-HEIGHT = 128.0  # in points; with its text, a finding then takes under a third of a page
 BAND_ROWS = 30
 THUMBNAIL_POINTS = 150
 
@@ -68,7 +67,7 @@ def misses_plot(words: Words, scatter: Scatter, title: str = "", width: Width = 
         across = Axis(f"Miss in {words.results.model.outcome}", signed=True)
     else:
         across = axis_for(words.measured, label, difference=True)
-    return Plot(along, across, tuple(marks), title, width, height=None if width == "third" else HEIGHT)
+    return Plot(along, across, tuple(marks), title, width)
 
 
 def thumbnail(words: Words, scatter: Scatter, name: PatternName) -> Plot:

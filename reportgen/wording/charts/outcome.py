@@ -132,6 +132,6 @@ def accuracy_figure(words: Words, found: Validation, height: float | None = None
     title = f"The model's typical miss is {show.percent(saved)} smaller than a guess's"
     return Figure(
         title if saved > 0.02 else "The model's typical miss is little or no smaller than a guess's",
-        (plot, Bars(axis, bars, width="half", pitch=min(1.3 * ROOMY, ((height or 150) - 27) / len(bars)))),
+        (plot, Bars(axis, bars, width="half", pitch=min(1.3 * ROOMY, ((height or 130) - 27) / len(bars)))),
         caption,
     )

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 import math
 
-from reportgen.document import GRADES, Block, Bullets, Heading, Paragraph, Remark, Section, VerdictBox
+from reportgen.document import (
+    GRADES,
+    Bars,
+    Block,
+    Bullets,
+    Figure,
+    Heading,
+    Paragraph,
+    Plot,
+    Remark,
+    Section,
+    VerdictBox,
+)
 from reportgen.phrasing.grammar import sentences
 from reportgen.wording.first_page.chart import chart
 from reportgen.wording.first_page.headline import headline
@@ -17,8 +29,8 @@ from reportgen.wording.words import Words, remark
 
 IN_FULL = 3  # remarks in the verdict's box; any further reason gives only its title
 # In points: what the page leaves for text and the chart, after all that has a fixed height.
-ROOM = {"A4": 490, "Letter": 455}
-LOWEST_CHART, TALLEST_CHART = 88, 215
+ROOM = {"A4": 472, "Letter": 435}
+LOWEST_CHART, TALLEST_CHART, CONTENTS = 80, 200, 105
 
 
 def section(words: Words) -> Section:
@@ -42,12 +54,13 @@ def section(words: Words) -> Section:
     texts += [(step, 108, 13.5, 2) for step in steps]
     room = ROOM[results.style.paper] - (17 if results.style.author else 0)
     room -= round(sum(math.ceil(len(text) / letters) * line + gap for text, letters, line, gap in texts))
+    figure = chart(words, min(max(room, LOWEST_CHART), TALLEST_CHART))
     blocks: list[Block | None] = [
         key_figures(words),
         Paragraph(lead, "lead"),
         Paragraph(reading) if reading else None,
         box,
-        chart(words, min(max(room, LOWEST_CHART), TALLEST_CHART)),
+        figure,
         health_strip(words),
         Heading("What to do next"),
         Bullets(steps),
@@ -57,9 +70,22 @@ def section(words: Words) -> Section:
     ]
     # If it may spill over, the next section follows on, and leaves no page nearly empty.
     fits = room >= LOWEST_CHART and "answer" not in results.style.notes
+    roomy = fits and results.style.length == "full" and room - _height(figure) > CONTENTS
     return Section(
-        "answer", "The answer", title, tuple(filter(None, blocks)), own_page=fits, doubtful=words.unsafe
+        "answer",
+        "The answer",
+        title,
+        tuple(filter(None, blocks)),
+        own_page=fits,
+        with_contents=roomy,
+        doubtful=words.unsafe,
     )
+
+
+def _height(figure: Figure | None) -> float:
+    charts = figure.charts if figure else ()
+    bars = [27 + len(each.bars) * (each.pitch or 0) for each in charts if isinstance(each, Bars)]
+    return max([0, *bars, *(each.height or 0 for each in charts if isinstance(each, Plot))])
 
 
 def _verdict_box(words: Words) -> VerdictBox:

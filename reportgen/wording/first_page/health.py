@@ -23,7 +23,7 @@ def health_strip(words: Words) -> HealthStrip:
     )
     harmless = (
         " (◆ is worth knowing, and does not change the verdict)"
-        if any(cell.status == "noted" for cell in cells) and not words.unsafe
+        if any(cell.status == "noted" for cell in cells)
         else ""
     )
     return HealthStrip(f"The model's health{harmless}", cells)

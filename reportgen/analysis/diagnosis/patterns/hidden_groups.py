@@ -7,7 +7,6 @@ import math
 import warnings
 from collections.abc import Iterator
 
-import diptest
 import numpy as np
 
 from reportgen.analysis.diagnosis.patterns.findings import Finding
@@ -50,7 +49,11 @@ def find_hidden_groups(
 
 
 def dip_test(values: np.ndarray) -> tuple[float, float]:
-    """Hartigan's dip, and its p-value."""
+    """Hartigan's dip, and its p-value. Without diptest both are NaN, and the mixture alone finds groups."""
+    try:
+        import diptest
+    except ImportError:  # it has no wheel for Linux or Windows on ARM
+        return math.nan, math.nan
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # on sizes past its table
         dip, p_value = diptest.diptest(values)
     return float(dip), float(p_value)
