@@ -10,28 +10,30 @@ from pathlib import Path
 
 import click
 
-from reportgen.commands.terminal import report_error, working
-from reportgen.errors import ReportgenError, quoted
+from reportgen.commands.terminal import FAULT, FINE, WARNED, report_error, working
+from reportgen.commands.watch import Inputs, changes
+from reportgen.errors import ReportgenError, printable, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
+from reportgen.results import Results
 from reportgen.spec import load_spec
 
-FINE, WARNED, FAULT = 0, 1, 2
 
-
-@dataclass
+@dataclass(kw_only=True)
 class Builder:
     specs: tuple[Path, ...]
     out: Path | None
     data: Path | None
     formats: list[str]
     strict: bool
-    inputs: dict[Path, set[Path]] = field(
-        default_factory=dict
-    )  # the files that each spec's report depends on
+    watch: bool
+    earlier: Results | None = None
+    inputs: dict[Path, Inputs] = field(default_factory=dict)  # of each spec, under --watch
 
-    def run(self, watch: bool, show: bool) -> int:
+    def run(self, show: bool) -> int:
         check_formats(self.formats)
+        if self.watch and not any(spec.parent.is_dir() for spec in self.specs):
+            raise ReportgenError(f"There is no folder {self.specs[0].parent} to watch. Check the path.")
         folders = Counter(self._folder(spec) for spec in set(self.specs))
         if clash := [folder for folder, count in folders.items() if count > 1]:
             raise ReportgenError(
@@ -39,7 +41,7 @@ class Builder:
             )
         with Workers() as workers:
             status = max(self._build(spec, workers, show) for spec in dict.fromkeys(self.specs))
-            if watch:
+            if self.watch:
                 with contextlib.suppress(KeyboardInterrupt):
                     self._watch(workers)
                 return FINE
@@ -59,58 +61,41 @@ class Builder:
             return FAULT
 
     def _build_or_raise(self, path: Path, workers: Workers, show: bool) -> int:
-        self.inputs.setdefault(path, {path.resolve()})
+        watched = self.inputs[path] = Inputs()
+        watched.add([path])
         spec = load_spec(path)
         spec = spec.reading(self.data) if self.data else spec
-        self.inputs[path] = {path.resolve(), *spec.inputs}
+        if self.watch:
+            watched.add(spec.inputs)
         workers.prepare(warm_up, self.formats)
         with working() as progress:
             from reportgen.pipeline import run
             from reportgen.render.output import save
-            from reportgen.wording.card import warns
-            from reportgen.wording.phrases import Words
             from reportgen.wording.summary import plain_summary
 
-            results = run(spec, None, progress)
+            results = run(spec, None, progress, self.earlier)
             saved = save(
                 results,
                 self._folder(path),
                 self.formats,
                 templates=spec.templates,
-                inputs=self.inputs[path],
+                inputs=(path, *spec.inputs),
                 workers=workers,
                 progress=progress,
             )
         click.echo(plain_summary(results, min(100, shutil.get_terminal_size().columns)) + "\n")
+        click.echo("".join(f"{printable(note)}\n\n" for note in results.data.announcements), nl=False)
         click.echo("".join(f"Wrote {each}\n" for each in saved.written))
         if saved.older:
             click.echo(f"Left as an earlier build wrote them: {quoted(saved.older, 6)}\n")
         if show:
             click.launch(str(saved.written[0].absolute()))
-        reports = [results, *(group.results for group in results.groups)]
-        return WARNED if self.strict and any(each is None or warns(Words(each)) for each in reports) else FINE
+        if self.strict and results.warnings:
+            click.echo(printable(f"--strict: these warn: {', '.join(results.warnings)}."), err=True)
+            return WARNED
+        return FINE
 
     def _watch(self, workers: Workers) -> None:
-        import watchfiles
-
-        while True:
-            watched = set().union(*self.inputs.values())
-            # Folders, because many editors save by replacing the file.
-            folders = {each if each.is_dir() else each.parent for each in watched}
-            folders |= {
-                inner for each in watched if each.is_dir() for inner in each.rglob("*") if inner.is_dir()
-            }
-            if not (folders := {folder for folder in folders if folder.is_dir()}):
-                raise ReportgenError("There is nothing to watch: the spec's folder does not exist.")
-            # The first event is a timeout, which shows that the watch has begun.
-            events = watchfiles.watch(
-                *folders, recursive=False, watch_filter=None, rust_timeout=200, yield_on_timeout=True
-            )
-            for i, changes in enumerate(events):
-                if not i:
-                    click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
-                changed = {each for _, name in changes for each in (Path(name), *Path(name).parents)}
-                for spec in [spec for spec, inputs in self.inputs.items() if inputs & changed]:
-                    self._build(spec, workers)
-                if watched != set().union(*self.inputs.values()):
-                    break
+        click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+        for spec in changes(self.inputs):
+            self._build(spec, workers)

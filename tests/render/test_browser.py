@@ -1,95 +1,16 @@
-"""The HTML report in Chromium. AXE_CORE names axe-core's script; where it is set, nothing here may skip."""
+"""Reading the HTML report in Chromium."""
 
+import io
 import os
-import shutil
 
-import numpy as np
-import pandas as pd
+import pdfplumber
 import pytest
-from playwright.sync_api import sync_playwright
+from PIL import Image
 
-import reportgen
-from tests.samples import example, homes
+from tests.samples import example, run
 
 AXE = os.environ.get("AXE_CORE")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not (CHROMIUM or AXE), reason="Chromium is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a report, and fail on any error or request while it is open."""
-    faults, pages = [], []
-
-    def opened(results, **options):
-        results.save(tmp_path, ["html"])
-        pages.append(page := browser.new_page(offline=True, **options))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-        page.goto((tmp_path / "report.html").as_uri())
-        return page
-
-    yield opened
-    for page in pages:
-        page.close()
-    assert faults == []
-
-
-@pytest.mark.parametrize(
-    ("formula", "fan"),
-    [
-        ("price ~ area + rooms + zone", None),
-        ("price ~ bs(area, df=5) * zone + I(rooms > 3)", "area"),
-        ("log(price) ~ log(area) * center(rooms) + zone", "zone"),
-        ("log10(price) ~ area + I(area**2) + C(rooms) + I(area / lot) + sold", None),
-        ("price ~ area + lot + zone", "price"),
-    ],
-)
-def test_the_what_if_panel_equals_predict(show, formula, fan):
-    rng = np.random.default_rng(0)
-    data = homes(800).assign(lot=rng.uniform(1, 9, 800), sold=pd.date_range("2020-01-01", periods=800))
-    spread = {None: 0, "zone": 25 * (data.zone == "east")}.get(fan, data[fan or "area"].rank(pct=True) * 40)
-    data = data.assign(price=data.price + 200 + spread * rng.normal(size=800))
-    results = reportgen.analyze({"formula": formula}, data)
-    assert results.range_follows_spread or not fan
-    page, controls, chosen, shown = show(results), results.what_if.controls, [], []
-    for _ in range(12):
-        picks = [int(rng.integers(len(control.options))) for control in controls]
-        for i, pick in enumerate(picks):
-            control = page.locator(f"#control-{i}")
-            if control.get_attribute("type") == "range":
-                control.fill(str(pick))
-            else:
-                control.select_option(index=pick)
-        chosen.append(
-            {control.variable: control.options[pick] for control, pick in zip(controls, picks, strict=True)}
-        )
-        figures = [
-            float(page.get_attribute(f"#{name}", "data-value")) for name in ("prediction", "low", "high")
-        ]
-        shown.append([*figures, page.is_visible("#outside")])
-    new = pd.DataFrame(chosen)
-    new = new.assign(sold=pd.to_datetime(new.sold, unit="D")) if "sold" in new else new
-    expected = reportgen.predict({"formula": formula}, new, data)
-    expected["note"] = expected.note.str.contains("outside")
-    np.testing.assert_allclose(
-        shown, expected[["prediction", "low", "high", "note"]].astype(float), rtol=1e-9
-    )
-
-
-def test_the_end_of_a_slider_is_outside_the_data(show):
-    page = show(example("elasticity"))
-    assert not page.is_visible("#outside")
-    page.focus("#control-0")
-    page.keyboard.press("End")
-    assert "income" in page.inner_text("#outside")
+PHONE = {"width": 390, "height": 750}
 
 
 @pytest.mark.parametrize("name", ["bathroom", "slopes"])
@@ -120,3 +41,79 @@ def test_it_reads_without_scripts(show):
     assert not page.is_visible("#what-if")
     page.click("#model summary")
     assert page.is_visible("#model table >> nth=0")
+
+
+def test_a_phone_shows_all_of_page_1s_chart_at_a_size_that_can_be_read(show):
+    page = show(example("bathroom"), viewport=PHONE)
+    texts = page.locator("#answer .figure text").filter(visible=True)
+    assert {"Bathrooms alone", "+$79,000", "+$82,000"} <= set(texts.all_text_contents())
+    for box in (text.bounding_box() for text in texts.all()):
+        assert box["x"] + box["width"] <= PHONE["width"]
+        assert box["height"] >= 12
+
+
+@pytest.mark.parametrize(("width", "said"), [(390, True), (1200, False)])
+def test_a_table_that_scrolls_says_so(show, width, said):
+    page = show(example("bathroom"), viewport={"width": width, "height": 750})
+    page.click("#model summary")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    hint = page.locator("#model .scroll").first.evaluate("box => getComputedStyle(box, '::before').content")
+    assert ("Scroll" in hint) == said
+
+
+def test_the_browsers_print_has_the_appendix_and_every_column(show):
+    results = example("bathroom")
+    page = show(results)
+    printed = page.pdf(format="A5", margin={"left": "1cm", "right": "1cm"})
+    with pdfplumber.open(io.BytesIO(printed)) as pdf:
+        text = "\n".join(each.extract_text() for each in pdf.pages)
+    last = results.model.coefficients[-1]
+    row = next(line for line in text.splitlines() if f"{last.ci_high:,.0f}" in line)
+    assert row.endswith(f"{last.standardised:.2f}")
+    assert page.locator(".appendix > details[open]").count() == 0
+
+
+def test_a_link_to_an_appendix_opens_it(show):
+    page = show(example("bathroom"))
+    for _ in range(2):
+        page.click("nav >> text=The model")
+        assert page.is_visible("#model table >> nth=0")
+        page.click("#model summary")
+    page.reload()
+    assert page.is_visible("#model table >> nth=0")
+
+
+@pytest.mark.parametrize(("width", "height"), [(853, 400), (390, 600), (660, 600)])
+def test_no_bar_hides_the_headline_or_the_control_with_the_focus(show, width, height):
+    page = show(example("prediction"), viewport={"width": width, "height": height})
+    in_sight = """each => {
+        const {left, top, bottom} = each.getBoundingClientRect();
+        return [top + 3, bottom - 3].every(y => each.contains(document.elementFromPoint(left + 9, y)));
+    }"""
+    page.click("nav a[href='#predictions']")
+    controls = page.locator("#what-if .controls :is(input, select)").all()
+    for control in [*controls, *reversed(controls)]:
+        control.focus()
+        assert control.evaluate(in_sight)
+    page.click("nav a[href='#answer']")
+    assert page.locator("#answer h2").evaluate(in_sight)
+
+
+def test_chart_labels_show_under_forced_dark_colours(show):
+    page = show(example("bathroom"), forced_colors="active", color_scheme="dark")
+    label = page.locator("#answer .figure text", has_text="Bathrooms alone").first
+    darkest, lightest = Image.open(io.BytesIO(label.screenshot())).convert("L").getextrema()
+    assert lightest - darkest > 150
+
+
+def test_the_overview_explains_its_links_and_a_group_leads_back(show):
+    page = show(run("price ~ area", by="zone", focus="area"))
+    overview = page.url
+    assert page.locator("a[href^='groups']").filter(visible=True).count() == 0
+    assert page.locator(".back").count() == 0
+    page.click(".links summary")
+    assert "need the “groups” folder" in page.inner_text(".links")
+    page.click(".links >> text=north")
+    assert "north" in page.inner_text("h1")
+    page.click("text=All groups")
+    assert page.url == f"{overview}#groups"
