@@ -16,7 +16,7 @@ from reportgen.render.files import no_temporary_files
 from reportgen.render.seals import RESULTS, sealed
 
 if TYPE_CHECKING:
-    from reportgen.render.job import Job
+    from reportgen.render.job import Drawn, Job
     from reportgen.results import Results
 
 
@@ -53,12 +53,16 @@ def output_names() -> list[str]:
 
 
 def render(
-    results: Results, formats: Sequence[str], templates: Path | None, in_groups: bool = False
+    results: Results,
+    formats: Sequence[str],
+    templates: Path | None,
+    in_groups: bool = False,
+    drawn: Drawn | None = None,
 ) -> Rendered:
     from reportgen.render.job import Job
     from reportgen.wording.report import compose
 
-    job, rendered = Job(replace(compose(results), in_groups=in_groups), templates), Rendered()
+    job, rendered = Job(replace(compose(results), in_groups=in_groups), templates, drawn or {}), Rendered()
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         for name in dict.fromkeys(formats):
             try:
@@ -72,7 +76,16 @@ def render(
     return rendered
 
 
-def warm_up(formats: Sequence[str]) -> None:
+def draw_charts(results: Results) -> Drawn:
+    """All that the HTML and the PDF need."""
+    from reportgen.render.job import Job
+    from reportgen.wording.report import compose
+
+    _written("html", job := Job(compose(results), None))
+    return job.drawn
+
+
+def warm_up(formats: Sequence[str], charts: bool = True) -> None:
     """Load the libraries, fonts and templates of these formats by rendering a tiny report."""
     from reportgen.document import Axis, Document, Figure, Mark, Plot, Section
     from reportgen.render.job import Job
@@ -80,7 +93,7 @@ def warm_up(formats: Sequence[str]) -> None:
 
     importlib.import_module("reportgen.wording.report")
     figure = Figure("a", (Plot(Axis(), Axis(), (Mark("points", (0, 1), (0, 1)),), "a", "third"),))
-    job = Job(Document("a", "", Style(), (Section("answer", "a", "a", (figure,)),)), None)
+    job = Job(Document("a", "", Style(), (Section("answer", "a", "a", (figure,) if charts else ()),)), None)
     for name in formats:
         _written(name, job)
 

@@ -9,12 +9,15 @@ from typing import Literal
 from reportgen.document import Chart, Document, Width
 from reportgen.render.assets import legible
 
+# By a chart's place in the document, so that another process can use them.
+Drawn = dict[tuple[int, str, Width | None], bytes]
+
 
 @dataclass(frozen=True)
 class Job:
     document: Document
     templates: Path | None
-    _drawn: dict[tuple[int, str, Width | None], bytes] = field(default_factory=dict)
+    drawn: Drawn = field(default_factory=dict)
 
     @property
     def accent(self) -> str:
@@ -22,8 +25,9 @@ class Job:
 
     def picture(self, chart: Chart, kind: Literal["svg", "png"] = "svg", width: Width | None = None) -> bytes:
         """At the chart's own width, unless another is given."""
-        from reportgen.render.charts import draw
+        place = next(i for i, each in enumerate(self.document.charts()) if each is chart)
+        if (key := (place, kind, width)) not in self.drawn:
+            from reportgen.render.charts import draw
 
-        if (key := (id(chart), kind, width)) not in self._drawn:
-            self._drawn[key] = draw(replace(chart, width=width or chart.width), self.accent, kind)
-        return self._drawn[key]
+            self.drawn[key] = draw(replace(chart, width=width or chart.width), self.accent, kind)
+        return self.drawn[key]

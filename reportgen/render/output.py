@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import warnings
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
@@ -12,7 +13,8 @@ from pathlib import Path
 from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.progress import Progress, silent
 from reportgen.render.files import replace_files
-from reportgen.render.formats import check_formats, output_names, render
+from reportgen.render.formats import check_formats, draw_charts, output_names, render, warm_up
+from reportgen.render.job import Drawn
 from reportgen.render.seals import seal_beside, written_by_a_build
 from reportgen.render.workers import Workers
 from reportgen.results import Results
@@ -44,7 +46,9 @@ def save(
     files: dict[Path, bytes] = {}
     no_pango = None
     with nullcontext(workers) if workers or len(jobs) < 3 else Workers() as pool:
-        rendered = pool.map(render, jobs) if pool else (render(*job) for job in jobs)
+        rendered = (
+            pool.map(render, jobs) if pool else (render(*job, _drawn_apart(job[0], formats)) for job in jobs)
+        )
         for i, place in enumerate(reports, start=1):
             progress(f"Writing report {i} of {len(reports)}")
             each = next(rendered)
@@ -59,6 +63,17 @@ def save(
             text += " The report.pdf there is from an earlier build."
         raise NoPangoError(f"{text} {no_pango}")
     return saved
+
+
+def _drawn_apart(results: Results, formats: Sequence[str]) -> Drawn | None:
+    """In a new script, another process loads matplotlib and draws while this one loads WeasyPrint."""
+    if "pdf" not in formats or {"matplotlib", "weasyprint"} & sys.modules.keys():
+        return None
+    with Workers() as workers:
+        drawing = workers.map(draw_charts, [(results,)])
+        with contextlib.suppress(NoPangoError):  # rendering says so
+            warm_up(["pdf"], charts=False)
+        return next(drawing)
 
 
 def _put(files: dict[Path, bytes], folder: Path, inputs: Collection[Path]) -> Saved:

@@ -63,24 +63,24 @@ def remoteness(values: np.ndarray) -> np.ndarray:
 
 def detached(distances: np.ndarray) -> np.ndarray:
     """The rows of a second peak far out on either side. A long tail only ever thins out, and has none."""
-    found = np.zeros(len(distances), bool)
-    steps = np.diff(np.unique(distances[np.abs(distances) < 3]))
-    for side in (distances, -distances):
-        outer = np.sort(side[side > 1.5])
-        found |= side > _void(np.sort(side))
-        cuts = (
-            (outer[1:] + outer[:-1])[np.diff(outer) > 0] / 2
-            if len(outer) < 300
-            else np.arange(2, outer[-1:].sum().clip(0, 40), 0.25)
-        )
-        cuts = np.append(cuts, (outer[:1] + 1.5) / 2)
-        for cut in np.sort(cuts[cuts > 2]):
-            if _is_valley(
-                outer, cut, least=1.01 * float(np.median(steps)) if len(steps) else 0.0, rows=len(side)
-            ):
-                found |= side > cut
-                break
+    found, ordered = np.zeros(len(distances), bool), np.sort(distances)
+    steps = np.diff(ordered[np.abs(ordered) < 3])
+    least = 1.01 * float(np.median(steps[steps > 0])) if steps.any() else 0.0
+    for sign in (1, -1):
+        side = ordered if sign > 0 else -ordered[::-1]
+        outer = side[side > 1.5]
+        valleys = (cut for cut in _cuts(outer) if _is_valley(outer, cut, least, len(side)))
+        found |= sign * distances > min(_void(side), next(valleys, np.inf))
     return found
+
+
+def _cuts(outer: np.ndarray) -> np.ndarray:
+    """Where a valley could lie, the nearest first."""
+    cuts = (outer[1:] + outer[:-1])[np.diff(outer) > 0] / 2
+    if len(outer) >= 300:
+        cuts = np.arange(2, min(outer[-1], 40), 0.25)
+    cuts = np.append((outer[:1] + 1.5) / 2, cuts)
+    return np.sort(cuts[cuts > 2])
 
 
 def _void(ordered: np.ndarray) -> float:
@@ -95,10 +95,12 @@ def _void(ordered: np.ndarray) -> float:
 
 
 def _is_valley(outer: np.ndarray, cut: float, least: float, rows: int) -> bool:
-    beyond = outer[outer > cut]
-    if not 4 <= len(beyond) <= MOST * rows or np.median(beyond) < FAR - 0.5:
+    beyond = outer[np.searchsorted(outer, cut, side="right") :]
+    if not 4 <= len(beyond) <= MOST * rows:
         return False
-    width = max(1.0, least, (np.median(beyond) - cut) / 2)
-    centres = np.array([cut, np.median(beyond)])
+    middle = (beyond[(len(beyond) - 1) // 2] + beyond[len(beyond) // 2]) / 2
+    if middle < FAR - 0.5:
+        return False
+    width, centres = max(1.0, least, (middle - cut) / 2), np.array([cut, middle])
     valley, peak = np.searchsorted(outer, centres + width / 2) - np.searchsorted(outer, centres - width / 2)
     return bool(peak >= 3 * valley + 2 * valley**0.5 + 3 and peak >= 0.25 * len(beyond))

@@ -68,7 +68,13 @@ def find_unusual_rows(study: Study, answers: Sequence[Effect], others: Sequence[
     fitted = study.sample.refit(study.formula)
     if study.model.exact or not fitted or not answers:
         return UnusualRows(())
-    found = [_judged(study, each, answers) for each in _suspects(study, fitted, answers)]
+    # A long tail is at most a limit on one figure, and so none on a ranking of several.
+    one = len({effect.change.variable for effect in answers}) == 1
+    found = [
+        _judged(study, each, answers)
+        for each in _suspects(study, fitted, answers)
+        if one or each.cause != "tail"
+    ]
     found += [_most_influential(study, answers), *_outside_the_sample(study, fitted, answers)]
     found = [
         each for each in found if each.harm != "none" or each.suspects is None or each.errors is not None
