@@ -106,7 +106,7 @@ class Number(NamedTuple):
         return self.text
 
 
-class Link(NamedTuple):
+class GroupLink(NamedTuple):
     text: str
     folder: str
 
@@ -114,12 +114,12 @@ class Link(NamedTuple):
         return self.text
 
 
-Cell: TypeAlias = str | Number | Link
+Cell: TypeAlias = str | Number | GroupLink
 TableRows: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     name: str  # a short key, for a sheet or a DataFrame
     title: str
     header: tuple[str, ...]
@@ -134,8 +134,8 @@ class Table:
         return [any(isinstance(row[i], Number) for row in self.rows) for i in range(len(self.header))]
 
     @property
-    def links(self) -> list[Link]:
-        return [cell for row in self.rows for cell in row if isinstance(cell, Link)]
+    def links(self) -> list[GroupLink]:
+        return [cell for row in self.rows for cell in row if isinstance(cell, GroupLink)]
 
     def values(self) -> list[list[float | str]]:
         """With NaN for an empty cell among numbers."""
@@ -148,7 +148,7 @@ class Table:
             for row in self.rows
         ]
 
-    def on_paper(self) -> Table:
+    def on_paper(self) -> ReportTable:
         """Paper is no place for hundreds of rows."""
         most = self.paper_rows
         if len(self.rows) <= most * 1.2:
@@ -282,7 +282,7 @@ Block: TypeAlias = (
     | Notes
     | Panel
     | Figure
-    | Table
+    | ReportTable
 )
 
 
@@ -305,7 +305,7 @@ class Document:
     style: Style
     sections: tuple[Section, ...]
     glossary: dict[str, str] = field(default_factory=dict)
-    tables: tuple[Table, ...] = ()  # every one, even where the report is brief
+    tables: tuple[ReportTable, ...] = ()  # every one, even where the report is brief
     in_groups: bool = False  # it is one group's report, saved two folders below the overview
 
     def charts(self) -> Iterator[Chart]:

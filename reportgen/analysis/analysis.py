@@ -7,7 +7,7 @@ from typing import Literal
 
 from reportgen.analysis.dependence.search import Dependence
 from reportgen.analysis.sensitivity.refits import Refit
-from reportgen.analysis.sensitivity.unusual_rows import UnusualRows
+from reportgen.analysis.sensitivity.unusual_rows.findings import UnusualRows
 from reportgen.analysis.study import Study
 from reportgen.phrasing.phrases import Phrases
 from reportgen.results import AlternativeKind, Association, Correlations, Effect, Model, Scenario, Validation

@@ -67,11 +67,15 @@ def _formula(plan: Plan, left: Node, right: Node, absorbed: list[Node], exposure
         kept.append(())
     formula = Formula(outcome, in_order(kept), tuple(offsets), columns, plan.spec.family)
     _check_terms(formula)
+    return inlined(formula, plan.derive, _in_their_own_right(plan))
+
+
+def _in_their_own_right(plan: Plan) -> list[str]:
+    """The derived columns that do not simply move with those that they are made from."""
     stated = {spelled for scenario in plan.spec.scenarios for spelled in scenario.values}
     stated |= set((plan.spec.focus or "").split(":"))
     own = [column for column, keys in plan.variables.items() if keys.step or keys.missing != "drop"]
-    own += [c for c in plan.derive if plan.is_category(name(c)) or find_column(c, stated)]
-    return inlined(formula, plan.derive, own)
+    return own + [c for c in plan.derive if plan.is_category(name(c)) or find_column(c, stated)]
 
 
 def _outcome(plan: Plan, left: Node) -> Node:

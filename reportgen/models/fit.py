@@ -22,7 +22,7 @@ from reportgen.errors import ReportgenError, TooFewRowsError, located
 from reportgen.formulas.nodes import Node, name
 from reportgen.formulas.terms import MAX_COLUMNS, Formula, in_order, too_wide, variables_of
 from reportgen.models.estimates import Estimates
-from reportgen.models.glm import Step, fit_generalised, with_null_model
+from reportgen.models.glm import Iterate, fit_generalised, with_null_model
 from reportgen.models.linear import Reduced, System, merged
 from reportgen.models.model import FittedModel
 from reportgen.models.outcomes import PartsOf, with_informative_rows
@@ -185,15 +185,15 @@ def _reduce_and_draw(systems: list[System], sampler: Sampler, part: Part) -> tup
     return [system.reduce(part.rows) for system in systems], sampler.draw(part)
 
 
-def _head_start(estimates: Estimates, sample: Rows) -> Step:
+def _head_start(estimates: Estimates, sample: Rows) -> Iterate:
     """From the sample's own fit, two or three passes over all the rows are enough."""
     if len(sample) == estimates.n or estimates.absorbed:
-        return Step(estimates)
+        return Iterate(estimates)
     try:
-        [rough] = fit_generalised([Step(estimates)], InMemory(Part(sample)), exactly=True)
+        [rough] = fit_generalised([Iterate(estimates)], InMemory(Part(sample)), exactly=True)
     except ReportgenError:  # a rare level may have no events in the sample
-        return Step(estimates)
-    return Step(rough, started=True)
+        return Iterate(estimates)
+    return Iterate(rough, started=True)
 
 
 def _with_errors(

@@ -28,7 +28,7 @@ SEPARATED = 1e-9  # a step this much smaller as the likelihood weighs it moves o
 ROUGHLY = 1e-3  # for a refit, whose figures are quoted to two or three digits
 
 
-class Step(NamedTuple):
+class Iterate(NamedTuple):
     """A model on its way to its estimates. Before the first step it has only the shape of its design."""
 
     estimates: Estimates
@@ -37,7 +37,7 @@ class Step(NamedTuple):
     mass: float = 0.0  # the largest total working weight so far; it drains away under separation
 
 
-def fit_generalised(steps: Sequence[Step], parts: Parts, *, exactly: bool) -> list[Estimates]:
+def fit_generalised(steps: Sequence[Iterate], parts: Parts, *, exactly: bool) -> list[Estimates]:
     """Not `exactly`, a coefficient that runs off to infinity is left where it gets to, as in R."""
     steps = list(steps)
     for _ in range(MAX_ROUNDS):
@@ -63,16 +63,16 @@ def with_null_model(model: Estimates, parts: Parts) -> Estimates:
     constant = solve(np.eye(2) * first.mass**0.5, np.array([0]), 1)
     start = replace(model, design=make_design(formula, model.design.coding), absorbed=None)
     [null] = fit_generalised(
-        [Step(replace(start, solution=constant, unweighted=constant))], parts, exactly=True
+        [Iterate(replace(start, solution=constant, unweighted=constant))], parts, exactly=True
     )
     return replace(model, null_intercept=float(null.coefficients[0]))
 
 
-def _reduce_all(steps: Sequence[Step], part: Part) -> list[Reduced]:
+def _reduce_all(steps: Sequence[Iterate], part: Part) -> list[Reduced]:
     return [_reduce(step, part.rows) for step in steps]
 
 
-def _reduce(step: Step, rows: Rows) -> Reduced:
+def _reduce(step: Iterate, rows: Rows) -> Reduced:
     model = step.estimates
     rows = rows.only(columns_read([model.design], model.weights))
     if model.absorbed:
@@ -83,7 +83,7 @@ def _reduce(step: Step, rows: Rows) -> Reduced:
     return Reduced(merge_triangles(blocks))
 
 
-def _working_matrix(step: Step, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+def _working_matrix(step: Iterate, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     """The constant, the kept columns and the working outcome; and the working weights."""
     model = step.estimates
     matrix = fill([(), *(model.design.columns[i] for i in model.kept)], model.design.coding, rows, spare=1)
@@ -95,14 +95,14 @@ def _working_matrix(step: Step, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     return matrix, weights if prior is None else weights * prior
 
 
-def _advance(step: Step, reduced: Reduced, exactly: bool) -> Step:
+def _advance(step: Iterate, reduced: Reduced, exactly: bool) -> Iterate:
     before, columns = step.estimates, np.arange(1, step.estimates.rank + 1)
     solution = solve(reduced.square, columns, -1, np.zeros(before.rank))
     if len(solution.kept) < before.rank or not np.isfinite(solution.coefficients).all():
         raise _separated(before, before.coefficients)
     after = replace(before, solution=solution, absorbed=reduced.absorbed(columns, -1, solution.coefficients))
     if not step.started:
-        return Step(after, started=True, mass=solution.mass)
+        return Iterate(after, started=True, mass=solution.mass)
     change = after.coefficients - before.coefficients
     # The step's mean square in the linear predictor: over the rows alike, and as the likelihood weighs them.
     size = float(np.sum((before.unweighted.r @ change) ** 2)) / before.unweighted.mass
@@ -113,7 +113,7 @@ def _advance(step: Step, reduced: Reduced, exactly: bool) -> Step:
     if exactly and gain < SEPARATED * size and size * before.n > 0.25:
         raise _separated(after, change)
     settled = max(size, gain) < SETTLED**2 if exactly else gain < ROUGHLY**2
-    return Step(after, started=True, settled=settled, mass=max(step.mass, solution.mass))
+    return Iterate(after, started=True, settled=settled, mass=max(step.mass, solution.mass))
 
 
 def _separated(model: Estimates, direction: np.ndarray) -> ReportgenError:

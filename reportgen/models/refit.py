@@ -20,7 +20,7 @@ from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
 from reportgen.models.covariance.estimator import LEVERAGE_ONE
 from reportgen.models.estimates import Working, offset_of
-from reportgen.models.glm import Step, fit_generalised
+from reportgen.models.glm import Iterate, fit_generalised
 from reportgen.models.linear import System
 from reportgen.models.model import FittedModel
 from reportgen.models.residuals import summarise_residuals
@@ -177,7 +177,7 @@ def refit(formula: Formula, rows: Rows, plan: Plan) -> SampleFit:
     )
     [estimates] = system.estimates(system.reduce(rows), len(rows))
     if not estimates.family.least_squares:
-        [estimates] = fit_generalised([Step(estimates)], parts, exactly=False)
+        [estimates] = fit_generalised([Iterate(estimates)], parts, exactly=False)
     whole = not np.any(rows.values(formula.outcome) % 1)
     model = FittedModel.of(estimates, lambda: summarise_residuals([estimates], plan, parts, counts=whole)[0])
     return SampleFit(model, rows, plan)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.formulas.terms import Formula
-from reportgen.results import Reading, ScaleName
+from reportgen.results import EffectReading, ScaleName
 
 _LARGEST_LOG = 300
 
@@ -19,7 +19,7 @@ class Scale:
 
     name: ScaleName = "level"
     base = math.nan  # of a log
-    reading: Reading = "amount"  # how an effect is worded
+    reading: EffectReading = "amount"  # how an effect is worded
     # What an effect's estimate is: a mean difference on this scale, or one of two
     # comparisons of average outcomes.
     estimates: Literal["own scale", "difference", "log ratio"] = "own scale"
@@ -49,7 +49,7 @@ class Scale:
 
 class Log(Scale):
     name: ScaleName = "log"
-    reading: Reading = "percent"
+    reading: EffectReading = "percent"
 
     def __init__(self, base: float = math.e) -> None:
         self.base = base

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from reportgen.currency import is_currency
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.grammar import capital, count, is_plural, listed, singular
-from reportgen.results import Change, Effect, Range, Reading, Variable
+from reportgen.results import Change, Effect, EffectReading, Range, Variable
 
 _YES, _NO = {"1", "yes", "true", "y"}, {"0", "no", "false", "n"}
 _PLURAL_AMOUNTS = ("sales", "earnings", "savings")
@@ -23,7 +23,7 @@ class Phrases:
     variables: Mapping[str, Variable]
     rows: str  # what they are, in the plural
     confidence: float
-    reading: Reading
+    reading: EffectReading
     log_base: float  # of the model's scale; NaN where that is no log
     is_rate: bool
     exact: bool

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from reportgen.document import Number, Table
+from reportgen.document import Number, ReportTable
 
 PAGE_EMS = 57.0  # the page's width, in a table's own font size
 PADDING = 0.9
@@ -19,7 +19,7 @@ def _ems(text: str) -> float:
     return sum(0.27 if c in " .,:()il'" else 0.53 if c < "\u2e80" else 1.0 for c in text)
 
 
-def columns_of(table: Table) -> Columns:
+def columns_of(table: ReportTable) -> Columns:
     least, wanted = [], []
     numeric = table.numeric
     for i, (name, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):

@@ -205,7 +205,7 @@ class _Writer:
         if block.caption:
             self.paragraph(block.caption, "Note")
 
-    def table(self, block: blocks.Table) -> None:
+    def table(self, block: blocks.ReportTable) -> None:
         if not block.printed:
             return
         block = block.on_paper()
@@ -258,5 +258,5 @@ _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
     blocks.Definitions: _Writer.definitions,
     blocks.Notes: _Writer.notes,
     blocks.Figure: _Writer.figure,
-    blocks.Table: _Writer.table,
+    blocks.ReportTable: _Writer.table,
 }

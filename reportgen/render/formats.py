@@ -16,7 +16,7 @@ from reportgen.render.files import no_temporary_files
 from reportgen.render.seals import RESULTS, sealed
 
 if TYPE_CHECKING:
-    from reportgen.render.job import Drawn, Job
+    from reportgen.render.job import Job, Pictures
     from reportgen.results import Results
 
 
@@ -57,7 +57,7 @@ def render(
     formats: Sequence[str],
     templates: Path | None,
     in_groups: bool = False,
-    drawn: Drawn | None = None,
+    drawn: Pictures | None = None,
 ) -> Rendered:
     from reportgen.render.job import Job
     from reportgen.wording.report import compose
@@ -76,7 +76,7 @@ def render(
     return rendered
 
 
-def draw_charts(results: Results) -> Drawn:
+def draw_charts(results: Results) -> Pictures:
     """All that the HTML and the PDF need."""
     from reportgen.render.job import Job
     from reportgen.wording.report import compose

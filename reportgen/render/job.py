@@ -10,14 +10,14 @@ from reportgen.document import Chart, Document, Width
 from reportgen.render.assets import legible
 
 # By a chart's place in the document, so that another process can use them.
-Drawn = dict[tuple[int, str, Width | None], bytes]
+Pictures = dict[tuple[int, str, Width | None], bytes]
 
 
 @dataclass(frozen=True)
 class Job:
     document: Document
     templates: Path | None
-    drawn: Drawn = field(default_factory=dict)
+    drawn: Pictures = field(default_factory=dict)
 
     @property
     def accent(self) -> str:

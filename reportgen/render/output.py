@@ -14,7 +14,7 @@ from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.progress import Progress, silent
 from reportgen.render.files import replace_files
 from reportgen.render.formats import check_formats, draw_charts, output_names, render, warm_up
-from reportgen.render.job import Drawn
+from reportgen.render.job import Pictures
 from reportgen.render.seals import seal_beside, written_by_a_build
 from reportgen.render.workers import Workers
 from reportgen.results import Results
@@ -65,7 +65,7 @@ def save(
     return saved
 
 
-def _drawn_apart(results: Results, formats: Sequence[str]) -> Drawn | None:
+def _drawn_apart(results: Results, formats: Sequence[str]) -> Pictures | None:
     """In a new script, another process loads matplotlib and draws while this one loads WeasyPrint."""
     if "pdf" not in formats or {"matplotlib", "weasyprint"} & sys.modules.keys():
         return None

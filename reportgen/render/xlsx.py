@@ -46,7 +46,7 @@ def _summary(document: blocks.Document) -> Iterator[tuple[str, bool]]:
             )
 
 
-def _sheet(sheet: Any, table: blocks.Table, style: Callable[..., Any], accent: str) -> None:
+def _sheet(sheet: Any, table: blocks.ReportTable, style: Callable[..., Any], accent: str) -> None:
     sheet.write_string(0, 0, table.title, style(bold=True))
     for column, (name, numeric) in enumerate(zip(table.header, table.numeric, strict=True)):
         longest = max(len(str(cell)) for cell in (name, *(row[column] for row in table.rows)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 
-from reportgen.results.basics import PatternName, Reading, Real, ScaleName, Test
+from reportgen.results.basics import EffectReading, PatternName, Real, ScaleName, Test
 from reportgen.results.diagnosis import LogVsLevel, Pattern
 
 
@@ -49,7 +49,7 @@ class Model:
     formula: str
     outcome: str
     scale: ScaleName
-    reading: Reading
+    reading: EffectReading
     logged: bool
     log_base: Real
     intercept: bool

@@ -107,6 +107,6 @@ class _Reader:
 
 def as_yaml(text: str, inline: bool = False) -> str:
     """The text as a YAML value, in quotes only where it needs them. `inline` is for within {braces}."""
-    awkward = r": | #|[:\s]$|[\x00-\x1f]|^null$" + r"|[,?\[\]{}]" * inline
+    awkward = r": | #|[:\s]$|[\x00-\x1f]|^null$" + (r"|[,?\[\]{}]" if inline else "")
     plain = re.match(r"[\w$€£./]", text) and not re.search(awkward, text)
     return text if plain else json.dumps(text, ensure_ascii=False)

@@ -69,6 +69,13 @@ def scan(raw: RawTable, request: Request) -> Scan:
     return Scan(table=replace(raw, columns=(), rows=raw.rows[-1:].copy()), tallies=tallies)
 
 
+def _column_notes(columns: Mapping[str, ColumnFormat], empty: list[str]) -> list[Note]:
+    notes = [Note(f"'{name}' has no values and is left out.", column=name) for name in empty]
+    return notes + [
+        Note(f"In '{name}', {text}", column=name) for name in columns for text in columns[name].notes
+    ]
+
+
 def settle_layout(scans: Sequence[Scan], request: Request) -> Layout:
     tables = [found.table for found in scans]
     notes = [note for table in tables for note in table.notes] + list(_row_notes(tables))
@@ -80,9 +87,8 @@ def settle_layout(scans: Sequence[Scan], request: Request) -> Layout:
     if not request.encoding:
         notes += _encoding_notes(tables, [tally for name, tally in tallies.items() if name in used])
     empty = [name for name, tally in tallies.items() if not (tally.stored or tally.texts or name in named)]
-    notes += [Note(f"'{name}' has no values and is left out.", column=name) for name in empty if name in used]
     columns = infer_formats({name: tallies[name] for name in tallies if name not in empty}, first, request)
-    notes += [Note(f"In '{name}', {text}", column=name) for name in columns for text in columns[name].notes]
+    notes += _column_notes(columns, [name for name in empty if name in used])
     conventions = {name: column.convention() for name, column in columns.items()}
     return Layout(
         columns=columns,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.document import Block, Document, Notes, Section, Table
+from reportgen.document import Block, Document, Notes, ReportTable, Section
 from reportgen.results import Results
 from reportgen.wording import first_page
 from reportgen.wording.panel import no_panel
@@ -47,7 +47,9 @@ SECTIONS = (
 def compose(results: Results) -> Document:
     words = Words.of(results)
     sections = [found for section in SECTIONS if (found := section(words))]
-    tables = tuple(block for section in sections for block in section.blocks if isinstance(block, Table))
+    tables = tuple(
+        block for section in sections for block in section.blocks if isinstance(block, ReportTable)
+    )
     if results.style.length == "brief":
         sections = [sections[0], brief.section(words, tables)]
     elif results.what_if is None and results.associations:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.document import Number, Table, TableRows
+from reportgen.document import Number, ReportTable, TableRows
 from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import level
 from reportgen.results import Diagnostics, NamedRow
@@ -21,7 +21,7 @@ def row_cells(words: Words, row: NamedRow, mark: str = "") -> tuple[str, Number,
     return (f"{place} ({row.label})" if row.label else place) + mark, actual, expected
 
 
-def unusual_table(words: Words, diagnostics: Diagnostics) -> Table:
+def unusual_table(words: Words, diagnostics: Diagnostics) -> ReportTable:
     rows = tuple(row_cells(words, row) for row in diagnostics.influential if row.unusual)[:SHOWN]
     header = (capital(words.row), f"Actual {words.outcome}", "Predicted")
     caption = (
@@ -29,17 +29,17 @@ def unusual_table(words: Words, diagnostics: Diagnostics) -> Table:
         if diagnostics.unusual_rows > len(rows)
         else ""
     )
-    return Table(
+    return ReportTable(
         "unusual rows", f"The unusual {words.rows}, the most influential first", header, rows, caption
     )
 
 
-def without_table(words: Words, diagnostics: Diagnostics) -> Table:
+def without_table(words: Words, diagnostics: Diagnostics) -> ReportTable:
     rows: TableRows = tuple(
         (words.short_change(old.change), *words.cells(old), words.cell(new, like=old))
         for old, new in diagnostics.without_unusual[:SHOWN]
     )
     title = f"The estimates without the unusual {words.rows}{words.effects_in_units()}"
-    return Table(
+    return ReportTable(
         "without unusual rows", title, ("Comparison", "As reported", "Low", "High", "Without them"), rows
     )

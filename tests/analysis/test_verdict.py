@@ -130,3 +130,26 @@ def test_a_rare_gross_error_is_found_past_the_sample():
     known = wages(np.random.default_rng(0), 200_000)
     known.data.loc[[5, 150_000], "training"] = 99_999
     assert analyze(known).verdict.grade == "unsafe"
+
+
+def test_newey_west_errors_do_not_rescue_drifting_series():
+    results = analyze(draw(kinds.random_walks, 0), errors={"hac": 4, "time": "period"})
+    assert (results.verdict.grade, results.verdict.reasons[0].code) == ("unsafe", "drift")
+
+
+def test_an_id_that_repeats_is_a_subject():
+    assert "clustered by unit" in analyze(draw(kinds.coded_classes, 0), data={"id": "unit"}).errors_method
+
+
+def test_an_id_fitted_as_a_slope_is_offered_absorbing():
+    known = draw(kinds.firms_differ, 0)
+    known.data["firm"] = known.data.firm.str[1:].astype(int)
+    results = analyze(known, formula="profit ~ research + firm")
+    assert (results.verdict.grade, "| firm" in check(results, "identifier").spec_lines) == ("unsafe", True)
+
+
+def test_plain_weights_that_behave_like_a_surveys_are_questioned():
+    data = homes(800).assign(w=np.random.default_rng(0).lognormal(3, 1, 800))
+    assert check(run("price ~ area", data, weights="w"), "sampling_weights")
+    found = reportgen.predict({"formula": "price ~ area", "weights": {"survey": "w"}}, data, data)
+    assert data.price.between(found.low, found.high).mean() == approx(0.95, abs=0.025)

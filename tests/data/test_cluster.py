@@ -11,6 +11,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 import reportgen
+from benchmarks.verdict import kinds
+from benchmarks.verdict.__main__ import draw
 from reportgen.pipeline import run
 from reportgen.spec import load_spec
 from tests.samples import differences, homes
@@ -85,6 +87,17 @@ def test_results_equal_the_ordinary_engines(cluster, tmp_path, n, cuts, kind, ke
     assert_same(
         reportgen.analyze(on(cluster, write(data, tmp_path / "data", cuts, kind), **keys)), data, **keys
     )
+
+
+@pytest.mark.parametrize(
+    "make", kinds.KINDS["linked"] + kinds.KINDS["broken"], ids=lambda make: make.__name__
+)
+def test_both_engines_give_the_same_verdict(cluster, tmp_path, make):
+    known = draw(make, 0)
+    folder = write(known.data, tmp_path / "data", [len(known.data) // 3], "parquet")
+    found = reportgen.analyze(known.spec | {"engine": {"dask": cluster.scheduler.address}}, folder)
+    expected = reportgen.analyze(known.spec, known.data)
+    assert (found.verdict, found.answer.ci_low) == (expected.verdict, pytest.approx(expected.answer.ci_low))
 
 
 def test_absorbed_effects_are_refused_by_name(cluster, tmp_path):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.sensitivity.refits import Harm
@@ -29,23 +31,7 @@ def check(analysis: Analysis) -> Check | None:
     held, fitted = found.held_out, found.fitted
     figures = {"held_out_r2": held.r2, "fitted_r2": fitted.r2}
     if held.rmse > OVERFIT * fitted.rmse and fitted.r2 - held.r2 > 0.05 and fitted.r2 > 2 * WEAK:
-        title, advice = _does_worse(analysis, found)
-        left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
-        text = (
-            f"It explains {percent(fitted.r2)} of the variation in the {say.rows} it was built on, "
-            f"but {left} in unseen ones."
-        )
-        harm = "unsafe" if limit == "care" and held.r2 < fitted.r2 / 2 else limit
-        caveat = f"the model fails on {say.rows} that it has not seen" if harm == "unsafe" else None
-        return Check(
-            name="accuracy",
-            title=title,
-            text=text,
-            advice=advice,
-            caveat=caveat,
-            figures=figures,
-            **graded(harm),
-        )
+        return replace(_overfitted(analysis, found, limit), figures=figures)
     if held.auc >= WEAK_RANKING or held.r2 >= WEAK:
         title = (
             f"It tells yes from no {percent(held.auc)} of the time"
@@ -66,6 +52,19 @@ def check(analysis: Analysis) -> Check | None:
         figures=figures,
         **graded("unsafe" if analysis.lead == "accuracy" and not held.r2 > 0 else limit),
     )
+
+
+def _overfitted(analysis: Analysis, found: Validation, limit: Harm) -> Check:
+    held, fitted, rows = found.held_out, found.fitted, analysis.say.rows
+    title, advice = _does_worse(analysis, found)
+    left = f"only {percent(held.r2)}" if held.r2 > 0.005 else "none"
+    text = (
+        f"It explains {percent(fitted.r2)} of the variation in the {rows} it was built on, "
+        f"but {left} in unseen ones."
+    )
+    harm = "unsafe" if limit == "care" and held.r2 < fitted.r2 / 2 else limit
+    caveat = f"the model fails on {rows} that it has not seen" if harm == "unsafe" else None
+    return Check(name="accuracy", title=title, text=text, advice=advice, caveat=caveat, **graded(harm))
 
 
 def _misses(analysis: Analysis, found: Validation) -> str:

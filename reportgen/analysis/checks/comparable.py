@@ -31,14 +31,7 @@ def check(analysis: Analysis) -> Check | None:
     )
     if min(ours.sum(), theirs.sum()) < FEWEST_ROWS:
         return None
-    shares = {column: _overlap(rows[column], ours, theirs) for column in controls[:MOST_CONTROLS]}
-    column = min(shares, key=shares.__getitem__)
-    label, share = say.label(column), shares[column]
-    if share > LITTLE and len(shares) > 1 and min(ours.sum(), theirs.sum()) > 10 * len(shares):
-        label, share = (
-            say.labels(shares, 3),
-            _overlap(_best_mix([rows[c] for c in shares], ours, theirs), ours, theirs),
-        )
+    column, label, share = _least_overlap(analysis, controls[:MOST_CONTROLS], ours, theirs)
     if share > LITTLE:
         return None
     groups = " and ".join(say.level(change.variable, level) for level in (change.level, change.reference))
@@ -55,6 +48,19 @@ def check(analysis: Analysis) -> Check | None:
         figures={"overlap": share},
         **graded("unsafe" if share < BARELY else "care"),
     )
+
+
+def _least_overlap(
+    analysis: Analysis, controls: list[str], ours: np.ndarray, theirs: np.ndarray
+) -> tuple[str, str, float]:
+    """The control in which the groups lie furthest apart, its name or that of a mix, and their overlap."""
+    rows = analysis.study.reported.rows
+    shares = {column: _overlap(rows[column], ours, theirs) for column in controls}
+    column = min(shares, key=shares.__getitem__)
+    if shares[column] > LITTLE and len(shares) > 1 and min(ours.sum(), theirs.sum()) > 10 * len(shares):
+        mix = _best_mix([rows[each] for each in controls], ours, theirs)
+        return column, analysis.say.labels(controls, 3), _overlap(mix, ours, theirs)
+    return column, analysis.say.label(column), shares[column]
 
 
 def _overlap(values: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:

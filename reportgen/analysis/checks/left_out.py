@@ -32,8 +32,8 @@ def check(analysis: Analysis) -> Check | None:
             f"the link {verb} once {label} is held constant",
             say.label(refit.after.change.variable),
         )
-        twin = measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
-        doubt = f"But {label} may be just another measure of {twin}." if twin and harm == "care" else None
+        same = measures_the_same(analysis.study, str(refit.variable), refit.after.change.variable)
+        doubt = f"But {label} may be just another measure of {same}." if same and harm == "care" else None
         advice = (
             f"Ask the analyst to hold {label} constant, and go by that figure. "
             f"The exception is if {label} is "

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.effects.trial import arms_assigned
-from reportgen.analysis.sensitivity.refits import Harm
+from reportgen.analysis.sensitivity.refits import GRAVITY, Harm
 from reportgen.phrasing.grammar import sentences
 from reportgen.phrasing.numbers import level, percent
 from reportgen.results import SMALLEST_GROUP, Arm, Check
@@ -18,48 +19,54 @@ UNEVEN, VERY_UNEVEN = 0.05, 0.15  # the gap between two arms' shares lost
 
 
 def check(analysis: Analysis) -> Check | None:
-    study, say, profile = analysis.study, analysis.say, analysis.study.fit.profile
-    blanks = {str(why.column): rows for why, rows in profile.left_out.items() if why.reason == "blank"}
-    # In a trial, a row with no arm was never part of it.
-    blanks = {
-        c: rows for c, rows in blanks.items() if not (study.plan.spec.randomised and c == study.plan.focus)
-    }
-    lost = sum(blanks.values())
-    arms = arms_assigned(study, analysis.associations[0].effects) if profile.arms else ()
-    share = (
-        1 - sum(a.used for a in arms) / sum(a.assigned for a in arms)
-        if arms
-        else lost / (profile.rows + lost)
-    )
-    refit = next(iter(analysis.tried("restored")), None)
-    moved = refit.harm if refit and analysis.asks_one_thing else "none"
-    if not blanks or (share < SOME and moved == "none"):
+    say = analysis.say
+    blanks, arms, share = _lost(analysis)
+    restored = next(iter(analysis.tried("restored")), None)
+    moving = restored if restored and restored.harm != "none" and analysis.asks_one_thing else None
+    if not blanks or (share < SOME and not moving):
         return None
-    column, (differ, comparison), (uneven, by_arm) = (
-        max(blanks, key=blanks.__getitem__),
-        _outcomes(analysis),
-        _by_arm(analysis, arms),
-    )
-    harm: Harm = "care" if share > MOST or (differ and share > 0.25 and not refit) else "none"
-    harm = max((harm, moved, uneven), key=("none", "care", "unsafe").index)
-    restorable = column in study.plan.model_columns and column not in study.formula.outcome.names()
+    column = max(blanks, key=blanks.__getitem__)
+    (differ, comparison), (uneven, by_arm) = _outcomes(analysis), _by_arm(analysis, arms)
+    by_number: Harm = "care" if share > MOST or (differ and share > 0.25 and not restored) else "none"
+    harm = max(by_number, uneven, moving.harm if moving else uneven, key=GRAVITY.__getitem__)
     text = f"{'All' if len(blanks) == 1 else 'The largest part'} for a blank in {say.label(column)}."
-    return Check(
+    found = Check(
         name="lost_rows",
         title=f"{percent(share)} of {say.rows} were left out",
-        text=sentences(
-            text,
-            by_arm or comparison,
-            f"With them, {analysis.moves(refit)}." if refit and moved != "none" else None,
-        ),
+        text=sentences(text, by_arm or comparison),
         advice=f"Find out why {say.label(column)} is blank for so many.",
         caveat=f"{percent(share)} of {say.rows} are missing" if harm == "unsafe" else None,
         variable=column,
-        cured=refit.alternative(matters=True) if refit and moved != "none" else None,
-        spec_lines=f"variables:\n  {as_yaml(column, True)}: {{missing: indicator}}" if restorable else None,
+        spec_lines=_restoring(analysis, column),
         figures={"share": share},
-        **(graded(harm) if harm != "none" or differ or share > MANY else {"status": "fine"}),
+        **graded(harm),
     )
+    if moving:
+        return replace(
+            found,
+            text=f"{found.text} With them, {analysis.moves(moving)}.",
+            cured=moving.alternative(matters=True),
+        )
+    return found if harm != "none" or differ or share > MANY else replace(found, status="fine")
+
+
+def _restoring(analysis: Analysis, column: str) -> str | None:
+    study = analysis.study
+    if column not in study.plan.model_columns or column in study.formula.outcome.names():
+        return None
+    return f"variables:\n  {as_yaml(column, True)}: {{missing: indicator}}"
+
+
+def _lost(analysis: Analysis) -> tuple[dict[str, int], tuple[Arm, ...], float]:
+    """The rows that each column's blanks cost, a trial's arms, and the share lost."""
+    study, profile = analysis.study, analysis.study.fit.profile
+    blanks = {str(why.column): rows for why, rows in profile.left_out.items() if why.reason == "blank"}
+    if study.plan.spec.randomised:  # a row with no arm was never part of the trial
+        blanks.pop(str(study.plan.focus), None)
+    arms = arms_assigned(study, analysis.associations[0].effects) if profile.arms else ()
+    if arms:
+        return blanks, arms, 1 - sum(arm.used for arm in arms) / sum(arm.assigned for arm in arms)
+    return blanks, arms, sum(blanks.values()) / (profile.rows + sum(blanks.values()))
 
 
 def _outcomes(analysis: Analysis) -> tuple[bool, str | None]:

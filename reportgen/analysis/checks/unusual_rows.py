@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
-from reportgen.analysis.sensitivity.unusual_rows import MIN_DF, Suspects
-from reportgen.phrasing.grammar import agree, capital, listed
+from reportgen.analysis.sensitivity.unusual_rows.findings import MIN_DF, Suspects
+from reportgen.phrasing.grammar import agree, capital, listed, sentences
 from reportgen.phrasing.numbers import number, trimmed
 from reportgen.results import Check
 from reportgen.tables import label_of
@@ -17,46 +17,48 @@ def check(analysis: Analysis) -> Check | None:
     found, say, model = analysis.unusual, analysis.say, analysis.study.model
     if model.exact or (model.df_residual < MIN_DF and found.harm == "none"):
         return None
-    if found.harm == "none" and found.suspects is None:
+    several, suspects, refit = found.count > 1, found.suspects, found.refit
+    if found.harm == "none" and suspects is None:
         return _harmless(analysis)
-    several, suspects = found.count > 1, found.suspects
-    rows = say.count(found.count, "unusual") if several else f"one unusual {say.row}"
-    finding, cause = f"{rows} {agree(several, 'moves', 'move')} the answer", None
-    if found.refit and found.refit.share < 0.25 and not suspects:
-        finding = f"{rows} {agree(several, 'blurs', 'blur')} the answer"
-    if suspects and suspects.cause in ("code", "units"):
-        finding, cause = _plain_cause(analysis, suspects)
-    elif suspects and suspects.cause == "bloc":
-        finding = (
-            f"{rows} {agree(several, 'lies', 'lie')} apart from the rest, "
-            f"and {agree(several, 'moves', 'move')} the answer"
-        )
-    them = agree(several, "it", "them")
+    finding, cause = _finding(analysis)
     without = (
-        f"Without {them}, {analysis.moves(found.refit)}."
-        if found.refit
-        else f"Without {them} there is no figure."
+        f"Without {agree(several, 'it', 'them')}, {analysis.moves(refit) if refit else 'there is no figure'}."
     )
-    these, which = agree(several, f"this {say.row}", f"these {say.rows}"), _which(analysis)
+    advice = (
+        f"Check {agree(several, f'this {say.row}', f'these {say.rows}')} for errors before any "
+        f"refit{_which(analysis)}."
+    )
+    if found.harm != "unsafe" and not cause:
+        advice += " If all is right, allow for anything between the two figures."
+    coded = suspects and suspects.cause == "code"
     return Check(
         name="unusual_rows",
         title=capital(finding),
-        text=f"{cause} {without}" if cause else without,
-        advice=f"Check {these} for errors before any refit{which}."
-        + (
-            ""
-            if found.harm == "unsafe" or cause
-            else " If all is right, allow for anything between the two figures."
-        ),
+        text=sentences(cause, without),
+        advice=advice,
         caveat=finding if found.harm == "unsafe" else None,
+        featured=bool(cause),  # a plain error should be mended even if this answer survives it
         variable=suspects.column if suspects else None,
-        cured=found.refit.alternative(matters=found.harm != "none") if found.refit else None,
-        spec_lines=f"data: {{missing: [{label_of(suspects.figure)}]}}"
-        if suspects and suspects.cause == "code"
-        else None,
+        cured=refit.alternative(matters=found.harm != "none") if refit else None,
+        spec_lines=f"data: {{missing: [{label_of(suspects.figure)}]}}" if suspects and coded else None,
         figures={"rows": float(found.count)},
         **graded(found.harm),
     )
+
+
+def _finding(analysis: Analysis) -> tuple[str, str | None]:
+    """What was found and, where it is plain, its cause."""
+    found, say = analysis.unusual, analysis.say
+    several, suspects = found.count > 1, found.suspects
+    if suspects and suspects.cause in ("code", "units"):
+        return _plain_cause(analysis, suspects)
+    verb = agree(several, "moves", "move")
+    if suspects and suspects.cause == "bloc":
+        verb = f"{agree(several, 'lies', 'lie')} apart from the rest, and {verb}"
+    elif found.refit and found.refit.share < 0.25 and not suspects:
+        verb = agree(several, "blurs", "blur")
+    rows = say.count(found.count, "unusual") if several else f"one unusual {say.row}"
+    return f"{rows} {verb} the answer", None
 
 
 def _harmless(analysis: Analysis) -> Check:

@@ -19,7 +19,7 @@ FEWEST_PERIODS = 15
 MOST_PERIODS = 16_384
 
 
-class Candidate(NamedTuple):
+class LinkingColumn(NamedTuple):
     kind: Literal["subject", "time"]
     column: str
     declared: bool = False  # by the spec, so that it needs no proof
@@ -68,54 +68,54 @@ def _time_rank(study: Study, column: str) -> int:
     )
 
 
-def candidates(study: Study, times: list[str]) -> list[Candidate]:
+def candidates(study: Study, times: list[str]) -> list[LinkingColumn]:
     roles, rows = study.plan.roles, study.fit.sample
     found = [_time_candidate(study, column) for column in times]
     declared = [
         column for column in (roles.subject, roles.id, roles.fold_group) if column and column not in times
     ]
-    found += [Candidate("subject", column, declared=True) for column in dict.fromkeys(declared)]
+    found += [LinkingColumn("subject", column, declared=True) for column in dict.fromkeys(declared)]
     for column in (*study.unused.beside(study.formula), *study.formula.inputs):
         if column not in (*declared, *times) and _could_be_subject(study, column, rows[column], times):
             coded = is_category(rows[column]) or names.names_subject(column) or names.names_identifier(column)
-            found.append(Candidate("subject", column, doubtful=not (coded or _assigns_focus(study, column))))
+            found.append(
+                LinkingColumn("subject", column, doubtful=not (coded or _assigns_focus(study, column)))
+            )
     return [each for each in found if each]
 
 
-def _time_candidate(study: Study, column: str) -> Candidate | None:
+def _time_candidate(study: Study, column: str) -> LinkingColumn | None:
     distinct = np.unique(study.fit.sample[column][~np.isnan(study.fit.sample[column])])
     if len(distinct) < FEWEST_PERIODS:  # too few for streaks, but rows of one period may still be alike
         return (
-            Candidate("subject", column)
+            LinkingColumn("subject", column)
             if len(distinct) >= MANY_LEVELS or _assigns_focus(study, column)
             else None
         )
     many = len(distinct) > min(MOST_PERIODS, np.inf if study.fit.complete else len(study.fit.sample) / 2)
-    return Candidate("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
+    return LinkingColumn("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
+
+
+def _has_repeated_codes(study: Study, column: str, values: Column) -> bool:
+    if not is_category(values) and (np.any(values[:200] % 1) or study.plan.headers[column].kind == "date"):
+        return False
+    levels = len(pd.unique(values))
+    distinct = study.fit.complete and levels > 0.95 * len(values)
+    return levels >= FEWEST_LEVELS and not distinct and blank(values).mean() <= 0.5
 
 
 def _could_be_subject(study: Study, column: str, values: Column, times: list[str]) -> bool:
-    if not is_category(values) and (np.any(values[:200] % 1) or study.plan.headers[column].kind == "date"):
+    if column == study.plan.focus or not _has_repeated_codes(study, column, values):
         return False
-    levels, named = len(pd.unique(values)), names.names_subject(column)
-    if (
-        levels < FEWEST_LEVELS
-        or blank(values).mean() > 0.5
-        or (study.fit.complete and levels > 0.95 * len(values))
-    ):
-        return False
-    if column == study.plan.focus or study.unused.made_from_outcome(column):
-        return False
-    panel = any(_is_panel(study, column, time) for time in times)
-    if (
-        column in study.formula.predictors
-    ):  # the model already allows for its levels, but not for their streaks
-        return (panel and column in study.variables.modelled and bool(study.variables[column].levels)) or (
-            named and not study.variables[column].levels
-        )
-    if levels < MANY_LEVELS and not (named or panel or _assigns_focus(study, column)):
-        return False
-    return named or is_category(values) or not _is_measurement(study, values)
+    named, panel = names.names_subject(column), any(_is_panel(study, column, time) for time in times)
+    if column in study.formula.predictors:
+        # The model allows for a category's levels already, but not for their streaks.
+        possible = panel if study.variables[column].levels else named
+    elif len(pd.unique(values)) < MANY_LEVELS and not (named or panel or _assigns_focus(study, column)):
+        possible = False
+    else:
+        possible = named or is_category(values) or not _is_measurement(study, values)
+    return possible and not study.unused.made_from_outcome(column)
 
 
 def _is_panel(study: Study, column: str, time: str) -> bool:

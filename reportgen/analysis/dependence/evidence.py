@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from reportgen.analysis.dependence.candidates import Candidate
+from reportgen.analysis.dependence.candidates import LinkingColumn
 from reportgen.data.parts import Part, Parts
 from reportgen.data.rows import Rows, over_blocks
 from reportgen.formulas.evaluation import blank
@@ -26,8 +26,8 @@ BUCKETS = 2**15  # subjects are pooled at random into so many, which keeps their
 COMPARED = 40_000  # rows kept to tell copies from coincidence
 
 
-class Evidence(NamedTuple):
-    candidate: Candidate
+class LinkEvidence(NamedTuple):
+    candidate: LinkingColumn
     units: int  # subjects, up to about BUCKETS, or periods
     repeats: bool  # some unit has several rows
     p_value: float  # that the rows are independent
@@ -35,20 +35,20 @@ class Evidence(NamedTuple):
     memory: float  # for a time, the correlation of each period's miss with the last
 
 
-class _Sums(NamedTuple):
+class _LinkSums(NamedTuple):
     groups: list[GroupSums]  # for each candidate: rows, then each pull, then each pull squared
     fourths: np.ndarray  # each pull to the fourth power
     pairs: np.ndarray  # for some rows, a hash of the predictors and one of the outcome
 
 
 @dataclass(frozen=True)
-class _Pass:
+class _LinkPass:
     model: Estimates
     directions: np.ndarray  # of the main effects
-    candidates: Sequence[Candidate]
+    candidates: Sequence[LinkingColumn]
     share: float
 
-    def __call__(self, part: Part) -> _Sums:
+    def __call__(self, part: Part) -> _LinkSums:
         model = self.model
         rows = part.rows.only(
             [*columns_read([model.design], model.weights), *(c.column for c in self.candidates)]
@@ -63,7 +63,7 @@ class _Pass:
         alike = rows.keys(sorted(model.formula.inputs))
         kept = np.flatnonzero(alike < self.share * 2.0**64)[: 2 * COMPARED]
         pairs = np.column_stack([alike[kept], rows.take(kept).keys(model.formula.outcome.names())])
-        return _Sums(groups, np.einsum("ij,ij->j", squares, squares), pairs)
+        return _LinkSums(groups, np.einsum("ij,ij->j", squares, squares), pairs)
 
     def _values(self, rows: Rows) -> np.ndarray:
         """For each row: 1, its miss and its pull on each main effect, and then their squares."""
@@ -76,7 +76,7 @@ class _Pass:
         return np.hstack([np.ones((len(rows), 1)), pulls, pulls * pulls])
 
 
-def _keys(rows: Rows, candidate: Candidate) -> np.ndarray:
+def _keys(rows: Rows, candidate: LinkingColumn) -> np.ndarray:
     values = rows[candidate.column]
     if candidate.kind == "time":
         return periods_of(values, candidate.period)
@@ -85,16 +85,16 @@ def _keys(rows: Rows, candidate: Candidate) -> np.ndarray:
 
 
 def gather(
-    model: Estimates, directions: np.ndarray, candidates: Sequence[Candidate], parts: Parts
-) -> tuple[list[Evidence], float]:
+    model: Estimates, directions: np.ndarray, candidates: Sequence[LinkingColumn], parts: Parts
+) -> tuple[list[LinkEvidence], float]:
     """The evidence on each candidate, and how many times the average row is copied."""
     directions = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    task = _Pass(model, directions, candidates, min(COMPARED / model.n, 1.001))
+    task = _LinkPass(model, directions, candidates, min(COMPARED / model.n, 1.001))
     pieces = parts.map("Looking for linked rows", task, [candidate.column for candidate in candidates])
     total = next(pieces)
     for piece in pieces:
         groups = [GroupSums.merged(pair) for pair in zip(total.groups, piece.groups, strict=True)]
-        total = _Sums(
+        total = _LinkSums(
             groups, total.fourths + piece.fourths, np.vstack([total.pairs, piece.pairs])[: 4 * COMPARED]
         )
     found = [
@@ -104,7 +104,7 @@ def gather(
     return found, _copies(*total.pairs.T)
 
 
-def _evidence(candidate: Candidate, sums: np.ndarray, fourths: np.ndarray) -> Evidence:
+def _evidence(candidate: LinkingColumn, sums: np.ndarray, fourths: np.ndarray) -> LinkEvidence:
     """Were the rows independent, each group's squared sum would on average be its sum of squares."""
     pulls, squares = np.hsplit(sums[:, 1:], 2)
     total = squares.sum(axis=0) + 1e-300
@@ -119,7 +119,7 @@ def _evidence(candidate: Candidate, sums: np.ndarray, fourths: np.ndarray) -> Ev
     # A few large groups overstate as easily as understate, so the choice among candidates
     # goes by a lower bound.
     least = ratios * df / special.chdtri(df, 0.15)
-    return Evidence(
+    return LinkEvidence(
         candidate=candidate,
         units=len(sums),
         repeats=bool(sums[:, 0].max() > 1),

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.analysis.dependence.candidates import FEWEST_LEVELS, Candidate, candidates, time_columns
-from reportgen.analysis.dependence.evidence import BUCKETS, Evidence, gather
+from reportgen.analysis.dependence.candidates import FEWEST_LEVELS, LinkingColumn, candidates, time_columns
+from reportgen.analysis.dependence.evidence import BUCKETS, LinkEvidence, gather
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effect_of
 from reportgen.analysis.effects.question import main_changes
 from reportgen.analysis.study import Study
@@ -59,19 +59,23 @@ def allow_for_dependence(study: Study, parts: Parts) -> tuple[Study, Dependence]
     link = _link(study, real, copies, contrasts)
     if link and not link.applied:
         study, link = _measured(study, link, contrasts, parts)
-    subjects = tuple(each.candidate.column for each in real if each.candidate.kind == "subject")
-    subjects = tuple(column for column in subjects if column not in (*times, *study.formula.inputs))[:2]
+    subjects = _subjects(real, taken=(*times, *study.formula.inputs))
     if subjects and not study.formula.absorbed:
         study = study.on(with_whole_subjects(study.fit, subjects[0], parts))
     time = link.column if link and link.kind == "streaks" else next(iter(times), None)
     return study, Dependence(link, time, subjects, tuple(each.column for each in tried))
 
 
-def _likeliest(study: Study, directions: np.ndarray, tried: list[Candidate]) -> list[Candidate]:
+def _subjects(real: list[LinkEvidence], taken: tuple[str, ...]) -> tuple[str, ...]:
+    found = [each.candidate.column for each in real if each.candidate.kind == "subject"]
+    return tuple(column for column in found if column not in taken)[:2]
+
+
+def _likeliest(study: Study, directions: np.ndarray, tried: list[LinkingColumn]) -> list[LinkingColumn]:
     """A column with too few repeats in the sample to show anything goes with those that show most."""
     sampled = gather(study.model.estimates, directions, tried, InMemory(Part(study.search.rows)))[0]
 
-    def rank(each: Evidence) -> tuple[bool, float]:
+    def rank(each: LinkEvidence) -> tuple[bool, float]:
         untested = each.units > len(study.search.rows) / 2
         return (
             not each.candidate.declared and each.candidate.kind != "time",
@@ -81,7 +85,7 @@ def _likeliest(study: Study, directions: np.ndarray, tried: list[Candidate]) -> 
     return [each.candidate for each in sorted(sampled, key=rank)[:MOST_CANDIDATES]]
 
 
-def _is_real(evidence: Evidence, tried: int) -> bool:
+def _is_real(evidence: LinkEvidence, tried: int) -> bool:
     if evidence.candidate.declared and evidence.units < BUCKETS / 100:  # in more, buckets repeat by chance
         return evidence.units >= FEWEST_LEVELS and evidence.repeats
     if evidence.candidate.declared:
@@ -89,7 +93,7 @@ def _is_real(evidence: Evidence, tried: int) -> bool:
     return evidence.p_value < ALPHA / tried / (50 if evidence.candidate.doubtful else 1)
 
 
-def _link(study: Study, real: list[Evidence], copies: float, contrasts: list[Contrast]) -> Link | None:
+def _link(study: Study, real: list[LinkEvidence], copies: float, contrasts: list[Contrast]) -> Link | None:
     """The strongest, unless the errors in force already allow for as much."""
     errors, formula = study.plan.errors, study.formula
     if errors.clusters:

@@ -8,7 +8,7 @@ from scipy import special
 from reportgen.analysis.diagnosis.patterns import has_free_spread
 from reportgen.analysis.diagnosis.scatters import UP, as_drawn, rounded, scatter
 from reportgen.analysis.diagnosis.textbook import textbook_tests
-from reportgen.analysis.sensitivity.unusual_rows import UnusualRows
+from reportgen.analysis.sensitivity.unusual_rows.findings import UnusualRows
 from reportgen.analysis.study import Study
 from reportgen.results import Diagnostics, Series
 

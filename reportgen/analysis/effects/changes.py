@@ -14,7 +14,7 @@ from reportgen.data.names import names_afterwards
 from reportgen.errors import ReportgenError, quoted
 from reportgen.formulas.evaluation import find_level
 from reportgen.formulas.nodes import LOGS, Node, call, name
-from reportgen.results import Change, Effect
+from reportgen.results import Change, Effect, Variable
 
 
 def changes_for(study: Study, column: str) -> list[Change]:
@@ -51,17 +51,17 @@ def _number_changes(study: Study, column: str) -> list[Change]:
         parts += factor.walk()
     if sum(part in logs for part in parts) == parts.count(name(column)):
         return [Change(column, "percent", 10.0)]
-    span = variable.high - variable.low
-    if variable.kind == "date":
-        return [Change(column, "step", 365.25 if span > 730 else 30.0 if span > 90 else 1.0)]
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
+    return [Change(column, "step", _round_step(variable))]
+
+
+def _round_step(variable: Variable) -> float:
+    span = variable.high - variable.low
+    if variable.kind == "date":
+        return 365.25 if span > 730 else 30.0 if span > 90 else 1.0
     step = 10.0 ** math.floor(math.log10(1.5 * variable.sd)) if variable.sd > 0 else 1.0
-    return [
-        Change(
-            column, "step", max(step, 1.0) if span >= 1 and (variable.whole or variable.sd > 0.3) else step
-        )
-    ]
+    return max(step, 1.0) if span >= 1 and (variable.whole or variable.sd > 0.3) else step
 
 
 def lag_source(study: Study, column: str) -> str:

@@ -42,12 +42,7 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     if chosen:
         spreads = zip(study.formula.absorbed, absorbed_spreads(model), strict=True)
         predictor = replace(predictor, between=math.hypot(*(sd for c, sd in spreads if c not in chosen)))
-    # In the predictor's order: the kept columns, the offset (None), and the columns that were left out.
-    columns: list[int | None] = [*model.kept.tolist(), None, *model.aliases]
-    sets: dict[tuple[str, ...], dict[int, int | None]] = {}
-    for position, column in enumerate(columns):
-        names = variables_of(study.formula.offsets) if column is None else model.design.variables[column]
-        sets.setdefault(tuple(sorted(names)), {})[position] = column
+    sets = _columns_by_variables(study)
     for notches in (60, 24, 8):
         controls = {column: _control(study, study.variables[column], notches) for column in variables}
         if all(math.prod(len(controls[c].options) for c in names) <= MAX_COMBINATIONS for names in sets):
@@ -55,6 +50,17 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
             lookups += [_absorbed_lookup(study, controls, column) for column in chosen]
             return WhatIf(tuple(controls.values()), tuple(lookups), predictor)
     return None
+
+
+def _columns_by_variables(study: Study) -> dict[tuple[str, ...], dict[int, int | None]]:
+    """By their place in the predictor: the kept columns, the offset (None), and those that were left out."""
+    model = study.model
+    columns: list[int | None] = [*model.kept.tolist(), None, *model.aliases]
+    sets: dict[tuple[str, ...], dict[int, int | None]] = {}
+    for position, column in enumerate(columns):
+        names = variables_of(study.formula.offsets) if column is None else model.design.variables[column]
+        sets.setdefault(tuple(sorted(names)), {})[position] = column
+    return sets
 
 
 def _control(study: Study, variable: Variable, notches: int) -> Control:

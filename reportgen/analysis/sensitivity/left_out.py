@@ -105,11 +105,7 @@ def _movers(study: Study, answers: Sequence[Effect], skip: set[str | None]) -> l
     if not (found := _directions(study, answers)):
         return []
     (fitted, directions), unused = found, study.unused
-    asked = study.plan.sources(_asked(study, answers))
-    columns = [
-        c for c in unused.beside(study.formula) if c not in skip and not study.plan.sources([c]) & asked
-    ]
-    columns = [c for c in columns if blank(fitted.rows[c]).mean() < 0.5 and not unused.is_identifier(c)]
+    columns = [column for column in _possible_controls(study, answers) if column not in skip]
     numbers = [
         column
         for column in columns
@@ -126,6 +122,12 @@ def _movers(study: Study, answers: Sequence[Effect], skip: set[str | None]) -> l
     ranked = [column for column in ranked[: 6 * MOVERS] if not unused.made_from_outcome(column)]
     doubles = [column for column in ranked if measures_the_same(study, column, answers[0].change.variable)]
     return [column for column in ranked if column not in doubles][:MOVERS] + doubles[:1]
+
+
+def _possible_controls(study: Study, answers: Sequence[Effect]) -> list[str]:
+    unused, asked = study.unused, study.plan.sources(_asked(study, answers))
+    columns = [c for c in unused.beside(study.formula) if not study.plan.sources([c]) & asked]
+    return [c for c in columns if blank(unused.rows[c]).mean() < 0.5 and not unused.is_identifier(c)]
 
 
 def _number_moves(fitted: SampleFit, directions: np.ndarray, columns: list[str]) -> np.ndarray:

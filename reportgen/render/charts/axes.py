@@ -19,7 +19,7 @@ Ticks = list[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Span:
+class Extent:
     """Data -> points on the canvas."""
 
     low: float

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.document import Axis, Mark, Plot
 from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE, WARM
-from reportgen.render.charts.axes import TICK_SIZE, Span, Ticks, limits, ticks
+from reportgen.render.charts.axes import TICK_SIZE, Extent, Ticks, limits, ticks
 from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
 
 # In points. With its heading and text, a chart then takes under a third of a page.
@@ -40,9 +40,9 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
         top += 11
     bottom = height - 25
     low, high = limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), plot.zero)
-    y, rules = Span(low, high, bottom, top + 4), ticks(plot.y, low, high, bottom - top, across=False)
+    y, rules = Extent(low, high, bottom, top + 4), ticks(plot.y, low, high, bottom - top, across=False)
     left = max((width_of(text, TICK_SIZE) for _, text in rules), default=0) + 5
-    x = Span(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), left, width - 3)
+    x = Extent(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), left, width - 3)
     canvas.segments([(left, float(y(at)), x.end, float(y(at))) for at, _ in rules], RULE, 0.5)
     for at, text in rules:
         canvas.text(left - 4, float(y(at)), text, "right", MUTED, TICK_SIZE)
@@ -53,13 +53,13 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
 
 def _thumbnail(plot: Plot, width: float, accent: str) -> Canvas:
     height = HEIGHTS[plot.width]
-    x = Span(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), 1, width - 1)
-    y = Span(*limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), True), height - 1, 1)
+    x = Extent(*limits(plot.x, (v for mark in plot.marks for v in mark.x), False), 1, width - 1)
+    y = Extent(*limits(plot.y, (v for mark in plot.marks for v in (*mark.y, *mark.y2)), True), height - 1, 1)
     _draw_marks(canvas := Canvas(width, height), plot, x, y, accent, shrink=0.55)
     return canvas
 
 
-def _draw_marks(canvas: Canvas, plot: Plot, x: Span, y: Span, accent: str, shrink: float = 1.0) -> None:
+def _draw_marks(canvas: Canvas, plot: Plot, x: Extent, y: Extent, accent: str, shrink: float = 1.0) -> None:
     if plot.zero:
         canvas.line([x.start, x.end], y([0, 0]), MUTED, 0.7 * shrink)
     for mark in plot.marks:
@@ -75,7 +75,7 @@ def _draw_marks(canvas: Canvas, plot: Plot, x: Span, y: Span, accent: str, shrin
             _draw(canvas, mark, along, y(mark.y), accent, shrink=shrink)
 
 
-def draw_x_axis(canvas: Canvas, axis: Axis, x: Span, bottom: float, width: float) -> Ticks:
+def draw_x_axis(canvas: Canvas, axis: Axis, x: Extent, bottom: float, width: float) -> Ticks:
     marked = ticks(axis, x.low, x.high, x.end - x.start, across=True)
     notches = [(float(x(at)), bottom, float(x(at)), bottom + 2.5) for at, _ in marked]
     canvas.segments([(x.start, bottom, x.end, bottom), *notches], FAINT, 0.5)

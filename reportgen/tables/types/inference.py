@@ -76,6 +76,13 @@ def infer_formats(tallies: Mapping[str, Tally], table: RawTable, request: Reques
     return {name: form for name, form in formats.items() if form.sound or form.used}
 
 
+def _labels_with_digits(tally: Tally, varied: bool) -> int:
+    """1st, 3A and 1.5Story are labels; 12.5 kg is a measurement."""
+    worded = [n for unit, n in tally.units.items() if any(map(str.isalpha, unit)) and not is_currency(unit)]
+    measured = len(worded) <= 3 if varied else tally.fractions and len(worded) == 1 and not tally.words
+    return 0 if measured or tally.stated.unit else sum(worded)
+
+
 def _kind_of(tally: Tally) -> Kind:
     """The kind of most cells. The rest are then faults to name, never further categories."""
     if tally.stated.kind != "number":
@@ -90,10 +97,7 @@ def _kind_of(tally: Tally) -> Kind:
     if tally.identifiers and not tally.fractions:
         return "category"
     varied = len(tally.figures) > FEW
-    worded = [n for unit, n in tally.units.items() if any(map(str.isalpha, unit)) and not is_currency(unit)]
-    measured = len(worded) <= 3 if varied else tally.fractions and len(worded) == 1 and not tally.words
-    if not measured and not tally.stated.unit:
-        numbers -= sum(worded)  # 1st, 3A and 1.5Story are labels; 12.5 kg is a measurement
+    numbers -= _labels_with_digits(tally, varied)
     return "number" if numbers * 2 >= cells or (few_words and numbers > FEW and varied) else "category"
 
 

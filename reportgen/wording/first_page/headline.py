@@ -76,14 +76,7 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
     answer, change = words.results.answer, effect.change
     size = "" if effect.direction or words.exact else f": {words.between(effect)}"
     if change.partner:
-        ours, theirs = (words.level(change.variable, level) for level in (change.level, change.reference))
-        if not effect.direction:
-            return (
-                f"we cannot tell whether the change moved {words.the_outcome} for {ours}: "
-                f"the effect lies {words.between(effect)}"
-            )
-        moved = f"{'rose' if effect.direction > 0 else 'fell'} by {words.unsigned(effect)}"
-        return f"after the change, {words.the_outcome} {moved} for {ours}, relative to {theirs}"
+        return _before_and_after(words, effect)
     if not effect.direction and association.clear and any(slopes.clear for slopes in association.slopes):
         return (
             f"{words.outcome_verb('varies', 'vary')} with {words.label(change.variable)}, "
@@ -101,6 +94,18 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
     if answer and answer.revenue and effect.direction:
         return f"{text}, so revenue {revenue_phrase(answer.revenue).partition(' (')[0]}"
     return f"{text}{' on average' if association.slopes else ''}{size}"
+
+
+def _before_and_after(words: Words, effect: Effect) -> str:
+    change = effect.change
+    ours, theirs = (words.level(change.variable, level) for level in (change.level, change.reference))
+    if not effect.direction:
+        return (
+            f"we cannot tell whether the change moved {words.the_outcome} for {ours}: "
+            f"the effect lies {words.between(effect)}"
+        )
+    moved = f"{'rose' if effect.direction > 0 else 'fell'} by {words.unsigned(effect)}"
+    return f"after the change, {words.the_outcome} {moved} for {ours}, relative to {theirs}"
 
 
 def _arms(words: Words, association: Association, effects: tuple[Effect, ...]) -> str:

@@ -9,7 +9,7 @@ from reportgen.document import KeyFigure, KeyFigures
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.answer import revenue_name
 from reportgen.phrasing.grammar import capital
-from reportgen.results import Effect
+from reportgen.results import Answer, Effect
 from reportgen.wording.first_page.headline import subject
 from reportgen.wording.words import Words
 
@@ -65,17 +65,22 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
         )
         effects = tuple(dict.fromkeys([ordered[-1], ordered[0]]))
     yield from (_effect(words, effect) for effect in effects)
-    if answer and (revenue := answer.revenue):
+    if answer:
+        yield from _beside_the_answer(words, answer, effects)
+
+
+def _beside_the_answer(words: Words, answer: Answer, effects: tuple[Effect, ...]) -> Iterator[KeyFigure]:
+    if revenue := answer.revenue:
         size, low, high = (
             show.within(100 * end, revenue, 100) + "%"
             for end in (revenue.estimate, revenue.low, revenue.high)
         )
         note = f"{words.range_name if revenue.direction else 'no clear change'}: {low} to {high}"
         yield KeyFigure(capital(revenue_name(words, answer)), size, note)
-    if answer and answer.randomised and effects[0].change.kind == "level" and not words.in_percent:
+    if answer.randomised and effects[0].change.kind == "level" and not words.in_percent:
         reference = capital(words.level(answer.variable, effects[0].change.reference))
         yield KeyFigure(reference, show.level(effects[0].base, words.measured), f"average {words.outcome}")
-    elif answer and answer.alone and answer.moved and len(effects) == 1:
+    elif answer.alone and answer.moved and len(effects) == 1:
         yield KeyFigure(
             "At face value", words.size(answer.alone), "with nothing held constant", doubtful=True
         )

@@ -5,7 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import Axis, Block, Figure, Heatmap, Mark, Paragraph, Plot, Section, Table, TableRows
+from reportgen.document import (
+    Axis,
+    Block,
+    Figure,
+    Heatmap,
+    Mark,
+    Paragraph,
+    Plot,
+    ReportTable,
+    Section,
+    TableRows,
+)
 from reportgen.phrasing.grammar import capital, sentences
 from reportgen.phrasing.numbers import fixed
 from reportgen.results import Diagnostics, Series
@@ -53,7 +64,7 @@ def _overlap(words: Words) -> Iterator[Block]:
             "that R's car::vif prints for a category. Over 5 deserves a look. "
             "Overlap harms interpretation, not prediction."
         )
-        yield Table(
+        yield ReportTable(
             "vif",
             "Overlap between predictors (VIF)",
             ("Variable", "Columns", "VIF", "Widens its range by"),
@@ -125,7 +136,7 @@ def _by_predictor(words: Words, found: Diagnostics) -> Iterator[Figure]:
         yield Figure(f"Residuals against {which}", tuple(panels[start : start + 3]), continued=bool(start))
 
 
-def _tests(found: Diagnostics) -> Iterator[Table]:
+def _tests(found: Diagnostics) -> Iterator[ReportTable]:
     rows: TableRows = tuple(
         (t.name, _ASKS[t.name], figure(t.statistic), ", ".join(map(str, t.df)), chance(t.p_value))
         for t in found.tests
@@ -135,12 +146,12 @@ def _tests(found: Diagnostics) -> Iterator[Table]:
         "also weigh size."
     )
     if rows:
-        yield Table(
+        yield ReportTable(
             "tests", "Textbook tests", ("Test", "Question", "Statistic", "df", "p-value"), rows, caption
         )
 
 
-def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
+def _influential(words: Words, found: Diagnostics) -> Iterator[ReportTable]:
     unusual = sum(row.unusual for row in found.influential)
     rows: TableRows = tuple(
         (
@@ -162,12 +173,12 @@ def _influential(words: Words, found: Diagnostics) -> Iterator[Table]:
     )
     if rows:
         caption = "* marks an unusual one. None was removed." if unusual else ""
-        yield Table("influential rows", f"The most influential {words.rows}", header, rows, caption)
+        yield ReportTable("influential rows", f"The most influential {words.rows}", header, rows, caption)
     if found.without_unusual and words.check("unusual_rows") not in in_full(words):
         yield without_table(words, found)
 
 
-def _cures(words: Words) -> Iterator[Table]:
+def _cures(words: Words) -> Iterator[ReportTable]:
     rows: TableRows = tuple(
         (
             capital(name),
@@ -193,4 +204,6 @@ def _cures(words: Words) -> Iterator[Table]:
             else ""
         )
         header = ("Pattern", "Refitted with", "Removes it", "Average miss", "RMSE")
-        yield Table("cures", f"Cures tried, with held-out errors{words.in_units()}", header, rows, caption)
+        yield ReportTable(
+            "cures", f"Cures tried, with held-out errors{words.in_units()}", header, rows, caption
+        )

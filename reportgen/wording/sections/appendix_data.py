@@ -6,7 +6,7 @@ import io
 
 from ruamel.yaml import YAML
 
-from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, Section, Table
+from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, ReportTable, Section
 from reportgen.phrasing.grammar import capital, count, listed
 from reportgen.phrasing.numbers import gap, level
 from reportgen.results import Variable
@@ -23,13 +23,15 @@ def section(words: Words) -> Section:
         rows = [("Read", whole(data.read)), *rows, ("Used", whole(data.used))]
         caption = "A row with several reasons is counted under the first."
         blocks.append(
-            Table("rows", "Every row accounted for", ("Rows", "Count"), tuple(rows), caption, len(rows) - 1)
+            ReportTable(
+                "rows", "Every row accounted for", ("Rows", "Count"), tuple(rows), caption, len(rows) - 1
+            )
         )
     variables = [results.outcome, *(results.variables[each.variable] for each in results.associations)]
     header = ("Variable", "Typical", "Mean", "Standard deviation", "Lowest", "Highest")
     caption = "The typical value is the median, or the commonest level."
     blocks.append(
-        Table(
+        ReportTable(
             "variables",
             f"The variables, in the {count(results.model.n, words.rows)} used",
             header,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 
-from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, Section, Table, TableRows
+from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, ReportTable, Section, TableRows
 from reportgen.phrasing.grammar import capital, count, listed, sentences
 from reportgen.phrasing.numbers import fixed
 from reportgen.results import Coefficient, Model, Validation
@@ -87,7 +87,7 @@ def errors_sentence(words: Words) -> str:
     return f"Standard errors: {words.results.errors_method}."
 
 
-def _coefficients(words: Words, model: Model, name: str) -> Table:
+def _coefficients(words: Words, model: Model, name: str) -> ReportTable:
     reported, last = model is words.results.model, _RATIOS.get(model.family, "Std. size")
 
     def row(c: Coefficient) -> tuple[Cell, ...]:
@@ -129,7 +129,7 @@ def _coefficients(words: Words, model: Model, name: str) -> Table:
         last,
     )
     title = f"Coefficients for {model.outcome}" + (f": {model.name}" if len(words.results.models) > 1 else "")
-    return Table(
+    return ReportTable(
         name, title, header, tuple(map(row, model.coefficients)), caption, printed=reported, paper_rows=80
     )
 
@@ -145,16 +145,16 @@ def _method(model: Model) -> str:
     return sentences(rmse if model.family == "linear" else None, "AIC and BIC are as in R.")
 
 
-def _statistics(model: Model) -> Table:
+def _statistics(model: Model) -> ReportTable:
     cells = [*_known((model,)), ("", "")]
     half = len(cells) // 2
     rows = tuple((*left, *right) for left, right in zip(cells[:half], cells[half : 2 * half], strict=True))
-    return Table(
+    return ReportTable(
         "fit", "Fit statistics", ("Statistic", "Value", "Test or criterion", "Result"), rows, _method(model)
     )
 
 
-def _side_by_side(models: tuple[Model, ...], start: int) -> Table:
+def _side_by_side(models: tuple[Model, ...], start: int) -> ReportTable:
     found = [{c.term: c for c in model.coefficients} for model in models]
     labels = {term: c.label for each in found for term, c in each.items()}
     shown = [term for term in labels if len(labels) <= TERMS_DOWN or sum(term in each for each in found) > 1][
@@ -176,7 +176,7 @@ def _side_by_side(models: tuple[Model, ...], start: int) -> Table:
         else None,
     )
     name = f"fit {start // MODELS_ACROSS + 1}" if start else "fit"
-    return Table(
+    return ReportTable(
         name,
         "Estimates and fit, model by model",
         ("Term", *(m.name for m in models)),
@@ -185,7 +185,7 @@ def _side_by_side(models: tuple[Model, ...], start: int) -> Table:
     )
 
 
-def _effects(words: Words) -> Iterator[Table]:
+def _effects(words: Words) -> Iterator[ReportTable]:
     rows: TableRows = tuple(
         (words.short_change(e.change), *words.cells(e), chance(e.p_value))
         for each in words.ranked
@@ -197,10 +197,10 @@ def _effects(words: Words) -> Iterator[Table]:
             ("Comparison", "Estimate", "Low", "High", "p-value"),
         )
         # On paper only where the main text could not list them all.
-        yield Table("effects", title, header, rows, printed=len(words.ranked) > 12)
+        yield ReportTable("effects", title, header, rows, printed=len(words.ranked) > 12)
 
 
-def _accuracy(words: Words, found: Validation) -> Table:
+def _accuracy(words: Words, found: Validation) -> ReportTable:
     named = methods(found)
     named.insert(1, (f"This model, on its own {words.rows}", found.fitted))
     rows: TableRows
@@ -217,10 +217,10 @@ def _accuracy(words: Words, found: Validation) -> Table:
         caption = "Half of all misses are smaller than the typical one."
     if found.benchmarks and found.benchmark_rows < words.results.model.n:
         caption += f" The methods are compared on a random sample of {found.benchmark_rows:,}."
-    return Table("accuracy", f"Accuracy on unseen {words.rows}{units}", header, rows, caption, strong=0)
+    return ReportTable("accuracy", f"Accuracy on unseen {words.rows}{units}", header, rows, caption, strong=0)
 
 
-def _penalised(validation: Validation) -> Iterator[Table]:
+def _penalised(validation: Validation) -> Iterator[ReportTable]:
     found = [each for each in validation.benchmarks if each.coefficients]
     if len(found) > 1:
         rows: TableRows = tuple(
@@ -228,7 +228,7 @@ def _penalised(validation: Validation) -> Iterator[Table]:
             for label in found[0].coefficients
         )
         caption = "Ridge and lasso pull coefficients towards zero on purpose, so these have no p-values."
-        yield Table(
+        yield ReportTable(
             "shrunken coefficients",
             "Shrunken coefficients",
             ("Term", *(METHODS[each.name] for each in found)),

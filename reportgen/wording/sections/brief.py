@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.document import Block, Paragraph, Section, Table
+from reportgen.document import Block, Paragraph, ReportTable, Section
 from reportgen.wording.sections.appendix_model import errors_sentence
 from reportgen.wording.words import Words
 
@@ -14,7 +14,7 @@ LINES = 62  # of a table, on two pages, with room for those that wrap
 AROUND = 6  # lines that a table's title, header and caption take
 
 
-def section(words: Words, tables: Sequence[Table]) -> Section:
+def section(words: Words, tables: Sequence[ReportTable]) -> Section:
     chosen = [table for name in WANTED for table in tables if table.name == name]
     blocks: list[Block] = []
     left = LINES

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.document import Block, Bullets, Figure, Paragraph, Section, Table
+from reportgen.document import Block, Bullets, Figure, Paragraph, ReportTable, Section
 from reportgen.phrasing.associations import association_sentence
 from reportgen.phrasing.grammar import agree, capital, count, sentences
 from reportgen.phrasing.numbers import percent
@@ -41,6 +41,13 @@ def section(words: Words) -> Section | None:
         blocks.append(
             Paragraph(f"The appendix has {count(len(found) - SENTENCES, 'weaker variables')}.", "note")
         )
+    return Section(
+        "effects", f"What goes with {words.the_outcome}", _title(words), (*blocks, *_figures(words))
+    )
+
+
+def _figures(words: Words) -> list[Block]:
+    results, found, blocks = words.results, words.ranked, list[Block]()
     if len(results.shares) > 1 and results.lead != "ranking":
         blocks.append(shares_figure(words))
     blocks += [_levels(words, each) for each in found if len(each.effects) > FEW_LEVELS][:FIGURES]
@@ -52,7 +59,7 @@ def section(words: Words) -> Section | None:
             blocks.append(_slopes_table(words, slopes, i))
     if results.over_time and not (results.answer and results.answer.effect.change.together):
         blocks.append(over_time_figure(words, *results.over_time))
-    return Section("effects", f"What goes with {words.the_outcome}", _title(words), tuple(blocks))
+    return blocks
 
 
 def _title(words: Words) -> str:
@@ -100,7 +107,7 @@ def _levels(words: Words, association: Association) -> Figure:
     return Figure(title, charts, sentences(bars_caption(words), some))
 
 
-def _slopes_table(words: Words, slopes: Slopes, index: int) -> Table:
+def _slopes_table(words: Words, slopes: Slopes, index: int) -> ReportTable:
     by = words.label(slopes.by)
     rows = tuple(
         (words.value(slopes.by, e.at), *words.cells(e, False), words.cell(e, True) if e.percent else "")
@@ -108,7 +115,7 @@ def _slopes_table(words: Words, slopes: Slopes, index: int) -> Table:
     )
     title = capital(f"{words.change(slopes.effects[0].change)}, by {by}{words.in_units()}")
     test = f"Test that the slopes are all the same: p-value {chance(slopes.p_value)}."
-    return Table(
+    return ReportTable(
         f"slopes {index + 1}",
         title,
         (capital(by), "Amount", "Low", "High", "Percent"),

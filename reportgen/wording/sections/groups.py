@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from reportgen.document import GRADES, Block, Bullets, Cell, Figure, Link, Paragraph, Section, Table
+from reportgen.document import (
+    GRADES,
+    Block,
+    Bullets,
+    Cell,
+    Figure,
+    GroupLink,
+    Paragraph,
+    ReportTable,
+    Section,
+)
 from reportgen.phrasing.grammar import capital, count, sentences
 from reportgen.results import Effect, Group, Results
 from reportgen.wording.cells import whole
@@ -29,7 +39,7 @@ def section(words: Words) -> Section | None:
         header = (capital(label), capital(words.rows), "Estimate", "Low", "High", "Verdict")
         rows = tuple(_row(words, group, found) for group, found in fitted)
         blocks.append(
-            Table(
+            ReportTable(
                 "groups",
                 f"Each group's answer and verdict{words.effects_in_units()}",
                 header,
@@ -65,5 +75,5 @@ def _compared(words: Words, label: str, ordered: list[tuple[str, Effect]]) -> li
 def _row(words: Words, group: Group, found: Results) -> tuple[Cell, ...]:
     reasons = Words.of(found).reasons
     verdict = GRADES[found.verdict.grade][1] + (f". {reasons[0].title}" if reasons else "")
-    name = Link(words.value(str(words.results.by), group.label), group.folder)
+    name = GroupLink(words.value(str(words.results.by), group.label), group.folder)
     return name, whole(found.model.n), *words.cells(found.answer.effect if found.answer else None), verdict

@@ -6,7 +6,19 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reportgen.document import Axis, Bars, Block, Bullets, Cell, Figure, Mark, Paragraph, Plot, Section, Table
+from reportgen.document import (
+    Axis,
+    Bars,
+    Block,
+    Bullets,
+    Cell,
+    Figure,
+    Mark,
+    Paragraph,
+    Plot,
+    ReportTable,
+    Section,
+)
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.grammar import capital, sentences
 from reportgen.results import Answer, Rung, Shift
@@ -135,7 +147,7 @@ def _staircase(words: Words, title: str) -> Figure:
     )
 
 
-def _table(words: Words) -> Table:
+def _table(words: Words) -> ReportTable:
     ladder, focus = words.results.ladder, words.results.answer is not None
     measures = {"R²": "r2", "Adjusted R²": "adj_r2"} if words.linear else {}
     measures["Held-out R²"] = "held_out_r2"
@@ -165,7 +177,7 @@ def _table(words: Words) -> Table:
         else None,
     )
     strong = next(i for i, rung in enumerate(ladder) if rung.reported)
-    return Table(
+    return ReportTable(
         "ladder",
         f"The models side by side{words.effects_in_units() if focus else ''}",
         header,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import Block, Cell, Heading, Number, Paragraph, Section, Table, TableRows
+from reportgen.document import Block, Cell, Heading, Number, Paragraph, ReportTable, Section, TableRows
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.associations import tells_apart
 from reportgen.phrasing.grammar import capital, count, listed, sentences
@@ -41,7 +41,7 @@ def section(words: Words) -> Section | None:
     return Section("predictions", "What if" if results.scenarios else "Predictions", title, tuple(blocks))
 
 
-def _scenarios(words: Words) -> Table:
+def _scenarios(words: Words) -> ReportTable:
     results, outcome = words.results, words.measured
     rows: TableRows = tuple(
         (
@@ -72,7 +72,7 @@ def _scenarios(words: Words) -> Table:
         f"Values not stated are typical: {typical}." if assumed else None,
     )
     unit = f", in {outcome.unit}" if outcome.unit and not show.is_attached(outcome.unit) else ""
-    return Table(
+    return ReportTable(
         "scenarios",
         f"Expected {words.outcome} in each scenario{unit}",
         ("Scenario", "Given", "Expected", "Low", "High"),
@@ -95,7 +95,7 @@ def _given(words: Words, scenario: Scenario) -> str:
     )
 
 
-def _worked(words: Words, scenario: Scenario) -> Table:
+def _worked(words: Words, scenario: Scenario) -> ReportTable:
     terms = sorted(scenario.terms, key=lambda term: -abs((term.value - term.average) * term.coefficient))
     adds = [(term.value - term.average) * term.coefficient for term in terms]
     start = 0.0 if math.isnan(scenario.start) else scenario.start
@@ -114,7 +114,7 @@ def _worked(words: Words, scenario: Scenario) -> Table:
         rows.append((back, "", "", "", figure(scenario.prediction, 5)))
     header = ("Term", "Here", "On average", "Coefficient", "Adds")
     caption = "Each term adds its distance from the average, times its coefficient."
-    return Table(
+    return ReportTable(
         "worked example",
         f"“{scenario.name}”, worked by hand",
         header,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from reportgen.document import Block, Cell, Figure, Paragraph, Section, Table
+from reportgen.document import Block, Cell, Figure, Paragraph, ReportTable, Section
 from reportgen.phrasing.grammar import capital, listed, sentences
 from reportgen.phrasing.numbers import level, number, percent
 from reportgen.results import Effect, LogVsLevel, ScaleForm
@@ -93,7 +93,7 @@ def _chart_title(amounts: ScaleForm, percentages: ScaleForm) -> str:
     return f"Misses are more even as {'percentages' if fans[0] else 'amounts'}"
 
 
-def _measures(words: Words, found: LogVsLevel) -> Table:
+def _measures(words: Words, found: LogVsLevel) -> ReportTable:
     forms = found.forms[:2]
     cells: dict[str, tuple[str, list[Cell]]] = {
         "mean_miss": (
@@ -113,12 +113,12 @@ def _measures(words: Words, found: LogVsLevel) -> Table:
         for key, (label, values) in cells.items()
         if key in found.votes
     )
-    return Table(
+    return ReportTable(
         "level against log", "The two on the same rows", ("Measure", "Amounts", "Percentages", "Better"), rows
     )
 
 
-def _both_ways(words: Words, amounts: ScaleForm, percentages: ScaleForm) -> Iterator[Table]:
+def _both_ways(words: Words, amounts: ScaleForm, percentages: ScaleForm) -> Iterator[ReportTable]:
     logs = {effect.change: effect for effect in percentages.effects}
 
     def cells(effect: Effect, as_percent: bool) -> tuple[Cell, Cell]:
@@ -133,7 +133,7 @@ def _both_ways(words: Words, amounts: ScaleForm, percentages: ScaleForm) -> Iter
     ]
     if rows:
         header = ("Comparison", "Amount", "Its range", "Percentage", "Range in percent")
-        yield Table("both ways", "The main effects, both ways", header, tuple(rows[:5]))
+        yield ReportTable("both ways", "The main effects, both ways", header, tuple(rows[:5]))
 
 
 def _multiplier(words: Words, found: LogVsLevel) -> Iterator[Paragraph]:
@@ -152,7 +152,7 @@ def _multiplier(words: Words, found: LogVsLevel) -> Iterator[Paragraph]:
     )
 
 
-def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> Table:
+def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> ReportTable:
     ordered = sorted(forms, key=lambda form: form.name.split("-")[::-1])
     column = forms[-1].effects[0].change.variable if forms[-1].effects else None
     rows = []
@@ -179,7 +179,7 @@ def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> Table:
         "The first word is the scale of the outcome, the second that of the wide-ranging predictors. "
         "The lowest AIC is in bold."
     )
-    return Table(
+    return ReportTable(
         "four forms",
         "Level and log, for the outcome and for the predictors",
         ("Form", "How it reads", "Average miss", "RMSE", "AIC"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.document import GRADES, Cell, Paragraph, Section, Table
+from reportgen.document import GRADES, Cell, Paragraph, ReportTable, Section
 from reportgen.phrasing.grammar import sentences
 from reportgen.results import Movement, SinceLast
 from reportgen.wording.words import Words
@@ -52,7 +52,7 @@ def section(words: Words) -> Section | None:
         None if since.same_model else "The model has changed too, which alone can move the figures.",
     )
     header = ("Comparison", "Then", "Now", "Low", "High", "More than chance?")
-    table = Table(
+    table = ReportTable(
         "since",
         f"Then and now{words.effects_in_units()}",
         header,

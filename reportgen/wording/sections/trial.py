@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.document import Block, Cell, Number, Paragraph, Section, Table
+from reportgen.document import Block, Cell, Number, Paragraph, ReportTable, Section
 from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import level
 from reportgen.results import Balance
@@ -30,7 +30,7 @@ def section(words: Words) -> Section | None:
             "and should lose about the same share on the way.",
             "intro",
         ),
-        Table("arms", "Each arm", ("Measure", *header[1:]), tuple(rows)),
+        ReportTable("arms", "Each arm", ("Measure", *header[1:]), tuple(rows)),
     )
     return Section("trial", "The trial", "How alike the arms are", blocks)
 

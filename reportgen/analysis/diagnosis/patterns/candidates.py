@@ -19,16 +19,16 @@ from reportgen.analysis.diagnosis.patterns.space import SearchSpace
 from reportgen.models.refit import SampleFit
 from reportgen.results import PatternName
 
-Kind = Literal["bend", "interaction", "shift", "slopes"]
+BlockKind = Literal["bend", "interaction", "shift", "slopes"]
 PAIRED, SLOPED, CROSSED = 30, 8, 5  # how many predictors are tried in products, slopes and cells
 MOST_CELLS = 60
 # Far under the shares that matter, since a block that overlaps the model is underrated.
-FLOORS: dict[Kind, float] = {"bend": 0.004, "interaction": 0.005, "shift": 0.005, "slopes": 0.025}
+FLOORS: dict[BlockKind, float] = {"bend": 0.004, "interaction": 0.005, "shift": 0.005, "slopes": 0.025}
 SHORTLIST = 5  # of each kind
 
 
 class Candidate(NamedTuple):
-    kind: Kind
+    kind: BlockKind
     variable: str | None  # None for a bend along the fitted value
     partner: str | None = None
 
@@ -58,11 +58,11 @@ class Candidates:
         self.joined = {
             pair for variables in set(model.design.variables) for pair in itertools.permutations(variables, 2)
         }
-        self.tried: dict[Kind, int] = {}
+        self.tried: dict[BlockKind, int] = {}
 
     def shortlist(self, rest: Remainder) -> list[Candidate]:
         misses = rest.residual / np.sqrt(rest.total)  # so that gains are shares
-        screened: dict[Kind, list[tuple[float, Candidate]]] = {}
+        screened: dict[BlockKind, list[tuple[float, Candidate]]] = {}
         screens = self._bends(misses), self._products(misses), self._groups(misses), self._cells(misses)
         for candidate, gain, df in itertools.chain(*screens):
             screened.setdefault(candidate.kind, []).append(((gain - df / rest.df) * rest.emphasis, candidate))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.patterns.candidates import Candidate, Candidates, Kind
+from reportgen.analysis.diagnosis.patterns.candidates import BlockKind, Candidate, Candidates
 from reportgen.analysis.diagnosis.patterns.findings import Finding
 from reportgen.analysis.diagnosis.patterns.remainder import Remainder, Step
 from reportgen.formulas.evaluation import is_category
@@ -15,7 +15,7 @@ from reportgen.results import SMALLEST_GROUP, PatternName
 
 LEAST_CURVE, LEAST_CLUSTERS = 0.04, 0.1  # shares of the squared error
 NEAR = 0.7  # of those
-ALPHA: dict[Kind, float] = {"bend": 0.009, "interaction": 0.001, "shift": 0.002, "slopes": 0.0005}
+ALPHA: dict[BlockKind, float] = {"bend": 0.009, "interaction": 0.001, "shift": 0.002, "slopes": 0.0005}
 SLACK = 2  # HC3 errs on the safe side, and is only the second hurdle
 STILL_REAL = 0.01  # for a block that has passed once, when it is looked at again beside others
 FEW_COLUMNS = 5
