@@ -116,7 +116,7 @@ def _difference_in_differences(say: Phrases, answer: Answer) -> list[str]:
 
 
 def _what_moved_it(say: Phrases, answer: Answer) -> str:
-    if not answer.movers:
+    if not answer.movers or not (answer.effect.direction or (answer.alone and answer.alone.direction)):
         return ""
     verb = agree(len(answer.movers) > 1, "accounts", "account")
     return capital(f"{say.labels(answer.movers)} {verb} for most of the gap between those two figures.")

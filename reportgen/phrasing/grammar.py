@@ -17,7 +17,7 @@ def listed(items: Sequence[str], most: int = 6, others: str = "others", last: st
 
 def is_plural(label: str) -> bool:
     """Whether a label names things that are counted, as 'doctor visits' does and 'hours of work' does not."""
-    plain = not re.search(r"\b(of|per|in|no|n)\b|[^a-z ]|sales$|earnings$|savings$", label.lower())
+    plain = not re.search(r"\b(of|per|in|no|n)\b|[^a-z ]|sales$|earnings$|savings$|[oa]s$", label.lower())
     return plain and singular(label) != label
 
 

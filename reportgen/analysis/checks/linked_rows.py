@@ -42,7 +42,7 @@ def check(analysis: Analysis) -> Check | None:
         title=f"{capital(finding)}, so the range is too narrow",
         text=f"The spec asks for errors that ignore this. Allowing for it gives {say.span(link.effect)}.",
         advice="Ask the analyst for the wider range, and plan on that.",
-        caveat="its range is too narrow",
+        caveat="the range is too narrow",
         cured=Alternative(
             "errors", "allowing for linked rows", str(analysis.study.formula), link.effect, matters=True
         ),

@@ -31,7 +31,9 @@ def check(analysis: Analysis) -> Check | None:
         name="probability",
         title=f"A straight line is a rough fit to {'a yes-or-no outcome' if yes_or_no else 'small counts'}",
         text=sentences(
-            f"{capital(refit.description)}, {analysis.moves(refit)}." if refit else None,
+            f"{capital(refit.description)}, {analysis.moves(refit)}."
+            if refit and (refit.harm != "none" or not impossible)
+            else None,
             f"{percent(impossible)} of its predictions fall {beyond}." if impossible else None,
         )
         or "Its effects are in percentage points.",

@@ -31,7 +31,7 @@ def check(analysis: Analysis) -> Check | None:
         text=f"The spec asks for errors that understate the spread of the misses. Allowing for it, "
         f"{analysis.figure(wider)} has a range of {say.span(wider)}{say.on_sample}.",
         advice="Ask the analyst for the wider range, and plan on that.",
-        caveat="its range is too narrow",
+        caveat="the range is too narrow",
         cured=Alternative("errors", "allowing for uneven misses", str(study.formula), wider, matters=True),
         spec_lines="errors: robust",
         figures={"widening": widening},

@@ -191,7 +191,10 @@ def _votes(amounts: Tried, percentages: Tried) -> dict[str, Vote]:
     if not math.isnan(level.aic + log.aic):
         votes["aic"] = _lower(level.aic, log.aic, max(AIC_GAP, 0.01 * rows))
     for key, power in (("rmse", 2), ("mean_miss", 1)):
-        a, b = (np.abs(h.actual - h.predicted) ** power * h.weights for h in (held_level, held_log))
+        a, b = (
+            np.minimum(np.abs(h.actual - h.predicted), 1e140) ** power * h.weights
+            for h in (held_level, held_log)
+        )
         a, b = np.array([a, b]) / max(a.max(), b.max())
         votes[key] = _lower(
             a.mean(), b.mean(), max(np.std(a - b) / math.sqrt(rows), 0.005 * power * a.mean())

@@ -155,7 +155,7 @@ def _binned_misses(
     which = _bins(x, by_value, int(np.clip(len(x) ** 0.5 // 2, 1, most)))
     sizes, totals = np.bincount(which), np.bincount(which, weights) + 1e-300
     variances = fitted.model.family.distribution.variance(fitted.expected[rows]) * weights**2
-    variances *= np.sum((weights * misses) ** 2) / variances.sum()
+    variances *= np.sum((weights * misses) ** 2) / (variances.sum() or 1)
     found = [
         np.bincount(which, x * weights),
         np.bincount(which, misses * weights),

@@ -264,7 +264,10 @@ def effects_of(fitted: SampleFit, contrasts: Sequence[Contrast]) -> list[Effect]
         return []
     errors, df = fitted.model.errors(np.array([contrast.estimate.gradient for contrast in contrasts]))
     errors = np.hypot(errors, [contrast.sampling_error for contrast in contrasts])
-    return as_effects(fitted, contrasts, np.array([c.estimate.value for c in contrasts]), errors, df)
+    estimates = np.array([contrast.estimate.value for contrast in contrasts])
+    if fitted.model.exact:  # with no range to show it, rounding noise would pass for an effect
+        estimates[np.abs(estimates) < 1e-11 * fitted.outcome.std()] = 0
+    return as_effects(fitted, contrasts, estimates, errors, df)
 
 
 def as_effects(

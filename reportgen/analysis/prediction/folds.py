@@ -41,7 +41,7 @@ def make_folds(rows: Rows, plan: Plan, count: int | None = None) -> Folds:
 
 def accuracy(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray, guess: np.ndarray) -> Accuracy:
     """R² is against `guess`, the mean of the rows that were fitted."""
-    miss = np.abs(actual - predicted)
+    miss = np.minimum(np.abs(actual - predicted), 1e140)  # a wild extrapolation must not overflow
     squared, naive = np.average(miss**2, weights=weights), np.average((actual - guess) ** 2, weights=weights)
     typical = (
         np.quantile(miss, 0.5, weights=weights, method="inverted_cdf") if np.ptp(weights) else np.median(miss)
