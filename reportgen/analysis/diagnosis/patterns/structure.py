@@ -92,10 +92,8 @@ class Structure:
         return step.classical_p < alpha and self._p_value(option) < SLACK * alpha
 
     def _p_value(self, option: Option) -> float:
-        """Whether the clusters themselves differ cannot be tested across clusters, nor a bend across the
-        streaks that it makes."""
+        """Whether the clusters themselves differ cannot be tested across clusters."""
         own = option.candidate.pattern == "clusters" and (option.candidate.variable,) in self.errors.clusters
-        own |= bool(self.errors.time) and option.candidate.kind == "bend" and option.step.share > 0.5
         return option.step.p_value_by_row if own else option.step.p_value
 
     def _evidence(self, option: Option) -> float | None:
