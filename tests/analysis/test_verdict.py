@@ -11,7 +11,7 @@ import reportgen
 from benchmarks.verdict import kinds
 from benchmarks.verdict.__main__ import draw, outcome
 from benchmarks.verdict.designs import pupils, wages, with_memory
-from tests.samples import check, estimates, homes, prose, run
+from tests.samples import check, estimates, example, homes, prose, run
 
 SEEDS = range(500, 504)
 EVERY_KIND = [make for group in kinds.KINDS.values() for make in group]
@@ -153,3 +153,7 @@ def test_plain_weights_that_behave_like_a_surveys_are_questioned():
     assert check(run("price ~ area", data, weights="w"), "sampling_weights")
     found = reportgen.predict({"formula": "price ~ area", "weights": {"survey": "w"}}, data, data)
     assert data.price.between(found.low, found.high).mean() == approx(0.95, abs=0.025)
+
+
+def test_the_low_end_of_a_rating_is_not_another_unit():
+    assert check(example("bathroom"), "unusual_rows").status == "fine"

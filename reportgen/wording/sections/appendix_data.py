@@ -100,7 +100,7 @@ def _sampling(words: Words) -> list[str]:
             "alternatives, the textbook tests and the averaging of effects use a seeded random sample of "
             f"{data.sampled:,}."
         )
-    if data.searched < n:
+    if data.searched < n - (words.results.diagnostics.unusual_rows if words.results.diagnostics else 0):
         notes.append(
             f"The search for patterns and their cures uses a seeded random sample of {data.searched:,} rows."
         )

@@ -71,6 +71,9 @@ def _other_units(values: np.ndarray, positive: np.ndarray) -> BadValues | None:
     gaps, edge = np.diff(logs), int(MOST * len(logs))
     gaps[edge : len(gaps) - edge] = 0
     cut = int(gaps.argmax()) + 1
+    steps = np.diff(np.unique(positive))
+    if not len(steps) or positive[cut] - positive[cut - 1] < 3 * steps.min():  # from 1 to 2 is no gap
+        return None
     rest, apart = sorted((logs[:cut], logs[cut:]), key=len, reverse=True)
     spread, distance = spread_of(rest), float(np.median(apart) - np.median(rest))
     power = round(distance)
@@ -81,6 +84,9 @@ def _other_units(values: np.ndarray, positive: np.ndarray) -> BadValues | None:
     ) > 1.3 * np.ptp(rest):
         return None
     if len(apart) < 3 and abs(power) < 3:  # one row a hundred times the rest may simply be large
+        return None
+    # Amounts often run down towards zero, and one power of ten is little, so these need a wider gap.
+    if power <= 1 and (gaps.max() < 0.6 * np.ptp(rest) or (values == 0).any()):
         return None
     rows = values >= positive[cut] if power > 0 else (values > 0) & (values < positive[cut])
     return BadValues("units", rows, 10.0**power)
