@@ -145,8 +145,6 @@ def _full_disk_explained() -> Iterator[None]:
 @few_collections()
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that idle threads are never even started
-    for unneeded in ("polars", "formulaic"):  # statsmodels loads these if it can, and no command uses them
-        sys.modules.setdefault(unneeded, None)  # type: ignore[arg-type]
     codecs.register_error("reportgen", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -109,7 +109,9 @@ def _stacked_labels(pieces: list[pd.Categorical]) -> pd.Categorical:
     labels: list[str] = []
     for piece in pieces:
         labels = merge_labels(labels, piece.categories.tolist())
-    return pd.api.types.union_categoricals(pieces, ignore_order=True).set_categories(labels)
+    dtype = pd.CategoricalDtype(pd.Index(labels, dtype=object))
+    codes = np.concatenate([piece.set_categories(dtype.categories).codes for piece in pieces])
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def block_size(width: int) -> int:

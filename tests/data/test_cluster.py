@@ -79,6 +79,7 @@ def assert_same(found, data, **keys):
             "csv",
             {"family": "logistic", "models": ["I(price > 230) ~ rooms + lot + zone + age"], "scenarios": []},
         ),
+        (900, list(range(20, 900, 20)), "parquet", {}),
         (70_000, [10, 30_000, 31_000], "parquet", {}),
     ],
 )
