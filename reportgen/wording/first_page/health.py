@@ -82,7 +82,7 @@ def _log_or_level(words: Words) -> HealthCell:
         )
     check = words.check("other_models")
     status = standing(check) if check and (not check.cured or check.cured.kind == "scale") else "noted"
-    note = f"than the {used} used here"
+    note = f"than the {used} used"
     return HealthCell(
         "Log or level", status, f"{found.recommendation.capitalize()} fits better", note, used.capitalize()
     )
