@@ -66,14 +66,16 @@ class _Explainer:
     def __init__(self, glossary: dict[str, str]) -> None:
         self.meanings = {term.lower(): meaning for term, meaning in glossary.items()}
         terms = "|".join(map(re.escape, self.meanings)) or "(?!)"
-        self.pattern = re.compile(rf"([+−]{CURRENCY_SIGN}\S+|(?<!\w)(?ai:{terms})(?!\w))")
+        self.pattern = re.compile(rf"( ?[+−]{CURRENCY_SIGN}\S+|(?<!\w)(?ai:{terms})(?!\w))")
         self.explained: set[tuple[str, str]] = set()
 
     def __call__(self, text: str, section: str) -> Markup:
         pieces = self.pattern.split(text)
         for i, found in list(enumerate(pieces))[1::2]:
             if (term := found.lower()) not in self.meanings:
-                pieces[i] = Markup('<span class="whole">{}</span>').format(found)
+                # The space gets a box of its own: WeasyPrint strands a word if only a last space overflows.
+                _, space, amount = found.rpartition(" ")
+                pieces[i] = Markup('<span>{}<span class="whole">{}</span></span>').format(space, amount)
             elif (section, term) not in self.explained:
                 self.explained.add((section, term))
                 pieces[i] = Markup('<span class="term" tabindex="0" data-meaning="{}">{}</span>').format(

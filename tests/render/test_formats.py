@@ -14,6 +14,7 @@ from reportgen import ReportgenError
 from reportgen.document import Axis, Bar, Bars, Paragraph, VerdictBox
 from reportgen.render.charts import draw
 from reportgen.render.formats import render
+from reportgen.render.page import _Explainer
 from reportgen.render.pdf import engine
 from reportgen.results import Range
 from reportgen.wording.report import compose
@@ -197,3 +198,16 @@ def test_the_users_matplotlib_settings_neither_reach_a_chart_nor_are_lost(kind):
     with matplotlib.rc_context(own):
         assert draw(bars("area"), "#000000", kind) == plain
         assert matplotlib.rcParams["lines.marker"] == "x"
+
+
+def test_no_word_is_stranded_when_an_amount_begins_a_line():
+    text = _Explainer({})("Refitted with the log of floor space, the answer becomes −$900.", "any")
+    widths = np.arange(150, 260, 0.5)
+    page = "".join(f'<p style="width: {width}pt">{text}</p>' for width in widths)
+    style = '<style>p { font: 9pt "Report Sans" } .whole { white-space: nowrap }</style>'
+    weasyprint, fonts = engine()
+    with pdfplumber.open(
+        io.BytesIO(weasyprint.HTML(string=style + page).write_pdf(font_config=fonts))
+    ) as pdf:
+        lines = [line for each in pdf.pages for line in each.extract_text().splitlines()]
+    assert sum(line.startswith("Refitted with the log") for line in lines) == len(widths)
