@@ -11,8 +11,8 @@ from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE, WARM
 from reportgen.render.charts.axes import TICK_SIZE, Extent, Ticks, limits, ticks
 from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
 
-# In points. With its heading and text, a chart then takes under a third of a page.
-HEIGHTS = {"full": 150.0, "phone": 170.0, "half": 150.0, "third": 122.0, "thumbnail": 32.0}
+# In points. A chart and its heading move to the next page together, so must take under a third of one.
+HEIGHTS = {"full": 142.0, "phone": 170.0, "half": 142.0, "third": 122.0, "thumbnail": 32.0}
 # Each series differs in shape or dash as well as colour, for greyscale and colour blindness.
 COLOURS = ("#e08a00", "#1b2430", "#56b4e9", "#a0a8b1", "#b0508f")
 MARKERS = "o^sDvP"

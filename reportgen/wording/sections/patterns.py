@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from reportgen.document import Block, Code, Figure, Heading, Paragraph, Remarks, Section
 from reportgen.phrasing.grammar import listed, sentences
-from reportgen.results import PATTERNS, Pattern, PatternName
+from reportgen.results import PATTERNS, Pattern, PatternName, Scatter
 from reportgen.wording.charts.misses import misses_caption, misses_plot, same_scale
 from reportgen.wording.cures import cure_sentence, gain_sentence
 from reportgen.wording.patterns import FEW_ROWS, harm, pattern_remark
@@ -55,29 +55,32 @@ def section(words: Words) -> Section | None:
 def _pattern(words: Words, name: PatternName, pattern: Pattern) -> Iterator[Block]:
     found, cure, suggested = pattern_remark(words, name), pattern.cure, words.results.suggested
     yield Heading(found.title, found.status)
-    yield Paragraph(
-        sentences(found.text, harm(words, name), cure_sentence(words, pattern)),
-        "intro" if pattern.chart else "body",
-    )
+    consequences = sentences(harm(words, name), cure_sentence(words, pattern))
     if pattern.chart is None:
+        yield Paragraph(sentences(found.text, consequences))
         return
-    caption = misses_caption(words, pattern.chart)
-    if pattern.chart.groups or pattern.chart.outlines:
+    yield Paragraph(found.text, "intro")
+    yield _figure(words, name, pattern, pattern.chart)
+    yield Paragraph(consequences)
+    if cure and pattern.cured_chart and not (suggested and suggested.formula == cure.formula):
+        yield from (Paragraph("For the analyst, this cure alone:", "intro"), Code(cure.spec_lines))
+
+
+def _figure(words: Words, name: PatternName, pattern: Pattern, chart: Scatter) -> Figure:
+    cure, caption = pattern.cure, misses_caption(words, chart)
+    if chart.groups or chart.outlines:
         caption += (
             f" The groups are by {words.label(pattern.variable if name == 'clusters' else pattern.partner)}."
         )
     if not (cure and pattern.cured_chart):
-        yield Figure(_SHAPES[name], (misses_plot(words, pattern.chart, width="full"),), caption)
-        return
-    before = misses_plot(words, pattern.chart, "As reported")
+        return Figure(_SHAPES[name], (misses_plot(words, chart, width="full"),), caption)
+    before = misses_plot(words, chart, "As reported")
     after = misses_plot(
         words,
         pattern.cured_chart,
         f"With {cure.description}" if len(cure.description) < 45 else "With the cure",
     )
-    yield Figure(f"{_SHAPES[name]}, until the cure is applied", same_scale(before, after), caption)
-    if not suggested or suggested.formula != cure.formula:
-        yield from (Paragraph("For the analyst, this cure alone:", "intro"), Code(cure.spec_lines))
+    return Figure(f"{_SHAPES[name]}, until the cure is applied", same_scale(before, after), caption)
 
 
 def _suggestion(words: Words) -> Iterator[Block]:

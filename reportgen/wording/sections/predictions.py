@@ -144,12 +144,9 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
         if found.coverage > 0
         else None
     )
-    on_first_page = words.results.lead == "accuracy"
-    yield Paragraph(
-        sentences(how, result, covered, _benchmark_sentence(found)), "body" if on_first_page else "intro"
-    )
-    if not on_first_page:
+    if words.results.lead != "accuracy":  # or else page 1 has the chart
         yield accuracy_figure(words, found)
+    yield Paragraph(sentences(how, result, covered, _benchmark_sentence(found)))
 
 
 def _benchmark_sentence(found: Validation) -> str:

@@ -36,12 +36,12 @@ def section(words: Words) -> Section | None:
         "level": f"Level: amounts describe {words.outcome} better than percentages",
         "either": "Log and level do about equally well",
     }[found.recommendation]
-    opening = (
+    meaning = (
         "A level model says that a variable adds the same amount everywhere; "
         "a log model, that it adds the same percentage. "
         f"This report uses {'percentages' if words.in_percent else 'amounts'}."
     )
-    blocks: list[Block] = [Paragraph(f"{opening} {_reasons(found)}", "intro")]
+    blocks: list[Block] = []
     if amounts.chart and percentages.chart:
         charts = (
             misses_plot(words, amounts.chart, "Amounts (level)"),
@@ -50,6 +50,7 @@ def section(words: Words) -> Section | None:
         blocks.append(
             Figure(_chart_title(amounts, percentages), charts, misses_caption(words, amounts.chart))
         )
+    blocks.append(Paragraph(f"{meaning} {_reasons(found)}"))
     blocks += [_measures(words, found), *_both_ways(words, amounts, percentages), *_multiplier(words, found)]
     best = min(found.forms, key=lambda form: form.aic)
     if len(found.forms) == 4 and best in found.forms[2:] and best.aic < min(amounts.aic, percentages.aic) - 4:
