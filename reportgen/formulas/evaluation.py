@@ -17,6 +17,7 @@ from reportgen.formulas.functions import NUMPY
 from reportgen.formulas.nodes import LEARNT, LOGS, Node
 from reportgen.phrasing.grammar import count
 from reportgen.tables import as_flag, label_of, sort_labels
+from reportgen.tables.names import fold
 from reportgen.tables.table import Column
 
 MAX_LEVELS = 2_000
@@ -232,7 +233,7 @@ def _plain(label: str) -> str:
         return label_of(float(label))
     except (ValueError, OverflowError):
         # Short codes can differ by case alone, and which of them a part of the data holds must not matter.
-        return label.casefold() if len(label := label.strip()) > 3 or as_flag([label]) else label
+        return word if len(word := fold(label)) > 3 or as_flag([word]) else label.strip()
 
 
 def _numbered(value: Any) -> Any:

@@ -120,6 +120,7 @@ def test_numbers_are_dates_only_when_declared(read, plain, notes):
     ("cells", "labels", "note"),
     [
         (["paris", " Paris ", "PARIS", "lyon"], ["lyon", "Paris"], "counted with 'Paris'"),
+        (["Tokyo", "Ｔｏｋｙｏ", "Osaka"], ["Osaka", "Tokyo"], "counted with 'Tokyo'"),
         (["AA", "Aa", "aa"], ["aa", "Aa", "AA"], "kept apart"),
         (["yes", "Yes", "Y", "no", "Yes"], ["no", "Yes"], "counted with 'Yes'"),
         (["TRUE", "FALSE"], ["False", "True"], ""),

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.tables.matching import matches
+from reportgen.tables.names import fold
 from reportgen.tables.table import ColumnConvention
 
 _ANYWHERE = frozenset(
@@ -77,13 +78,13 @@ def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
     flags = as_flag(counts)
     groups = defaultdict(list)
     for position, label in enumerate(counts):
-        word = label.casefold()
+        word = fold(label)
         # Y joins yes only in a column of yes and no. One of F and N, with no yes, is something else.
         groups[(word[0], flags[position]) if flags and len(set(flags)) == 2 else word].append(label)
     merged: dict[str, str] = {}
     apart = []
     for group in groups.values():
-        word = group[0].casefold()
+        word = fold(group[0])
         if len(group) > 1 and len(word) <= 3 and not flags and not (len(word) > 1 and as_flag([word])):
             apart += group
             continue
