@@ -18,7 +18,7 @@ def verdict(
     harmful = tuple(name for name, pattern in patterns.items() if _lies_behind(name, pattern, reasons))
     what = {"answer": "the answer", "ranking": "these findings", "accuracy": "the predictions"}[lead]
     if problems:
-        return Verdict("unsafe", "The figures may mislead until this is settled.", reasons, harmful)
+        return Verdict("unsafe", "The figures as fitted may mislead until this is settled.", reasons, harmful)
     if limits:
         count = "one limit" if len(limits) == 1 else "these limits"
         return Verdict("care", f"You can use {what}, within {count}.", reasons, harmful)

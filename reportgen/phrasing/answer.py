@@ -183,4 +183,4 @@ def _in_amounts(say: Phrases, answer: Answer) -> str:
         or answer.revenue
     ):
         return ""
-    return f"For an average {say.row}, that means about {say.difference(effect, False)}."
+    return f"For an average {say.row}, {say.size(effect)} means about {say.difference(effect, False)}."

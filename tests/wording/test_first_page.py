@@ -91,6 +91,22 @@ def test_a_price_says_what_becomes_of_takings(elasticity, takings):
     assert results.answer.elasticity.estimate == approx(estimates(results)["log(price)"])
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("elasticity", "grade"), [(-0.95, "care"), (-1.5, "solid")])
+def test_a_small_bias_limits_the_answer_only_if_it_turns_revenue_round(elasticity, grade, seed):
+    rng = np.random.default_rng(seed)
+    rivals = rng.normal(0, 1, 2000)
+    data = pd.DataFrame({"price": np.exp(1 + 0.1 * rivals + rng.normal(0, 0.3, 2000)), "rivals": rivals})
+    # Leaving out the rivals takes 0.1 off the elasticity.
+    data["units"] = 900 * data.price**elasticity * np.exp(-0.1 * rivals + rng.normal(0, 0.1, 2000))
+    results = run("log(units) ~ log(price)", data, focus="price")
+    assert "revenue falls" in headline(results)
+    assert results.verdict.grade == grade
+    assert ("depends on the model" in headline(results)) == (grade == "care")
+    assert ("revenue rises" in prose(results, "answer")) == (grade == "care")
+    assert ("Use the range" in prose(results, "answer")) == (grade == "solid")
+
+
 def test_with_no_focus_it_ranks_and_with_validation_it_gives_the_accuracy():
     assert headline(run("price ~ zone + rooms + area")) == "Area, rooms and zone explain the most about price"
     assert "typically predicts price to within" in headline(run("price ~ area", validation={"folds": 4}))

@@ -9,7 +9,7 @@ from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.effects.contrasts import contrast_of
 from reportgen.analysis.study import Sample
-from reportgen.phrasing.grammar import capital
+from reportgen.phrasing.grammar import agree, capital
 from reportgen.results import Check
 
 FEWEST, FEW, ENOUGH_FOR_CR1 = 4, 10, 30
@@ -25,13 +25,14 @@ def check(analysis: Analysis) -> Check | None:
     if (
         analysis.asks_one_thing
         and column != analysis.answers[0].change.variable
-        and _two_carry_it(analysis, column)
+        and (carriers := _carriers(analysis, column))
     ):
-        finding = f"the answer rests on a single {label}, or two"
+        finding = f"the answer rests on a single {label}" + (", or two" if carriers > 1 else "")
         return Check(
             name="few_clusters",
             title=capital(finding),
-            text="Whatever else sets them apart is counted as the effect, and no range can allow for that.",
+            text=f"Whatever else sets {agree(carriers > 1, 'it', 'them')} apart is counted as the effect, "
+            "and no range can allow for that.",
             advice=f"Gather data with more than a {label} or two on each side of the comparison.",
             caveat=finding,
             variable=column,
@@ -56,17 +57,21 @@ def check(analysis: Analysis) -> Check | None:
     )
 
 
-def _two_carry_it(analysis: Analysis, column: str) -> bool:
+def _carriers(analysis: Analysis, column: str) -> int:
+    """1 or 2 if there is no answer without so many of the clusters, else 0."""
     study, change = analysis.study, analysis.answers[0].change
     fitted = study.sample.refit(study.formula)
     if not (fitted and (contrast := contrast_of(fitted, change))):
-        return False
+        return 0
     codes = pd.factorize(fitted.rows.keys([column]))[0]
     shares = np.bincount(
         codes, (fitted.working.basis @ fitted.model.direction(contrast.estimate.gradient)) ** 2
     )
     largest = np.argsort(-shares)[:2]
     if shares[largest].sum() < 0.4 * shares.sum():
-        return False
-    others = Sample(fitted.rows.where(~np.isin(codes, largest)), study.fit).refit(study.formula)
-    return contrast_of(others, change) is None
+        return 0
+    for count in (1, 2):
+        others = Sample(fitted.rows.where(~np.isin(codes, largest[:count])), study.fit).refit(study.formula)
+        if contrast_of(others, change) is None:
+            return count
+    return 0

@@ -36,8 +36,8 @@ def check(analysis: Analysis) -> Check | None:
         doubt = f"But {label} may be just another measure of {same}." if same and harm == "care" else None
         advice = (
             f"Ask the analyst to hold {label} constant, and go by that figure. "
-            f"The exception is if {label} is "
-            f"itself a result of {focus} or of {say.event}: then it should be ignored."
+            f"The first is the one to use only if {label} is a result of {say.event}, or if you mean to "
+            f"count what {focus} does by way of {label}."
         )
         cure["spec_lines"] += (
             f"\n# or, to leave it out on purpose:\nignore: [{as_yaml(str(refit.variable), True)}]"

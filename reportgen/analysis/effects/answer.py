@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.analysis.effects.changes import main_effect
 from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.elasticity import elasticity_and_revenue
 from reportgen.analysis.effects.ladder import has_moved, holds_something_constant, movers, shifts
 from reportgen.analysis.effects.over_time import before_and_after, groups_over_time
 from reportgen.analysis.effects.question import focus_effects, surest_first
 from reportgen.analysis.effects.trial import arms_assigned, balance
 from reportgen.analysis.effects.within_groups import within_groups
 from reportgen.analysis.study import Study
-from reportgen.currency import is_currency
-from reportgen.data.names import names_money, names_price
 from reportgen.phrasing.answer import answer_sentences
 from reportgen.phrasing.grammar import sentences
-from reportgen.results import Alternative, Answer, Association, Comparison, Effect, Range, Rung, Verdict
+from reportgen.results import Alternative, Answer, Association, Comparison, Effect, Rung, Verdict
 
 
 def answer(
@@ -40,7 +38,7 @@ def answer(
         {change.variable, *change.together, study.plan.focus},
     )
     by_level = change.kind == "level" and not change.partner
-    elasticity, revenue = _elasticity(study, effect)
+    elasticity, revenue = elasticity_and_revenue(study, effect)
     found = Answer(
         variable=change.variable,
         **_per_unit(study, main_effect(study, arms) if by_level else effect),
@@ -96,21 +94,3 @@ def _per_unit(study: Study, effect: Effect) -> dict[str, float]:
         unit = effect_of(study.reported, replace(change, size=1.0)) if change.size > 1 else None
         effect, size = (unit, 1.0) if unit else (effect, change.size)
     return {key: getattr(effect, key) / size for key in ("estimate", "std_error", "ci_low", "ci_high")}
-
-
-def _elasticity(study: Study, effect: Effect) -> tuple[Range | None, Range | None]:
-    """For a percentage on both sides, or for a price: the elasticity, and the change in price
-    times quantity.
-    """
-    change, outcome, percent = effect.change, study.variables.outcome, effect.percent
-    variable = study.variables[change.variable]
-    is_price = names_price(f"{variable.name} {variable.label}") and variable.low > 0
-    is_price &= not (names_money(f"{outcome.name} {outcome.label}") or is_currency(outcome.unit or ""))
-    if not percent or change.kind not in ("percent", "step") or not percent.low > -1:
-        return None, None
-    if not is_price and not (change.kind == "percent" and study.phrases.in_percent):
-        return None, None
-    rise = change.size / (100 if change.kind == "percent" else variable.mean)
-    ends = (percent.estimate, percent.low, percent.high)
-    elasticity = Range(*(math.log1p(end) / math.log1p(rise) for end in ends))
-    return elasticity, Range(*((1 + rise) * (1 + end) - 1 for end in ends)) if is_price else None

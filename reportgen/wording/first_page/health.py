@@ -95,7 +95,7 @@ def _overlap(words: Words) -> HealthCell:
     largest = max(vifs, key=lambda each: each.vif)
     figure = show.number(largest.vif, 2) if largest.vif < 1000 else "over 999"
     if check.status == "fine":
-        return HealthCell(name, "fine", "Little overlap", "among predictors", figure)
+        return HealthCell(name, "fine", "Low", "predictors are distinct", figure)
     return HealthCell(
         name, standing(check), "Some overlap", f"in {words.label(check.variable or largest.term)}", figure
     )

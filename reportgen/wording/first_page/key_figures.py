@@ -64,7 +64,8 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
             [each for each in effects if each.direction] or effects, key=lambda each: each.estimate
         )
         effects = tuple(dict.fromkeys([ordered[-1], ordered[0]]))
-    yield from (_effect(words, effect) for effect in effects)
+    of = f": {words.outcome}" if answer and answer.revenue else ""  # to tell it from the revenue beside it
+    yield from (_effect(words, effect, words.short_change(effect.change) + of) for effect in effects)
     if answer:
         yield from _beside_the_answer(words, answer, effects)
 

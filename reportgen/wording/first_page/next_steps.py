@@ -29,7 +29,9 @@ def next_steps(words: Words) -> list[str]:
         for check in words.results.checks
         if check.featured and check.advice and check.advice not in mend
     ]
-    return [*mend[: STEPS - 1], _how_to_use(words), *noted, *([] if mend else _improvements(words))][:STEPS]
+    # Where a refit gives a second figure, the first one's range is not the one to plan on.
+    use = [] if any(check.cured and check.advice for check in words.reasons) else [_how_to_use(words)]
+    return [*mend[: STEPS - 1], *use, *noted, *([] if mend else _improvements(words))][:STEPS]
 
 
 def _how_to_use(words: Words) -> str:
@@ -49,6 +51,8 @@ def _how_to_use(words: Words) -> str:
     if not any(effect.direction for effect in effects):
         anywhere = f"anywhere from {words.span(effects[0])}" if len(effects) == 1 else "anywhere in its range"
         return f"Do not count on a difference, or on there being none: the true figure could be {anywhere}."
+    if answer and answer.revenue and not answer.revenue.direction:
+        return "Do not count on a change in price to raise revenue, or to lower it."
     if answer and (answer.randomised or answer.effect.change.partner):
         return f"Plan on {span} and not on a single estimate."
     return f"Use {span} to compare {words.rows}. A deliberate change might do more or less than that."
