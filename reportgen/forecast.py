@@ -24,7 +24,6 @@ from reportgen.data.planning import make_plan
 from reportgen.data.request import request_for
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, located, quoted
-from reportgen.formulas.nodes import LAGS
 from reportgen.models.fit import fit_models
 from reportgen.phrasing.numbers import level
 from reportgen.progress import Progress, silent
@@ -90,8 +89,7 @@ def _columns_given(plan: Plan, present: list[str], source: Source) -> dict[str, 
             )
     if not found:
         raise ReportgenError(f"it has none of the model's columns. Give some of {quoted(wanted)}.")
-    lagged = any(node.calls(*LAGS) for node in plan.derive.values())
-    helpers = [plan.weights.column, *((plan.roles.time, plan.roles.subject) if lagged else ())]
+    helpers = [plan.weights.column, *((plan.roles.time, plan.roles.subject) if plan.lags else ())]
     return found | {
         column: spelled for column in helpers if column and (spelled := find_column(column, present))
     }

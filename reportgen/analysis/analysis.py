@@ -37,6 +37,11 @@ class Analysis:
         alone = self.lead == "ranking" and len(self.study.model.predictors) == 1
         return bool(self.answers) and (self.lead == "answer" or alone)
 
+    @property
+    def every_refit(self) -> list[Refit]:
+        """With the one that leaves out unusual rows."""
+        return [*filter(None, [self.unusual.refit]), *self.refits]
+
     def tried(self, *kinds: AlternativeKind) -> list[Refit]:
         """The refits of these kinds, those that move the answer furthest first."""
         return sorted((refit for refit in self.refits if refit.kind in kinds), key=lambda refit: -refit.reach)

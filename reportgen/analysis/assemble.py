@@ -172,7 +172,7 @@ def _refits(
 
 def _alternatives(analysis: Analysis, checks: Sequence[Check]) -> list[Alternative]:
     """The reported model first. One that matters is so because a check says that it does."""
-    refits = [*filter(None, [analysis.unusual.refit]), *analysis.refits]
+    refits = analysis.every_refit
     if not refits:
         return []
     reasons = {

@@ -152,6 +152,10 @@ class Study:
             self._held_out[key] = hold_out(fitted, rows.folds, spread) if fitted else None
         return self._held_out[key]
 
+    def is_clear(self, p_value: float) -> bool:
+        """An exact fit has no tests, and what it shows is taken as it stands."""
+        return self.model.exact or p_value < 1 - self.confidence
+
     def may_show(self, rows: float) -> bool:
         """Whether a figure for a group of this size, of a column that the spec names, may be shown."""
         return rows >= SMALLEST_GROUP or not self.private

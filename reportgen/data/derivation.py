@@ -25,8 +25,7 @@ def with_order(rows: Rows, plan: Plan) -> Rows:
 
 def with_lags(rows: Rows, plan: Plan) -> Rows:
     """These read other rows, so they are worked out before any row is left out."""
-    lags = [column for column, node in plan.derive.items() if node.calls(*LAGS)]
-    for column in lags:
+    for column in plan.lags:
         derived = with_derived(rows, plan, strict=())
         if all(name in derived.columns for name in (plan.roles.time, *plan.derive[column].names())):
             with located(plan.spec.origin.place("data", "time")):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.rows import merge_labels
-from reportgen.formulas.evaluation import Evaluator, is_category
+from reportgen.formulas.evaluation import Evaluator, blank, is_category
 from reportgen.formulas.nodes import Node
 
 BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
@@ -19,6 +19,10 @@ def labels_of(factor: Node, evaluator: Evaluator) -> pd.Categorical:
     if is_category(values):
         return values
     return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(np.int8), ["False", "True"])
+
+
+def has_level(labels: pd.Categorical, level: str) -> np.ndarray:
+    return np.asarray(labels == level) | (blank(labels) & (level == BLANK))
 
 
 def level_counts(labels: pd.Categorical, counts: np.ndarray | None) -> Levels:

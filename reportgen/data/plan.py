@@ -77,6 +77,11 @@ class Plan:
         return tuple(dict.fromkeys([*variables_of(self.outcomes), *inputs]))
 
     @property
+    def lags(self) -> list[str]:
+        """The derived columns that read another row."""
+        return [column for column, node in self.derive.items() if node.calls(*LAGS)]
+
+    @property
     def used(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.model_columns, *self.roles.columns]))
 

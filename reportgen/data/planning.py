@@ -10,7 +10,7 @@ from reportgen.data.plan import Plan, no_rows
 from reportgen.data.resolving import Resolver
 from reportgen.data.roles import roles_of
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.formulas.nodes import BASES, CONDITIONS, LAGS, LOGS, Node, call, name, number
+from reportgen.formulas.nodes import BASES, CONDITIONS, LOGS, Node, call, name, number
 from reportgen.formulas.syntax import parse_terms
 from reportgen.formulas.terms import Formula, expand, in_order
 from reportgen.spec.expressions import parse_expressions
@@ -146,8 +146,7 @@ def _predictor(plan: Plan, spelled: str) -> str:
             return found
         spelled = node.names()[0] if len(node.names()) == 1 else spelled
     for column in predictors:
-        lagged = column in plan.derive and plan.derive[column].calls(*LAGS)
-        if find_column(spelled, plan.derive[column].names() if lagged else [column]):
+        if find_column(spelled, plan.derive[column].names() if column in plan.lags else [column]):
             return column
     raise ReportgenError(f"'{spelled}' is not in the model. {suggestion(spelled, predictors)}")
 
@@ -163,7 +162,7 @@ def _check_keys(plan: Plan) -> None:
                 f"{place('variables', column)}: '{column}' is a number, so it has no levels. "
                 "Add 'type: category'."
             )
-    if any(node.calls(*LAGS) for node in plan.derive.values()) and not plan.roles.time:
+    if plan.lags and not plan.roles.time:
         raise ReportgenError(
             f"{place('data')}: lag() and diff() need the column that orders the rows. Add it as data.time."
         )

@@ -21,6 +21,9 @@ class Weights:
     def of(self, rows: Rows) -> np.ndarray | None:
         return rows[self.column] if self.column else None
 
+    def or_ones(self, rows: Rows) -> np.ndarray:
+        return rows[self.column] if self.column else np.ones(len(rows))
+
     def counts(self, rows: Rows) -> np.ndarray | None:
         """How many identical rows each stands for, where the weights say that."""
         return self.of(rows) if self.kind == "counts" else None

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.derivation import with_derived, with_lags, with_order
-from reportgen.data.levels import BLANK, Levels, labels_of, level_counts
+from reportgen.data.levels import Levels, has_level, labels_of, level_counts
 from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, located
 from reportgen.formulas.evaluation import as_category, blank, is_category
-from reportgen.formulas.nodes import LAGS, Node, name
+from reportgen.formulas.nodes import Node, name
 from reportgen.tables import label_of
 
 MAX_COUNT = 1e9
@@ -61,7 +61,7 @@ def _filtered(rows: Rows, wider: Rows, plan: Plan) -> tuple[Rows, Counter[Exclus
     """`wider` is the same rows with their derived columns."""
     if plan.group is not None:
         groups = as_category(wider[str(plan.roles.by)], plan.roles.by)
-        members = np.asarray(groups == plan.group) | (blank(groups) & (plan.group == BLANK))
+        members = has_level(groups, plan.group)
         rows, wider = rows.where(members), wider.where(members)
     if not plan.filter:
         return rows, Counter()
@@ -102,8 +102,8 @@ class _Sieve:
         if column := plan.weights.column:
             _check_weights(self.rows, column, plan)
             self.drop(Exclusion("zero weight", column), self.rows[column] == 0)
-        for column, node in plan.derive.items():
-            if node.calls(*LAGS) and column in plan.model_columns:
+        for column in plan.lags:
+            if column in plan.model_columns:
                 self._drop_blanks(name(column), (column,))
 
     def drop_blank_predictors(self) -> None:
@@ -116,7 +116,7 @@ class _Sieve:
         """Rows where a blank in one of the columns leaves the expression without a value."""
         for column in columns:
             if (faulty := blank(self.rows[column])).any():
-                lagged = column in self.plan.derive and self.plan.derive[column].calls(*LAGS)
+                lagged = column in self.plan.lags
                 with located(self.plan.place):
                     faulty &= blank(self.rows.evaluator(strict=False).column(node))
                 self.drop(Exclusion("no earlier period" if lagged else "blank", column), faulty)
@@ -125,8 +125,7 @@ class _Sieve:
         """In a logistic or Poisson model, a level with no events has no finite coefficient."""
         for factor, level in self.plan.uninformative:
             labels = labels_of(factor, self.rows.evaluator(strict=False))
-            members = np.asarray(labels == level) | (blank(labels) & (level == BLANK))
-            self.drop(Exclusion("no information", factor.names()[0]), members)
+            self.drop(Exclusion("no information", factor.names()[0]), has_level(labels, level))
         for column in self.plan.absorbed if self.plan.formula.family == "poisson" else ():
             outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
             codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]

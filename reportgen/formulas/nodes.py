@@ -73,6 +73,10 @@ def call(function: str, *args: Node) -> Node:
     return Node("call", function, args)
 
 
+def spline(column: str, df: int) -> Node:
+    return call("bs", name(column), keyword("df", number(df)))
+
+
 def operation(operator: str, *args: Node) -> Node:
     if operator in CHAINS and args[0].applies(operator):
         args = (*args[0].args, *args[1:])

@@ -17,6 +17,8 @@ from reportgen.models.families import FAMILIES, Family
 from reportgen.models.qr import Solution
 from reportgen.models.scales import Scale
 
+LEVERAGE_ONE = 1 - 1e-9
+
 
 @dataclass(frozen=True)
 class Absorbed:
@@ -36,6 +38,11 @@ class Working(NamedTuple):
     basis: np.ndarray  # the weighted design, orthonormal over all the rows of the fit
     residual: np.ndarray  # weighted
     leverage: np.ndarray
+
+    @property
+    def slack(self) -> np.ndarray:
+        """One less the leverage. A row that fits itself has no miss to scale up, so dividing gives it 0."""
+        return np.where(self.leverage > LEVERAGE_ONE, np.inf, 1 - self.leverage)
 
 
 @dataclass(frozen=True)
@@ -128,6 +135,10 @@ class Estimates:
             basis *= roots[:, None]
         leverage += np.einsum("ij,ij->i", basis, basis)
         return Working(outcome, linear, roots, basis, residual * roots * (not self.exact), leverage)
+
+    def standardised(self, working: Working) -> np.ndarray:
+        """R's rstandard, and 0 where a row has leverage 1."""
+        return working.residual / np.sqrt(working.slack * (self.mean_square or 1))
 
     def estimable(self, matrix: np.ndarray) -> np.ndarray:
         """For rows of the whole design, and each column left out: whether the data shows that combination."""

@@ -171,8 +171,8 @@ def _estimate(
             reduced = list(map(merged, zip(reduced, pieces, strict=True))) if reduced else pieces
             drawn.append(sample)
     found = [each for s, own in zip(systems, reduced, strict=True) for each in s.estimates(own, profile.n)]
-    in_order = [d for system in systems for d in system.designs]
-    estimates = [found[in_order.index(design)] for design in designs]
+    solved = [d for system in systems for d in system.designs]
+    estimates = [found[solved.index(design)] for design in designs]
     rows, lost = sampler.finish(drawn)
     if not estimates[0].family.least_squares:
         with located(plan.place):

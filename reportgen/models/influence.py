@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.data.rows import Rows, stack
-from reportgen.models.covariance.estimator import LEVERAGE_ONE
 from reportgen.models.estimates import Working
 
 KEPT = 200  # enough that gross errors too rare for a sample are among them
@@ -24,8 +23,7 @@ class Influential:
 
     @classmethod
     def of(cls, rows: Rows, working: Working) -> Influential:
-        slack = np.where(working.leverage > LEVERAGE_ONE, np.inf, 1 - working.leverage)
-        pull = (working.residual / slack) ** 2 * working.leverage
+        pull = (working.residual / working.slack) ** 2 * working.leverage
         top = np.argpartition(-pull, KEPT)[:KEPT] if len(rows) > KEPT else np.arange(len(rows))
         top = top[np.argsort(-pull[top], kind="stable")]
         return cls(rows.take(top), Working(*(values[top] for values in working)), pull[top])

@@ -107,8 +107,7 @@ class System:
     def reduce(self, rows: Rows) -> Reduced:
         rows = rows.only(columns_read(self.designs, self.weights))
         if absorbed := self.designs[0].formula.absorbed:
-            levels, weights = AbsorbedLevels.of(absorbed, rows), self.weights.of(rows)
-            weights = np.ones(len(rows)) if weights is None else weights
+            levels, weights = AbsorbedLevels.of(absorbed, rows), self.weights.or_ones(rows)
             return reduce_absorbing(self.matrix(rows), Projection(levels, levels.codes(rows), weights))
         blocks = over_blocks(
             rows, self.width, lambda b: weighted_triangle(self.matrix(b), self.weights.of(b))

@@ -18,7 +18,6 @@ from reportgen.design.indicators import with_indicators
 from reportgen.design.matrix import make_design
 from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
-from reportgen.models.covariance.estimator import LEVERAGE_ONE
 from reportgen.models.estimates import Working, offset_of
 from reportgen.models.glm import Iterate, fit_generalised
 from reportgen.models.linear import System
@@ -43,8 +42,7 @@ class SampleFit:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        weights = self.plan.weights.of(self.rows)
-        return np.ones(len(self)) if weights is None else weights
+        return self.plan.weights.or_ones(self.rows)
 
     @cached_property
     def gradient(self) -> np.ndarray:
@@ -88,9 +86,8 @@ class SampleFit:
 
     @cached_property
     def standardised(self) -> np.ndarray:
-        """R's rstandard, and 0 where a row has leverage 1."""
-        slack = np.where(self.working.leverage > LEVERAGE_ONE, np.inf, 1 - self.working.leverage)
-        scaled = self.working.residual / np.sqrt(slack * (self.model.mean_square or 1))
+        """As the model gives them, but without a survey's weights."""
+        scaled = self.model.standardised(self.working)
         return (
             scaled * np.sqrt(self.weights.mean() / self.weights)
             if self.plan.weights.kind == "survey"

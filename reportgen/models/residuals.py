@@ -147,8 +147,7 @@ class _Pass:
 
 
 def _totals(model: Estimates, rows: Rows, working: Working) -> Totals:
-    prior, outcome = model.weights.of(rows), working.outcome
-    weights = np.ones(len(rows)) if prior is None else prior
+    weights, outcome = model.weights.or_ones(rows), working.outcome
     totals = Totals(
         weight=float(weights.sum()),
         log_weight=float(np.log(weights).sum()) if model.weights.kind == "precision" else 0.0,

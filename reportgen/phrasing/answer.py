@@ -11,6 +11,7 @@ from reportgen.phrasing.phrases import Phrases
 from reportgen.results import Answer, Association, Effect, Range
 
 MOST_ARMS = 4  # named one by one
+REVENUE_IN_DOUBT = "Do not count on a change in price to raise revenue, or to lower it."
 
 
 def answer_sentences(say: Phrases, answer: Answer, focus: Association, absorbed: Sequence[str]) -> list[str]:
@@ -150,13 +151,22 @@ def _elasticity(say: Phrases, answer: Answer) -> str:
     return f"{text}, so {revenue_name(say, answer)} {revenue_phrase(revenue)}."
 
 
-def revenue_phrase(revenue: Range) -> str:
+def revenue_figures(revenue: Range) -> tuple[str, str]:
+    """The change, and its range."""
     size, low, high = (
         show.within(100 * end, revenue, 100) + "%" for end in (revenue.estimate, revenue.low, revenue.high)
     )
+    return size, f"{low} to {high}"
+
+
+def revenue_move(revenue: Range) -> str:
     if not revenue.direction:
-        return f"shows no clear change ({low} to {high})"
-    return f"{'rises' if revenue.direction > 0 else 'falls'} by {size.lstrip('+−')} ({low} to {high})"
+        return "shows no clear change"
+    return f"{'rises' if revenue.direction > 0 else 'falls'} by {revenue_figures(revenue)[0].lstrip('+−')}"
+
+
+def revenue_phrase(revenue: Range) -> str:
+    return f"{revenue_move(revenue)} ({revenue_figures(revenue)[1]})"
 
 
 def _both_levels(say: Phrases, answer: Answer) -> str:

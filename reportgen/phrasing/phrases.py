@@ -141,7 +141,7 @@ class Phrases:
         )
 
     def measure(self, effect: Effect, as_percent: bool | None = None) -> Range:
-        return effect.percent if effect.percent and self._in_percent(effect, as_percent) else effect.amount
+        return effect.measure(self._in_percent(effect, as_percent))
 
     def _in_percent(self, effect: Effect, as_percent: bool | None) -> bool:
         return (self.in_percent if as_percent is None else as_percent) and effect.percent is not None

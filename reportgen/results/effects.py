@@ -61,6 +61,15 @@ class Effect:
     def margin(self) -> float:
         return (self.ci_high - self.ci_low) / 2
 
+    @property
+    def sureness(self) -> float:
+        """Its distance from zero, in standard errors."""
+        return abs(self.estimate) / (self.std_error or 1e-300)
+
+    def measure(self, as_percent: bool) -> Range:
+        """In amounts where it has no percentage."""
+        return self.percent if as_percent and self.percent else self.amount
+
 
 @dataclass(frozen=True)
 class Slopes:
@@ -90,7 +99,7 @@ class Association:
     @property
     def lead(self) -> Effect:
         """For a category, the level that differs most surely from the reference."""
-        return max(self.effects, key=lambda effect: abs(effect.estimate) / (effect.std_error or 1e-300))
+        return max(self.effects, key=lambda effect: effect.sureness)
 
 
 @dataclass(frozen=True)

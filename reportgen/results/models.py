@@ -79,3 +79,8 @@ class Model:
     deviance_explained: Real = math.nan
     dispersion: Real = math.nan  # Pearson's
     errors_df: int | None = None  # None where tests are z tests
+
+    @property
+    def other_scale_fits_better(self) -> bool:
+        other = "level" if self.reading == "percent" else "log"
+        return self.log_vs_level is not None and self.log_vs_level.recommendation == other

@@ -11,7 +11,7 @@ from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.diagnosis.cures import spec_lines
 from reportgen.analysis.diagnosis.patterns import Finding
 from reportgen.analysis.effects.contrasts import contrast_of, effects_of
-from reportgen.formulas.nodes import call, keyword, name, number
+from reportgen.formulas.nodes import spline
 from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import percent
 from reportgen.results import Check, Effect
@@ -41,9 +41,9 @@ def _along_itself(analysis: Analysis, finding: Finding) -> Check | None:
     study, say, answer = analysis.study, analysis.say, analysis.answers[0]
     column = answer.change.variable
     formula, values = study.formula, study.search.rows[column]
-    spline = call("bs", name(column), keyword("df", number(7 if finding.shape == "wave" else 4)))
+    curve = spline(column, 7 if finding.shape == "wave" else 4)
     for factor in formula.factors_of(column):
-        formula = formula.swapping(factor, spline)
+        formula = formula.swapping(factor, curve)
     flexible = study.search.refit(formula)
     if not flexible or answer.change.kind == "level":
         return None
@@ -104,8 +104,7 @@ def _for_predictions(analysis: Analysis) -> Check | None:
     say = analysis.say
     for pattern in (analysis.model.patterns["clusters"], analysis.model.patterns["curve"]):
         cure = pattern.cure
-        gains = cure and cure.before and cure.after and cure.after.rmse < BETTER * cure.before.rmse
-        if cure and cure.before and cure.after and gains:
+        if cure and cure.before and cure.after and cure.after.rmse < BETTER * cure.before.rmse:
             fall = percent(1 - cure.after.rmse / cure.before.rmse)
             return Check(
                 name="bend",

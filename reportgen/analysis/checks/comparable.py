@@ -64,7 +64,7 @@ def _least_overlap(
 
 
 def _overlap(values: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:
-    """One less the Kolmogorov-Smirnov distance."""
+    """One less the Kolmogorov-Smirnov distance. scipy takes four times as long, for a p-value too."""
     first, second = (np.sort(values[rows & ~np.isnan(values)]) for rows in (ours, theirs))
     if not (len(first) and len(second)):
         return 1.0

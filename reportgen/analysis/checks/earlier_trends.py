@@ -7,10 +7,11 @@ import numpy as np
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import cured_by, graded
 from reportgen.analysis.effects.levels import members
-from reportgen.analysis.sensitivity.refits import compare
+from reportgen.analysis.sensitivity.refits import MUCH, compare
 from reportgen.analysis.study import Sample
 from reportgen.errors import ReportgenError
 from reportgen.formulas.nodes import name
+from reportgen.phrasing.grammar import capital
 from reportgen.results import Check
 
 ALPHA = 0.01
@@ -55,10 +56,10 @@ def check(analysis: Analysis) -> Check | None:
     finding = "the groups were already moving apart before the change"
     return Check(
         name="earlier_trends",
-        title="The groups were already moving apart before the change",
+        title=capital(finding),
         text=f"If that had simply gone on, {analysis.moves(refit)}.",
         advice=f"Look for a comparison group whose {say.outcome} moved alike before the change.",
         caveat=finding,
         **cured_by(analysis, refit),
-        **graded("unsafe" if refit.share > 1 / 3 else "care"),
+        **graded("unsafe" if refit.share > MUCH else "care"),
     )

@@ -40,10 +40,10 @@ def check(analysis: Analysis) -> Check | None:
 def _clear_on_the_better_scale(analysis: Analysis) -> Check | None:
     """On the wrong scale, a few large rows can drown a link that is plain in all the others."""
     found, say, answer = analysis.model.log_vs_level, analysis.say, analysis.answers[0]
-    if answer.direction or not found or found.recommendation != ("level" if say.in_percent else "log"):
+    if answer.direction or not found or not analysis.model.other_scale_fits_better:
         return None
     best = min(
-        (form for form in found.forms if form.name.startswith(found.recommendation)),
+        (form for form in found.forms if form.name.startswith(str(found.recommendation))),
         key=lambda form: form.aic,
     )
     effect = next((each for each in best.effects if each.change.variable == answer.change.variable), None)
@@ -73,14 +73,12 @@ def _only_the_typical_case(analysis: Analysis, refit: Refit) -> bool:
 
 
 def _harm(analysis: Analysis, refit: Refit) -> Harm:
-    formula, scale = analysis.study.formula, analysis.model.log_vs_level
+    formula = analysis.study.formula
     if refit.harm == "none" or set(refit.formula.predictors) - set(formula.predictors):
         return "none"  # an unused column is for the check on what was left out
     if _only_the_typical_case(analysis, refit):
         return "care"
-    if refit.kind == "scale" and (
-        not scale or scale.recommendation != ("level" if analysis.say.in_percent else "log")
-    ):
+    if refit.kind == "scale" and not analysis.model.other_scale_fits_better:
         return "none"
     focus = refit.after.change.variable
     # Another scale or a curve in the focus weighs the rows differently, and so asks a

@@ -8,7 +8,7 @@ from __future__ import annotations
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import cured_by, graded
 from reportgen.analysis.effects.elasticity import elasticity_and_revenue
-from reportgen.phrasing.answer import revenue_phrase
+from reportgen.phrasing.answer import REVENUE_IN_DOUBT, revenue_phrase
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Check
 
@@ -16,7 +16,7 @@ from reportgen.results import Check
 def check(analysis: Analysis) -> Check | None:
     if analysis.lead != "answer":
         return None
-    for refit in sorted(filter(None, (analysis.unusual.refit, *analysis.refits)), key=lambda r: -r.reach):
+    for refit in sorted(analysis.every_refit, key=lambda r: -r.reach):
         # Another scale asks another question, and a shift that does harm has its own check.
         if refit.kind == "scale" or refit.harm != "none" or not refit.real or refit.reach <= 1:
             continue
@@ -27,7 +27,7 @@ def check(analysis: Analysis) -> Check | None:
                 name="revenue",
                 title="What becomes of revenue depends on the model",
                 text=f"{capital(refit.description)}, revenue {there}.",
-                advice="Do not count on a change in price to raise revenue, or to lower it.",
+                advice=REVENUE_IN_DOUBT,
                 caveat="that depends on the model",
                 **cured_by(analysis, refit),
                 **graded("care"),

@@ -18,7 +18,7 @@ from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.prediction.folds import HeldOut
 from reportgen.analysis.study import Study
 from reportgen.formulas.nodes import LOGS, call, name
-from reportgen.formulas.terms import TRANSFORMS, Formula
+from reportgen.formulas.terms import Formula
 from reportgen.models.model import critical_value
 from reportgen.models.refit import SampleFit
 from reportgen.models.statistics import fit_statistics
@@ -47,11 +47,7 @@ def both_scales(study: Study) -> tuple[Formula, Formula] | str:
         )
     if formula.offsets:
         return "An exposure or offset belongs to one scale, so the other cannot be tried."
-    if (
-        formula.transform in ("sqrt", "log1p")
-        or formula.level.calls(*TRANSFORMS)
-        or study.unused.outcome_is_a_log
-    ):
+    if formula.transform in ("sqrt", "log1p") or study.unused.outcome_is_a_log:
         return f"The outcome is already transformed ({study.variables.words(formula.outcome)})."
     if outcome.low < 0:
         return f"The log of {outcome.label} does not exist for the {study.phrases.rows} where it is negative."

@@ -11,7 +11,7 @@ from reportgen.analysis.columns.unused import UnusedColumns
 from reportgen.analysis.columns.variables import Variables
 from reportgen.analysis.diagnosis.patterns.findings import Finding
 from reportgen.formulas.evaluation import is_category
-from reportgen.formulas.nodes import LOGS, Node, call, keyword, name, number, operation
+from reportgen.formulas.nodes import LOGS, Node, call, name, number, operation, spline
 from reportgen.formulas.terms import Formula
 from reportgen.models.refit import SampleFit
 from reportgen.phrasing.grammar import listed
@@ -110,10 +110,10 @@ def _curves(column: str, shape: str, fitted: SampleFit, variables: Variables) ->
     for df, words in SPLINE_DFS.items():
         richer = all(factor.option("df") < df for factor in own if factor.calls("bs"))
         if distinct > df + 1 and richer:
-            spline, smooth = call("bs", plain, keyword("df", number(df))), formula
+            curve, smooth = spline(column, df), formula
             for factor in own:
-                smooth = smooth.swapping(factor, spline)
-            yield Respecification((f"{words} in {label}",), smooth.adding((spline,)))
+                smooth = smooth.swapping(factor, curve)
+            yield Respecification((f"{words} in {label}",), smooth.adding((curve,)))
     if distinct <= FEW_VALUES and column != fitted.plan.focus and own == [plain]:
         yield Respecification((f"{label} as a category",), formula.swapping(plain, call("C", plain)))
 

@@ -49,18 +49,13 @@ def _association(study: Study, column: str, tried: int, with_slopes: bool) -> As
         variable=column,
         effects=tuple(effects),
         p_value=p_value,
-        clear=is_clear(study, p_value),
-        stands_out=seen and is_clear(study, p_value * tried),  # Bonferroni's correction
+        clear=study.is_clear(p_value),
+        stands_out=seen and study.is_clear(p_value * tried),  # Bonferroni's correction
         slopes=slopes,
         blank=blank,
         blank_r2=blank_r2,
         total=effect_of(study.reported, lasting) if lasting else None,
     )
-
-
-def is_clear(study: Study, p_value: float) -> bool:
-    """An exact fit has no tests, and what it shows is taken as it stands."""
-    return study.model.exact or p_value < 1 - study.confidence
 
 
 def _p_value(study: Study, columns: list[int], effects: Sequence[Effect]) -> float:

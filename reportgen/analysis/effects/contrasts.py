@@ -62,8 +62,7 @@ class Comparer:
         self.alone = len(self.involved) == len(variables)
         self.all_rows = fitted.rows if rows is None else rows
         self.rows = self.all_rows.only(self.involved)
-        weights = fitted.plan.weights.of(self.all_rows)
-        self.weights = np.ones(len(self.rows)) if weights is None else weights
+        self.weights = fitted.plan.weights.or_ones(self.all_rows)
         self.kept = np.isin(self.columns, self.model.kept)
         self.positions = np.searchsorted(self.model.kept, np.array(self.columns, int)[self.kept])
         self.slopes = self.model.coefficients[self.positions]

@@ -32,7 +32,7 @@ def focus_effects(study: Study) -> list[Effect]:
 
 
 def surest_first(effects: list[Effect]) -> list[Effect]:
-    return sorted(effects, key=lambda effect: -abs(effect.estimate) / (effect.std_error or 1e-300))
+    return sorted(effects, key=lambda effect: -effect.sureness)
 
 
 def main_changes(study: Study) -> list[Change]:

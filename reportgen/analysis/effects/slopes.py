@@ -80,7 +80,7 @@ def _slopes(study: Study, change: Change, by: str) -> Slopes | None:
         effects=tuple(effects),
         p_value=p_value,
         lines=tuple(line for size, line in lines if (size, line) in largest),
-        clear=study.model.exact or p_value < 1 - study.confidence,
+        clear=study.is_clear(p_value),
     )
 
 

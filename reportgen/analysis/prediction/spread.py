@@ -15,7 +15,7 @@ from reportgen.analysis.diagnosis.patterns.findings import Finding
 from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import is_category
-from reportgen.models.covariance.estimator import LEVERAGE_ONE
+from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
 from reportgen.tables import Column
 

@@ -16,7 +16,7 @@ from reportgen.analysis.sensitivity.refits import Refit, compare
 from reportgen.analysis.study import Study
 from reportgen.data.names import share_a_stem
 from reportgen.formulas.evaluation import blank, is_category
-from reportgen.formulas.nodes import LOGS, Node, call, keyword, name, number
+from reportgen.formulas.nodes import LOGS, Node, call, name, spline
 from reportgen.models.refit import SampleFit
 from reportgen.results import AlternativeKind, Effect
 from reportgen.tables import Column
@@ -38,7 +38,8 @@ def left_out(study: Study, answers: Sequence[Effect], dependence: Dependence) ->
         column for column in dependence.subjects if formula.family != "logistic" and formula.has_intercept
     ]
     tried: list[tuple[SampleFit | None, AlternativeKind, str, str]] = []
-    for column in _movers(study, answers, skip={time, *subjects}):
+    searched = _directions(study, answers)
+    for column in _movers(study, answers, *searched, skip={time, *subjects}) if searched else ():
         wider = refit(formula.adding((_term(study, column),)))
         if wider and not _gives_outcome_away(study, wider):
             tried.append((wider, "column", f"also holding {label(column)} constant", column))
@@ -55,9 +56,8 @@ def left_out(study: Study, answers: Sequence[Effect], dependence: Dependence) ->
         tried.append(
             (refit(formula.adding((name(time),))), "trend", f"with a trend over {label(time)}", time)
         )
-    if bent := _bent_control(study, answers):
-        spline = call("bs", name(bent), keyword("df", number(4)))
-        flexible = refit(formula.swapping(formula.factors_of(bent)[0], spline))
+    if searched and (bent := _bent_control(study, answers, *searched)):
+        flexible = refit(formula.swapping(formula.factors_of(bent)[0], spline(bent, 4)))
         tried.append((flexible, "curve", f"with a flexible curve in {label(bent)}", bent))
     yield from filter(None, (compare(study, answers, *each) for each in tried))
 
@@ -100,11 +100,11 @@ def _directions(study: Study, answers: Sequence[Effect]) -> tuple[SampleFit, np.
     return fitted, directions / np.linalg.norm(directions, axis=1, keepdims=True)
 
 
-def _movers(study: Study, answers: Sequence[Effect], skip: set[str | None]) -> list[str]:
+def _movers(
+    study: Study, answers: Sequence[Effect], fitted: SampleFit, directions: np.ndarray, skip: set[str | None]
+) -> list[str]:
     """The unused columns that would move the answer most, which are not those that would explain most."""
-    if not (found := _directions(study, answers)):
-        return []
-    (fitted, directions), unused = found, study.unused
+    unused = study.unused
     columns = [column for column in _possible_controls(study, answers) if column not in skip]
     numbers = [
         column
@@ -149,11 +149,13 @@ def _block_move(fitted: SampleFit, directions: np.ndarray, block: object) -> flo
     return float(np.max(np.abs(along @ added.coefficients) * distinct))
 
 
-def _bent_control(study: Study, answers: Sequence[Effect]) -> str | None:
+def _bent_control(
+    study: Study, answers: Sequence[Effect], fitted: SampleFit, directions: np.ndarray
+) -> str | None:
     """A bend too slight to count as a pattern can still lend the focus an effect."""
-    if not (found := _directions(study, answers)) or study.model.df_residual < 30:
+    if study.model.df_residual < 30:
         return None
-    (fitted, directions), formula, moves = found, study.formula, {}
+    formula, moves = study.formula, {}
     asked = _asked(study, answers)
     for column in [c for c in fitted.model.predictors if c not in asked and not study.variables[c].levels][
         :MOST_BENDS

@@ -36,7 +36,7 @@ class Refit:
     variable: str | None = None
 
     def measure(self, effect: Effect) -> Range:
-        return effect.percent if self.as_percent and effect.percent else effect.amount
+        return effect.measure(self.as_percent)
 
     def margin(self, effect: Effect) -> float:
         return (self.measure(effect).high - self.measure(effect).low) / 2

@@ -6,8 +6,8 @@ import numpy as np
 from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
-from reportgen.models.covariance.estimator import LEVERAGE_ONE, Covariance, Estimator, Variance
-from reportgen.models.estimates import Working
+from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
+from reportgen.models.estimates import LEVERAGE_ONE, Working
 
 _LEVERAGE_POWER = {"HC2": 1, "HC3": 2, "robust": 2}
 

@@ -16,7 +16,6 @@ from reportgen.data.rows import Rows
 from reportgen.models.estimates import Working
 
 NORMAL = 10**9  # degrees of freedom at which t is z to every digit shown
-LEVERAGE_ONE = 1 - 1e-9
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from reportgen.currency import is_currency
 from reportgen.errors import quoted
 from reportgen.tables.cells import RawTable
 from reportgen.tables.matching import matches
@@ -10,7 +11,7 @@ from reportgen.tables.names import by_own_name, used_names
 from reportgen.tables.table import ColumnConvention, Header, Kind, Reading, Request
 from reportgen.tables.types.dates import ORDERS, SEASONS, SHORT_YEAR
 from reportgen.tables.types.labels import MARKERS, markers_among, scores, spellings
-from reportgen.tables.types.numbers import MARKS, is_currency
+from reportgen.tables.types.numbers import MARKS
 from reportgen.tables.types.tally import FEW, MOST_LABELS, Tally
 
 _DAY_COUNTS = range(40_000, 48_000)  # 2009 to 2031, as a spreadsheet stores them

@@ -68,10 +68,6 @@ def units_of(numerals: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(_plain_signs(numerals), r"[-—+()\d., ']+(?:[eE][-+]?\d+)?", "")
 
 
-def is_currency(unit: str) -> bool:
-    return bool(unit) and bool(matches([unit], rf"^{CURRENCY}$")[0])
-
-
 def as_double(single: np.ndarray) -> np.ndarray:
     """Single-precision values as the decimals that were typed: 0.2, not 0.20000000298."""
     with np.errstate(all="ignore"):

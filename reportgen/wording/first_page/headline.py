@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.phrasing import numbers as show
-from reportgen.phrasing.answer import MOST_ARMS, caused, revenue_phrase
+from reportgen.phrasing.answer import MOST_ARMS, caused, revenue_move
 from reportgen.phrasing.associations import extremes, tells_apart
 from reportgen.phrasing.grammar import agree, capital, listed
 from reportgen.results import Association, Effect, Validation
@@ -92,7 +92,7 @@ def _one_effect(words: Words, association: Association, effect: Effect) -> str:
         f"{words.difference(effect)}"
     )
     if answer and answer.revenue and effect.direction:
-        return f"{text}, so revenue {revenue_phrase(answer.revenue).partition(' (')[0]}"
+        return f"{text}, so revenue {revenue_move(answer.revenue)}"
     return f"{text}{' on average' if association.slopes else ''}{size}"
 
 

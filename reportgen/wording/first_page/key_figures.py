@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reportgen.document import KeyFigure, KeyFigures
 from reportgen.phrasing import numbers as show
-from reportgen.phrasing.answer import revenue_name
+from reportgen.phrasing.answer import revenue_figures, revenue_name
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Answer, Effect
 from reportgen.wording.first_page.headline import subject
@@ -72,11 +72,8 @@ def _effects(words: Words) -> Iterator[KeyFigure]:
 
 def _beside_the_answer(words: Words, answer: Answer, effects: tuple[Effect, ...]) -> Iterator[KeyFigure]:
     if revenue := answer.revenue:
-        size, low, high = (
-            show.within(100 * end, revenue, 100) + "%"
-            for end in (revenue.estimate, revenue.low, revenue.high)
-        )
-        note = f"{words.range_name if revenue.direction else 'no clear change'}: {low} to {high}"
+        size, span = revenue_figures(revenue)
+        note = f"{words.range_name if revenue.direction else 'no clear change'}: {span}"
         yield KeyFigure(capital(revenue_name(words, answer)), size, note)
     if answer.randomised and effects[0].change.kind == "level" and not words.in_percent:
         reference = capital(words.level(answer.variable, effects[0].change.reference))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from reportgen.phrasing.answer import REVENUE_IN_DOUBT
 from reportgen.wording.first_page.headline import subject
 from reportgen.wording.words import Words
 
@@ -52,7 +53,7 @@ def _how_to_use(words: Words) -> str:
         anywhere = f"anywhere from {words.span(effects[0])}" if len(effects) == 1 else "anywhere in its range"
         return f"Do not count on a difference, or on there being none: the true figure could be {anywhere}."
     if answer and answer.revenue and not answer.revenue.direction:
-        return "Do not count on a change in price to raise revenue, or to lower it."
+        return REVENUE_IN_DOUBT
     if answer and (answer.randomised or answer.effect.change.partner):
         return f"Plan on {span} and not on a single estimate."
     return f"Use {span} to compare {words.rows}. A deliberate change might do more or less than that."
@@ -61,7 +62,7 @@ def _how_to_use(words: Words) -> str:
 def _improvements(words: Words) -> Iterator[str]:
     """They leave the answer as it is, and so are offered, not urged."""
     results = words.results
-    scale, clusters = results.model.log_vs_level, results.model.patterns["clusters"]
+    clusters = results.model.patterns["clusters"]
     opening = (
         "For closer predictions"
         if results.lead == "accuracy"
@@ -75,7 +76,7 @@ def _improvements(words: Words) -> Iterator[str]:
             else "use this report's suggested model"
         )
         yield f"{opening}, ask the analyst to {refit}."
-    elif scale and scale.recommendation == ("level" if words.in_percent else "log"):
+    elif results.model.other_scale_fits_better:
         yield f"{opening}, ask the analyst to refit in {'amounts' if words.in_percent else 'percentages'}."
     if clusters.detected and clusters.variable is None:
         yield f"Find out what divides the {words.rows} into groups, and record it."

@@ -23,14 +23,14 @@ def section(words: Words) -> Section | None:
         ("Share lost", *(share(1 - arm.used / arm.assigned) for arm in arms)),
         *(_balance(words, each) for each in answer.balance),
     ]
-    header = ("", *(capital(words.level(answer.variable, arm.level)) for arm in arms))
+    header = ("Measure", *(capital(words.level(answer.variable, arm.level)) for arm in arms))
     blocks: tuple[Block, ...] = (
         Paragraph(
             "Arms drawn by lot should be alike at the start, "
             "and should lose about the same share on the way.",
             "intro",
         ),
-        ReportTable("arms", "Each arm", ("Measure", *header[1:]), tuple(rows)),
+        ReportTable("arms", "Each arm", header, tuple(rows)),
     )
     return Section("trial", "The trial", "How alike the arms are", blocks)
 

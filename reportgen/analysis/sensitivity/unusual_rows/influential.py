@@ -21,9 +21,7 @@ from reportgen.analysis.sensitivity.unusual_rows.findings import (
 from reportgen.analysis.study import Study
 from reportgen.data.rows import Rows
 from reportgen.data.sampling import FILE
-from reportgen.models.covariance.estimator import LEVERAGE_ONE
 from reportgen.models.estimates import Working
-from reportgen.models.model import FittedModel
 from reportgen.models.refit import SampleFit
 from reportgen.results import Effect, NamedRow
 from reportgen.tables import label_of
@@ -41,18 +39,10 @@ def most_influential(study: Study, answers: Sequence[Effect]) -> UnusualRows:
         int(unusual.sum()),
     )
     refits = [
-        Refit(
-            "influence",
-            without_them(study, count),
-            study.formula,
-            before,
-            before,
-            after,
-            study.phrases.in_percent,
-        )
+        _refit(study, count, before, after)
         for before, after in (without_influential(study, answers) if count else ())
     ]
-    gross = np.abs(_standardised(study.model, found.working)[unusual]).max(initial=0) > GROSS
+    gross = np.abs(study.model.standardised(found.working)[unusual]).max(initial=0) > GROSS
     graded = [
         (harm_of("few" if gross and not study.fit.complete else "tail", refit), refit) for refit in refits
     ]
@@ -76,17 +66,21 @@ def outside_the_sample(study: Study, sampled: SampleFit, answers: Sequence[Effec
     )
     for before in answers:
         if after := effect_of(sampled, before.change):
-            refit = Refit(
-                kind="influence",
-                description=without_them(study, count),
-                formula=study.formula,
-                reported=before,
-                before=before,
-                after=after,
-                as_percent=study.phrases.in_percent,
-            )
+            refit = _refit(study, count, before, after)
             if (harm := harm_of("few", refit)) == "unsafe":
                 yield UnusualRows(named, count, None, refit, harm)
+
+
+def _refit(study: Study, count: int, reported: Effect, after: Effect) -> Refit:
+    return Refit(
+        kind="influence",
+        description=without_them(study, count),
+        formula=study.formula,
+        reported=reported,
+        before=reported,
+        after=after,
+        as_percent=study.phrases.in_percent,
+    )
 
 
 def without_influential(study: Study, effects: Sequence[Effect]) -> tuple[tuple[Effect, Effect], ...]:
@@ -116,7 +110,7 @@ def without_influential(study: Study, effects: Sequence[Effect]) -> tuple[tuple[
 def named_first(study: Study, fitted: SampleFit, suspect: np.ndarray) -> tuple[NamedRow, ...]:
     """The suspects first, and then the other most influential rows."""
     working = study.reported.working
-    order = np.lexsort((-(_standardised(study.model, working) ** 2) * working.leverage, ~suspect))
+    order = np.lexsort((-(study.model.standardised(working) ** 2) * working.leverage, ~suspect))
     return _rows(study, fitted.rows, working, order[:NAMED], suspect)
 
 
@@ -128,7 +122,7 @@ def _is_unusual(study: Study) -> np.ndarray:
     assert found is not None
     cook, inner, df = (
         found.pull / (model.rank * model.mean_square),
-        _standardised(model, found.working),
+        model.standardised(found.working),
         model.df_residual,
     )
     if df < MIN_DF:
@@ -139,18 +133,13 @@ def _is_unusual(study: Study) -> np.ndarray:
     return unusual & (np.arange(len(cook)) < NAMED) if study.fit.complete else unusual
 
 
-def _standardised(model: FittedModel, working: Working) -> np.ndarray:
-    slack = np.where(working.leverage > LEVERAGE_ONE, np.inf, 1 - working.leverage)
-    return working.residual / np.sqrt(slack * model.mean_square)
-
-
 def _rows(
     study: Study, rows: Rows, working: Working, which: np.ndarray, unusual: np.ndarray
 ) -> tuple[NamedRow, ...]:
     if study.private:
         return ()
     model, ids, files = study.model, rows.columns.get(study.plan.roles.id or ""), rows.columns.get(FILE)
-    actual, standardised = rows.values(study.formula.level), _standardised(model, working)
+    actual, standardised = rows.values(study.formula.level), model.standardised(working)
     return tuple(
         NamedRow(
             row=int(rows.numbers[i]),

@@ -22,7 +22,7 @@ from reportgen.analysis.study import Study
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
 from reportgen.formulas.terms import TRANSFORMS
-from reportgen.models.covariance.estimator import LEVERAGE_ONE
+from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
 from reportgen.results import Effect
 
