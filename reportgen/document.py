@@ -32,9 +32,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Mark:
-    kind: Literal[
-        "points", "edge", "dots", "line", "band", "ranges", "guide"
-    ]  # points are rows; dots are means
+    # Points are rows, and marked points the rows that a finding is about. Dots are means.
+    kind: Literal["points", "marked", "edge", "dots", "line", "band", "ranges", "guide"]
     x: Sequence[float]
     y: Sequence[float]
     y2: Sequence[float] = ()  # the upper edge of a band or of ranges
@@ -59,6 +58,8 @@ class Bar:
     value: Range  # NaN ends draw a solid bar from zero
     text: str
     strong: bool = True
+    heading: str = ""  # starts a new set of rows, and stands above it
+    aside: str = ""  # a second figure, in a column at the right
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,27 @@ class Bars:
     title: str = ""
     width: Width = "full"
     pitch: float | None = None  # points from one row to the next
+    columns: tuple[str, str] = ("", "")  # the headings over the bars and over their asides
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """From one figure to another, by steps that add up to the gap between them."""
+
+    x: Axis
+    first: Bar
+    steps: tuple[Step, ...]
+    last: Bar
+    title: str = ""
+    width: Width = "full"
 
 
 @dataclass(frozen=True)
@@ -87,6 +109,8 @@ class Figure:
     charts: tuple[Chart, ...]
     caption: str = ""
     continued: bool = False  # a further row of the figure above, under its title
+    subtitle: str = ""  # what is drawn, between the title and the charts
+    anchor: str = ""  # by which a remark links to it
 
     def alt(self, chart: Chart) -> str:
         values = "; ".join(f"{b.label}: {b.text}" for b in chart.bars[:8]) if isinstance(chart, Bars) else ""
@@ -187,6 +211,7 @@ class Remark:
     status: Standing
     title: str
     text: str
+    see: str = ""  # the anchor of its picture, or the key of a section
 
 
 @dataclass(frozen=True)
@@ -196,10 +221,29 @@ class Remarks:
 
 @dataclass(frozen=True)
 class VerdictBox:
-    status: Status
+    status: Status | Literal["open"]  # an inconclusive answer is "unknown", and drawn grey
     grade: str
     text: str
     remarks: tuple[Remark, ...]
+    see: str = ""  # as for a remark
+    advice: tuple[str, str] | None = None  # its lead-in, and the one thing for the reader to do
+
+
+@dataclass(frozen=True)
+class HealthPanel:
+    name: str
+    status: Standing
+    harm: str  # what it harms, beside the name
+    text: str
+    chart: Chart | None
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Health:
+    """Two panels to a row, filling a page."""
+
+    panels: tuple[HealthPanel, ...]
 
 
 @dataclass(frozen=True)
