@@ -31,6 +31,8 @@ class Part:
     labels: dict[str, set[str]] = field(default_factory=dict)  # before the filter, of compared columns
     groups: Levels = field(default_factory=dict)  # of `by`, after the filter
     arms: Levels = field(default_factory=dict)  # of a randomised focus, before any row is lost to a blank
+    uninformative: Rows | None = None  # under absorbed effects, the rows of levels with no events
+    history: Rows | None = None  # under lags, every row of the file, used or not
     index: int = 0
     file: str | None = None  # where the data is in several
 

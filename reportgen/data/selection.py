@@ -34,6 +34,7 @@ def compared_labels(plan: Plan) -> Iterator[tuple[str, str]]:
 
 def select(rows: Rows, plan: Plan) -> Part:
     rows = with_lags(with_order(rows, plan), plan)
+    history = rows if plan.lags else None
     compared = {column for column, _ in compared_labels(plan)}
     wider = with_derived(rows, plan, strict=()) if compared or plan.filter or plan.group is not None else rows
     labels = {column: set(wider[column].categories) for column in compared if column in wider.columns}
@@ -45,7 +46,9 @@ def select(rows: Rows, plan: Plan) -> Part:
     restorable = sieve.usable.copy()
     sieve.drop_blank_predictors()
     lost = rows.take(np.flatnonzero(restorable & ~sieve.usable))
+    complete = sieve.usable.copy()
     sieve.drop_uninformative()
+    uninformative = rows.where(complete & ~sieve.usable) if plan.absorbed else None
     by = plan.roles.by
     return Part(
         rows=rows.where(sieve.usable),
@@ -54,6 +57,8 @@ def select(rows: Rows, plan: Plan) -> Part:
         labels=labels,
         groups=level_counts(as_category(rows[by], by), None) if by else {},
         arms=_arms(rows, plan),
+        uninformative=uninformative,
+        history=history,
     )
 
 

@@ -1,4 +1,4 @@
-"""The Fit: all that later steps may know of the data. Its size does not grow with the rows."""
+"""The Fit: all that later steps may know of the data. It keeps no copy of the rows."""
 
 from __future__ import annotations
 
@@ -42,6 +42,7 @@ class Fit:
     sample: Rows
     lost: Rows  # a sample of the rows that lack only a predictor
     notes: tuple[str, ...]
+    whole: Part | None  # for predictions under absorbed effects or lags, which hold all the rows in any case
 
     @property
     def primary(self) -> FittedModel:
@@ -86,6 +87,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
         sample=sample,
         lost=lost,
         notes=tuple(notes),
+        whole=parts.part if isinstance(parts, InMemory) and (plan.absorbed or plan.lags) else None,
     ), parts
 
 

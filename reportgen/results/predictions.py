@@ -105,7 +105,19 @@ class Predictor:
 
 
 @dataclass(frozen=True)
+class LevelTable:
+    """What the absorbed effects bring to a prediction, at every combination of some controls."""
+
+    controls: tuple[int, ...]  # the absorbed columns that have a control; the others are averaged over
+    effects: Reals
+    smearings: Reals  # for the effects that are averaged over
+    centres: tuple[Reals, ...]  # the levels' part in the design row, times `root_covariance`
+    errors: Reals  # the standard error of each effect
+
+
+@dataclass(frozen=True)
 class WhatIf:
     controls: tuple[Control, ...]
     lookups: tuple[Lookup, ...]
     predictor: Predictor
+    levels: LevelTable | None = None
