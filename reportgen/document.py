@@ -100,7 +100,7 @@ class Heatmap:
     width: Width = "full"
 
 
-Chart: TypeAlias = Plot | Bars | Heatmap
+Chart: TypeAlias = Plot | Bars | Waterfall | Heatmap
 
 
 @dataclass(frozen=True)
@@ -320,6 +320,7 @@ Block: TypeAlias = (
     | Code
     | Remarks
     | VerdictBox
+    | Health
     | HealthStrip
     | KeyFigures
     | Definitions
@@ -356,5 +357,7 @@ class Document:
         for block in (block for section in self.sections for block in section.blocks):
             if isinstance(block, Figure):
                 yield from block.charts
+            elif isinstance(block, Health):
+                yield from (panel.chart for panel in block.panels if panel.chart)
             elif isinstance(block, HealthStrip):
                 yield from (cell.thumbnail for cell in block.cells if cell.thumbnail)

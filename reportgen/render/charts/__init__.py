@@ -7,7 +7,7 @@ from typing import Literal
 
 import matplotlib
 
-from reportgen.document import Bars, Chart, Plot
+from reportgen.document import Bars, Chart, Heatmap, Plot
 from reportgen.render.charts.bars import draw_bars
 from reportgen.render.charts.heatmap import draw_heatmap
 from reportgen.render.charts.plot import draw_plot
@@ -21,6 +21,8 @@ def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> byte
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(chart, Plot):
             canvas = draw_plot(chart, accent)
-        else:
-            canvas = draw_bars(chart, accent) if isinstance(chart, Bars) else draw_heatmap(chart, accent)
+        elif isinstance(chart, Bars):
+            canvas = draw_bars(chart, accent)
+        elif isinstance(chart, Heatmap):
+            canvas = draw_heatmap(chart, accent)
         return canvas.svg() if kind == "svg" else canvas.png()
