@@ -12,7 +12,9 @@ import numpy as np
 from scipy import special
 
 from reportgen.analysis.assemble import Provenance, assemble
-from reportgen.analysis.dependence.search import allow_for_dependence
+from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
+from reportgen.analysis.effects.question import main_changes
+from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
 from reportgen.branding import style_of
@@ -75,9 +77,13 @@ def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], prog
             f"report, which needs {2 * SMALLEST_GROUP}. Remove the key, or use more rows.",
             plainly="It has too few rows to be shown in a private report.",
         )
-    study, dependence = allow_for_dependence(Study(fit, asked), parts)
+    first, side = Study(fit, asked), SideCalculations()
+    main_changes(first)  # a question that cannot be answered is a fault of the spec, and no side calculation
+    study, dependence = side.attempt(
+        "linked_rows", lambda: allow_for_dependence(first, parts), (first, Dependence())
+    )
     progress("Checking the model")
-    return assemble(study, dependence, provenance)
+    return assemble(study, dependence, provenance, side)
 
 
 def _groups(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from reportgen.analysis.analysis import Analysis
@@ -33,18 +34,23 @@ from reportgen.analysis.sensitivity.left_out import left_out
 from reportgen.analysis.sensitivity.other_models import other_models
 from reportgen.analysis.sensitivity.refits import Refit
 from reportgen.analysis.sensitivity.unusual_rows import find_unusual_rows
+from reportgen.analysis.sensitivity.unusual_rows.findings import UnusualRows
+from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import since_last
 from reportgen.analysis.study import Study
 from reportgen.analysis.verdict import verdict
 from reportgen.data.engines.source import Source
 from reportgen.results import (
     FORMAT,
+    PATTERNS,
     Alternative,
     Check,
     Data,
     Effect,
     LeftOut,
     Model,
+    Pattern,
+    PatternName,
     Results,
     Style,
     Variable,
@@ -63,44 +69,58 @@ class Provenance:
     earlier: Results | None = None
 
 
-def assemble(study: Study, dependence: Dependence, provenance: Provenance) -> Results:
+def assemble(study: Study, dependence: Dependence, provenance: Provenance, side: SideCalculations) -> Results:
     plan, order = study.plan, _in_order(study)
     found = associations(study, order)
     answers = tuple(filter(None, (effect_of(study.reported, change) for change in main_changes(study))))
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
     main = [answers[0], *main[1:]] if plan.focus else main
-    unusual = find_unusual_rows(study, answers, main)
+    unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(study, answers, main), UnusualRows(()))
     study = study.without(unusual.errors)
 
-    patterns, cures = diagnose(study)
-    suggested, chain = suggest(study, cures) or (None, None)
-    scale, names = log_vs_level(study, [effect.change for effect in main]), model_names(study)
+    unjudged = dict.fromkeys(PATTERNS, Pattern(status="unknown", judged=False))
+    no_cures: dict[PatternName, Respecification] = {}
+    patterns, cures = side.attempt("patterns", lambda: diagnose(study), (unjudged, no_cures))
+    suggested, chain = side.attempt("cures", lambda: suggest(study, cures), None) or (None, None)
+    changes, names = [effect.change for effect in main], model_names(study)
+    scale = side.attempt("log_or_level", lambda: log_vs_level(study, changes), None)
     reported = summarise(study, study.model, names[plan.primary], patterns, scale)
     models = [
         reported
         if i == plan.primary
-        else summarise(study, model, names[i], patterns_of(study, model.formula), None)
+        else summarise(
+            study,
+            model,
+            names[i],
+            side.attempt("patterns", partial(patterns_of, study, model.formula), unjudged),
+            None,
+        )
         for i, model in enumerate(study.fit.models)
     ]
     predictor = make_predictor(study)
+    respecified = [*cures.values(), *filter(None, [chain])]
     analysis = Analysis(
         study=study,
         lead=_lead(study),
         answers=answers,
         model=reported,
         associations=found,
-        correlations=correlations(study.model, order),
+        correlations=side.attempt("correlations", lambda: correlations(study.model, order), None),
         dependence=dependence,
         unusual=unusual,
-        refits=_refits(study, answers, dependence, [*cures.values(), *filter(None, [chain])]),
-        validation=validate(study, predictor),
+        refits=side.attempt("refits", lambda: _refits(study, answers, dependence, respecified), ()),
+        validation=side.attempt("accuracy", lambda: validate(study, predictor), None, asked=True),
         scenarios=scenarios(study, predictor),
     )
-    checks = run_checks(analysis)
+    rungs = side.attempt("ladder", lambda: ladder(study, answers[0].change if plan.focus else None), ())
+    panel = side.attempt("what_if", lambda: what_if(study, predictor), None)
+    line = side.attempt("charts", lambda: relation(study), None)
+    over_time = side.attempt("charts", lambda: actual_and_fitted(study), None)
+    plots = side.attempt("charts", lambda: diagnostics(study, order, unusual, dependence.time), None)
+    checks = run_checks(analysis, side)
     alternatives = _alternatives(analysis, checks)
     unclear = analysis.asks_one_thing and not any(effect.direction for effect in answers)
     judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1, unclear=unclear)
-    rungs = ladder(study, answers[0].change if plan.focus else None)
     focus = next((each for each in found if plan.focus and each.variable == answers[0].change.variable), None)
     answered = answer(study, focus, rungs, alternatives, judged) if focus else None
     data, earlier = _data(study, provenance.source), provenance.earlier
@@ -123,15 +143,15 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance) -> Re
         ladder=rungs,
         checks=checks,
         verdict=judged,
-        relation=relation(study),
-        over_time=actual_and_fitted(study),
-        diagnostics=diagnostics(study, order, unusual, dependence.time),
+        relation=line,
+        over_time=over_time,
+        diagnostics=plots,
         suggested=suggested,
         validation=analysis.validation,
         scenarios=analysis.scenarios,
         smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
-        what_if=what_if(study, predictor),
+        what_if=panel,
         since=since_last(earlier, study.variables.outcome, reported, answered, found, data, study.confidence)
         if earlier
         else None,

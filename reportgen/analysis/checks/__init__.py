@@ -8,6 +8,7 @@ They are listed as a reader should deal with them: bad rows before any refit.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks import (
@@ -37,6 +38,7 @@ from reportgen.analysis.checks import (
     stated_errors,
     unusual_rows,
 )
+from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.results import Check
 
 CHECKS: list[Callable[[Analysis], Check | None]] = [
@@ -68,5 +70,14 @@ CHECKS: list[Callable[[Analysis], Check | None]] = [
 ]
 
 
-def run_checks(analysis: Analysis) -> tuple[Check, ...]:
-    return tuple(found for check in CHECKS if (found := check(analysis)))
+def run_checks(analysis: Analysis, side: SideCalculations) -> tuple[Check, ...]:
+    found = []
+    for check in CHECKS:
+        name = check.__module__.rpartition(".")[2]
+        found.append(side.attempt(name, partial(check, analysis), None))
+    if side.failed:
+        names = ", ".join(dict.fromkeys(side.failed)).replace("_", " ")
+        text = f"These could not be worked out on this data: {names}."
+        title = "Some checks were not judged"
+        found.append(Check(name="not_judged", status="unknown", title=title, text=text, limits_answer=True))
+    return tuple(filter(None, found))
