@@ -14,6 +14,7 @@ import pandas as pd
 
 from reportgen.analysis.dependence.search import allow_for_dependence
 from reportgen.analysis.prediction.cases import Cases, make_cases
+from reportgen.analysis.prediction.history import series_columns
 from reportgen.analysis.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.analysis.study import Study
 from reportgen.data.derivation import with_order
@@ -24,6 +25,8 @@ from reportgen.data.planning import make_plan
 from reportgen.data.request import request_for
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, located, quoted
+from reportgen.formulas.evaluation import blank
+from reportgen.formulas.nodes import call, name
 from reportgen.models.fit import fit_models
 from reportgen.phrasing.numbers import level
 from reportgen.progress import Progress, silent
@@ -73,12 +76,12 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
         cases = make_cases(study, given, stated)
         made = predict(study, make_predictor(study), cases)
     shown = new.copy() if isinstance(new, pd.DataFrame) and len(new) == len(shown) else shown
-    return _with_predictions(shown, study, cases, made)
+    return _with_predictions(shown, study, given, cases, made)
 
 
 def _columns_given(plan: Plan, present: list[str], source: Source) -> dict[str, str]:
     """Each column that a prediction can use, as the new data spells it."""
-    wanted = sorted(plan.sources(plan.formula.inputs))
+    wanted = sorted(plan.sources([*plan.formula.inputs, *series_columns(plan)]))
     found = {column: spelled for column in wanted if (spelled := find_column(column, present))}
     strangers = [spelled for spelled in present if not find_column(spelled, [*source.headers, *wanted])]
     for column in wanted:
@@ -89,10 +92,9 @@ def _columns_given(plan: Plan, present: list[str], source: Source) -> dict[str, 
             )
     if not found:
         raise ReportgenError(f"it has none of the model's columns. Give some of {quoted(wanted)}.")
-    helpers = [plan.weights.column, *((plan.roles.time, plan.roles.subject) if plan.lags else ())]
-    return found | {
-        column: spelled for column in helpers if column and (spelled := find_column(column, present))
-    }
+    if plan.weights.column and (spelled := find_column(plan.weights.column, present)):
+        found[plan.weights.column] = spelled
+    return found
 
 
 def _slip_for(column: str, names: Collection[str]) -> str | None:
@@ -104,24 +106,38 @@ def _slip_for(column: str, names: Collection[str]) -> str | None:
     return by_letters[near[0]] if near else None
 
 
-def _with_predictions(shown: pd.DataFrame, study: Study, cases: Cases, made: Predictions) -> Forecast:
-    failed = np.any([np.zeros(len(shown), bool), *(labels != "" for labels in cases.unseen.values())], axis=0)
+def _with_predictions(
+    shown: pd.DataFrame, study: Study, given: Rows, cases: Cases, made: Predictions
+) -> Forecast:
+    notes, faults = _notes(study, cases, made), _faults(cases)
+    failed = faults != ""
+    notes[failed] = faults[failed]
     figures: list[Any] = [np.where(failed, np.nan, each) for each in (made.expected, made.low, made.high)]
+    for column in _exposures(study, given):
+        none = given[column] == 0
+        figures = [np.where(none, 0.0, each) for each in figures]
+        notes[none] = f"{column} is 0, so nothing can occur"
+        failed &= ~none
     if study.variables.outcome.kind == "date":
         figures = [pd.to_datetime(np.rint(days), unit="D") for days in figures]
-    names = []
-    for name, values in zip(
-        ("prediction", "low", "high", "note"), [*figures, _notes(study, cases, made, failed)], strict=True
-    ):
-        while name in shown.columns:  # never overwrite the user's own column
-            name = f"reportgen_{name}"
-        shown[name] = values
-        names.append(name)
-    return Forecast(shown, names[:3], int(failed.sum()))
+    headers = []
+    columns = [*figures, [note.removesuffix("; ") for note in notes]]
+    for header, values in zip(("prediction", "low", "high", "note"), columns, strict=True):
+        while header in shown.columns:  # never overwrite the user's own column
+            header = f"reportgen_{header}"
+        shown[header] = values
+        headers.append(header)
+    return Forecast(shown, headers[:3], int(failed.sum()))
 
 
-def _notes(study: Study, cases: Cases, made: Predictions, failed: np.ndarray) -> list[str]:
-    notes, weights = np.full(len(failed), "", object), study.plan.weights
+def _exposures(study: Study, given: Rows) -> list[str]:
+    """The given columns to which a count is proportional."""
+    offsets = study.formula.offsets if study.model.scale.name == "log link" else ()
+    return [column for column in given.columns if call("log", name(column)) in offsets]
+
+
+def _notes(study: Study, cases: Cases, made: Predictions) -> np.ndarray:
+    notes, weights = np.full(len(cases.rows), "", object), study.plan.weights
     if weights.kind == "precision" and cases.weights is None:
         notes += f"{weights.column} taken as average; "
     for column, rows in cases.assumed.items():
@@ -130,15 +146,26 @@ def _notes(study: Study, cases: Cases, made: Predictions, failed: np.ndarray) ->
         )
     if absorbed := study.model.absorbed:
         for column, codes in zip(absorbed.levels.columns, absorbed.levels.codes(cases.rows).T, strict=True):
-            notes[codes < 0] += f"{column} is new, and taken as average; "
+            absent = blank(cases.rows[column]) if column in cases.rows.columns else codes < 0
+            notes[absent] += f"{column} taken as average; "
+            notes[(codes < 0) & ~absent] += f"{column} is new, and taken as average; "
     for column, rows in made.outside.items():
         notes[rows] += f"{column} is outside the data; "
     notes[made.unlikely] += "no row in the data is much like this; "
     notes[made.impossible] += "the model reaches impossible values here; "
-    notes[failed] = ""
+    return notes
+
+
+def _faults(cases: Cases) -> np.ndarray:
+    """Why each row has no prediction, if it has none."""
+    faults = np.full(len(cases.rows), "", object)
+    for column, rows in cases.constant.items():
+        faults[rows] += f"no prediction: the outcome never varies at this level of {column}; "
     for column, labels in cases.unseen.items():
-        rows = np.flatnonzero(labels != "")
-        notes[rows] += [
+        rows = np.flatnonzero((labels != "") & ~cases.constant.get(column, np.False_))
+        faults[rows] += [
             f"no prediction: the model has seen no '{label}' in {column}; " for label in labels[rows]
         ]
-    return [note.removesuffix("; ") for note in notes]
+    for node, rows in cases.undefined.items():
+        faults[rows] += f"no prediction: {node} has no value here; "
+    return faults

@@ -94,7 +94,7 @@ class Predictor:
     spread_at: tuple[Real | str, ...]
     spread: Reals
     smearings: Reals = ()  # at each of `spread_at`, where one factor will not serve
-    between: Real = 0.0  # the spread of absorbed effects, for a case that names no level
+    between: Real = 0.0  # the spread of absorbed effects, in results that have no `LevelTable`
     lows: Series | None = None  # under poisson, the ends of a new case's range along the linear predictor
     highs: Series | None = None
     whole: bool = False  # those ends are counts
@@ -113,6 +113,8 @@ class LevelTable:
     smearings: Reals  # for the effects that are averaged over
     centres: tuple[Reals, ...]  # the levels' part in the design row, times `root_covariance`
     errors: Reals  # the standard error of each effect
+    between: Reals  # the spread of the effects that are averaged over
+    often_zero: tuple[bool, ...]  # so many of those levels have no events that the range starts at zero
 
 
 @dataclass(frozen=True)

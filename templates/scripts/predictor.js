@@ -4,15 +4,20 @@ function predict(page, values) {
   const { controls, lookups, predictor } = page.tables;
   const row = designRow(controls, lookups, values);
   const dot = (weight) => row.reduce((total, value, column) => total + value * weight(column), 0);
-  const linear = dot((column) => predictor.coefficients[column]);
+  const level = levelPart(page.tables, values);
+  const linear = dot((column) => predictor.coefficients[column]) + level.effect;
   const root = predictor.root_covariance;
-  const doubt = Math.hypot(...root[0].map((_, k) => dot((column) => root[column][k])));
+  const rotated = root[0].map((_, k) => dot((column) => root[column][k]));
+  const doubt = Math.hypot(...rotated);
+  const error = Math.hypot(...rotated.map((value, k) => value - (level.centre[k] ?? 0)), level.error);
 
   const along = controls.findIndex((control) => control.variable === predictor.spread_along);
   const local = (table) => localEntry(predictor.spread_at, table, predictor.spread_along ? values[along] : linear);
   const smearing = predictor.smearings.length ? local(predictor.smearings) : predictor.smearing;
   const scale = scaleOf(page);
-  const figures = [scale.mean(linear, smearing), ...rangeOf(page, scale, linear, local(predictor.spread), doubt)];
+  const average = page.tables.levels ? smeared(page, linear, level.smearing) : linear;
+  const ends = rangeOf(page, scale, linear, local(predictor.spread), error, level.between);
+  const figures = [scale.mean(average, smearing), level.oftenZero ? 0 : ends[0], ends[1]];
 
   const outside = outsideData(page, values, row);
   const [expected, low] = figures;
@@ -23,6 +28,26 @@ function predict(page, values) {
     unlikely: !outside.length && doubt > (predictor.usual_doubt ?? Infinity),
     impossible: share ? expected < 0 || expected > 1 : neverNegative(page.outcome) && low < 0,
   };
+}
+
+// As in reportgen/analysis/prediction/absorbed_levels.py.
+function levelPart({ controls, levels, predictor }, values) {
+  if (!levels) return { effect: 0, centre: [], error: 0, between: predictor.between };
+  const next = (at, i) => at * controls[i].options.length + controls[i].options.indexOf(values[i]);
+  const at = levels.controls.reduce(next, 0);
+  return {
+    effect: levels.effects[at],
+    smearing: levels.smearings[at],
+    centre: levels.centres[at],
+    error: levels.errors[at],
+    between: levels.between[at],
+    oftenZero: levels.often_zero[at],
+  };
+}
+
+function smeared(page, linear, smearing) {
+  if (page.scale === "root") return Math.sqrt(Math.max(linear, 0) ** 2 + smearing);
+  return page.log_base ? linear + Math.log(smearing) / Math.log(page.log_base) : linear;
 }
 
 function clamp(value, low, high) {
@@ -89,8 +114,8 @@ function scaleOf(page) {
   }[page.scale];
 }
 
-function rangeOf(page, scale, linear, spread, doubt) {
-  const { critical, between, lows, highs, whole } = page.tables.predictor;
+function rangeOf(page, scale, linear, spread, doubt, between) {
+  const { critical, lows, highs, whole } = page.tables.predictor;
   if (lows) {
     const shift = Math.hypot(doubt, critical * between);
     const ends = [interpolate(linear - shift, lows.x, lows.y), interpolate(linear + shift, highs.x, highs.y)];

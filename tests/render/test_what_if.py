@@ -34,6 +34,13 @@ SPECS = {
     "absorbed": {"formula": "price ~ area + rooms | street + zone"},
     "absorbed poisson": {"formula": "visits ~ area | street", "family": "poisson"},
     "absorbed and in a term": {"formula": "price ~ area + area:zone | zone + street"},
+    "absorbed log": {"formula": "log(price) ~ area + area:zone | zone + street"},
+    "absorbed root": {"formula": "sqrt(price) ~ area | street"},
+    "absorbed with no events": {
+        "formula": "some ~ area | street",
+        "family": "poisson",
+        "derive": {"some": 'where(street == "street 1" or street == "street 2", 0, 9 * visits)'},
+    },
     "unseen pair": {"formula": "price ~ area + kind * zone"},
     "blanks": {
         "formula": "price ~ gappy + side",

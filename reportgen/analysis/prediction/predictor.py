@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.analysis.prediction.absorbed_levels import level_parts, smeared
 from reportgen.analysis.prediction.cases import Cases
 from reportgen.analysis.prediction.counts import range_ends
 from reportgen.analysis.prediction.spread import LocalSpread
 from reportgen.analysis.study import Study
 from reportgen.data.rows import Rows
-from reportgen.design.absorb import at_levels
 from reportgen.models.estimates import offset_of
-from reportgen.models.model import FittedModel, critical_value
+from reportgen.models.model import critical_value
 from reportgen.results import Predictor
 
 UNLIKE = 1.25  # a prediction this much less sure than any row's own is of a case unlike them all
@@ -25,6 +25,7 @@ UNLIKE = 1.25  # a prediction this much less sure than any row's own is of a cas
 
 @dataclass(frozen=True)
 class Predictions:
+    linear: np.ndarray  # on the model's scale, from which `expected` is turned back
     expected: np.ndarray
     low: np.ndarray
     high: np.ndarray
@@ -61,7 +62,6 @@ def make_predictor(study: Study) -> Predictor:
         spread_along=spread.along,
         spread_at=spread.places,
         spread=tuple(sigma * ratio for ratio in spread.ratios),
-        between=math.hypot(*absorbed_spreads(model)),
         lows=lows,
         highs=highs,
         whole=whole,
@@ -70,28 +70,22 @@ def make_predictor(study: Study) -> Predictor:
     )
 
 
-def absorbed_spreads(model: FittedModel) -> list[float]:
-    """For each absorbed column, the standard deviation of its effects."""
-    if not model.absorbed:
-        return []
-    ends = np.cumsum([len(keys) for keys in model.absorbed.levels.keys])[:-1]
-    pairs = zip(
-        np.split(model.absorbed.effects[:-1], ends), np.split(model.absorbed.sizes, ends), strict=True
-    )
-    return [math.sqrt(np.average(effects**2, weights=sizes)) for effects, sizes in pairs]
-
-
 def predict(study: Study, predictor: Predictor, cases: Cases) -> Predictions:
     model, rows, outcome = study.model, cases.rows, study.variables.outcome
     matrix = model.design.matrix(rows)
     gradient = matrix[:, model.kept]
     linear = gradient @ model.coefficients + offset_of(study.formula, rows)
-    between = np.zeros(len(rows))
+    root = np.array(predictor.root_covariance[: model.rank])
+    doubt = np.linalg.norm(gradient @ root, axis=1)
+    average, error = linear, doubt
+    between, often_zero = np.zeros(len(rows)), np.zeros(len(rows), bool)
     if model.absorbed:
-        codes = model.absorbed.levels.codes(rows)
-        linear += at_levels(model.absorbed.effects, codes)
-        between = np.sqrt((codes < 0) @ np.square(absorbed_spreads(model)))
-    doubt = np.linalg.norm(gradient @ np.array(predictor.root_covariance[: model.rank]), axis=1)
+        levels = level_parts(study, rows)
+        linear = linear + levels.effects
+        average = smeared(model.scale, linear, levels.smearings)
+        # A level's effect is estimated at its own rows' means, so the slopes' error counts from there.
+        error = np.hypot(np.linalg.norm((gradient - levels.centres) @ root, axis=1), levels.errors)
+        between, often_zero = levels.between, levels.often_zero
     local = LocalSpread(predictor.spread_along, predictor.spread_at, predictor.spread, predictor.smearings)
     spread = local.at(local.ratios, rows, linear)
     if cases.weights is not None:
@@ -100,9 +94,10 @@ def predict(study: Study, predictor: Predictor, cases: Cases) -> Predictions:
         )
     smearing = local.at(local.smearings, rows, linear) if local.smearings else predictor.smearing
     expected, (low, high) = (
-        model.scale.mean(linear, smearing),
-        range_of(study, predictor, linear, spread, doubt, between),
+        model.scale.mean(average, smearing),
+        range_of(study, predictor, linear, spread, error, between),
     )
+    low = np.where(often_zero, 0.0, low)
     floor, ceiling = bounds(study)
     impossible = (
         (low < floor) | (high > ceiling) if outcome.kind != "share" else (expected < 0) | (expected > 1)
@@ -111,7 +106,9 @@ def predict(study: Study, predictor: Predictor, cases: Cases) -> Predictions:
         expected, low, high = np.clip([expected, low, high], 0, 1)
     outside = _outside(study, rows, matrix)
     unlikely = (doubt > predictor.usual_doubt) & ~np.any([*outside.values(), doubt < 0], axis=0)
-    return Predictions(expected, low, high, outside=outside, unlikely=unlikely, impossible=impossible)
+    return Predictions(
+        average, expected, low, high, outside=outside, unlikely=unlikely, impossible=impossible
+    )
 
 
 def bounds(study: Study) -> tuple[float, float]:

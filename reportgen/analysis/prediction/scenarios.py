@@ -8,10 +8,11 @@ import numpy as np
 
 from reportgen.analysis.effects.coefficients import shown_columns
 from reportgen.analysis.prediction.cases import Cases, make_cases
+from reportgen.analysis.prediction.history import series_columns
 from reportgen.analysis.prediction.predictor import predict
 from reportgen.analysis.study import Study
 from reportgen.data.rows import Rows
-from reportgen.errors import ReportgenError, located, suggestion
+from reportgen.errors import ReportgenError, located, quoted, suggestion
 from reportgen.formulas.evaluation import days_of, is_category
 from reportgen.results import Predictor, Scenario, WorkedTerm
 from reportgen.tables import find_column
@@ -43,7 +44,7 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
         for i in np.flatnonzero(shown)
     ]
     # Offsets and absorbed effects have no coefficient of their own, and so are part of the start.
-    start = float(model.predict(case.rows)[0]) - sum((t.value - t.average) * t.coefficient for t in terms)
+    start = float(made.linear[0]) - sum((t.value - t.average) * t.coefficient for t in terms)
     return Scenario(
         name=name,
         prediction=float(made.expected[0]),
@@ -61,7 +62,8 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
 
 def _case(study: Study, values: Mapping[str, str]) -> Cases:
     plan, stated = study.plan, {}
-    allowed = sorted(plan.sources(study.formula.inputs) | set(filter(None, [plan.weights.column])))
+    helpers = filter(None, [plan.weights.column, *series_columns(plan)])
+    allowed = sorted({*plan.sources(study.formula.inputs), *helpers})
     for spelled, text in values.items():
         if (column := find_column(spelled, allowed)) is None:
             raise ReportgenError(
@@ -69,7 +71,21 @@ def _case(study: Study, values: Mapping[str, str]) -> Cases:
             )
         codes = {label: code for code, label in study.variables[column].labels.items()}
         stated[column] = _value(codes.get(text, text), column, plan.headers[column].kind)
+    looked_up = set(plan.lags) & plan.sources(study.formula.inputs) - stated.keys()
+    if plan.spec.report.private and looked_up and plan.roles.time in stated:
+        raise ReportgenError(
+            f"a private report cannot show the values of one earlier row. Give {quoted(sorted(looked_up))}, "
+            f"or leave out '{plan.roles.time}'."
+        )
     case = make_cases(study, Rows({}, np.zeros(1, int)).setting(stated), stated)
+    for node in case.undefined:
+        raise ReportgenError(f"{node} has no value here. Change {quoted(node.names())}, or leave it out.")
+    for column, [constant] in case.constant.items():
+        if constant:
+            raise ReportgenError(
+                f"the outcome never varies at this level of '{column}', so its rows were left out, and "
+                "the model has no figure for it. Name another level."
+            )
     for column, [label] in case.unseen.items():
         if label:
             hint = suggestion(label, study.variables[column].levels)

@@ -11,16 +11,15 @@ import pandas as pd
 from scipy import sparse
 
 from reportgen.analysis.effects.coefficients import shown_columns
-from reportgen.analysis.prediction.predictor import absorbed_spreads
+from reportgen.analysis.prediction.absorbed_levels import level_parts
 from reportgen.analysis.study import Study
 from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
-from reportgen.design.absorb import at_levels
 from reportgen.formulas.nodes import CONDITIONS
 from reportgen.formulas.terms import variables_of
 from reportgen.models.estimates import offset_of
 from reportgen.phrasing.numbers import places_for
-from reportgen.results import Control, Lookup, Predictor, Variable, WhatIf
+from reportgen.results import Control, LevelTable, Lookup, Predictor, Variable, WhatIf
 
 MAX_COEFFICIENTS = 150  # the page carries a square table of this side
 MAX_COMBINATIONS = 8_000  # for each set of variables that interact
@@ -39,16 +38,14 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     chosen = [column for column in study.formula.absorbed if column in variables]
     if chosen and study.private:
         return None
-    if chosen:
-        spreads = zip(study.formula.absorbed, absorbed_spreads(model), strict=True)
-        predictor = replace(predictor, between=math.hypot(*(sd for c, sd in spreads if c not in chosen)))
     sets = _columns_by_variables(study)
     for notches in (60, 24, 8):
         controls = {column: _control(study, study.variables[column], notches) for column in variables}
-        if all(math.prod(len(controls[c].options) for c in names) <= MAX_COMBINATIONS for names in sets):
+        sizes = (math.prod(len(controls[c].options) for c in names) for names in (*sets, chosen))
+        if max(sizes) <= MAX_COMBINATIONS:
             lookups = [_lookup(study, controls, names, own) for names, own in sets.items()]
-            lookups += [_absorbed_lookup(study, controls, column) for column in chosen]
-            return WhatIf(tuple(controls.values()), tuple(lookups), predictor)
+            tables = WhatIf(tuple(controls.values()), tuple(lookups), predictor)
+            return _with_levels(study, tables, controls, tuple(chosen)) if model.absorbed else tables
     return None
 
 
@@ -163,13 +160,21 @@ def _lookup(
     return Lookup(tuple(list(controls).index(name) for name in names), entries)
 
 
-def _absorbed_lookup(study: Study, controls: dict[str, Control], column: str) -> Lookup:
-    """The level's effect joins the offset, whose coefficient is 1."""
-    absorbed = study.model.absorbed
-    assert absorbed
-    effects = at_levels(absorbed.effects, absorbed.levels.codes(_combinations(controls, (column,))))
-    entries = tuple(((study.model.rank, effect),) for effect in effects.tolist())
-    return Lookup((list(controls).index(column),), entries)
+def _with_levels(
+    study: Study, tables: WhatIf, controls: dict[str, Control], names: tuple[str, ...]
+) -> WhatIf:
+    parts, predictor = level_parts(study, _combinations(controls, names)), tables.predictor
+    centres = parts.centres @ np.array(predictor.root_covariance[: study.model.rank])
+    levels = LevelTable(
+        controls=tuple(list(controls).index(name) for name in names),
+        effects=tuple(parts.effects.tolist()),
+        smearings=tuple(parts.smearings.tolist()),
+        centres=tuple(map(tuple, centres.tolist())),
+        errors=tuple(parts.errors.tolist()),
+        between=tuple(parts.between.tolist()),
+        often_zero=tuple(parts.often_zero.tolist()),
+    )
+    return replace(tables, levels=levels)
 
 
 def _combinations(controls: dict[str, Control], names: tuple[str, ...]) -> Rows:
