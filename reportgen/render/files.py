@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
+import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from reportgen.errors import ReportgenError
 
 
 def replace_files(files: Mapping[Path, bytes], delete: Collection[Path] = ()) -> None:
-    """Each is first written beside its place, so that it takes that folder's permissions."""
+    """Each is first written beside its place. It takes the permissions of the file that it replaces."""
     new = {path: _beside(path, "new") for path in files}
     old = {path: _beside(path, "old") for path in (*files, *delete)}
     path = Path()
@@ -19,6 +21,7 @@ def replace_files(files: Mapping[Path, bytes], delete: Collection[Path] = ()) ->
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with new[path].open("wb") as file:
+                _copy_permissions(path, new[path])  # while it is still empty
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())  # a full disk shows now, not after the old report is gone
@@ -31,6 +34,16 @@ def replace_files(files: Mapping[Path, bytes], delete: Collection[Path] = ()) ->
     finally:
         _remove(new.values())
     _remove(old.values())
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    if not old.exists():
+        return
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # only a member of the group may give it a file
+            os.chown(new, -1, old.stat().st_gid)
+    with contextlib.suppress(OSError):  # some file systems have no modes
+        shutil.copymode(old, new)
 
 
 def _beside(path: Path, role: str) -> Path:

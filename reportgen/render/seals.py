@@ -33,8 +33,18 @@ def sealed(name: str, content: bytes) -> dict[str, bytes]:
     elif name.endswith(".html"):
         content += b"\n<!-- " + _BLANK + b" -->\n"
     else:
-        return {name: content, seal_beside(Path(name)).name: _seal_of(content)}
+        return sealed_beside(name, content)
     return {name: _with_seal(content, _seal_of(content))}
+
+
+def sealed_beside(name: str, content: bytes) -> dict[str, bytes]:
+    return {name: content, seal_beside(Path(name)).name: _seal_of(content)}
+
+
+def fits_seal_beside(path: Path) -> bool:
+    if not (path.is_file() and seal_beside(path).is_file()):
+        return False
+    return seal_beside(path).read_bytes() in map(_seal_of, _as_written(path.read_bytes()))
 
 
 def seal_beside(path: Path) -> Path:
@@ -50,12 +60,17 @@ def written_by_a_build(path: Path) -> bool:
     if path.suffix == _SUFFIX:
         return bool(_SEAL.fullmatch(content))
     if seal_beside(path).is_file():
-        return seal_beside(path).read_bytes() == _seal_of(content)
+        return fits_seal_beside(path)
     if found := _SEAL.search(content[-_TAIL:]):
-        return found[0] == _seal_of(_with_seal(content, _BLANK))
+        return found[0] in map(_seal_of, _as_written(_with_seal(content, _BLANK)))
     # Reports of format 1 have no seal, and are known by the results that were written with them.
     results = path.with_name(RESULTS)
     return _format_of(results) == 1 and abs(results.stat().st_mtime - path.stat().st_mtime) < _SAME_BUILD
+
+
+def _as_written(content: bytes) -> tuple[bytes, bytes]:
+    """What the file may have been. A checkout on Windows turns each LF into CRLF, which is no edit."""
+    return content, content.replace(b"\r\n", b"\n")
 
 
 def _seal_of(content: bytes) -> bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -17,6 +18,10 @@ from reportgen.render import markdown
 from reportgen.render.job import Job
 from reportgen.wording.summary import plain_lines
 
+# Excel's limit is 32,767 UTF-16 units, and a character can take two. XlsxWriter cuts the rest in silence.
+CELL_LENGTH = 16_000
+_CUT = "… (too long for a cell: the report has the rest)"
+
 
 def write(job: Job) -> bytes:
     with xlsxwriter.Workbook(out := io.BytesIO(), {"in_memory": True}) as book:
@@ -24,11 +29,21 @@ def write(job: Job) -> bytes:
         book.set_properties({"title": job.document.title, "author": job.document.byline})
         summary = book.add_worksheet("Summary")
         summary.set_column(0, 0, 120)
-        for row, (text, bold) in enumerate(_summary(job.document)):
+        lines = [(piece, bold) for text, bold in _summary(job.document) for piece in _pieces(text)]
+        for row, (text, bold) in enumerate(lines):
             summary.write_string(row, 0, text, style(bold=bold, text_wrap=True))
         for table in job.document.tables:
             _sheet(book.add_worksheet(capital(table.name)), table, style, job.accent)
     return out.getvalue()
+
+
+def _pieces(text: str) -> list[str]:
+    """A long paragraph runs on in the cells below."""
+    return [text] if len(text) <= CELL_LENGTH else textwrap.wrap(text, CELL_LENGTH, break_on_hyphens=False)
+
+
+def _in_one_cell(text: str) -> str:
+    return text if len(text) <= CELL_LENGTH else text[:CELL_LENGTH] + _CUT
 
 
 def _summary(document: blocks.Document) -> Iterator[tuple[str, bool]]:
@@ -47,23 +62,24 @@ def _summary(document: blocks.Document) -> Iterator[tuple[str, bool]]:
 
 
 def _sheet(sheet: Any, table: blocks.ReportTable, style: Callable[..., Any], accent: str) -> None:
-    sheet.write_string(0, 0, table.title, style(bold=True))
+    sheet.write_string(0, 0, _in_one_cell(table.title), style(bold=True))
     for column, (name, numeric) in enumerate(zip(table.header, table.numeric, strict=True)):
         longest = max(len(str(cell)) for cell in (name, *(row[column] for row in table.rows)))
         sheet.set_column(column, column, min(max(longest + 3, 12), 60))
         header = style(bold=True, bottom=1, font_color=accent, align="right" if numeric else "left")
-        sheet.write_string(2, column, name, header)
+        sheet.write_string(2, column, _in_one_cell(name), header)
     for row, cells in enumerate(table.rows):
         bold = row == table.strong
         for column, cell in enumerate(cells):
             if not isinstance(cell, blocks.Number):
                 if cell:
-                    sheet.write_string(row + 3, column, str(cell), style(bold=bold))
+                    sheet.write_string(row + 3, column, _in_one_cell(str(cell)), style(bold=bold))
             elif math.isfinite(cell.value):
                 sheet.write_number(
                     row + 3, column, cell.value, style(bold=bold, num_format=_number_format(cell))
                 )
-    sheet.write_string(len(table.rows) + 4, 0, table.caption, style(italic=True))
+    for row, piece in enumerate(_pieces(table.caption), start=len(table.rows) + 4):
+        sheet.write_string(row, 0, piece, style(italic=True))
     sheet.freeze_panes(3, 1)
 
 

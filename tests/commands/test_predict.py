@@ -140,3 +140,12 @@ def test_the_fitted_files_sheet_is_kept():
 def test_a_misspelt_column_is_refused():
     done = predict("area,roms\n900,2\n")
     assert (done.exit_code, "no column 'rooms', but there is 'roms'" in done.stderr) == (2, True)
+
+
+def test_out_replaces_only_what_predict_left_there():
+    assert [predict(f"area\n{area}\n", "--out", "out.csv").exit_code for area in (900, 950)] == [0, 0]
+    Path("out.csv").write_bytes(edited := Path("out.csv").read_bytes() + b"checked\n")
+    Path("mine.csv").write_bytes(b"budget\n")
+    assert [predict("area\n900\n", "--out", name).exit_code for name in ("out.csv", "mine.csv")] == [2, 2]
+    assert (Path("out.csv").read_bytes(), Path("mine.csv").read_bytes()) == (edited, b"budget\n")
+    assert b"950" in edited

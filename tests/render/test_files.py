@@ -169,3 +169,26 @@ def test_a_new_format_is_one_file_and_one_line(project):
     assert sorted(path.name for path in Path("out/groups").iterdir()) == ["01-east", "02-north"]
     Path("out/report.txt").write_text("Second, and my own remarks")
     assert "your own work" in build("title: Third").stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o400])
+def test_a_file_keeps_its_permissions(folder, mode):
+    (folder / "results.json").chmod(mode)
+    put(folder, NEW)
+    assert (folder / "results.json").stat().st_mode & 0o777 == mode
+    assert contents(folder) == NEW
+
+
+def test_a_checkout_with_other_line_ends_is_no_edit(tmp_path):
+    for path in run("price ~ area").save(tmp_path, ["html"]):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    run("price ~ rooms").save(tmp_path, ["html"])
+    assert b"\r\n" not in (tmp_path / "report.html").read_bytes()
+
+
+def test_a_note_past_excels_limit_runs_on_in_the_cells_below(tmp_path):
+    words = [f"w{i}" for i in range(9_000)]
+    run("price ~ area", report={"notes": {"answer": " ".join(words)}}).save(tmp_path, ["xlsx"])
+    cells = [cell.value or "" for cell in openpyxl.load_workbook(tmp_path / "report.xlsx")["Summary"]["A"]]
+    assert " ".join(words) in " ".join(cells)
