@@ -110,9 +110,9 @@ def predict(spec: Path, new_data: Path, data: Path | None, out: Path | None) -> 
 @commands.command()
 def schema() -> None:
     """Print the JSON Schema of a spec, for editors."""
-    from reportgen.spec import Spec
+    from reportgen.spec.loading import json_schema
 
-    click.echo(json.dumps(Spec.model_json_schema(), indent=2))
+    click.echo(json.dumps(json_schema(), indent=2))
 
 
 def _plain_signs(error: UnicodeError) -> tuple[str, int]:

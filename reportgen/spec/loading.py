@@ -13,10 +13,29 @@ from pydantic import BaseModel, ValidationError
 from reportgen.decoding import decode
 from reportgen.errors import ReportgenError, suggestion
 from reportgen.spec.expressions import parse_expressions
-from reportgen.spec.keys import KeyPath, Origin, Spec
+from reportgen.spec.keys import KeyPath, Keys, Origin, Spec
 from reportgen.spec.yaml_text import MAX_DEPTH, read_yaml
 
 MAX_BYTES = 256_000
+# By pydantic's type of fault, or the first word of it. The fields are those of the fault's context.
+_EXPECTED = {
+    "greater_than": "a number above {gt:g}",
+    "greater_than_equal": "a number of {ge:g} or more",
+    "less_than": "a number below {lt:g}",
+    "less_than_equal": "a number of {le:g} or less",
+    "int_parsing_size": "a smaller number",
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "true or false",
+    "string": "text",
+    "path": "the path of a file or folder",
+    "tuple": "a list, such as [a, b]",
+    "list": "a list, such as [a, b]",
+    "model": "keys with values, such as {{key: value}}",
+    "dict": "keys with values, such as {{key: value}}",
+    "invalid_key": "the name of a key",
+}
 
 
 def load_spec(source: str | os.PathLike[str] | Mapping[str, Any]) -> Spec:
@@ -40,6 +59,13 @@ def load_spec(source: str | os.PathLike[str] | Mapping[str, Any]) -> Spec:
     _check_across_keys(spec)
     parse_expressions(spec)
     return spec
+
+
+def json_schema() -> dict[str, Any]:
+    # Before 2.14, pydantic cannot write a default whose own model has not been built yet.
+    for keys in Keys.__subclasses__():
+        keys.model_rebuild()
+    return Spec.model_json_schema()
 
 
 def _check_across_keys(spec: Spec) -> None:
@@ -95,20 +121,33 @@ def _explain(fault: Any, origin: Origin) -> str:
         key for key in fault["loc"] if not re.match(r"\[key]|literal\[|DaskKeys$", str(key))
     )
     place, given = origin.place(*path), str(fault["input"])[:80]
-    if fault["type"] == "extra_forbidden":
+    kind, limits = fault["type"], fault.get("ctx", {})
+    if kind == "extra_forbidden":
         return f"{place}: unknown key '{path[-1]}'. {suggestion(str(path[-1]), _keys_at(path[:-1]))}"
-    if fault["type"] == "literal_error":
-        allowed = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
+    if kind == "literal_error":
+        allowed = re.findall(r"'([^']*)'", limits["expected"])
         return f"{place}: '{given}' is not allowed here. {suggestion(given, allowed)}"
-    if fault["type"] == "missing":
+    if kind == "missing":
         return f"{place}: the key '{path[-1]}' is missing. Add it."
-    if fault["type"] == "value_error":
-        return f"{place}: {fault['ctx']['error']}."
-    if fault["type"] in ("model_type", "dict_type"):
-        return f"{place}: expected keys with values, such as {{key: value}}, and found '{given}'."
-    wanted = fault["msg"].replace("Input should", "this should").replace("tuple", "list").split(", unable")[0]
+    if kind == "value_error":
+        return f"{place}: {limits['error']}."
+    if kind in ("too_long", "string_too_long"):
+        things = "characters" if kind == "string_too_long" else "entries"
+        found = limits.get("actual_length") or len(fault["input"])
+        return f"{place}: this has {found:,} {things}, and the limit is {limits['max_length']:,}. Use fewer."
+    if kind in ("too_short", "string_too_short"):
+        return f"{place}: this is empty. Fill it in, or remove it."
+    wanted = _EXPECTED.get(kind) or _EXPECTED.get(kind.split("_")[0], "another kind of value")
     hint = " Write 95% as 0.95." if path == ("confidence",) else ""
-    return f"{place}: {wanted}; found '{given}'.{hint}"
+    return f"{place}: expected {wanted.format(**limits)}, and found {_described(fault['input'])}.{hint}"
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "keys with values"
+    if isinstance(value, list | tuple):
+        return "a list"
+    return "nothing" if value is None else f"'{str(value)[:80]}'"
 
 
 def _keys_at(path: KeyPath) -> list[str]:

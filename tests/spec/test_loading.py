@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
 from reportgen import ReportgenError
-from reportgen.spec import Spec, load_spec
+from reportgen.spec import load_spec
+from reportgen.spec.loading import json_schema
 from reportgen.spec.yaml_text import as_yaml, read_yaml
 
 START = "data: homes.csv\nformula: price ~ area\n"
@@ -25,7 +27,7 @@ def load(tmp_path, text, encoding="utf-8"):
         (START + "errors: {hac: 3}", ["line 3", "time"]),
         (START + "engine: spark", ["line 3", "dask"]),
         (START + "confidence: 95", ["line 3", "0.95"]),
-        (START + "validation: {folds: many}", ["line 3", "integer"]),
+        (START + "validation: {folds: many}", ["line 3", "whole number"]),
         (START + "formula: price ~ rooms", ["line 3", "twice", "line 2"]),
         (START + "report:\n  accent: #0b5cad", ["line 4", "comment"]),
         (START + "report: {accent: 'red; background: url(x)'}", ["line 3", "hex"]),
@@ -104,7 +106,49 @@ def test_a_shared_spec_holds_no_folder_or_address_and_loads_again():
 
 
 def test_the_schema_allows_the_short_forms():
-    schema = Spec.model_json_schema()
+    schema = json_schema()
     assert {"type": "string"} in schema["properties"]["data"]["anyOf"]
     assert "HC3" in json.dumps(schema["properties"]["errors"])
     assert schema["additionalProperties"] is False
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"models": ["y ~ x"] * 31}, "31 entries, and the limit is 30"),
+        ({"scenarios": [{"name": "a"}] * 150}, "150 entries, and the limit is 100"),
+        ({"derive": {f"c{i}": "x" for i in range(501)}}, "501 entries, and the limit is 500"),
+        ({"errors": {"cluster": ["a", "b", "c"]}}, "3 entries, and the limit is 2"),
+        ({"report": {"headline": "x" * 301}}, "301 characters, and the limit is 300"),
+        ({"focus": ""}, "is empty"),
+        ({"validation": {"folds": 51}}, "50 or less"),
+        ({"variables": {"x": {"step": 0}}}, "above 0"),
+        ({"randomised": "perhaps"}, "true or false"),
+    ],
+)
+def test_a_limit_is_given_with_what_passed_it(keys, words):
+    with pytest.raises(ReportgenError, match=words):
+        load_spec({"formula": "y ~ x", **keys})
+
+
+def test_no_key_of_any_wrong_type_gets_pydantics_words():
+    schema, faults = json_schema(), []
+    sections = {
+        "DataKeys": "data",
+        "ErrorsKeys": "errors",
+        "ValidationKeys": "validation",
+        "ReportKeys": "report",
+    }
+    paths = [(key,) for key in schema["properties"]]
+    paths += [(home, key) for name, home in sections.items() for key in schema["$defs"][name]["properties"]]
+    for *parents, key in paths:
+        for value in ("", "x", -1, 0.5, 1e400, 10**30, True, [], [None], [["a"]], {"a": ["b"]}, {1: 2}):
+            try:
+                load_spec({"formula": "y ~ x"} | ({parents[0]: {key: value}} if parents else {key: value}))
+            except ReportgenError as error:
+                faults.append(str(error))
+    assert len(faults) > 300
+    theirs = (
+        r"[Ss]hould|valid|[Tt]uple|[Dd]ictionary|integer|[Ss]tring|boolean|pathlib|another kind|function-"
+    )
+    assert [fault for fault in faults if re.search(theirs, fault.replace("validation", ""))] == []
