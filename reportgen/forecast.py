@@ -49,9 +49,8 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
     )  # no report is made
     with open_source(spec, frame, progress) as source:
         fit, parts = fit_models(make_plan(spec, source.headers), source.parts)
-        study, _ = allow_for_dependence(
-            Study(fit), parts
-        )  # or the ranges would be narrower than the report's
+        # Or the ranges would be narrower than the report's.
+        study, _ = allow_for_dependence(Study(fit, parts))
     plan, path = study.plan, new if isinstance(new, Path) else None
     request = Request(path, missing=request_for(spec).missing, every_row=True, like=source.conventions)
     shown = read_as_stored(

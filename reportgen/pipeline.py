@@ -77,10 +77,10 @@ def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], prog
             f"report, which needs {2 * SMALLEST_GROUP}. Remove the key, or use more rows.",
             plainly="It has too few rows to be shown in a private report.",
         )
-    first, side = Study(fit, asked), SideCalculations()
+    first, side = Study(fit, parts, asked), SideCalculations()
     main_changes(first)  # a question that cannot be answered is a fault of the spec, and no side calculation
     study, dependence = side.attempt(
-        "linked_rows", lambda: allow_for_dependence(first, parts), (first, Dependence())
+        "linked_rows", lambda: allow_for_dependence(first), (first, Dependence())
     )
     progress("Checking the model")
     return assemble(study, dependence, provenance, side)

@@ -32,7 +32,7 @@ def study_of(spec: dict[str, Any], frame: pd.DataFrame | None = None) -> Study:
     checked = load_spec(spec)
     with open_source(checked, frame, silent) as source:
         plan = make_plan(checked, source.headers)
-        return Study(fit_models(plan, source.parts)[0])
+        return Study(*fit_models(plan, source.parts))
 
 
 def textbook(study: Study) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from reportgen.analysis.diagnosis.overlap import shares
 from reportgen.analysis.diagnosis.patterns import Findings, PatternSearch
 from reportgen.analysis.prediction.folds import Folds, HeldOut, hold_out, make_folds
 from reportgen.analysis.prediction.spread import LocalSpread, local_spread
+from reportgen.data.parts import InMemory, Part, Parts
+from reportgen.data.plain_figures import Cells, Grouping, Measure, plain_figures
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
@@ -62,11 +65,15 @@ class Study:
     the reported ones.
     `search` is its first rows, less any that are errors: for finding patterns and trying cures,
     never for figures.
+    `parts` are all the rows, from which every plain figure comes.
     """
 
-    def __init__(self, fit: Fit, asked: tuple[Change, ...] = (), errors: np.ndarray | None = None) -> None:
+    def __init__(
+        self, fit: Fit, parts: Parts, asked: tuple[Change, ...] = (), errors: np.ndarray | None = None
+    ) -> None:
         """`asked` are comparisons to keep to: the whole's for a group of `by`, or an earlier build's."""
         self.fit, self.asked = fit, asked
+        self.parts = parts
         self.plan: Plan = fit.plan
         self.model = fit.primary
         self.formula = self.model.formula
@@ -84,13 +91,13 @@ class Study:
         self._held_out: dict[tuple[Formula, int], HeldOut | None] = {}
 
     def on(self, fit: Fit) -> Study:
-        return self if fit is self.fit else Study(fit, self.asked)
+        return self if fit is self.fit else Study(fit, self.parts, self.asked)
 
     def without(self, errors: np.ndarray | None) -> Study:
         """The same study, with these rows of the sample kept out of the search."""
         if errors is None:
             return self
-        study = Study(self.fit, self.asked, errors)
+        study = Study(self.fit, self.parts, self.asked, errors)
         study.sample, study._seen = self.sample, self._seen
         return study
 
@@ -151,6 +158,18 @@ class Study:
             spread = self.spread(formula) if formula.transform or formula == self.formula else None
             self._held_out[key] = hold_out(fitted, rows.folds, spread) if fitted else None
         return self._held_out[key]
+
+    def plain_figures(
+        self,
+        groupings: Sequence[Grouping],
+        measures: Sequence[Measure] = (),
+        *,
+        medians: bool = False,
+        columns: Sequence[str] = (),
+    ) -> list[Cells]:
+        """Over all the rows. Where the sample holds them all, no file is read again."""
+        parts = InMemory(Part(self.fit.sample)) if self.fit.complete else self.parts
+        return plain_figures(parts, self.plan, groupings, measures, medians=medians, columns=columns)
 
     def is_clear(self, p_value: float) -> bool:
         """An exact fit has no tests, and what it shows is taken as it stands."""

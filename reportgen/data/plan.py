@@ -38,6 +38,7 @@ class Plan:
     group: str | None = None  # the one value of `by` whose rows are read
     # Levels whose outcome never varies, so that no chance or rate can be estimated: (factor, level).
     uninformative: tuple[tuple[Node, str], ...] = ()
+    rate_per: float = 1.0  # the round amount of exposure in which rates are given
 
     @property
     def formula(self) -> Formula:

@@ -10,6 +10,7 @@ from functools import partial, reduce
 
 from reportgen.data.names import names_time
 from reportgen.data.parts import InMemory, Part, Parts
+from reportgen.data.plain_figures import Cell, with_overall_figures
 from reportgen.data.plan import Plan
 from reportgen.data.profile import Profile, check_profile, profile_part, too_few_rows
 from reportgen.data.roles import Errors
@@ -42,6 +43,7 @@ class Fit:
     sample: Rows
     lost: Rows  # a sample of the rows that lack only a predictor
     notes: tuple[str, ...]
+    overall: Cell | None  # of all the rows, where the profile does not tell: for a rate or a survey
     whole: Part | None  # for predictions under absorbed effects or lags, which hold all the rows in any case
 
     @property
@@ -76,6 +78,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
     primary = estimates[ordered.index(designs[plan.primary])]
     _check_focus(plan, primary)
     plan = _with_panel_errors(plan, primary)
+    plan, overall = with_overall_figures(plan, parts)
     fitted = _with_errors(estimates, primary, plan, profile, parts)
     models = tuple(fitted[ordered.index(design)] for design in designs)
     return Fit(
@@ -87,6 +90,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
         sample=sample,
         lost=lost,
         notes=tuple(notes),
+        overall=overall,
         whole=parts.part if isinstance(parts, InMemory) and (plan.absorbed or plan.lags) else None,
     ), parts
 

@@ -20,6 +20,15 @@ SMALLEST_GROUP = 10  # rows, of a group that is summed up where its rows may not
 
 
 @dataclass(frozen=True)
+class Exposure:
+    """What a count is out of. Effects' amounts and bases, and plain means, are rates per `amount` of it."""
+
+    variable: str | None  # None where the offset is not simply the log of a column
+    amount: Real
+    rate: Real  # over all the rows
+
+
+@dataclass(frozen=True)
 class Variable:
     name: str
     label: str
@@ -34,6 +43,7 @@ class Variable:
     blanks: int = 0
     levels: dict[str, int] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # what the reader sees for a level
+    exposure: Exposure | None = None  # of an outcome that is a count out of one
 
 
 @dataclass(frozen=True)

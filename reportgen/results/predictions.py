@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.results.basics import Real, Reals, Series
+from reportgen.results.basics import Range, Real, Reals, Series
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Scenario:
     start: Real = math.nan  # the average case, on the model's scale
     unlikely: bool = False  # no row is much like it
     impossible: bool = False  # the model's figure, or an end of its range, is one that cannot occur
+    rate: Range | None = None  # under an exposure, the prediction and its range per the round amount
 
 
 @dataclass(frozen=True)

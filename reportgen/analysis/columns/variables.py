@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.data.exposure import exposure_column
 from reportgen.data.levels import Levels, present
 from reportgen.data.moments import Moments
 from reportgen.design.matrix import Design
@@ -15,7 +16,7 @@ from reportgen.formulas.nodes import DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.models.fit import Fit
 from reportgen.phrasing.numbers import places_for
-from reportgen.results import SMALLEST_GROUP, Variable
+from reportgen.results import SMALLEST_GROUP, Exposure, Variable
 from reportgen.tables import label_of
 
 _WORDS = {"log": "log of {}", "log10": "log10 of {}", "log2": "log2 of {}", "sqrt": "square root of {}"}
@@ -147,8 +148,12 @@ class Variables(dict[str, Variable]):
             found = found if found.kind == "date" else replace(found, kind="number")
         values = self.fit.sample.values(node)
         found = self._with_figures(found, values, moments)
-        if plan.weights.kind == "survey":  # the population's, not the sample's
-            found = replace(found, mean=float(np.average(values, weights=plan.weights.of(self.fit.sample))))
+        overall = self.fit.overall
+        if overall and plan.weights.kind == "survey":  # the population's, not the respondents'
+            found = replace(found, mean=overall.total / overall.weight)
+        if overall and plan.formula.is_rate:
+            exposure = Exposure(exposure_column(plan.formula), plan.rate_per, overall.mean)
+            found = replace(found, exposure=exposure)
         if (moments.low, moments.high) != (0, 1) or not moments.whole or plan.formula.family == "poisson":
             return found
         event = found.labels.get("1") or found.label

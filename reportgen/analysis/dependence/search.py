@@ -13,7 +13,7 @@ from reportgen.analysis.dependence.evidence import BUCKETS, LinkEvidence, gather
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effect_of
 from reportgen.analysis.effects.question import main_changes
 from reportgen.analysis.study import Study
-from reportgen.data.parts import InMemory, Part, Parts
+from reportgen.data.parts import InMemory, Part
 from reportgen.data.roles import Errors
 from reportgen.errors import ReportgenError
 from reportgen.models.fit import with_errors, with_whole_subjects
@@ -43,7 +43,7 @@ class Dependence:
     searched: tuple[str, ...] = ()
 
 
-def allow_for_dependence(study: Study, parts: Parts) -> tuple[Study, Dependence]:
+def allow_for_dependence(study: Study) -> tuple[Study, Dependence]:
     """With no `errors` key, the study comes back with the errors that its rows need."""
     contrasts = list(filter(None, (contrast_of(study.reported, change) for change in main_changes(study))))
     times = time_columns(study)
@@ -53,15 +53,15 @@ def allow_for_dependence(study: Study, parts: Parts) -> tuple[Study, Dependence]
     directions = np.array([study.model.direction(contrast.estimate.gradient) for contrast in contrasts])
     if len(tried) > MOST_CANDIDATES and not study.fit.complete:
         tried = _likeliest(study, directions, tried)
-    evidence, copies = gather(study.model.estimates, directions, tried, parts)
+    evidence, copies = gather(study.model.estimates, directions, tried, study.parts)
     real = [each for each in evidence if _is_real(each, len(tried))]
     real.sort(key=lambda each: -each.inflation * (0.7 if each.candidate.doubtful else 1))
     link = _link(study, real, copies, contrasts)
     if link and not link.applied:
-        study, link = _measured(study, link, contrasts, parts)
+        study, link = _measured(study, link, contrasts)
     subjects = _subjects(real, taken=(*times, *study.formula.inputs))
     if subjects and not study.formula.absorbed:
-        study = study.on(with_whole_subjects(study.fit, subjects[0], parts))
+        study = study.on(with_whole_subjects(study.fit, subjects[0], study.parts))
     time = link.column if link and link.kind == "streaks" else next(iter(times), None)
     return study, Dependence(link, time, subjects, tuple(each.column for each in tried))
 
@@ -125,9 +125,9 @@ def _inflation_allowed(study: Study, contrast: Contrast) -> float:
     return float(study.model.errors(gradient[None, :])[0][0] ** 2 / (by_row or 1e-300))
 
 
-def _measured(study: Study, link: Link, contrasts: list[Contrast], parts: Parts) -> tuple[Study, Link]:
+def _measured(study: Study, link: Link, contrasts: list[Contrast]) -> tuple[Study, Link]:
     try:
-        wider = study.on(with_errors(study.fit, link.errors, parts))
+        wider = study.on(with_errors(study.fit, link.errors, study.parts))
     except ReportgenError:
         return study, link
     pairs = [(effect_of(study.reported, c.change), effect_of(wider.reported, c.change)) for c in contrasts]

@@ -5,7 +5,7 @@ the same rows.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reportgen.analysis.effects.levels import level_factor, value_for
+from reportgen.data.exposure import exposure_of
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import LOGS, name
@@ -42,7 +43,8 @@ class Contrast:
     estimate: Quantity
     on_own_scale: np.ndarray  # the gradient of the mean change in the linear predictor
     start: np.ndarray  # each row's linear predictor before the change
-    weights: np.ndarray  # of those rows; they add up to 1
+    average: Callable[[np.ndarray], Any]  # of a value for each of those rows
+    to_rate: float  # turns an average count into a rate per the round amount of exposure; else 1
     amount: Quantity | None = None  # in the outcome's units, where the estimate alone does not settle that
     sampling_error: float = 0.0  # from averaging over a sample of the rows
 
@@ -95,7 +97,10 @@ class Comparer:
         along, error = self._mean_difference(difference, weights)
         each = difference @ self.slopes
         uniform = len(each) == 1 or np.ptp(each[usable]) <= 1e-9 * np.abs(each[usable]).max()
-        plain = Contrast(change, along, along.gradient, linear[0], weights, sampling_error=error)
+        average = self._averaging(weights)
+        plain = Contrast(
+            change, along, along.gradient, linear[0], average, self._to_rate(average), sampling_error=error
+        )
         scale, signs = self.model.scale, [corner.sign for corner in corners]
         if not along.gradient.any():
             return None
@@ -233,8 +238,16 @@ class Comparer:
         )
         gradient = pull @ self.gradient
         gradient[self.positions] = pull.sum() * matrix[0] if len(matrix) == 1 else pull @ matrix
-        calibrated = self.whole and weights.all()
-        return Quantity(float(self.fitted.average(expected) if calibrated else weights @ expected), gradient)
+        return Quantity(float(self._averaging(weights)(expected)), gradient)
+
+    def _averaging(self, weights: np.ndarray) -> Callable[[np.ndarray], Any]:
+        """Where every row of the sample counts, its average can be calibrated to all the rows."""
+        return self.fitted.average if self.whole and weights.all() else weights.dot
+
+    def _to_rate(self, average: Callable[[np.ndarray], Any]) -> float:
+        if not self.model.formula.is_rate:
+            return 1.0
+        return self.fitted.plan.rate_per / float(average(exposure_of(self.model.formula, self.all_rows)))
 
 
 def _stepped(values: np.ndarray, change: Change) -> np.ndarray:
@@ -280,7 +293,7 @@ def as_effects(
     tested, effects = t_test(estimates, errors, df, fitted.plan.spec.confidence), []
     for i, contrast in enumerate(contrasts):
         ends = np.array([estimates[i], tested.low[i], tested.high[i]])
-        base = float(contrast.weights @ fitted.model.expected(contrast.start))
+        base = float(contrast.average(fitted.model.expected(contrast.start)))
         amount = _amount(fitted, contrast, ends, errors[i], base)
         effects.append(
             Effect(
@@ -290,9 +303,9 @@ def as_effects(
                 p_value=float(tested.p_value[i]),
                 ci_low=float(ends[1]),
                 ci_high=float(ends[2]),
-                amount=Range(*amount.tolist()),
+                amount=Range(*(amount * contrast.to_rate).tolist()),
                 percent=_percent(fitted, ends, amount, base),
-                base=base,
+                base=base * contrast.to_rate,
             )
         )
     return effects
@@ -303,7 +316,7 @@ def _amount(fitted: SampleFit, contrast: Contrast, ends: np.ndarray, error: floa
     if model.scale.is_level or contrast.amount is contrast.estimate:
         return ends
     if contrast.amount is None:
-        return np.array([contrast.weights @ model.expected(contrast.start + end) for end in ends]) - base
+        return np.array([contrast.average(model.expected(contrast.start + end)) for end in ends]) - base
     own = model.errors(contrast.amount.gradient[None, :])[0][0]
     return contrast.amount.value + (ends - contrast.estimate.value) * (own / error if error else 0.0)
 

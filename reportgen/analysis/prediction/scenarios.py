@@ -11,10 +11,11 @@ from reportgen.analysis.prediction.cases import Cases, make_cases
 from reportgen.analysis.prediction.history import series_columns
 from reportgen.analysis.prediction.predictor import predict
 from reportgen.analysis.study import Study
+from reportgen.data.exposure import exposure_of
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, located, quoted, suggestion
 from reportgen.formulas.evaluation import days_of, is_category
-from reportgen.results import Predictor, Scenario, WorkedTerm
+from reportgen.results import Predictor, Range, Scenario, WorkedTerm
 from reportgen.tables import find_column
 
 
@@ -45,6 +46,7 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
     ]
     # Offsets and absorbed effects have no coefficient of their own, and so are part of the start.
     start = float(made.linear[0]) - sum((t.value - t.average) * t.coefficient for t in terms)
+    rates = np.array([made.expected, made.low, made.high]) / exposure_of(study.formula, case.rows)
     return Scenario(
         name=name,
         prediction=float(made.expected[0]),
@@ -57,6 +59,7 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
         start=start,
         unlikely=bool(made.unlikely[0]),
         impossible=bool(made.impossible[0]),
+        rate=Range(*(study.plan.rate_per * rates[:, 0]).tolist()) if study.formula.is_rate else None,
     )
 
 
