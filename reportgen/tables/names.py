@@ -32,7 +32,10 @@ def find_column(name: str, names: Iterable[str]) -> str | None:
 
 def used_names(request: Request, names: Sequence[str]) -> set[str]:
     """The columns, under their own names, in which a fault stops the build."""
-    return own_names(None if request.uses_all else request.used, names)
+    used = own_names(request.used, names)
+    if request.uses_all:
+        used |= own_names(None, names) - own_names(request.ignored, names)
+    return used
 
 
 def own_names(spelled: Iterable[str] | None, names: Sequence[str]) -> set[str]:

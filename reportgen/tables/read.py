@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from reportgen.errors import ReportgenError, suggestion
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.memory import too_large
-from reportgen.tables.names import find_column, own_names, used_names
+from reportgen.tables.names import by_own_name, find_column, own_names, used_names
 from reportgen.tables.readers import read_file
 from reportgen.tables.readers.frames import read_frame
 from reportgen.tables.table import Conventions, Header, Note, Request, Table
@@ -64,8 +65,14 @@ def read_as_stored(request: Request, frame: Any = None) -> pd.DataFrame:
 
 def scan(raw: RawTable, request: Request) -> Scan:
     used = used_names(request, raw.names)
-    columns = zip(raw.names, raw.columns, strict=True)
-    tallies = {name: tally_of(cells, name in used) for name, cells in columns if name and cells is not None}
+    declared = by_own_name(request.types, raw.names)
+    tallies = {}
+    for name, cells in zip(raw.names, raw.columns, strict=True):
+        if not name or cells is None:
+            continue
+        if name in used and declared.get(name) == "category" and cells.stated.kind == "number":
+            cells = cells.labelled()  # so that its levels are known
+        tallies[name] = tally_of(cells, name in used)
     return Scan(table=replace(raw, columns=(), rows=raw.rows[-1:].copy()), tallies=tallies)
 
 
@@ -133,7 +140,9 @@ def _shared_columns(scans: Sequence[Scan], request: Request) -> dict[str, Tally]
 def _usable(found: Scan, request: Request) -> dict[str, Tally]:
     """The tallies of the columns whose names do not repeat. Every column that the spec uses must be one."""
     source, repeats = found.table.source, Counter(filter(None, found.table.names))
-    for name in request.used:
+    # A column that is not there needs no ignoring, unless its name is a slip for one that is.
+    slips = [name for name in request.ignored if get_close_matches(name, repeats, 1, 0.8)]
+    for name in (*request.used, *slips):
         if find_column(name, repeats) is None:
             hint = suggestion(name, repeats) if repeats else "It has no named columns at all."
             raise ReportgenError(f"{source} has no column '{name}'. {hint}")

@@ -44,6 +44,7 @@ class Request:
     missing: tuple[str | float, ...] = ()
     used: tuple[str, ...] = ()  # as the spec spells them; only a fault in these stops a build
     uses_all: bool = False  # the formula has `.`
+    ignored: tuple[str, ...] = ()  # no part of `.`
     every_row: bool = False  # set none aside, for output that must line up with its input
     types: Mapping[str, Kind] = field(default_factory=dict)
     like: Conventions | None = None  # the fitted file's, which settle what this one leaves open
@@ -57,6 +58,7 @@ class Header:
     label: str | None = None
     unit: str | None = None
     codes: Mapping[str, str] = field(default_factory=dict)  # a Stata or SPSS category's code -> its label
+    levels: tuple[str, ...] = field(default=(), compare=False)  # a category's labels in order, if few
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Stata and SPSS files, whose variables and values carry labels."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -15,9 +16,9 @@ from reportgen.tables.matching import matches
 from reportgen.tables.memory import require_memory
 from reportgen.tables.names import by_own_name, fold, tidy, used_names
 from reportgen.tables.readers.frames import read_frame
-from reportgen.tables.table import Header, Request
+from reportgen.tables.table import Header, Note, Request
 from reportgen.tables.types.dates import days_from
-from reportgen.tables.types.labels import label_of
+from reportgen.tables.types.labels import NO_ANSWER, label_of
 from reportgen.tables.types.numbers import as_double
 
 # From a display format to days since 1970; pyreadstat converts only some of them.
@@ -31,7 +32,17 @@ _DATES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "^%-?th": lambda halves: days_from(1960 + halves // 2, halves % 2 * 6 + 1, 1),
     "^([AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR)": lambda seconds: seconds / 86_400 - 141_428,
 }
-_NO_ANSWER = r"(?i)refus|n.?t know|no (answer|response)|not (answered|applicable|asked|stated)|missing"
+# Where a key to the codes begins in a variable's label.
+_KEY = re.compile(
+    r"""(?ix)
+      (?:=+\ ?)?(?<![\w.])[01],?\ (?:if|when)\b               # =1 if married
+    | (?<![\w.])-?\d\d?\ ?=\ ?["']?[^\W\d]                    # 0=no, 1=yes
+    | (?<![\w.])[01]\ ?[-:]?\ ?[^\W\d][^\d]*[ ,;/][012]\ ?[-:]\ ?[^\W\d]  # 1: male, 2: female
+    | (?<![\w.])[01]\ (?:no|yes)\b                            # 0 no 1 yes
+    | (?:(?<=[(\[:;,])[^(\[:;,=]+|\b[^\W\d]+\ ?)=\ ?[012](?![\w.]|\ if\b)    # male=1
+    """
+)
+_NO_NAME = re.compile(r"(?i)(?:(?:dummy|indicator|binary|variable|coded?|equals?|to|is)\b ?)*")
 
 
 def read_labelled(path: Path, request: Request) -> RawTable:
@@ -49,6 +60,7 @@ def read_labelled(path: Path, request: Request) -> RawTable:
     declared, used = by_own_name(request.types, raw.names), used_names(request, raw.names)
     missing = {fold(label_of(marker)) for marker in request.missing}
     columns: list[Cells | None] = []
+    notes = []
     for own, name, stored in zip(frame.columns, raw.names, raw.columns, strict=True):
         cells = _as_displayed(stored or Cells(numbers=np.zeros(0)), own, about)
         labels = about.variable_value_labels.get(own, {})
@@ -60,9 +72,21 @@ def read_labelled(path: Path, request: Request) -> RawTable:
         if label and name in used:
             mend = f"List the label under data.missing, or set variables.{name}.type."
             raise ReportgenError(f"{path.name}, column '{name}': '{label}' would count as an amount. {mend}")
-        stated = replace(cells.stated, label=tidy(about.column_names_to_labels.get(own) or "") or None)
+        described = tidy(about.column_names_to_labels.get(own) or "")
+        stated = replace(cells.stated, label=without_key(described) or None)
+        if described and stated.label != described:
+            notes.append(Note(f"The file describes '{name}' as '{described}'.", column=name))
         columns.append(None if label else replace(cells, stated=stated))
-    return replace(raw, columns=columns)
+    return replace(raw, columns=columns, notes=tuple(notes))
+
+
+def without_key(label: str) -> str:
+    """'Smoker (1=yes)' is 'Smoker'. '0=no, 1=yes' names nothing, and gives ''."""
+    key = _KEY.search(label)
+    if key is None:
+        return label
+    name = re.sub(r"[(\[][^)\]]*$", "", label[: key.start()]).rstrip(" ,;:=-–")
+    return "" if _NO_NAME.fullmatch(name) else name
 
 
 def _as_displayed(cells: Cells, own: str, about: Any) -> Cells:
@@ -102,6 +126,6 @@ def _non_answer(cells: Cells, labels: Mapping[Any, str], declared: bool) -> str 
     for code in filter(labels.__contains__, values):
         # The labelled ends of a scale lie one step outside its unlabelled middle, and 0 may well be "none".
         outside = not declared and code != 0 and not amounts[0] - 1 <= code <= amounts[-1] + 1
-        if outside or matches([labels[code]], _NO_ANSWER)[0]:
+        if outside or matches([labels[code]], NO_ANSWER)[0]:
             return tidy(labels[code])
     return None

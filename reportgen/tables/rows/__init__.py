@@ -35,7 +35,7 @@ def data_rows(raw: RawTable, request: Request, top: bool = True, bottom: bool = 
     headers = repeated_headers(grid, raw.names)
     set_aside(headers, "a repeat of the column names")
     if top:
-        set_aside(more_header_rows(grid), "part of the header (units, years or descriptions)")
+        set_aside(more_header_rows(grid), "part of the header (units, years, descriptions or column numbers)")
     end, footnotes, statistics = footer(grid) if bottom else (len(filled), headers[:0], headers[:0])
     declared = by_own_name(request.types, raw.names)
     totals, namesakes = labelled_totals(grid, [declared.get(name) == "category" for name in raw.names], end)

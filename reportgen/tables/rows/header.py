@@ -1,7 +1,8 @@
 """Which of the first rows of a sheet or a text file holds the column names."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -27,11 +28,13 @@ def find_header(rows: Head, request: Request) -> int | None:
         position = request.header_row - 1
         return position if 0 <= position < len(rows) and any(rows[position]) else None
     guess = _above_the_numbers(rows) if any(map(any, rows)) else None
-    best = 0 if guess is None else names_found(rows[guess], request)
+    best = 0 if guess is None else names_found(names_at(rows, guess), request)
     if best == len(request.used):
         return guess
     for position, row in enumerate(rows):
-        found = names_found(row, request) if len(row) > max(best, len(request.used) / 2) else 0
+        if not any(row) or len(row) <= max(best, len(request.used) / 2):
+            continue
+        found = names_found(names_at(rows, position), request)
         # A title or a label may be one of the names by chance, but hardly most of them.
         if found > max(best, len(request.used) / 2) and (guess is None or found > 1 or position == 0):
             guess, best = position, found
@@ -44,10 +47,30 @@ def names_found(row: Sequence[str], request: Request) -> int:
 
 
 def names_at(rows: Head, position: int) -> list[str]:
-    """The header's names. One that is merged over two rows has its text in the upper."""
-    own = rows[position]
-    above = rows[position - 1] if position and sum(map(bool, rows[position - 1])) > 1 else []
-    return [tidy(name or upper) for name, upper in zip_longest(own, above[: len(own)], fillvalue="")]
+    """The header's names. One that repeats, as under Men and under Women, takes its group's name too."""
+    names = _merged_names(rows, position)
+    for tier in _tiers_above(rows, position):
+        repeats, group = Counter(names), ""
+        for i, name in enumerate(names):
+            if i < len(tier) and tier[i]:
+                group = tidy(tier[i])
+            if name and repeats[name] > 1 and group != name:
+                names[i] = f"{group} {name}".strip()
+    return names
+
+
+def _merged_names(rows: Head, position: int) -> list[str]:
+    """A name that is merged over two or three rows has its text in the top one."""
+    names = list(rows[position])
+    for tier in _tiers_above(rows, position):
+        names = [name or upper for name, upper in zip_longest(names, tier[: len(names)], fillvalue="")]
+    return list(map(tidy, names))
+
+
+def _tiers_above(rows: Head, position: int) -> Head:
+    """Up to two rows of the header, the nearest first. A row with a single text is a title."""
+    above = takewhile(any, reversed(rows[max(position - 2, 0) : position]))
+    return [row for row in above if sum(map(bool, row)) > 1]
 
 
 def require_header(rows: Head, position: int | None, source: str, request: Request) -> tuple[int, RowNote]:
@@ -77,7 +100,8 @@ def _above_the_numbers(rows: Head) -> int | None:
         if named > counted / 2 or (not records and _are_names(cells[position, figures[position]].tolist())):
             # Group names above and units below are fewer or repeat; details of an export stand apart, above.
             comment = rows[position][0].startswith("#")
-            ranks[position], records = (len(set(names_at(rows, position)) - {""}), not comment, gaps), 0
+            names = set(_merged_names(rows, position)) - {""}
+            ranks[position], records = (len(names), not comment, gaps), 0
         elif counted:
             records += 1
         if records == (3 if ranks else 11):

@@ -10,10 +10,12 @@ from reportgen.tables.matching import matches
 from reportgen.tables.names import by_own_name, used_names
 from reportgen.tables.table import ColumnConvention, Header, Kind, Reading, Request
 from reportgen.tables.types.dates import ORDERS, SEASONS, SHORT_YEAR
-from reportgen.tables.types.labels import MARKERS, markers_among, scores, spellings
+from reportgen.tables.types.labels import MARKERS, markers_among, sort_labels, spellings
 from reportgen.tables.types.numbers import MARKS
+from reportgen.tables.types.scales import scale_points, scores
 from reportgen.tables.types.tally import FEW, MOST_LABELS, Tally
 
+MOST_LEVELS = 120  # of a rating scale, or of a category whose labels a plan may need
 _DAY_COUNTS = range(40_000, 48_000)  # 2009 to 2031, as a spreadsheet stores them
 _TWO_TICKS = {f"{first},{second}" for second in range(13) for first in range(1, second)}
 
@@ -98,6 +100,8 @@ def _kind_of(tally: Tally) -> Kind:
     if tally.identifiers and not tally.fractions:
         return "category"
     varied = len(tally.figures) > FEW
+    if tally.slots == tally.durations or (tally.repeats and not varied):
+        numbers -= 0 if tally.stated.unit else tally.durations  # a few times of day, or ratios such as 1:10
     numbers -= _labels_with_digits(tally, varied)
     return "number" if numbers * 2 >= cells or (few_words and numbers > FEW and varied) else "category"
 
@@ -130,7 +134,9 @@ def _likely_mark(tally: Tally, file: _FileEvidence, fitted: Reading | None) -> R
 
 
 def _infer_numbers(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated: Reading | None) -> None:
-    if form.declared and (scored := scores(tally.labels.keys() - MARKERS)):
+    read_labels = scores if form.declared else scale_points
+    few = form.declared or len(tally.labels) <= MOST_LEVELS
+    if few and (scored := read_labels(tally.labels.keys() - MARKERS, tally.figures if tally.stored else ())):
         form.renamed = scored
         form.notes.append(f"labels are read as numbers, such as '{min(scored)}' as {scored[min(scored)]}.")
         return
@@ -155,7 +161,10 @@ def _infer_unit(form: ColumnFormat, tally: Tally) -> None:
         unit = ""
     form.header = replace(form.header, unit=unit or None)
     form.sound &= set(units) <= ({unit, ""} if form.unit_optional else {unit})
-    if unit:
+    if tally.durations:
+        example = "2:30:00 is read as 2.5 hours" if unit else "2:30 is read as 2.5, be that hours or minutes"
+        form.notes.append(f"a time such as {example}.")
+    elif unit:
         form.notes.append(f"the numbers are read as shown, in '{unit}'.")
     elif len(tally.figures) > FEW and all(n.is_integer() and int(n) in _DAY_COUNTS for n in tally.figures):
         form.notes.append("the numbers may be a spreadsheet's dates. If so, set its type to date.")
@@ -190,6 +199,10 @@ def _infer_labels(form: ColumnFormat, tally: Tally, file: _FileEvidence) -> None
         form.order = tuple(dict.fromkeys(merged.get(label, label) for label in labels))
     elif "NA" in form.marker_labels:
         form.notes.append("'NA' is read as a code like the others; data.missing can make it a missing value.")
+    if len(tally.labels) <= MOST_LEVELS and not tally.stored:
+        present = {merged.get(label, label) for label in +tally.labels if label not in markers}
+        levels = [label for label in form.order or sort_labels(present) if label in present]
+        form.header = replace(form.header, levels=tuple(levels))
     form.sound |= tally.repeats > tally.texts / 20  # many labels that recur may be customers or patients
     if respelled := sorted(label for label, chosen in merged.items() if chosen in labels):
         kept = sorted({merged[label] for label in respelled})

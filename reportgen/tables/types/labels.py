@@ -21,7 +21,7 @@ MARKERS = _ANYWHERE | {"na", "Na", "NAN", "Nan", "Null", "n.a", "missing", "Miss
 _REGION = r"(?i)^(?:emea|apac|apj|latam|anz|mea|mena|eu|eur|europe|africa|asia.*|oceania|latin america)$"
 _YES = {"yes", "y", "true", "t", "ja", "oui", "si", "sí", "sim", "wahr", "vrai", "verdadero"}
 _NO = {"no", "n", "false", "f", "nein", "nee", "non", "não", "falsch", "faux", "falso"}
-_NUMBERED = r"^\(?(?P<score>-?\d+)(?: ?[-–=:] ?|[.)] | \()[A-Za-zÀ-я]"
+NO_ANSWER = r"(?i)refus|n.?t know|no (answer|response)|not (answered|applicable|asked|stated)|missing"
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
@@ -38,15 +38,6 @@ def as_flag(labels: Iterable[str]) -> list[bool] | None:
     if not words or not all(word in _YES or word in _NO for word in words):
         return None
     return [word in _YES for word in words]
-
-
-def scores(labels: Iterable[str]) -> dict[str, str]:
-    """The number that each label stands for: 1 and 0 for yes and no, or the 2 of '2 - Fair'."""
-    labels = sorted(labels)
-    if flags := as_flag(labels):
-        return {label: str(int(flag)) for label, flag in zip(labels, flags, strict=True)}
-    found = pc.extract_regex(pa.array(labels, pa.string()), _NUMBERED).to_pylist()
-    return {label: one["score"] for label, one in zip(labels, found, strict=True) if one}
 
 
 def sort_labels(labels: Iterable[str]) -> list[str]:

@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from reportgen.currency import CURRENCY
 from reportgen.tables.matching import matches
 from reportgen.tables.table import Reading
+from reportgen.tables.types.durations import DURATION, WITH_HOURS, read_durations
 
 MARKS: tuple[Reading, Reading] = (".", ",")
 EXACT_UP_TO = 2**53  # past this, different whole numbers may be the same float
 # Loose on purpose: it tells data from headings and footnotes before any column's style is known.
 _AMOUNT = rf"^[-+−–( ]*(?:{CURRENCY}[-+−–( ]*)?[.,]?[0-9][^A-Za-z]*(?:[A-Za-z][^A-Za-z]*){{0,3}}$"
 _ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?[-–—]|[-–—] ?{CURRENCY})$"  # a dash beside the currency
-FIGURE = f"{_AMOUNT}|{_ACCOUNTING_ZERO}"
+FIGURE = f"{_AMOUNT}|{_ACCOUNTING_ZERO}|{WITH_HOURS}"
 # Ranges, because a class such as \pL takes longer to compile than a small file takes to read.
 _UNIT = rf"(?:[%‰]|{CURRENCY}|[A-Za-z°µÀ-я][A-Za-z°µÀ-я/²³]*)"
 # Far cheaper than the grammar, and it rules out words, ids and most dates.
@@ -45,6 +46,10 @@ def read_numbers(texts: pa.Array) -> dict[Reading, np.ndarray]:
     readings = {mark: np.full(len(texts), np.nan) for mark in MARKS}
     if matches(texts, _ACCOUNTING_ZERO).any():
         texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO, "0")
+    if (timed := matches(texts, DURATION)).any():
+        durations = read_durations(texts.filter(timed))
+        for values in readings.values():
+            values[timed] = durations
     candidates = np.flatnonzero(matches(texts, _CANDIDATE))
     if not len(candidates):
         return readings
@@ -65,7 +70,8 @@ def read_numbers(texts: pa.Array) -> dict[Reading, np.ndarray]:
 
 def units_of(numerals: pa.Array) -> pa.Array:
     """What stands beside the digits of each number: a currency, a percent sign, a word or nothing."""
-    return pc.replace_substring_regex(_plain_signs(numerals), r"[-—+()\d., ']+(?:[eE][-+]?\d+)?", "")
+    numerals = pc.replace_substring_regex(_plain_signs(numerals), WITH_HOURS, "hours")
+    return pc.replace_substring_regex(numerals, r"[-—+()\d.,: ']+(?:[eE][-+]?\d+)?", "")
 
 
 def as_double(single: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from reportgen.tables.cells import Cells, text_cells
 from reportgen.tables.matching import among, matches
 from reportgen.tables.table import Header, Reading
+from reportgen.tables.types.durations import DURATION, ON_A_QUARTER_HOUR
 from reportgen.tables.types.labels import MARKERS
 from reportgen.tables.types.numbers import EXACT_UP_TO, FIGURE, units_of
 
@@ -26,6 +27,8 @@ class Tally:
     ambiguous: int = 0  # texts whose value depends on the reading
     identifiers: int = 0  # digits that a number would garble
     fractions: int = 0
+    durations: int = 0  # texts such as 2:17:49
+    slots: int = 0  # those of them such as 08:30, which may name a shift or an appointment
     repeats: int = 0  # texts that an earlier cell has too
     readable: Counter[Reading] = field(default_factory=Counter)  # the texts that fit each reading
     labels: Counter[str] = field(default_factory=Counter)  # cut off just past MOST_LABELS
@@ -102,6 +105,8 @@ def _count_numerals(numerals: pa.Array, counts: np.ndarray, values: np.ndarray, 
     long = values[(values >= EXACT_UP_TO) & matches(numerals, r"^\d+$")]
     tally.identifiers = int(counts[matches(numerals, r"^0\d+$")].sum()) + len(long) - len(np.unique(long))
     tally.fractions += int(counts[values != np.floor(values)].sum())
+    tally.durations = int(counts[matches(numerals, DURATION)].sum())
+    tally.slots = int(counts[matches(numerals, ON_A_QUARTER_HOUR)].sum())
     tally.figures |= set(np.unique(values)[: FEW + 1].tolist())
     units = text_cells(units_of(numerals))
     assert units.codes is not None
