@@ -10,16 +10,15 @@ from reportgen.data.periods import shifted
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, located, quoted
-from reportgen.formulas.evaluation import as_category, find_level
+from reportgen.formulas.evaluation import as_category, blank, find_level
 from reportgen.formulas.nodes import LAGS
 from reportgen.tables import Column
 
 
 def with_order(rows: Rows, plan: Plan) -> Rows:
     """The file's columns that have an `order`."""
-    ordered = [
-        c for c, keys in plan.variables.items() if keys.order and c in rows.columns and c not in plan.derive
-    ]
+    wanted = rows.columns.keys() - plan.derive.keys() - (plan.ignored - plan.named)
+    ordered = [column for column, keys in plan.variables.items() if keys.order and column in wanted]
     return rows.setting({column: _in_order(rows[column], column, plan) for column in ordered})
 
 
@@ -31,6 +30,14 @@ def with_lags(rows: Rows, plan: Plan) -> Rows:
             with located(plan.spec.origin.place("data", "time")):
                 rows = rows.setting({column: shifted(plan.derive[column], derived, plan)})
     return rows
+
+
+def lacks_earlier_period(rows: Rows, plan: Plan, column: str) -> np.ndarray:
+    """The rows where the column is blank, and so is a lag or a change that it is made from."""
+    gaps = np.zeros(len(rows), bool)
+    for lag in plan.sources([column]).intersection(plan.lags):
+        gaps |= blank(rows[lag]) & blank(rows[column])
+    return gaps
 
 
 def with_derived(rows: Rows, plan: Plan, strict: Collection[str]) -> Rows:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from reportgen.formulas.nodes import CONDITIONS, DATE_PARTS, LAGS, Node, call, name
+from reportgen.formulas.nodes import CONDITIONS, CROSSED, DATE_PARTS, LAGS, Node, call, name
 from reportgen.formulas.terms import Formula
 
 MAX_NODES = 300  # a chain of definitions can double in size at each step
@@ -42,7 +42,7 @@ def _meanings(derive: Mapping[str, Node]) -> dict[str, Node]:
     for i, (column, node) in enumerate(derive.items()):
         meaning = node.substitute(lambda source: meanings.get(source, name(source)))
         if (
-            not node.calls(*LAGS)
+            not node.calls(*LAGS, CROSSED)
             and set(node.names()).isdisjoint(list(derive)[i:])
             and _size(meaning) <= MAX_NODES
         ):

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from reportgen.data.binary_outcome import as_binary
 from reportgen.data.derived import inlined
 from reportgen.data.plan import Plan, no_rows
 from reportgen.data.resolving import Resolver
 from reportgen.data.roles import roles_of
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.formulas.nodes import BASES, CONDITIONS, LOGS, Node, call, name, number
+from reportgen.formulas.nodes import BASES, CONDITIONS, CROSSED, LOGS, Node, call, name, number
 from reportgen.formulas.syntax import parse_terms
-from reportgen.formulas.terms import Formula, expand, in_order
+from reportgen.formulas.terms import Formula, expand, in_order, variables_of
 from reportgen.spec.expressions import parse_expressions
 from reportgen.spec.keys import Spec
 from reportgen.tables import Header, find_column
@@ -30,7 +31,7 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
     sides = []
     for model in parsed.models:
         with located(model.place):
-            absorbed = [resolver.terms(node) for node in model.absorbed]
+            absorbed = [resolver.absorbed(node) for node in model.absorbed]
             sides.append((resolver.expression(model.outcome), resolver.terms(model.terms), absorbed))
     exposure = spec.exposure and resolver.role(("exposure",), spec.exposure, True)
     plan = Plan(
@@ -54,9 +55,11 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
     return plan
 
 
-def _formula(plan: Plan, left: Node, right: Node, absorbed: list[Node], exposure: str | None) -> Formula:
-    outcome, columns = _outcome(plan, left), tuple(dict.fromkeys(map(_absorbed_column, absorbed)))
+def _formula(plan: Plan, left: Node, right: Node, absorbed: list[str], exposure: str | None) -> Formula:
+    outcome, columns = _outcome(plan, left), tuple(dict.fromkeys(absorbed))
     taken = plan.sources(outcome.names()) | {*plan.roles.columns, *plan.ignored, *columns, exposure}
+    crossed = {column: node for column, node in plan.derive.items() if node.calls(CROSSED)}
+    taken |= {*crossed, *variables_of([crossed[column] for column in columns if column in crossed])}
     others = [c for c in plan.headers if c not in taken and not plan.sources([c]) & set(outcome.names())]
     terms = expand(right, others, plan.is_category)
     offsets = [term[0].args[0] for term in terms if len(term) == 1 and term[0].calls("offset")]
@@ -92,17 +95,10 @@ def _outcome(plan: Plan, left: Node) -> Node:
         summands = outcome.args[0].args
         if len(summands) == 2 and number(1) in summands:
             outcome = call("log1p", summands[summands[0] == number(1)])
+    if outcome.kind == "name":
+        outcome = as_binary(outcome.value, plan)
     no_rows(outcome, plan.headers).values(outcome)
     return outcome
-
-
-def _absorbed_column(node: Node) -> str:
-    node = node.args[0] if node.calls("C") else node
-    if node.kind != "name":
-        raise ReportgenError(
-            f"after '|' come plain columns, and '{node}' is not one. Make one with 'derive'."
-        )
-    return node.value
 
 
 def _check_terms(formula: Formula) -> None:
@@ -114,11 +110,14 @@ def _check_terms(formula: Formula) -> None:
             "a logistic model with absorbed effects is biased. Use C(COLUMN) if each level has many rows, "
             "or remove 'family' for a linear model of the chance."
         )
+    outcomes = {formula.outcome, formula.level}
+    if formula.outcome.applies("=="):
+        outcomes.update(formula.outcome.args)
     for factor in formula.factors:
         if not factor.names():
             raise ReportgenError(f"'{factor}' names no column. Leave it out.")
         same_columns = len(factor.names()) == len(formula.outcome.names())
-        if same_columns and {factor, *factor.args[:1]} & {formula.outcome, formula.level}:
+        if same_columns and {factor, *factor.args[:1]} & outcomes:
             raise ReportgenError(f"the outcome '{formula.level}' is also a predictor. Remove {factor}.")
 
 

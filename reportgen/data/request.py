@@ -29,6 +29,7 @@ def request_for(spec: Spec) -> Request:
         path=spec.data.path and spec.origin.folder / spec.data.path.expanduser(),
         used=tuple(dict.fromkeys(used)),
         uses_all=any(node.kind == "dot" for model in parsed.models for node in model.terms.walk()),
+        ignored=tuple(column for column in spec.ignore if not find_column(column, derived)),
         types={column: kind for column, kind in kinds.items() if kind},
     )
 

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from reportgen.data.plan import gives_labels
 from reportgen.data.request import stored_kind
+from reportgen.data.value_labels import in_labels
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.formulas.nodes import CONDITIONS, DATE_PARTS, LAGS, LEARNT, Node, call, name
+from reportgen.formulas.nodes import CONDITIONS, CROSSED, DATE_PARTS, LAGS, LEARNT, Node, call, name
 from reportgen.spec.keys import KeyPath, Spec, VariableKeys
-from reportgen.tables import Header, Kind, find_column, label_of
+from reportgen.tables import Header, Kind, find_column, sort_labels
 
 
 class Resolver:
@@ -35,12 +36,17 @@ class Resolver:
         return column
 
     def variables(self) -> dict[str, VariableKeys]:
-        return {self.role(("variables", c), c, False): _in_codes(k) for c, k in self.spec.variables.items()}
+        found = {}
+        for spelled, keys in self.spec.variables.items():
+            # The reader leaves out an ignored column that it cannot read.
+            if find_column(spelled, self.headers) or not find_column(spelled, self.spec.ignore):
+                found[self.role(("variables", spelled), spelled, False)] = _in_codes(keys)
+        return found
 
     def ignored(self) -> frozenset[str]:
-        """A column that is not there needs no ignoring, unless its name is a slip for one that is."""
+        """A slip for a derived column's name is refused here, and one for a file's by the reader."""
         for spelled in self.spec.ignore:
-            if difflib.get_close_matches(spelled, self.headers, 1, 0.8):
+            if difflib.get_close_matches(spelled, self.derive, 1, 0.8):
                 self.role(("ignore",), spelled, False)
         return frozenset(filter(None, (find_column(spelled, self.headers) for spelled in self.spec.ignore)))
 
@@ -52,13 +58,40 @@ class Resolver:
             kind = "category"
         else:
             kind = (stored_kind(keys) if keys else None) or "number"
-        self.derive[column], self.headers[column] = node, Header(kind)
+        header = Header(kind)
+        if kind == "category":
+            codes = self.headers[node.value].codes if node.kind == "name" else {}
+            header = Header(kind, codes=codes, levels=self._levels(node))
+        self.derive[column], self.headers[column] = node, header
+
+    def _levels(self, node: Node) -> tuple[str, ...]:
+        """All the labels that an expression can give, or none if they are not known."""
+        if node.kind == "name":
+            return self.headers[node.value].levels
+        if node.calls("where"):
+            if_true, if_false = map(self._levels, node.args[1:])
+            return tuple(sort_labels({*if_true, *if_false})) if if_true and if_false else ()
+        return (node.value,) if node.kind == "text" else ()
+
+    def absorbed(self, node: Node) -> str:
+        """The column that a term after the bar means. One is made for a pair, such as region^year."""
+        columns = tuple(dict.fromkeys(_crossed_columns(self.terms(node))))
+        if len(columns) == 1:
+            return columns[0]
+        crossed = "^".join(str(name(column)) for column in columns)
+        self.derive[crossed] = call(CROSSED, *map(name, columns))
+        self.headers[crossed] = Header("category", label=" by ".join(map(self._label, columns)))
+        return crossed
+
+    def _label(self, column: str) -> str:
+        keys = self.spec.variables.get(find_column(column, self.spec.variables) or "")
+        return (keys and keys.label) or self.headers[column].label or column.replace("_", " ")
 
     def expression(self, node: Node) -> Node:
         node = node.substitute(lambda spelled: name(self.column(spelled)))
         for part in node.walk():
             self._check_dates(part)
-        return node.mapped(self._with_labels).mapped(self._with_lag)
+        return node.mapped(lambda part: in_labels(part, self.headers)).mapped(self._with_lag)
 
     def terms(self, node: Node) -> Node:
         """month(sold) is a variable in its own right: it has levels or a step, and a typical value."""
@@ -86,18 +119,6 @@ class Resolver:
             )
         return self._own_column(node)
 
-    def _with_labels(self, node: Node) -> Node:
-        """In a Stata or SPSS file, `k != 9` means the label that has the code 9."""
-        if not node.applies("==", "!=", "in"):
-            return node
-        codes = next((self.headers[side.value].codes for side in node.args if side.kind == "name"), {})
-
-        def labelled(part: Node) -> Node:
-            known = part.kind == "number" and label_of(part.value) in codes
-            return Node("text", codes[label_of(part.value)]) if known else part
-
-        return node.mapped(labelled)
-
     def _check_dates(self, node: Node) -> None:
         if node.calls(*DATE_PARTS) and all(self.headers[column].kind != "date" for column in node.names()):
             raise ReportgenError(f"{node} needs a date. If it is one, give it 'type: date'.")
@@ -112,6 +133,19 @@ class Resolver:
                 f"'{node}' compares a date with a number. "
                 'Put a date in quotes, as "2024-01-31", or use year().'
             )
+
+
+def _crossed_columns(node: Node) -> list[str]:
+    if node.applies("**", ":"):
+        return [column for side in node.args for column in _crossed_columns(side)]
+    if node.calls("C"):
+        return _crossed_columns(node.args[0])
+    if node.kind != "name":
+        raise ReportgenError(
+            f"after '|' come plain columns, or pairs such as region^year, and '{node}' is neither. "
+            "Make a column with 'derive'."
+        )
+    return [node.value]
 
 
 def _in_codes(keys: VariableKeys) -> VariableKeys:

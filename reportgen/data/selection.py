@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from reportgen.data.derivation import with_derived, with_lags, with_order
+from reportgen.data.derivation import lacks_earlier_period, with_derived, with_lags, with_order
 from reportgen.data.levels import Levels, has_level, labels_of, level_counts
 from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan
@@ -107,9 +107,10 @@ class _Sieve:
         if column := plan.weights.column:
             _check_weights(self.rows, column, plan)
             self.drop(Exclusion("zero weight", column), self.rows[column] == 0)
-        for column in plan.lags:
-            if column in plan.model_columns:
-                self._drop_blanks(name(column), (column,))
+        for column in plan.model_columns if plan.lags else ():
+            if column in plan.lags or plan.variable(column).missing == "drop":
+                gaps = lacks_earlier_period(self.rows, plan, column)
+                self.drop(Exclusion("no earlier period", column), gaps)
 
     def drop_blank_predictors(self) -> None:
         for factor in self.plan.factors:
@@ -121,10 +122,11 @@ class _Sieve:
         """Rows where a blank in one of the columns leaves the expression without a value."""
         for column in columns:
             if (faulty := blank(self.rows[column])).any():
-                lagged = column in self.plan.lags
                 with located(self.plan.place):
                     faulty &= blank(self.rows.evaluator(strict=False).column(node))
-                self.drop(Exclusion("no earlier period" if lagged else "blank", column), faulty)
+                gaps = lacks_earlier_period(self.rows, self.plan, column)
+                self.drop(Exclusion("no earlier period", column), faulty & gaps)
+                self.drop(Exclusion("blank", column), faulty)
 
     def drop_uninformative(self) -> None:
         """In a logistic or Poisson model, a level with no events has no finite coefficient."""

@@ -14,7 +14,7 @@ import pandas as pd
 from reportgen.errors import ReportgenError, quoted
 from reportgen.formulas import transforms
 from reportgen.formulas.functions import NUMPY
-from reportgen.formulas.nodes import LEARNT, LOGS, Node
+from reportgen.formulas.nodes import CROSSED, LEARNT, LOGS, Node
 from reportgen.phrasing.grammar import count
 from reportgen.tables import as_flag, label_of, sort_labels
 from reportgen.tables.names import fold
@@ -69,6 +69,21 @@ def as_category(values: Column, what: object) -> pd.Categorical:
     if len(distinct) > MAX_LEVELS:
         raise too_many_levels(what, len(distinct))
     return pd.Categorical.from_codes(codes, [label_of(value) for value in distinct])
+
+
+def _crossed(first: Column, second: Column) -> pd.Categorical:
+    """A level for each pair of values that occurs, however many. A blank in either is a blank."""
+    left, left_values = pd.factorize(first)
+    right, right_values = pd.factorize(second)
+    known = (left >= 0) & (right >= 0)
+    codes = np.full(len(known), -1)
+    codes[known], pairs = pd.factorize(left[known] * len(right_values) + right[known])
+    # Doubling the sign keeps two pairs apart even where their labels hold it.
+    left_labels, right_labels = (
+        [label_of(value).replace("/", "//") for value in values] for values in (left_values, right_values)
+    )
+    positions = zip(*np.divmod(pairs, len(right_values)), strict=True)
+    return pd.Categorical.from_codes(codes, [f"{left_labels[i]} / {right_labels[j]}" for i, j in positions])
 
 
 def too_many_levels(what: object, levels: int) -> ReportgenError:
@@ -131,12 +146,16 @@ class Evaluator:
             return self._value(args[0])
         if value == "C":
             return as_category(self.column(args[0]), args[0])
+        if value == CROSSED:
+            return reduce(_crossed, map(self.column, args))
         if value == "missing":
             return blank(self.column(args[0])) * 1.0
         if value in _COMPARE:
             return self._compare(value, *args)
         if value == "in":
             options = args[1].args if args[1].kind == "list" else args[1:]
+            if not options:
+                return np.where(blank(self.column(args[0])), np.nan, 0.0)
             return reduce(np.maximum, (self._compare("==", args[0], each) for each in options), np.float64(0))
         if value in ("and", "or"):
             return self._logic(value, args)

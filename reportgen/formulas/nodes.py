@@ -16,6 +16,7 @@ BASES = ("bs", "poly")  # functions that make several columns
 LEARNT = ("center", "standardize", "scale", *BASES)  # functions that depend on the whole column
 DATE_PARTS = ("year", "month", "weekday")
 LAGS = ("lag", "diff")  # functions that read another row
+CROSSED = "crossed"  # the combinations of some columns; a spec writes it after the bar, as region^year
 LOGS = ("log", "log10", "log2")
 _BARE_NAME = re.compile(rf"[^\W\d][\w.]*|({'|'.join(DATE_PARTS + LAGS)})\(.+\)")
 _RESERVED = ("and", "or", "not", "in", "True", "False", "TRUE", "FALSE")

@@ -33,7 +33,9 @@ class Formula:
         written += [":".join(map(str, term)) for term in self.terms if term]
         written += [f"offset({offset})" for offset in self.offsets]
         text = f"{self.outcome} ~ {' + '.join(written) or '1'}"
-        return f"{text} | {' + '.join(str(name(c)) for c in self.absorbed)}" if self.absorbed else text
+        # A pair of columns is named as it is written: region^year.
+        absorbed = [column if "^" in column else str(name(column)) for column in self.absorbed]
+        return f"{text} | {' + '.join(absorbed)}" if absorbed else text
 
     @property
     def has_intercept(self) -> bool:

@@ -140,12 +140,20 @@ class Variables(dict[str, Variable]):
             blanks=moments.blanks,
         )
 
+    def _counted_label(self, column: str, level: str) -> str:
+        """Of an outcome with labels, the one that counts as yes: 'status: poor'."""
+        labels = self.fit.plan.variable(column).labels
+        shown = labels.get(find_level(level, list(labels)) or level, level)
+        return f"{self.label(column)}: {shown}"
+
     def _outcome(self, node: Node) -> Variable:
         plan, moments = self.fit.plan, self.fit.profile.moments[node]
         found = Variable(name=str(node), label=self.words(node), unit=None, kind="number")
         if node.kind == "name":
             found = self._named(node.value)
             found = found if found.kind == "date" else replace(found, kind="number")
+        elif node.applies("==") and [side.kind for side in node.args] == ["name", "text"]:
+            found = replace(found, label=self._counted_label(node.args[0].value, node.args[1].value))
         values = self.fit.sample.values(node)
         found = self._with_figures(found, values, moments)
         overall = self.fit.overall

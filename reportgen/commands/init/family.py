@@ -60,7 +60,7 @@ def _fits(table: Table, starter: Starter) -> bool:
 
     kept = {c: {"missing": "indicator"} for c in starter.chosen if has_missing_indicator(table.columns[c])}
     data = {"path": starter.data.absolute(), "header_row": starter.header_row}
-    model = {"derive": starter.outcome.derive, "formula": starter.formula, "family": starter.family}
+    model = {"formula": starter.formula, "family": starter.family}
     spec = load_spec({"data": data, "variables": kept, **model})
     try:
         with open_source(spec, None, silent) as source:

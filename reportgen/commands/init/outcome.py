@@ -63,10 +63,11 @@ def _rank(table: Table, column: str) -> tuple[int, int]:
 
 
 def _outcome(table: Table, column: str) -> Outcome:
-    values, event = table.columns[column], None
+    values, reference = table.columns[column], None
     if not is_category(values):
         return Outcome(column, values)
     if not (flags := as_flag(list(values.categories))):
         event = known_values(values).value_counts().idxmin()  # the rarer is as a rule the one of interest
         flags = [label == event for label in values.categories]
-    return Outcome(column, np.where(blank(values), np.nan, np.array(flags)[values.codes]), event)
+        reference = values.categories[flags.index(False)]
+    return Outcome(column, np.where(blank(values), np.nan, np.array(flags)[values.codes]), reference)

@@ -7,25 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from reportgen.formulas.nodes import Node, name, operation
+from reportgen.formulas.nodes import name
 
 
 @dataclass(frozen=True)
 class Outcome:
     column: str
     values: np.ndarray  # as numbers, with NaN for a blank
-    event: str | None = None  # which of two labels counts as yes, where they are not yes and no
-
-    @property
-    def name(self) -> str:
-        return f"{self.column}: {self.event}" if self.event else self.column
-
-    @property
-    def derive(self) -> dict[str, str]:
-        """The spec's key of that name. A condition in the formula would reach the reader as code."""
-        if not self.event:
-            return {}
-        return {self.name: str(operation("==", name(self.column), Node("text", self.event)))}
+    reference: str | None = None  # which of two labels counts as no, where they are not yes and no
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,4 +32,4 @@ class Starter:
 
     @property
     def formula(self) -> str:
-        return f"{name(self.outcome.name)} ~ " + " + ".join(str(name(column)) for column in self.predictors)
+        return f"{name(self.outcome.column)} ~ " + " + ".join(str(name(column)) for column in self.predictors)

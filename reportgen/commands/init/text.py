@@ -22,16 +22,14 @@ _FAMILY_LINES = {
 
 def spec_text(table: Table, starter: Starter, folder: Path) -> str:
     outcome = starter.outcome
-    label, unit = label_and_unit(outcome.column, table.headers[outcome.column])
-    described = {outcome.name: (f"{label}: {outcome.event}" if outcome.event else label, unit)}
-    described |= {column: label_and_unit(column, table.headers[column]) for column in starter.predictors}
+    columns = (outcome.column, *starter.predictors)
+    described = {column: label_and_unit(column, table.headers[column]) for column in columns}
     labels = [label for label, _ in described.values()]
     lines = [
         "# yaml-language-server: $schema=reportgen.schema.json",
         "# For completion and checks in your editor, run: reportgen schema > reportgen.schema.json",
         f"title: {as_yaml(f'What goes with {labels[0]}?')}",
         _data_line(starter, folder),
-        *(f"derive:\n  {as_yaml(name)}: {as_yaml(rule)}" for name, rule in outcome.derive.items()),
         "",
         "# outcome ~ predictors. These are a guess: keep the ones that belong in your question.",
         f"formula: {as_yaml(starter.formula)}",
@@ -45,7 +43,9 @@ def spec_text(table: Table, starter: Starter, folder: Path) -> str:
     ]
     for column, (label, unit) in described.items():
         keys = {"label": label if labels.count(label) == 1 else column, "unit": unit}
-        if column != outcome.name:
+        if column == outcome.column:
+            keys["reference"] = outcome.reference
+        else:
             keys |= _predictor_keys(table, starter, column)
         pairs = ", ".join(f"{key}: {as_yaml(value, inline=True)}" for key, value in keys.items() if value)
         lines.append(f"  {as_yaml(column, inline=True)}: {{{pairs}}}")
