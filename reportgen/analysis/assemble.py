@@ -35,6 +35,7 @@ from reportgen.analysis.sensitivity.other_models import other_models
 from reportgen.analysis.sensitivity.refits import Refit
 from reportgen.analysis.sensitivity.unusual_rows import find_unusual_rows
 from reportgen.analysis.sensitivity.unusual_rows.findings import UnusualRows
+from reportgen.analysis.shared_rows import row_marks
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import since_last
 from reportgen.analysis.study import Study
@@ -152,7 +153,7 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance, side:
         smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
         what_if=panel,
-        since=since_last(earlier, study.variables.outcome, reported, answered, found, data, study.confidence)
+        since=since_last(earlier, study, reported, answered, found, data, provenance.source)
         if earlier
         else None,
         style=provenance.style,
@@ -254,6 +255,7 @@ def _data(study: Study, source: Source) -> Data:
         announcements=tuple(note.text for note in notes if note.announce),
         weights=plan.weights.column,
         weight_kind=plan.weights.kind,
-        fingerprint=None if study.private else str(profile.fingerprint),
+        fingerprint=None if study.private else str(profile.fingerprint.values),
+        row_marks=None if plan.spec.report.private else row_marks(profile.fingerprint),
         time=plan.roles.time,
     )

@@ -3,26 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import Literal
 
 from scipy import special
 
-from reportgen.data.fingerprint import share_in_common
+from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.shared_rows import shared_rows
+from reportgen.analysis.study import Study
+from reportgen.data.engines.source import Source
 from reportgen.errors import ReportgenError
-from reportgen.results import (
-    Answer,
-    Association,
-    Change,
-    Data,
-    Effect,
-    Model,
-    Movement,
-    Results,
-    SinceLast,
-    Variable,
-)
+from reportgen.results import Answer, Association, Change, Data, Effect, Model, Movement, Results, SinceLast
 
-SEPARATE = 0.03  # a share of rows in common; one byte of a hash agrees by chance once in 255
 MOST_EFFECTS = 12
 
 
@@ -32,51 +22,67 @@ def earlier_changes(earlier: Results) -> tuple[Change, ...]:
 
 def since_last(
     earlier: Results,
-    outcome: Variable,
+    study: Study,
     model: Model,
     answer: Answer | None,
     found: tuple[Association, ...],
     data: Data,
-    confidence: float,
+    source: Source,
 ) -> SinceLast:
-    if (earlier.outcome.name, earlier.model.scale) != (outcome.name, model.scale):
+    if (earlier.outcome.name, earlier.model.scale) != (study.variables.outcome.name, model.scale):
         raise ReportgenError(
             f"--against: the earlier build is of {earlier.model.outcome} "
             f"({earlier.model.family}), and this one of "
             f"{model.outcome} ({model.family}), so their figures do not compare. "
             "Name a build of the same spec."
         )
-    before = {effect.change: effect for each in earlier.associations for effect in each.effects}
-    before |= {effect.change: effect for effect in (earlier.answer.arms if earlier.answer else ())}
-
-    def movement(effect: Effect) -> Movement | None:
-        if (old := before.get(effect.change)) is None:
-            return None
-        margin = special.ndtri((1 + confidence) / 2) * math.hypot(old.std_error, effect.std_error)
-        return Movement(before=old, after=effect, changed=bool(abs(effect.estimate - old.estimate) > margin))
-
-    main = [
-        each.lead
-        for each in found
-        if each.effects and not (answer and each.lead.change == answer.effect.change)
-    ]
+    movements = []
+    for each in found:
+        if each.effects and not (answer and each.lead.change == answer.effect.change):
+            movements.append(_movement(earlier, study, each.lead))
+    answered = _movement(earlier, study, answer.effect) if answer else None
     return SinceLast(
-        samples=_samples(earlier.data, data),
+        samples=shared_rows(earlier, study, data, source),
         rows=earlier.model.n,
         grade=earlier.verdict.grade,
         formula=earlier.model.formula,
         same_model=earlier.model.formula == model.formula,
-        answer=movement(answer.effect) if answer else None,
-        effects=tuple(filter(None, map(movement, main)))[:MOST_EFFECTS],
+        answer=answered,
+        effects=tuple(each for each in movements if each and each != answered)[:MOST_EFFECTS],
     )
 
 
-def _samples(before: Data, after: Data) -> Literal["same", "overlapping", "separate", "unknown"]:
-    same_count = before.used == after.used
-    if not (before.fingerprint and after.fingerprint):
-        return "same" if same_count and before.sha256 and before.sha256 == after.sha256 else "unknown"
-    share = share_in_common(before.fingerprint, after.fingerprint)
-    if share == 1 and same_count and (before.sha256 == after.sha256 or not before.sha256):
-        return "same"
-    # Rows with few different values coincide without being the same rows.
-    return "separate" if share < SEPARATE else "overlapping"
+def _movement(earlier: Results, study: Study, effect: Effect) -> Movement | None:
+    """Where the step or the reference has changed, the earlier comparison is made again on this model."""
+    before = _counterpart(earlier, effect.change)
+    if before is None:
+        return None
+    after = effect if before.change == effect.change else _made_again(study, before.change, effect.change)
+    if after is None:
+        return None
+    margin = special.ndtri((1 + study.confidence) / 2) * math.hypot(before.std_error, after.std_error)
+    return Movement(before=before, after=after, changed=bool(abs(after.estimate - before.estimate) > margin))
+
+
+def _counterpart(earlier: Results, change: Change) -> Effect | None:
+    """The same comparison in the earlier build, or else its main one of the same variable."""
+    effects = [earlier.answer.effect, *earlier.answer.arms] if earlier.answer else []
+    for each in earlier.associations:
+        if each.effects:
+            effects += [each.lead, *each.effects]
+    alike = [effect for effect in effects if _variables(effect.change) == _variables(change)]
+    return min(alike, key=lambda effect: effect.change != change, default=None)
+
+
+def _variables(change: Change) -> tuple[str, str | None]:
+    return change.variable, change.partner.variable if change.partner else None
+
+
+def _made_again(study: Study, old: Change, new: Change) -> Effect | None:
+    """None where the variable has become another kind of thing, or no longer has those levels."""
+    if (old.kind == "level") != (new.kind == "level") or old.subject != new.subject:
+        return None
+    shown = study.variables[old.variable].levels
+    if old.kind == "level" and shown and not old.subject and not {old.level, old.reference} <= shown.keys():
+        return None
+    return effect_of(study.reported, old)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.data.fingerprint import Fingerprint
+from reportgen.data.fingerprint import Fingerprint, telling_columns
 from reportgen.data.levels import Levels, labels_of, level_counts, merge_levels
 from reportgen.data.moments import Moments
 from reportgen.data.parts import Exclusion, Part
@@ -82,7 +82,7 @@ def profile_part(plan: Plan, part: Part) -> Profile:
         lost_outcome=lost,
         labels=part.labels,
         arms=part.arms,
-        fingerprint=Fingerprint.of(rows, plan),
+        fingerprint=Fingerprint.of(rows, telling_columns(plan.formula)),
     )
 
 
@@ -144,6 +144,8 @@ def _absent_labels(profile: Profile, plan: Plan) -> Iterator[str]:
     for column, label in dict.fromkeys(compared_labels(plan)):
         labels: Sequence[str] = sorted(profile.labels.get(column, ()))
         if not labels or find_level(label, list(labels)):
+            continue
+        if profile.n and label in plan.headers[column].codes.values():  # the file lists it, so it is no slip
             continue
         folded = {each.casefold(): each for each in labels}
         alike = difflib.get_close_matches(

@@ -61,7 +61,18 @@ from reportgen.results.predictions import (
     WhatIf,
     WorkedTerm,
 )
-from reportgen.results.whole import FORMAT, Data, Group, LeftOut, Movement, Results, SinceLast, Style, plain
+from reportgen.results.whole import (
+    FORMAT,
+    Data,
+    Group,
+    LeftOut,
+    Movement,
+    Results,
+    RowMarks,
+    SinceLast,
+    Style,
+    plain,
+)
 
 __all__ = [
     "FORMAT",
@@ -107,6 +118,7 @@ __all__ = [
     "Reals",
     "Reason",
     "Results",
+    "RowMarks",
     "Rung",
     "ScaleForm",
     "ScaleName",

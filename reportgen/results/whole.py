@@ -25,6 +25,15 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
+class RowMarks:
+    """With the fingerprint, what tells a later build whether it uses the same rows."""
+
+    columns: tuple[str, ...]  # whose values the fingerprint sketches
+    numbers: str  # a like sketch of the rows' numbers
+    checksum: str
+
+
+@dataclass(frozen=True)
 class Data:
     name: str
     sha256: str | None
@@ -39,6 +48,7 @@ class Data:
     set_aside: int = 0  # totals, notes and the like below the header, which are not among those read
     announcements: tuple[str, ...] = ()  # the notes that the terminal prints
     fingerprint: str | None = None
+    row_marks: RowMarks | None = None
     time: str | None = None
 
 
