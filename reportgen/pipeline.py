@@ -23,10 +23,12 @@ from reportgen.data.groups import folder_names, group_sizes, plan_for_group
 from reportgen.data.levels import Levels
 from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
-from reportgen.errors import ReportgenError, TooFewRowsError
+from reportgen.data.small_cells import without_small_cells
+from reportgen.errors import ReportgenError
 from reportgen.models.fit import fit_models
 from reportgen.progress import Progress, silent
-from reportgen.results import SMALLEST_GROUP, Change, Group, Results
+from reportgen.results import Change, Group, Results
+from reportgen.results.private import without_single_rows
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.version import __version__
@@ -38,6 +40,11 @@ LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 def run(
     spec: Spec, frame: Any = None, progress: Progress = silent, earlier: Results | None = None
 ) -> Results:
+    results = _with_groups(spec, frame, progress, earlier)
+    return without_single_rows(results) if spec.report.private else results
+
+
+def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | None) -> Results:
     style, asked = style_of(spec), earlier_changes(earlier) if earlier else ()
     versions = {"reportgen": __version__, "Python": platform.python_version()}
     versions |= {name: importlib.import_module(name).__version__ for name in LIBRARIES}
@@ -46,6 +53,8 @@ def run(
         plan = replace(
             plan, references={c.variable: c.reference for c in asked if c.reference and not c.subject}
         )
+        if spec.by:  # so that the whole and its groups leave out the same rows
+            plan = without_small_cells(plan, source.parts)
         sizes = group_sizes(plan, source.parts(plan)) if spec.by else {}
         provenance = Provenance(source=source, style=style, versions=versions, earlier=earlier)
         results = _results(plan, provenance, asked, progress)
@@ -71,12 +80,6 @@ def run(
 
 def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
     fit, parts = fit_models(plan, provenance.source.parts)
-    if plan.spec.report.private and fit.profile.n < 2 * SMALLEST_GROUP:
-        raise TooFewRowsError(
-            f"{plan.spec.origin.place('report', 'private')}: {fit.profile.n} rows are too few for a private "
-            f"report, which needs {2 * SMALLEST_GROUP}. Remove the key, or use more rows.",
-            plainly="It has too few rows to be shown in a private report.",
-        )
     first, side = Study(fit, parts, asked), SideCalculations()
     main_changes(first)  # a question that cannot be answered is a fault of the spec, and no side calculation
     study, dependence = side.attempt(
@@ -89,8 +92,6 @@ def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], prog
 def _groups(
     plan: Plan, sizes: Levels, whole: Results, provenance: Provenance, progress: Progress
 ) -> tuple[Group, ...]:
-    if plan.spec.report.private:
-        sizes = {label: rows for label, rows in sizes.items() if rows >= SMALLEST_GROUP}
     change, groups = _compared_across_groups(whole, plan), []
     for i, (label, folder) in enumerate(zip(sizes, folder_names(sizes), strict=True)):
         progress(f"Group {i + 1} of {len(sizes)}")

@@ -239,8 +239,7 @@ def _variables(study: Study, models: Sequence[Model], checks: Sequence[Check]) -
 def _data(study: Study, source: Source) -> Data:
     plan, profile = study.plan, study.fit.profile
     excluded = sorted(profile.left_out.items(), key=lambda item: (-item[1], str(item[0].column)))
-    # A note on a column quotes its labels, however few rows have them.
-    named = set() if study.private else plan.named - plan.ignored - {plan.roles.id}
+    named = plan.named - plan.ignored - {plan.roles.id}
     notes = [note for note in source.notes if note.column is None or note.column in named]
     return Data(
         name=source.name,
@@ -253,9 +252,10 @@ def _data(study: Study, source: Source) -> Data:
         set_aside=source.set_aside if plan.group is None else 0,
         notes=(*(note.text for note in notes), *study.fit.notes),
         announcements=tuple(note.text for note in notes if note.announce),
+        column_notes=tuple(note.text for note in notes if note.column),
         weights=plan.weights.column,
         weight_kind=plan.weights.kind,
-        fingerprint=None if study.private else str(profile.fingerprint.values),
-        row_marks=None if plan.spec.report.private else row_marks(profile.fingerprint),
+        fingerprint=str(profile.fingerprint.values),
+        row_marks=row_marks(profile.fingerprint),
         time=plan.roles.time,
     )

@@ -24,7 +24,7 @@ from reportgen.models.fit import Fit
 from reportgen.models.model import FittedModel
 from reportgen.models.refit import SampleFit, refit
 from reportgen.phrasing.phrases import Phrases
-from reportgen.results import SMALLEST_GROUP, Change, Share
+from reportgen.results import Change, Share
 
 SEARCH_ROWS = 10_000  # ample for any pattern that is large enough to matter
 
@@ -78,7 +78,6 @@ class Study:
         self.model = fit.primary
         self.formula = self.model.formula
         self.confidence = fit.plan.spec.confidence
-        self.private = fit.plan.spec.report.private
         self.variables = Variables(fit)
         self.sample = Sample(fit.sample, fit)
         searched = fit.sample if errors is None else fit.sample.where(~errors)
@@ -174,7 +173,3 @@ class Study:
     def is_clear(self, p_value: float) -> bool:
         """An exact fit has no tests, and what it shows is taken as it stands."""
         return self.model.exact or p_value < 1 - self.confidence
-
-    def may_show(self, rows: float) -> bool:
-        """Whether a figure for a group of this size, of a column that the spec names, may be shown."""
-        return rows >= SMALLEST_GROUP or not self.private

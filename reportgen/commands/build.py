@@ -86,6 +86,7 @@ class Builder:
         click.echo(plain_summary(results, min(100, shutil.get_terminal_size().columns)) + "\n")
         click.echo("".join(f"{printable(note)}\n\n" for note in results.data.announcements), nl=False)
         click.echo("".join(f"Wrote {each}\n" for each in saved.written))
+        click.echo("Send only the report.* files. results.json and this printout are for the analyst.\n")
         if saved.older:
             click.echo(f"Left as an earlier build wrote them: {quoted(saved.older, 6)}\n")
         if show:

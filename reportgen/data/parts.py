@@ -17,7 +17,15 @@ T = TypeVar("T")
 class Exclusion(NamedTuple):
     """Why a row is left out, and the column at fault."""
 
-    reason: Literal["filter", "filter unknown", "blank", "zero weight", "no earlier period", "no information"]
+    reason: Literal[
+        "filter",
+        "filter unknown",
+        "blank",
+        "zero weight",
+        "no earlier period",
+        "no information",
+        "small cell",
+    ]
     column: str | None = None
 
 

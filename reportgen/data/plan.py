@@ -17,6 +17,7 @@ from reportgen.spec.keys import Spec, VariableKeys
 from reportgen.tables import Header
 
 _NO_KEYS = VariableKeys.model_construct()
+Crossing = frozenset[Node]  # expressions whose levels, taken together, make cells
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Plan:
     # Levels whose outcome never varies, so that no chance or rate can be estimated: (factor, level).
     uninformative: tuple[tuple[Node, str], ...] = ()
     rate_per: float = 1.0  # the round amount of exposure in which rates are given
+    # What a private report leaves out. A cell is known by the hash of its levels.
+    small_cells: frozenset[tuple[Crossing, int]] = frozenset()
 
     @property
     def formula(self) -> Formula:

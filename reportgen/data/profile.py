@@ -24,6 +24,7 @@ from reportgen.phrasing.grammar import count
 
 _CAUSES = {"blank": "a blank", "zero weight": "a zero weight", "no earlier period": "a gap"}
 _CAUSES |= {"no information": "a level with no events"}
+_WITHOUT_COLUMN = {"small cell": "in levels or cells of under ten"}
 LARGEST = 1e120  # its square, summed over any number of rows, is still a float
 
 
@@ -129,7 +130,9 @@ def check_profile(profile: Profile, plan: Plan) -> list[str]:
 
 def too_few_rows(profile: Profile, needed_for: str) -> TooFewRowsError:
     reasons = ", ".join(
-        f"{rows:,} for {_CAUSES[reason]} in '{column}'" if column else f"{rows:,} by the filter"
+        f"{rows:,} for {_CAUSES[reason]} in '{column}'"
+        if column
+        else f"{rows:,} {_WITHOUT_COLUMN.get(reason, 'by the filter')}"
         for (reason, column), rows in profile.left_out.most_common(5)
     )
     advice = f"Left out: {reasons}. Loosen the filter, or set 'missing: indicator' for a column with blanks."

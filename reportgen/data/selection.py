@@ -13,6 +13,7 @@ from reportgen.data.levels import Levels, has_level, labels_of, level_counts
 from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
+from reportgen.data.small_cells import in_small_cell
 from reportgen.errors import ReportgenError, located
 from reportgen.formulas.evaluation import as_category, blank, is_category
 from reportgen.formulas.nodes import Node, name
@@ -45,7 +46,9 @@ def select(rows: Rows, plan: Plan) -> Part:
     sieve.drop_incomplete()
     restorable = sieve.usable.copy()
     sieve.drop_blank_predictors()
-    lost = rows.take(np.flatnonzero(restorable & ~sieve.usable))
+    small = in_small_cell(rows, plan)
+    lost = rows.take(np.flatnonzero(restorable & ~sieve.usable & ~small))
+    sieve.drop(Exclusion("small cell"), small)
     complete = sieve.usable.copy()
     sieve.drop_uninformative()
     uninformative = rows.where(complete & ~sieve.usable) if plan.absorbed else None

@@ -18,7 +18,6 @@ from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.formulas.evaluation import Evaluator, find_level, too_many_levels
 from reportgen.formulas.nodes import BASES, LEARNT, Node
 from reportgen.formulas.transforms import Learnt, basis_width, knot_quantiles, powers
-from reportgen.results import SMALLEST_GROUP
 from reportgen.tables import label_of
 
 
@@ -64,8 +63,6 @@ def ordered_levels(factor: Node, counted: Levels, plan: Plan, strict: bool = Tru
         reference = plan.variable(factor.names()[0]).reference
     if reference is None and plan.references.get(factor.names()[0]) in levels:
         reference = plan.references[factor.names()[0]]
-    if reference is None and plan.spec.report.private:  # every other level is compared with it
-        reference = next((level for level in levels if counted[level] >= SMALLEST_GROUP), None)
     if reference is not None:
         found = find_level(reference if isinstance(reference, str) else label_of(reference), levels)
         if found is None and strict and (plan.group is None or plan.focus in factor.names()):

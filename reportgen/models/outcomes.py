@@ -14,6 +14,7 @@ import numpy as np
 from reportgen.data.levels import BLANK, labels_of
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
+from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import MAX_LEVELS
 from reportgen.formulas.nodes import LEARNT, Node
@@ -25,6 +26,7 @@ MAX_ROUNDS = 5  # setting one level aside can leave another with no events
 
 
 def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
+    plan = without_small_cells(plan, parts_of)
     parts, bounds = parts_of(plan), FAMILIES[plan.formula.family].bounds
     for _ in range(MAX_ROUNDS if bounds else 0):
         spans: Spans = {}
@@ -41,6 +43,7 @@ def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
         if not found:
             break
         plan = replace(plan, uninformative=(*plan.uninformative, *found))
+        plan = without_small_cells(plan, parts_of)  # the rows set aside may have left a cell small
         parts = parts_of(plan)
     return plan, parts
 

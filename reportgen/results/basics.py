@@ -44,6 +44,9 @@ class Variable:
     levels: dict[str, int] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # what the reader sees for a level
     exposure: Exposure | None = None  # of an outcome that is a count out of one
+    # The tenth lowest and tenth highest values, rounded. Unlike the extremes, they are no one row's.
+    inner_low: Real = math.nan
+    inner_high: Real = math.nan
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Series:
     name: str
     x: Reals
     y: Reals
+    averages: Series | None = None  # where a point may be one row: the same in bins of ten rows or more
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Scatter:
     logged: bool = False
     outlines: tuple[Outline, ...] = ()  # in place of points, for the groups of a column outside the spec
     binned: bool = False  # each point is the mean of many rows, and the band is what chance would give
+    in_outline: Scatter | None = None  # where the points are in groups: the same groups with no points
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class Diagnostics:
     without_unusual: tuple[tuple[Effect, Effect], ...]  # with, and without
     tests: tuple[Test, ...]
     unusual_rows: int = 0  # in all; at most ten are named
+    repeated_value: Real = math.nan  # what looks like a code for "unknown" in those rows
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Data:
     fingerprint: str | None = None
     row_marks: RowMarks | None = None
     time: str | None = None
+    column_notes: tuple[str, ...] = ()  # those of the notes that may quote a column's labels
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def panel(words: Words, tables: WhatIf) -> Panel:
         "start": "The starting case: all values are typical",
         "change": "from the starting case",
         "same": "No change",
-        "beyond": "What you typed is outside the data, so this is for",
+        "beyond": "What you typed is outside the data or at its very edge, so this is for",
         "snapped": "This is for the nearest value that the page holds:",
         "outside": "Outside the data, so only an extrapolation:",
         "unlikely": f"No {words.row} in the data is much like this.",
@@ -56,8 +56,6 @@ def _unit(unit: str | None) -> Unit:
     return Unit(before, after, one=show.with_unit("1", unit))
 
 
-def no_panel(words: Words) -> Paragraph:
-    why = "the model has too many terms or combinations of values for a page to carry"
-    if words.results.style.private:
-        why += ", or some of them rest on too few rows for a private report"
+def no_panel() -> Paragraph:
+    why = "the model has more terms, levels or combinations of values than this page may carry"
     return Paragraph(f"There is no “Try it yourself” panel: {why}.", "note", printed=False)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reportgen.document import Block, Document, Notes, ReportTable, Section
 from reportgen.results import Results
+from reportgen.results.sendable import sendable
 from reportgen.wording import first_page
 from reportgen.wording.panel import no_panel
 from reportgen.wording.sections import (
@@ -45,6 +46,7 @@ SECTIONS = (
 
 
 def compose(results: Results) -> Document:
+    results = sendable(results)
     words = Words.of(results)
     sections = [found for section in SECTIONS if (found := section(words))]
     tables = tuple(
@@ -53,7 +55,7 @@ def compose(results: Results) -> Document:
     if results.style.length == "brief":
         sections = [sections[0], brief.section(words, tables)]
     elif results.what_if is None and results.associations:
-        _add(no_panel(words), "predictions", sections)
+        _add(no_panel(), "predictions", sections)
     for key, markdown in results.style.notes.items():
         _add(Notes(markdown), key, sections)
     return Document(

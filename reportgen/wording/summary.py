@@ -18,6 +18,7 @@ from reportgen.document import (
 from reportgen.errors import printable
 from reportgen.results import Results
 from reportgen.wording import first_page
+from reportgen.wording.unusual_rows import rows_to_check
 from reportgen.wording.words import Words
 
 
@@ -30,7 +31,16 @@ def plain_summary(results: Results, width: int = 100) -> str:
             parts[-1] += lines
         elif lines:
             parts.append(lines)
+    if lines := [f"  - {line}" for line in _for_the_analyst(results)]:
+        parts.append(["For the analyst, and in no report: the rows to check", *lines])
     return printable("\n\n".join(map("\n".join, parts))).replace("\u00a0", " ")
+
+
+def _for_the_analyst(results: Results) -> Iterator[str]:
+    yield from rows_to_check(Words.of(results))
+    for group in results.groups:
+        if group.results:
+            yield from (f"In {group.label}: {line}" for line in rows_to_check(Words.of(group.results)))
 
 
 def _wrapped(line: str, width: int) -> str:

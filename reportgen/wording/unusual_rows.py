@@ -1,37 +1,33 @@
-"""The tables of unusual rows, and of the estimates without them."""
+"""The unusual rows: for the report, the estimates without them; for the analyst, which they are."""
 
 from __future__ import annotations
 
-from reportgen.document import Number, ReportTable, TableRows
-from reportgen.phrasing.grammar import capital
+import math
+from collections.abc import Iterator
+
+from reportgen.document import ReportTable, TableRows
 from reportgen.phrasing.numbers import level
-from reportgen.results import Diagnostics, NamedRow
+from reportgen.results import Diagnostics
 from reportgen.wording.words import Words
 
 SHOWN = 5
 
 
-def row_cells(words: Words, row: NamedRow, mark: str = "") -> tuple[str, Number, Number]:
-    """Its name, and its actual and predicted outcome."""
-    place = f"{row.file}, row {row.row}" if row.file else f"Row {row.row}"
-    actual, expected = (
-        Number(value, level(value, words.measured), percent=words.yes_or_no)
-        for value in (row.actual, row.expected)
-    )
-    return (f"{place} ({row.label})" if row.label else place) + mark, actual, expected
-
-
-def unusual_table(words: Words, diagnostics: Diagnostics) -> ReportTable:
-    rows = tuple(row_cells(words, row) for row in diagnostics.influential if row.unusual)[:SHOWN]
-    header = (capital(words.row), f"Actual {words.outcome}", "Predicted")
-    caption = (
-        f"These are {len(rows)} of {diagnostics.unusual_rows:,}."
-        if diagnostics.unusual_rows > len(rows)
-        else ""
-    )
-    return ReportTable(
-        "unusual rows", f"The unusual {words.rows}, the most influential first", header, rows, caption
-    )
+def rows_to_check(words: Words) -> Iterator[str]:
+    """A line for each. These never enter a report."""
+    if not (found := words.results.diagnostics):
+        return
+    unusual = [row for row in found.influential if row.unusual]
+    for row in unusual:
+        place = f"{row.file}, row {row.row}" if row.file else f"Row {row.row}"
+        place += f" ({row.label})" if row.label else ""
+        actual, expected = level(row.actual, words.measured, exact=True), level(row.expected, words.measured)
+        yield f"{place}: {actual}, against a predicted {expected}"
+    if 0 < len(unusual) < found.unusual_rows:
+        yield f"Those are {len(unusual)} of {found.unusual_rows:,}, the most influential first."
+    if not math.isnan(found.repeated_value):
+        code = f"{found.repeated_value:.15g}"
+        yield f"If {code} stands for “unknown”, add to the spec: data: {{missing: [{code}]}}"
 
 
 def without_table(words: Words, diagnostics: Diagnostics) -> ReportTable:

@@ -125,7 +125,7 @@ def test_the_panel_shows_the_figures_and_warnings_of_predict(show, data, name):
     [
         (SPECS["plain"], {"area": 1234, "rooms": 3}),
         (SPECS["exposure"], {"area": 777, "lot": 0.0913}),
-        ({"formula": "price ~ log(lot) * poly(area, 3)"}, {"lot": 0.071, "area": 2391}),
+        ({"formula": "price ~ log(lot) * poly(area, 3)"}, {"lot": 0.071, "area": 2381}),
     ],
 )
 def test_a_typed_value_gives_what_predict_gives(show, data, spec, typed):
@@ -148,7 +148,7 @@ def test_a_date_can_be_typed(show, data):
 
 @pytest.mark.parametrize(
     ("formula", "typed", "used", "words"),
-    [("price ~ area", 9999, -1, "outside the data"), ("price ~ floor(area / 7)", 606, 0, "nearest value")],
+    [("price ~ area", 9999, -1, "outside the data"), ("price ~ floor(area / 7)", 613, 0, "nearest value")],
 )
 def test_a_typed_value_that_cannot_be_used_is_replaced_in_plain_sight(show, formula, typed, used, words):
     results = run(formula)
@@ -171,7 +171,9 @@ def test_sliders_follow_the_data_and_the_step():
     results = example("prediction")
     for control in results.what_if.controls[:4]:
         variable = results.variables[control.variable]
-        assert (control.options[0], control.options[-1]) == (variable.low, variable.high)
+        # The ends are rounded inwards, since each extreme is one row's own value.
+        assert 0 <= control.options[0] - variable.low < variable.sd / 10
+        assert 0 <= variable.high - control.options[-1] < variable.sd / 10
     [control] = run("price ~ log(area)", variables={"area": {"step": 50}}).what_if.controls
     assert {option % 50 for option in control.options[1:-1] if option != control.options[control.start]} == {
         0

@@ -80,10 +80,7 @@ def _independent(analysis: Analysis) -> Check | None:
     study, searched, say = analysis.study, analysis.dependence.searched, analysis.say
     if study.model.exact or not (searched or study.plan.errors.clusters):
         return None
-    title, text = (
-        f"The {say.rows} look independent",
-        f"We found no link between them by {say.labels(searched, 4)}.",
-    )
+    title, text = (f"The {say.rows} look independent", "We found no link between them in the other columns.")
     if clusters := [key[0] for key in study.plan.errors.clusters]:
         title, text = (
             f"The range allows for {say.labels(clusters)}",

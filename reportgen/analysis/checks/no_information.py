@@ -25,9 +25,7 @@ def _no_events(analysis: Analysis) -> Check | None:
     left_out = study.fit.profile.left_out
     rows = sum(count for exclusion, count in left_out.items() if exclusion.reason == "no information")
     columns = list(dict.fromkeys(column for column, _ in levels))
-    names = f"some values of {say.labels(columns)}"
-    if not study.private:
-        names = listed([f"{say.level(column, level)} ({say.label(column)})" for column, level in levels], 3)
+    names = listed([f"{say.level(column, level)} ({say.label(column)})" for column, level in levels], 3)
     bears = study.plan.focus in columns or (analysis.lead != "answer" and rows > MANY * study.model.n)
     return Check(
         name="no_information",

@@ -5,12 +5,10 @@ from __future__ import annotations
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import graded
 from reportgen.analysis.sensitivity.unusual_rows.findings import MIN_DF, Suspects
-from reportgen.phrasing.grammar import agree, capital, listed, sentences
+from reportgen.phrasing.grammar import agree, capital, sentences
 from reportgen.phrasing.numbers import number, trimmed
-from reportgen.results import Check
+from reportgen.results import SMALLEST_GROUP, Check
 from reportgen.tables import label_of
-
-SHOWN = 3
 
 
 def check(analysis: Analysis) -> Check | None:
@@ -24,13 +22,11 @@ def check(analysis: Analysis) -> Check | None:
     without = (
         f"Without {agree(several, 'it', 'them')}, {analysis.moves(refit) if refit else 'there is no figure'}."
     )
-    advice = (
-        f"Check {agree(several, f'this {say.row}', f'these {say.rows}')} for errors before any "
-        f"refit{_which(analysis)}."
-    )
+    advice = f"Check {agree(several, f'this {say.row}', f'these {say.rows}')} for errors before any refit."
     if found.harm != "unsafe" and not cause:
         advice += " If all is right, allow for anything between the two figures."
-    coded = suspects and suspects.cause == "code"
+    # A value that few rows share is theirs, and is told only to the analyst.
+    coded = suspects and suspects.cause == "code" and found.count >= SMALLEST_GROUP
     return Check(
         name="unusual_rows",
         title=capital(finding),
@@ -80,17 +76,9 @@ def _plain_cause(analysis: Analysis, suspects: Suspects) -> tuple[str, str]:
     rows = ("about " if say.sampled else "") + say.count(analysis.unusual.count)
     if suspects.cause == "code":
         cause = "That is far from every other value, and looks like a code for “unknown”."
+        if analysis.unusual.count < SMALLEST_GROUP:
+            return f"{label} has an odd value for {rows}", cause
         return f"{label} is exactly {label_of(suspects.figure).replace('-', '−')} for {rows}", cause
     times = trimmed(number(max(suspects.figure, 1 / suspects.figure), places=0))
     finding = f"{label} is about {times} times too {'large' if suspects.figure > 1 else 'small'} for {rows}"
     return finding, "It looks as if it was recorded in another unit there."
-
-
-def _which(analysis: Analysis) -> str:
-    rows = [row for row in analysis.unusual.named if row.unusual][:SHOWN]
-    names = [row.label or (f"{row.file}, row {row.row}" if row.file else f"row {row.row}") for row in rows]
-    if not names:
-        return ""
-    return (
-        f": {listed(names)}" if len(names) == analysis.unusual.count else f", starting with {listed(names)}"
-    )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -15,14 +17,27 @@ from reportgen.formulas.evaluation import blank, find_level, is_category
 from reportgen.formulas.nodes import DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.models.fit import Fit
-from reportgen.phrasing.numbers import places_for
 from reportgen.results import SMALLEST_GROUP, Exposure, Variable
+from reportgen.results.editing import coarse
 from reportgen.tables import label_of
 
 _WORDS = {"log": "log of {}", "log10": "log10 of {}", "log2": "log2 of {}", "sqrt": "square root of {}"}
 _WORDS |= {"center": "{} (centred)", "standardize": "{} (standardised)", "scale": "{} (standardised)"}
 _WORDS |= {"bs": "{}", "poly": "{}", "C": "{}", "I": "{}", "missing": "{} is blank"}
 _WORDS |= {"log1p": "log of 1 + {}", "diff": "change in {}"}
+
+
+def quotable(value: float, values: np.ndarray, sd: float, to_whole: Callable[[float], int] = round) -> float:
+    """One of the values, rounded unless ten rows share it or it is one of only two."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    if np.sum(values == value) >= SMALLEST_GROUP or not np.any((low < values) & (values < high)):
+        return float(value)
+    rounded = coarse(float(value), sd, to_whole)
+    if rounded < low:
+        return coarse(float(value), sd, math.ceil)
+    if rounded > high:
+        return coarse(float(value), sd, math.floor)
+    return rounded
 
 
 class Variables(dict[str, Variable]):
@@ -32,7 +47,7 @@ class Variables(dict[str, Variable]):
     """
 
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.private = fit, fit.plan.spec.report.private
+        self.fit = fit
         sides = [node for f in fit.plan.formulas for node in (f.outcome, *f.factors, *f.offsets)]
         self.modelled = set(variables_of(sides))
         self.outcome = self._outcome(fit.primary.formula.level)
@@ -116,26 +131,24 @@ class Variables(dict[str, Variable]):
         return replace(found, labels=scored or found.labels)
 
     def _shown(self, counted: Levels) -> dict[str, int]:
-        least = SMALLEST_GROUP if self.private else 1
-        return {label: int(counted[label]) for label in present(counted) if counted[label] >= least}
+        return {label: int(counted[label]) for label in present(counted)}
 
     def _with_figures(self, variable: Variable, values: np.ndarray, moments: Moments | None) -> Variable:
         known, moments = np.sort(values[~blank(values)]), moments or Moments.of(values)
         if not len(known):
             return replace(variable, blanks=moments.blanks)
-        low, high = moments.low, moments.high
-        typical = known[(len(known) - 1) // 2]  # the lower median occurs: no home has 1.5 garages
-        if self.private:  # the lowest and highest values are each some one row's
-            inward = min(SMALLEST_GROUP - 1, (len(known) - 1) // 2)
-            low, high = (low, high) if len(np.unique(known)) == 2 else (known[inward], known[-1 - inward])
-            low, typical, high = (round(value, places_for(moments.sd, 2)) for value in (low, typical, high))
+        median = known[(len(known) - 1) // 2]  # the lower median occurs: no home has 1.5 garages
+        if len(known) >= 2 * SMALLEST_GROUP:
+            inner_low = quotable(known[SMALLEST_GROUP - 1], known, moments.sd, math.ceil)
+            inner_high = quotable(known[-SMALLEST_GROUP], known, moments.sd, math.floor)
+            variable = replace(variable, inner_low=min(inner_low, inner_high), inner_high=inner_high)
         return replace(
             variable,
-            typical=float(typical),
+            typical=quotable(median, known, moments.sd),
             mean=moments.mean,
             sd=moments.sd,
-            low=float(low),
-            high=float(high),
+            low=float(moments.low),
+            high=float(moments.high),
             whole=not np.any(known * 2 % 1),
             blanks=moments.blanks,
         )

@@ -21,7 +21,7 @@ def diagnostics(study: Study, order: list[str], unusual: UnusualRows, time: str 
     if study.model.exact:
         return None
     quantiles, leverage = Series("quantiles", (), ()), Series("leverage", (), ())
-    if has_free_spread(fitted) and not study.private:
+    if has_free_spread(fitted):
         quantiles = _normal_quantiles(fitted.standardised)
         pulls = np.r_[fitted.working.leverage[:PANEL_POINTS], [row.leverage for row in unusual.named]]
         misses = np.r_[fitted.standardised[:PANEL_POINTS], [row.standardised for row in unusual.named]]
@@ -40,6 +40,7 @@ def diagnostics(study: Study, order: list[str], unusual: UnusualRows, time: str 
         leverage=leverage,
         influential=unusual.named,
         unusual_rows=unusual.count,
+        repeated_value=unusual.code,
         without_unusual=unusual.effects,
         tests=textbook_tests(study, time),
     )

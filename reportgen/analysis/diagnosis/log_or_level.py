@@ -219,11 +219,7 @@ def _multiplier(study: Study, effects: tuple[Effect, ...]) -> tuple[str | None, 
     else:
         low, high = np.quantile(fitted.fitted, [0.2, 0.8])
         members = {"lowest fifth": fitted.fitted <= low, "highest fifth": fitted.fitted >= high}
-    bases = {
-        at: float(fitted.actual[rows].mean())
-        for at, rows in members.items()
-        if rows.any() and study.may_show(rows.sum())
-    }
+    bases = {at: float(fitted.actual[rows].mean()) for at, rows in members.items() if rows.any()}
     return by, tuple(
         replace(
             effect,

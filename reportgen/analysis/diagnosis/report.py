@@ -78,9 +78,10 @@ def _chart(study: Study, fitted: SampleFit, before: SampleFit, finding: Finding)
         labels = [f"{first}, {second}" for first in grouping.labels for second in other.labels]
         pairs = Grouping(grouping.codes * len(other.labels) + other.codes, labels)
         return outlined(fitted, None, few_groups(pairs, before.misses, MAX_BOXES))
-    if group in study.formula.predictors and not study.private and has_free_spread(fitted):
-        return scatter(fitted, along, colour=few_groups(grouping, before.misses))
-    return outlined(fitted, along, few_groups(grouping, before.misses, *([] if along else [MAX_BOXES])))
+    outline = outlined(fitted, along, few_groups(grouping, before.misses, *([] if along else [MAX_BOXES])))
+    if group in study.formula.predictors and has_free_spread(fitted):
+        return replace(scatter(fitted, along, colour=few_groups(grouping, before.misses)), in_outline=outline)
+    return outline
 
 
 def grouping_of(study: Study, fitted: SampleFit, column: str) -> Grouping:

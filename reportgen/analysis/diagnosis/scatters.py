@@ -56,22 +56,22 @@ def scatter(
 ) -> Scatter:
     x, labels = _positions(fitted, along)
     known = np.flatnonzero(~np.isnan(x))[:BAND_ROWS]
-    private, y = fitted.plan.spec.report.private, fitted.misses
+    y = fitted.misses
     if len(np.unique(fitted.outcome[:200])) == 2:
         return _binned(fitted, along, x, labels, known)
     if not fitted.model.family.least_squares:
-        if private or len(known) >= BINNED_FROM:
+        if len(known) >= BINNED_FROM:
             return _binned(fitted, along, x, labels, known)
         y = fitted.actual - fitted.expected
-    shown = known[: 0 if private else points]
+    shown = known[:points]
     across, up, groups = as_drawn(x[shown], y[shown], colour and colour.codes[shown])
-    band = _envelope(x[known], y[known], bool(labels), SMALLEST_GROUP if private else 5)
+    band = _envelope(x[known], y[known], bool(labels))
     return Scatter(
         variable=along,
         x=across,
         y=up,
         groups=groups,
-        labels=tuple(colour.labels if colour and not private else labels),
+        labels=tuple(colour.labels if colour else labels),
         band_x=rounded(band[0], ACROSS),
         trend=rounded(band[1]),
         band_low=rounded(band[2], UP),
@@ -88,7 +88,7 @@ def outlined(fitted: SampleFit, along: str | None, grouping: Grouping) -> Scatte
         inside = (grouping.codes == code) & ~np.isnan(fitted.rows[along] if along else fitted.fitted)
         x = fitted.rows[along][inside] if along else np.full(inside.sum(), float(place))
         if fitted.model.family.least_squares:
-            middle_x, middle, low, high = _envelope(x, fitted.misses[inside], False, SMALLEST_GROUP, most=6)
+            middle_x, middle, low, high = _envelope(x, fitted.misses[inside], False, most=6)
         else:
             middle_x, middle, margin = _binned_misses(fitted, x, np.flatnonzero(inside), False, 6)
             low, high = middle - margin, middle + margin
@@ -123,9 +123,6 @@ def _positions(fitted: SampleFit, along: str | None) -> tuple[np.ndarray, list[s
         ), []
     if not is_category(values := fitted.rows[along]):
         return values, []
-    if fitted.plan.spec.report.private:
-        counts = values.value_counts()
-        values = values.set_categories(counts.index[counts >= SMALLEST_GROUP].tolist())
     codes, distinct = pd.factorize(values, sort=True)
     return np.where(codes < 0, np.nan, codes), list(distinct)
 
@@ -173,6 +170,11 @@ def binned_means(x: np.ndarray, y: np.ndarray, most: int) -> Series:
     return Series("averages", rounded(x), rounded(y))
 
 
+def points_and_means(name: str, x: np.ndarray, y: np.ndarray, bins: int) -> Series:
+    across, up, _ = as_drawn(x[:POINTS], y[:POINTS])
+    return Series(name, across, up, averages=binned_means(x, y, bins))
+
+
 def _bins(x: np.ndarray, by_value: bool, count: int, finer_ends: bool = False) -> np.ndarray:
     distinct = np.unique(x)
     if by_value or len(distinct) <= min(12, max(count, len(x) // SMALLEST_GROUP)):
@@ -182,17 +184,18 @@ def _bins(x: np.ndarray, by_value: bool, count: int, finer_ends: bool = False) -
     return np.searchsorted(np.unique(np.quantile(x, shares, method="lower")), x)
 
 
-def _envelope(x: np.ndarray, y: np.ndarray, by_value: bool, least: int, most: int = 14) -> np.ndarray:
-    """In bins of x with at least so many rows: the median x, the mean y, and y's 10th and 90th
+def _envelope(x: np.ndarray, y: np.ndarray, by_value: bool, most: int = 14) -> np.ndarray:
+    """In bins of x with at least ten rows: the median x, the mean y, and y's 10th and 90th
     percentiles.
     """
     if not len(x):
         return np.empty((4, 0))
-    count = min(max(len(x) // 25, 3), 6 + len(x) // 250, most, max(len(x) // (least + 2), 1))
+    count = min(max(len(x) // 25, 3), 6 + len(x) // 250, most, max(len(x) // (SMALLEST_GROUP + 2), 1))
     # Narrower bins at the ends, where a fan or a bend shows, once there are rows enough.
     which = _bins(x, by_value, count, finer_ends=len(x) >= 1000)
     order, sizes = np.lexsort((y, which)), np.bincount(which)
-    starts, sizes = (sizes.cumsum() - sizes)[sizes >= least], sizes[sizes >= least]
+    large = sizes >= SMALLEST_GROUP
+    starts, sizes = (sizes.cumsum() - sizes)[large], sizes[large]
     ordered, sums = y[order], np.concatenate([[0], y[order].cumsum()])
     low, high = (np.interp(starts + share * (sizes - 1), np.arange(len(y)), ordered) for share in (0.1, 0.9))
     return np.array(

@@ -68,7 +68,7 @@ def _p_value(study: Study, columns: list[int], effects: Sequence[Effect]) -> flo
 def _blank(study: Study, column: str, marks: list[int]) -> tuple[Effect | None, float]:
     """What a blank goes with, and the R² that its indicator adds."""
     model, variable = study.model, study.variables[column]
-    if not marks or not variable.blanks or math.isnan(variable.sd) or not study.may_show(variable.blanks):
+    if not marks or not variable.blanks or math.isnan(variable.sd):
         return None, math.nan
     test = model.test_columns(marks, classical=True)
     gain = test.f * test.df * model.residuals.dispersion / model.solution.variation

@@ -23,8 +23,6 @@ def changes_for(study: Study, column: str) -> list[Change]:
     if factor := level_factor(study.reported, column):
         reference, *others = study.model.design.coding.levels[factor]
         subject = None if is_plain(factor) else study.variables.words(factor)
-        sizes = study.fit.profile.levels.get(factor, {})
-        others = [level for level in others if study.may_show(sizes.get(level, 0))]
         return [
             Change(column, "level", level=level, reference=reference, subject=subject) for level in others
         ]
@@ -40,8 +38,7 @@ def _number_changes(study: Study, column: str) -> list[Change]:
     source = lag_source(study, column)
     step = study.plan.variable(column).step or study.plan.variable(source).step
     if (variable.low, variable.high) == (0, 1) and not np.any(values % 1 > 0) and step in (None, 1):
-        rarer = min(variable.mean, 1 - variable.mean) * study.model.n
-        return [Change(column, "level", level="1", reference="0")] if study.may_show(round(rarer)) else []
+        return [Change(column, "level", level="1", reference="0")]
     if step:
         return [Change(column, "step", step)]
     if kept := [c for c in study.asked if c.variable == column and c.kind in ("step", "percent")]:

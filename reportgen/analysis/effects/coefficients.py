@@ -63,12 +63,9 @@ def summarise(
     )
 
 
-def shown_columns(study: Study, model: FittedModel) -> np.ndarray:
-    """For each coefficient, whether it is listed. In a private report, none rests on under ten rows."""
-    shown = np.array([not model.absorbed or bool(model.design.columns[i]) for i in model.kept])
-    if study.private:
-        shown &= list(map(study.may_show, np.count_nonzero(study.seen(model).gradient, axis=0)))
-    return shown
+def shown_columns(model: FittedModel) -> np.ndarray:
+    """For each coefficient, whether it is listed. Beside absorbed effects, the intercept is not."""
+    return np.array([not model.absorbed or bool(model.design.columns[i]) for i in model.kept])
 
 
 def _coefficients(study: Study, model: FittedModel) -> tuple[Coefficient, ...]:
@@ -92,9 +89,7 @@ def _coefficients(study: Study, model: FittedModel) -> tuple[Coefficient, ...]:
             if sized and model.design.columns[column]
             else math.nan,
         )
-        for i, (column, shown) in enumerate(
-            zip(model.kept.tolist(), shown_columns(study, model), strict=True)
-        )
+        for i, (column, shown) in enumerate(zip(model.kept.tolist(), shown_columns(model), strict=True))
         if shown
     )
 
@@ -106,10 +101,9 @@ def _not_estimable(study: Study, model: FittedModel) -> tuple[NotEstimable, ...]
             design.term_name(column), variables.term_label(design, column), _why(study, model, column)
         )
         for column in model.aliases
-        if not study.private or all(at is None for _, at in design.columns[column])
     ]
     why = "its outcome never varies, so no finite effect fits it, and its rows are set aside"
-    for factor, level in () if study.private else study.plan.uninformative:
+    for factor, level in study.plan.uninformative:
         found.append(NotEstimable(f"{factor}[{level}]", f"{variables.words(factor)}: {level}", why))
     return tuple(found)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from reportgen.analysis.diagnosis.scatters import UP, rounded
@@ -25,7 +27,7 @@ def before_and_after(study: Study, change: Change) -> tuple[Series, ...]:
     after = members(change.partner.level, fitted, change.partner.variable).astype(int)
     for level in (change.level, change.reference):
         rows = members(level, fitted, change.variable)
-        if not all(study.may_show(size) and size for size in np.bincount(after[rows], minlength=2)):
+        if not np.bincount(after[rows], minlength=2).all():
             return ()
         means = _typical(study, fitted.outcome[rows], after[rows], fitted.weights[rows])
         found.append(Series(str(level), (0.0, 1.0), tuple(means.tolist())))
@@ -61,14 +63,15 @@ def _series(study: Study, label: str, values: np.ndarray, rows: np.ndarray) -> S
     fitted = study.reported
     times = fitted.rows[str(study.plan.roles.time)]
     rows = rows & ~np.isnan(times)
-    distinct, periods = np.unique(times[rows], return_inverse=True)
-    most = min(MOST_PERIODS, rows.sum() // (SMALLEST_GROUP + 1)) if study.private else MOST_PERIODS
-    if len(distinct) > most > 0:
-        periods = periods * most // len(distinct)
-    sizes = np.bincount(periods)
-    shown = np.array([study.may_show(size) for size in sizes], bool)
-    x, y = (
-        np.bincount(periods, times[rows]) / sizes,
-        _typical(study, values[rows], periods, fitted.weights[rows]),
-    )
-    return Series(label, tuple(x[shown].tolist()), rounded(y[shown], 3 * UP))
+    distinct, own_periods = np.unique(times[rows], return_inverse=True)
+
+    def means(most: int, fewest_rows: int) -> Series:
+        periods = own_periods * most // len(distinct) if len(distinct) > most > 0 else own_periods
+        sizes = np.bincount(periods)
+        x = np.bincount(periods, times[rows]) / sizes
+        y = _typical(study, values[rows], periods, fitted.weights[rows])
+        shown = sizes >= fewest_rows
+        return Series(label, tuple(x[shown].tolist()), rounded(y[shown], 3 * UP))
+
+    fewer = min(MOST_PERIODS, rows.sum() // (SMALLEST_GROUP + 1))
+    return replace(means(MOST_PERIODS, 1), averages=means(fewer, SMALLEST_GROUP))

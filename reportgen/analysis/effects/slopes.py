@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.scatters import POINTS, as_drawn, binned_means
+from reportgen.analysis.columns.variables import quotable
+from reportgen.analysis.diagnosis.scatters import binned_means, points_and_means
 from reportgen.analysis.effects.changes import changes_for
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effects_of
 from reportgen.analysis.effects.levels import level_factor, value_for
@@ -47,7 +48,8 @@ def _places(study: Study, by: str, change: Change) -> list[Place]:
             inside = values + change.size <= np.nanmax(values)
             values = values[inside] if inside.any() else values
         quantiles = np.nanquantile(values, [0.1, 0.5, 0.9], method="lower")
-        return [Place(value, value) for value in np.unique(quantiles).tolist()]
+        places = {quotable(value, fitted.rows[by], study.variables[by].sd) for value in quantiles}
+        return [Place(value, value) for value in sorted(places)]
     levels = [str(changes[0].reference), *(str(each.level) for each in changes)]
     largest = sorted(levels, key=lambda level: -study.variables[by].levels.get(level, 0))[:MAX_GROUPS]
     subject = f"{changes[0].subject}: " if changes[0].subject else ""
@@ -103,7 +105,7 @@ def _p_value(study: Study, constraints: np.ndarray) -> float:
 
 def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | str], label: str) -> Series:
     """Predictions along the variable, within the group's own range and with all else typical."""
-    first, last = np.nanquantile(span, [0.1, 0.9] if study.private else [0.01, 0.99])
+    first, last = np.nanquantile(span, [0.01, 0.99])
     grid, formula = np.linspace(first, last, 30), study.formula
     typical = {
         c: study.variables[c].typical
@@ -126,9 +128,7 @@ def relation(study: Study) -> tuple[Series, Series] | None:
     values, actual = study.reported.rows[column], study.reported.actual
     if is_category(values) or np.isnan(values).any() or len(np.unique(values)) < 3:
         return None
-    line = _line(
-        study, column, values if study.private else np.repeat([values.min(), values.max()], 2), {}, "model"
-    )
-    if study.private or study.variables.outcome.kind == "share":
+    line = _line(study, column, np.repeat([values.min(), values.max()], 2), {}, "model")
+    if study.variables.outcome.kind == "share":
         return binned_means(values, actual, BINS), line
-    return Series("rows", *as_drawn(values[:POINTS], actual[:POINTS])[:2]), line
+    return points_and_means("rows", values, actual, BINS), line

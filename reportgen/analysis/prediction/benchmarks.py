@@ -57,11 +57,11 @@ def run_benchmarks(study: Study) -> tuple[tuple[Benchmark, ...], int]:
 
 def _named(study: Study, fitted: SampleFit, coefficients: np.ndarray) -> dict[str, float]:
     """Other methods fit a yes/no outcome or a count as it is, so their coefficients do not compare."""
-    model, rows = fitted.model, np.count_nonzero(fitted.gradient, axis=0)
+    model = fitted.model
     return {
         study.variables.term_label(model.design, column): float(value)
-        for column, value, size in zip(model.kept, coefficients, rows, strict=False)
-        if model.design.columns[column] and study.may_show(size) and model.family.least_squares
+        for column, value in zip(model.kept, coefficients, strict=False)
+        if model.design.columns[column] and model.family.least_squares
     }
 
 

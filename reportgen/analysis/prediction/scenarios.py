@@ -34,7 +34,7 @@ def scenarios(study: Study, predictor: Predictor) -> tuple[Scenario, ...]:
 def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Scenario:
     made, model, fitted = predict(study, predictor, case), study.model, study.reported
     row, average = model.gradient(case.rows)[0], fitted.average(fitted.gradient)
-    shown = shown_columns(study, model) & ~np.isclose(row, average, rtol=1e-12, atol=0)
+    shown = shown_columns(model) & ~np.isclose(row, average, rtol=1e-12, atol=0)
     terms = [
         WorkedTerm(
             label=study.variables.term_label(model.design, model.kept[i]),

@@ -17,6 +17,7 @@ from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import is_category
 from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
+from reportgen.results.editing import coarse
 from reportgen.tables import Column
 
 Spread = tuple[tuple[float | str, ...], np.ndarray]  # places, and the spread at each
@@ -109,7 +110,9 @@ def spread_along(values: np.ndarray, misses: np.ndarray, confidence: float) -> S
     factors = _tail_factors(misses / spread[bins], stretches[bins], confidence)
     middles = np.bincount(stretches, counts * rank) / np.bincount(stretches, counts)
     spread *= np.interp(rank, middles, factors) * _allowance(len(values) / df, len(values), confidence)
-    return tuple(places.tolist()), spread
+    # The outer bins hold a row or two, whose values the page must not carry.
+    rounded = np.unique([coarse(place, float(values.std())) for place in places.tolist()])
+    return tuple(rounded.tolist()), np.interp(rounded, places, spread)
 
 
 def _shapes(rank: np.ndarray) -> Iterator[np.ndarray]:

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.scatters import POINTS, as_drawn, binned_means
+from reportgen.analysis.diagnosis.scatters import binned_means, points_and_means
 from reportgen.analysis.prediction.folds import HeldOut, accuracy
 from reportgen.analysis.prediction.predictor import range_of
 from reportgen.analysis.prediction.spread import LocalSpread
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
 from reportgen.models.refit import SampleFit
-from reportgen.results import Benchmark, Predictor, Series, Validation
+from reportgen.results import Benchmark, Predictor, Validation
 
 
 def validate(study: Study, predictor: Predictor) -> Validation | None:
@@ -36,10 +36,10 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         benchmarks, rows = run_benchmarks(study)
     mean = np.full(len(fitted), np.average(fitted.actual, weights=fitted.weights))
     yes_or_no = study.variables.outcome.kind == "share"
-    if yes_or_no or study.private:
+    if yes_or_no:
         chart = binned_means(held.predicted, held.actual, 10)
     else:
-        chart = Series("held out", *as_drawn(held.predicted[:POINTS], held.actual[:POINTS])[:2])
+        chart = points_and_means("held out", held.predicted, held.actual, 10)
     guessing = accuracy(held.actual, held.guess, held.weights, held.guess)
     return Validation(
         folds=len(study.sample.folds),

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from reportgen.analysis.effects.coefficients import shown_columns
+from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.prediction.absorbed_levels import level_parts
 from reportgen.analysis.study import Study
 from reportgen.data.levels import BLANK
@@ -31,13 +31,10 @@ _STEPPED = ("floor", "ceil", "round", "where", "abs", "minimum", "maximum", "C")
 def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     model = study.model
     variables = [column for column in study.formula.inputs if column in study.variables.modelled]
-    listed = shown_columns(study, model).sum() + bool(model.absorbed)
-    if len(predictor.coefficients) > MAX_COEFFICIENTS or not model.predictors or listed < model.rank:
+    if len(predictor.coefficients) > MAX_COEFFICIENTS or not model.predictors:
         return None
     # An absorbed column that a term uses too gets a control, which must bring its level's effect along.
     chosen = [column for column in study.formula.absorbed if column in variables]
-    if chosen and study.private:
-        return None
     sets = _columns_by_variables(study)
     for notches in (60, 24, 8):
         controls = {column: _control(study, study.variables[column], notches) for column in variables}
@@ -85,16 +82,18 @@ def _takes_only_seen_values(study: Study, variable: Variable, distinct: int) -> 
 
 
 def _notches(variable: Variable, values: np.ndarray, count: int, step: float | None) -> list[float]:
-    """Round values from the data's lowest to its highest, close together where it is dense."""
+    """Round values from near the data's lowest to near its highest, close together where it is dense."""
     finest = step or (0.0 if not variable.whole else 0.5 if np.any(values % 1) else 1.0)
-    even = np.linspace(variable.low, variable.high, count // 3)
+    low = min(quotable(variable.low, values, variable.sd, math.ceil), float(variable.typical))
+    high = max(quotable(variable.high, values, variable.sd, math.floor), float(variable.typical))
+    even = np.linspace(low, high, count // 3)
     rough = np.unique(
         np.r_[np.quantile(values, np.linspace(0, 1, count - len(even))), even].clip(even[0], even[-1])
     )
     gaps = np.gradient(rough) if len(rough) > 1 else [1.0]
-    found = {variable.low, variable.high, float(variable.typical)}
+    found = {low, high, float(variable.typical)}
     found |= {_rounded(value, gap, finest) for value, gap in zip(rough, gaps, strict=True)}
-    return sorted(value for value in found if variable.low <= value <= variable.high)
+    return sorted(value for value in found if low <= value <= high)
 
 
 def _rounded(value: float, gap: float, finest: float) -> float:

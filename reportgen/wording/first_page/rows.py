@@ -12,6 +12,7 @@ _WHY = {
     "blank": "for a blank in {}",
     "zero weight": "for a weight of zero in {}",
     "no earlier period": "for lack of an earlier period",
+    "small cell": "for privacy, as under ten share their level or cell",
     "no information": "where the outcome never varies within their {}",
 }
 

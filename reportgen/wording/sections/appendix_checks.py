@@ -23,7 +23,7 @@ from reportgen.results import Diagnostics, Series
 from reportgen.wording.cells import chance, figure, ratio, whole
 from reportgen.wording.charts.misses import misses_caption, misses_plot
 from reportgen.wording.sections.trust import in_full
-from reportgen.wording.unusual_rows import row_cells, without_table
+from reportgen.wording.unusual_rows import without_table
 from reportgen.wording.words import Words
 
 _ASKS = {
@@ -43,7 +43,7 @@ def section(words: Words) -> Section | None:
             *_residuals(words, found),
             *_by_predictor(words, found),
             *_tests(found),
-            *_influential(words, found),
+            *_without_unusual(words, found),
             *_cures(words),
         ]
     return (
@@ -91,7 +91,7 @@ def _overlap(words: Words) -> Iterator[Block]:
 
 
 def _residuals(words: Words, found: Diagnostics) -> Iterator[Figure]:
-    """A private report has no points, and a yes/no outcome no Q-Q plot."""
+    """A yes/no outcome has no Q-Q plot."""
     charts, notes = (
         [misses_plot(words, found.fitted, "Against the fit", "third")],
         [misses_caption(words, found.fitted)],
@@ -151,29 +151,7 @@ def _tests(found: Diagnostics) -> Iterator[ReportTable]:
         )
 
 
-def _influential(words: Words, found: Diagnostics) -> Iterator[ReportTable]:
-    unusual = sum(row.unusual for row in found.influential)
-    rows: TableRows = tuple(
-        (
-            *row_cells(words, row, " *" if row.unusual else ""),
-            ratio(row.standardised, 2),
-            figure(row.leverage, 2),
-            figure(row.cooks_distance, 2),
-        )
-        for i, row in enumerate(found.influential)
-        if i < 3 or row.unusual
-    )
-    header = (
-        capital(words.row),
-        "Actual",
-        "Predicted",
-        "Standardised residual",
-        "Leverage",
-        "Cook's distance",
-    )
-    if rows:
-        caption = "* marks an unusual one. None was removed." if unusual else ""
-        yield ReportTable("influential rows", f"The most influential {words.rows}", header, rows, caption)
+def _without_unusual(words: Words, found: Diagnostics) -> Iterator[ReportTable]:
     if found.without_unusual and words.check("unusual_rows") not in in_full(words):
         yield without_table(words, found)
 

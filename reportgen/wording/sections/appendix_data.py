@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 
 from ruamel.yaml import YAML
 
@@ -28,8 +29,11 @@ def section(words: Words) -> Section:
             )
         )
     variables = [results.outcome, *(results.variables[each.variable] for each in results.associations)]
-    header = ("Variable", "Typical", "Mean", "Standard deviation", "Lowest", "Highest")
-    caption = "The typical value is the median, or the commonest level."
+    header = ("Variable", "Typical", "Mean", "Standard deviation", "Low", "High")
+    caption = (
+        "The typical value is the rounded median, or the commonest level. Low and high are rounded too, "
+        "with at least ten rows at or beyond each. The extremes are single rows, and so are not given."
+    )
     blocks.append(
         ReportTable(
             "variables",
@@ -73,11 +77,13 @@ def _summary(variable: Variable) -> tuple[Cell, ...]:
         )
     typical, mean, low, high = (
         Number(float(value), level(value, variable, unit=False, exact=exact))
+        if not math.isnan(float(value))
+        else ""
         for value, exact in (
             (variable.typical, True),
             (variable.mean, False),
-            (variable.low, True),
-            (variable.high, True),
+            (variable.inner_low, True),
+            (variable.inner_high, True),
         )
     )
     return (

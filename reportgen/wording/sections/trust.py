@@ -10,7 +10,7 @@ from reportgen.document import Block, Code, Figure, Heading, Paragraph, Remarks,
 from reportgen.phrasing.grammar import capital, sentences
 from reportgen.results import Answer, Check
 from reportgen.wording.charts.effects import bars_caption, effect_bars
-from reportgen.wording.unusual_rows import unusual_table, without_table
+from reportgen.wording.unusual_rows import without_table
 from reportgen.wording.words import Words, remark, standing
 
 MOST_ALTERNATIVES = 12
@@ -48,10 +48,9 @@ def in_full(words: Words) -> list[Check]:
 def _finding(words: Words, check: Check) -> Iterator[Block]:
     yield Heading(check.title, standing(check))
     yield Paragraph(sentences(check.text, check.advice))
-    if check.name == "unusual_rows" and (found := words.results.diagnostics):
-        yield from (
-            table for table in (unusual_table(words, found), without_table(words, found)) if table.rows
-        )
+    found = words.results.diagnostics
+    if check.name == "unusual_rows" and found and found.without_unusual:
+        yield without_table(words, found)
     if check.spec_lines:
         yield from (Paragraph("For the analyst, in the spec:", "intro"), Code(check.spec_lines))
 

@@ -107,7 +107,7 @@ def _in_the_spread(
         hidden, groups = found
         rest = rest.adding(dummies(groups, np.ones(len(groups)))).after
     categories = {c: fitted.rows[c] for c in fitted.model.predictors if c not in candidates.numbers}
-    sizes = Sizes(rest, fitted.misses, private=fitted.plan.spec.report.private)
+    sizes = Sizes(rest, fitted.misses)
     return hidden, find_fans(sizes, candidates.axes, categories)
 
 

@@ -14,7 +14,6 @@ from reportgen.analysis.diagnosis.patterns.covariates import Covariate
 from reportgen.analysis.diagnosis.patterns.findings import Finding
 from reportgen.analysis.diagnosis.patterns.remainder import Remainder, clustered_p
 from reportgen.data.levels import BLANK
-from reportgen.results import SMALLEST_GROUP
 from reportgen.tables import Column, label_of
 
 LEAST_RATIO = 1.5
@@ -25,6 +24,7 @@ CAP = 0.97  # misses above this quantile count as at it, so that outliers make n
 BINS = 24
 END_RATIOS = np.geomspace(1 / 12, 12, 61)
 FEW_GROUPS = 6
+FEWEST_ROWS = 6  # in a group whose spread is compared
 
 
 class Fan(NamedTuple):
@@ -35,9 +35,9 @@ class Fan(NamedTuple):
 class Sizes:
     """The misses' squares give the more powerful test, and their plain sizes the steadier ratio."""
 
-    def __init__(self, rest: Remainder, drawn: np.ndarray, private: bool) -> None:
+    def __init__(self, rest: Remainder, drawn: np.ndarray) -> None:
         """`drawn` are the model's own misses, as its charts show them, with any bend or groups still in."""
-        self.drawn, self.least = np.abs(drawn), SMALLEST_GROUP if private else 6
+        self.drawn = np.abs(drawn)
         self.free, self.clusters = rest.free, rest.clusters
         signed = rest.scaled() * self.free
         self.misses, self.n = np.abs(signed), int(self.free.sum())
@@ -125,7 +125,7 @@ def _along(column: str | None, axis: Covariate, sizes: Sizes, alphas: tuple[floa
 def _by_group(column: str, values: Column, sizes: Sizes, alpha: float) -> Iterator[Fan]:
     codes, labels = pd.factorize(values, use_na_sentinel=False)
     counts = np.bincount(codes, sizes.free)
-    large = np.flatnonzero(counts >= max(sizes.least, sizes.n // 50))
+    large = np.flatnonzero(counts >= max(FEWEST_ROWS, sizes.n // 50))
     if len(large) < 2:
         return
     rows, squares = counts[large], np.bincount(codes, sizes.squares)[large] + 1e-9

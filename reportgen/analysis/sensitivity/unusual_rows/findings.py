@@ -34,6 +34,11 @@ class UnusualRows:
     effects: tuple[tuple[Effect, Effect], ...] = ()  # with them, and without
 
     @property
+    def code(self) -> float:
+        """The value that they share, where it looks like a code for "unknown"."""
+        return self.suspects.figure if self.suspects and self.suspects.cause == "code" else np.nan
+
+    @property
     def errors(self) -> np.ndarray | None:
         """The rows that look like mistakes, and so must not be taken for a bend or a fan."""
         if self.suspects and (self.suspects.cause in ("code", "units") or self.harm == "unsafe"):

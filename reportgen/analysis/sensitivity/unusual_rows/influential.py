@@ -136,8 +136,6 @@ def _is_unusual(study: Study) -> np.ndarray:
 def _rows(
     study: Study, rows: Rows, working: Working, which: np.ndarray, unusual: np.ndarray
 ) -> tuple[NamedRow, ...]:
-    if study.private:
-        return ()
     model, ids, files = study.model, rows.columns.get(study.plan.roles.id or ""), rows.columns.get(FILE)
     actual, standardised = rows.values(study.formula.level), model.standardised(working)
     return tuple(

@@ -1,0 +1,138 @@
+"""The second step of a private report: remove from Results all that is about single rows.
+
+The first, in data/small_cells.py, has left no level or cell of under ten rows.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.results.basics import SMALLEST_GROUP, Series, Variable
+from reportgen.results.diagnosis import Scatter
+from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
+from reportgen.results.effects import Association
+from reportgen.results.predictions import WhatIf
+from reportgen.results.whole import Data, Group, Results
+
+WITHHELD = "A private report gives no figure without so few rows."
+
+
+def without_single_rows(results: Results) -> Results:
+    groups = tuple(_group(group) for group in results.groups if group.results or group.rows >= SMALLEST_GROUP)
+    results = replace(results, groups=(), data=_data(results.data))
+    results = replace_each(results, Variable, _variable)
+    results = replace_each(results, Scatter, _scatter)
+    results = replace_each(results, Series, lambda series: series.averages or series)
+    results = _without_short_series(_without_unusual_rows(results))
+    relation = results.relation
+    if relation:
+        relation = relation[0], _within(relation[1], results.variables[results.associations[0].variable])
+    return replace(
+        results,
+        groups=groups,
+        relation=relation,
+        associations=tuple(_association(each, results) for each in results.associations),
+        what_if=results.what_if and _what_if(results.what_if, results),
+    )
+
+
+def _group(group: Group) -> Group:
+    return replace(group, results=group.results and without_single_rows(group.results))
+
+
+def _data(data: Data) -> Data:
+    """A note on a column quotes its labels, however few rows have them. The fingerprint hashes rows."""
+    return replace(
+        data,
+        notes=tuple(note for note in data.notes if note not in data.column_notes),
+        announcements=tuple(note for note in data.announcements if note not in data.column_notes),
+        column_notes=(),
+        fingerprint=None,
+        row_marks=None,
+    )
+
+
+def _variable(variable: Variable) -> Variable:
+    if variable.kind == "share":
+        return variable
+    return replace(variable, low=variable.inner_low, high=variable.inner_high)
+
+
+def _scatter(scatter: Scatter) -> Scatter:
+    if scatter.binned:
+        return scatter
+    return scatter.in_outline or replace(scatter, x=(), y=())
+
+
+def _within(line: Series, variable: Variable) -> Series:
+    """A model's line runs as far as the furthest rows."""
+    if line.x[0] >= variable.low and line.x[-1] <= variable.high:
+        return line
+    first, last = np.clip([line.x[0], line.x[-1]], variable.low, variable.high)
+    x = np.linspace(first, last, len(line.x))
+    return Series(line.name, tuple(x.tolist()), tuple(np.interp(x, line.x, line.y).tolist()))
+
+
+def _association(association: Association, results: Results) -> Association:
+    variable, slopes = results.variables[association.variable], []
+    for each in association.slopes:
+        slopes.append(replace(each, lines=tuple(_within(line, variable) for line in each.lines)))
+    return replace(association, slopes=tuple(slopes))
+
+
+def _without_short_series(results: Results) -> Results:
+    """Averages of ten rows may be too few to draw."""
+    if results.over_time and len(results.over_time[0].x) < 4:
+        results = replace(results, over_time=None)
+    if results.answer and any(len(series.x) < 3 for series in results.answer.groups_over_time[:2]):
+        results = replace(results, answer=replace(results.answer, groups_over_time=()))
+    return results
+
+
+def _without_unusual_rows(results: Results) -> Results:
+    if not (found := results.diagnostics):
+        return results
+    found = replace(
+        found,
+        influential=(),
+        repeated_value=math.nan,
+        quantiles=Series("quantiles", (), ()),
+        leverage=Series("leverage", (), ()),
+    )
+    if found.unusual_rows >= SMALLEST_GROUP:
+        return replace(results, diagnostics=found)
+    # The figure without a few rows, taken from the one with them, gives their outcome.
+    checks, answer = list(results.checks), results.answer
+    for i, check in enumerate(checks):
+        if check.name == "unusual_rows" and check.cured:
+            checks[i] = replace(check, text=WITHHELD, cured=None)
+    reasons = list(results.verdict.reasons)
+    for i, reason in enumerate(reasons):
+        if reason.code == "unusual_rows":
+            check = next(check for check in checks if check.name == reason.code)
+            reasons[i] = replace(reason, text=f"{check.title}. {check.text}")
+    verdict = replace(results.verdict, reasons=tuple(reasons))
+    if answer:
+        alternatives = tuple(each for each in answer.alternatives if each.kind != "influence")
+        answer = replace(answer, alternatives=alternatives)
+    found = replace(found, without_unusual=())
+    return replace(results, diagnostics=found, checks=tuple(checks), verdict=verdict, answer=answer)
+
+
+def _what_if(tables: WhatIf, results: Results) -> WhatIf | None:
+    variables, absorbed = results.variables, {each.variable for each in results.model.absorbed}
+    if any(control.variable in absorbed for control in tables.controls):
+        return None  # it would hold the effect of each absorbed level, and those may be small
+    tables = with_options(tables, lambda name, value: variables[name].low <= value <= variables[name].high)
+    places, along = tables.predictor.spread_at, tables.predictor.spread_along
+    if len(places) < 2 or (along and variables[along].levels):
+        return tables
+    # The outer places are the means of a row or two. The middle half of the list covers 70% of the rows.
+    outer = len(places) // 4
+    low, high = float(places[outer]), float(places[-1 - outer])
+    if along:
+        low, high = variables[along].low, variables[along].high
+    return with_spread_at(tables, [coarse(place, high - low) for place in np.linspace(low, high, 20)])

@@ -1,0 +1,92 @@
+"""What any report may show of its Results. The rest is for the analyst, in results.json and the repr.
+
+This is applied as a report is composed, and so also to a results.json of an earlier release.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import replace
+
+from reportgen.results.basics import Variable
+from reportgen.results.diagnosis import Check
+from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
+from reportgen.results.effects import Answer
+from reportgen.results.predictions import WhatIf
+from reportgen.results.whole import Results
+
+LONGEST_SCALE = 12  # the ends of a rating or of a small count are ordinary values
+# In their advice, format 1 pointed to a table of the unusual rows, and format 2 named them.
+_NAMED_ROWS = re.compile(
+    r" named in this report|(?<=before any refit)(:|, starting with) .*?(?=\.( If all is right.*)?$)", re.S
+)
+
+
+def sendable(results: Results) -> Results:
+    diagnostics = results.diagnostics
+    results = replace(
+        results,
+        diagnostics=diagnostics and replace(diagnostics, influential=(), repeated_value=math.nan),
+        checks=tuple(map(_check, results.checks)),
+        answer=results.answer and _answer(results.answer),
+        what_if=results.what_if and _what_if(results.what_if, results.variables),
+    )
+    variables = replace_each(results.variables, Variable, _variable)
+    return replace(results, outcome=_variable(results.outcome), variables=variables)
+
+
+def _check(check: Check) -> Check:
+    return replace(check, advice=check.advice and _NAMED_ROWS.sub("", check.advice))
+
+
+def _answer(answer: Answer) -> Answer:
+    """An unused column that was tried is named only if it matters."""
+    alternatives, tried = [], 0
+    for each in answer.alternatives:
+        if each.kind == "column" and not each.matters:
+            tried += 1
+            each = replace(each, description=f"also holding unused column {tried} constant", formula="")
+        alternatives.append(each)
+    return replace(answer, alternatives=tuple(alternatives))
+
+
+def _has_own_extremes(variable: Variable) -> bool:
+    """Whether its lowest and highest values may each be some one row's."""
+    is_scale = variable.whole and variable.high - variable.low <= LONGEST_SCALE
+    return variable.sd > 0 and not (is_scale or variable.levels or variable.labels)
+
+
+def _variable(variable: Variable) -> Variable:
+    """With round bounds in place of its extremes, unless ten rows share them."""
+    if not _has_own_extremes(variable):
+        return variable
+    low, high = variable.low, variable.high
+    step = 10.0 ** math.floor(math.log10(variable.sd))
+    if low != variable.inner_low:
+        low = step * (math.ceil(low / step) - 1)
+        low = max(low, 0.0) if variable.low >= 0 else low
+    if high != variable.inner_high:
+        high = step * (math.floor(high / step) + 1)
+    return replace(variable, low=low, high=high)
+
+
+def _what_if(tables: WhatIf, variables: dict[str, Variable]) -> WhatIf:
+    """Earlier releases ran each slider, and the table of the spread, out to the furthest row."""
+    sliders = {control.variable for control in tables.controls if len(control.options) > 3}
+
+    def offered(name: str, value: float) -> bool:
+        variable = variables[name]
+        if name not in sliders or not _has_own_extremes(variable):
+            return True
+        return value not in (variable.low, variable.high) or value in (
+            variable.inner_low,
+            variable.inner_high,
+            coarse(value, variable.sd),
+        )
+
+    tables = with_options(tables, offered)
+    along = variables.get(tables.predictor.spread_along or "")
+    if along and _has_own_extremes(along):
+        return with_spread_at(tables, [coarse(float(at), along.sd) for at in tables.predictor.spread_at])
+    return tables
