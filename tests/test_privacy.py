@@ -225,11 +225,21 @@ def test_the_groups_add_up_to_the_whole():
         ("salary ~ dept", {"variables": {"dept": {"reference": "board"}}}),
         ("salary ~ dept", {"scenarios": [{"name": "One", "values": {"dept": "board"}}]}),
         ("salary ~ age | team", {"scenarios": [{"name": "One", "values": {"team": 3}}]}),
+        (
+            "salary ~ age | sex^role",
+            {"scenarios": [{"name": "One", "values": {"sex": "f", "role": "driver"}}]},
+        ),
         ("salary ~ age + chief", {"focus": "chief"}),
     ],
 )
 def test_a_private_spec_cannot_ask_about_a_small_level(formula, keys):
     assert "under ten" in refusal(formula, firm(), **PRIVATE, **keys)
+
+
+def test_a_private_scenario_may_name_a_large_absorbed_level():
+    scenarios = [{"name": "Many", "values": {"sex": "m", "role": "driver", "age": 40}}]
+    private, plain = (run("salary ~ age | sex^role", firm(), scenarios=scenarios, **k) for k in (PRIVATE, {}))
+    assert private.scenarios[0].prediction == plain.scenarios[0].prediction
 
 
 def test_a_small_reference_is_not_carried_over_from_an_earlier_build():

@@ -7,18 +7,19 @@ whole as well as the group, or subtracting the groups from the whole would give 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from reportgen.data.derivation import with_derived
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Crossing, Plan
 from reportgen.data.rows import Rows
-from reportgen.errors import ReportgenError, TooFewRowsError, located
-from reportgen.formulas.evaluation import blank, find_level
+from reportgen.errors import ReportgenError, TooFewRowsError, located, quoted
+from reportgen.formulas.evaluation import blank, days_of, find_level
 from reportgen.formulas.nodes import BASES, CONDITIONS, LEARNT, Node, call, name
 from reportgen.results import SMALLEST_GROUP
 from reportgen.tables import find_column, label_of
@@ -39,6 +40,7 @@ def without_small_cells(plan: Plan, parts_of: Callable[[Plan], Parts]) -> Plan:
     _refuse_too_few(plan, parts)
     if plan.group is None:  # a group simply lacks such a level
         _refuse_small_levels(plan, everyone, parts)
+        _refuse_looking_up_rows(plan)
     return plan
 
 
@@ -212,9 +214,38 @@ def _named_levels(plan: Plan) -> Iterator[tuple[str, str]]:
         if (reference := factor.option("reference")) is not None:
             yield factor.names()[0], label_of(reference)
     for scenario in plan.spec.scenarios:
-        for spelled, value in scenario.values.items():
-            if found := find_column(spelled, plan.formula.inputs):
-                yield found, value.strip()
+        # With what follows from its values, such as an absorbed pair of two columns.
+        case = with_derived(_stated(plan, scenario.values), plan, strict=())
+        for column in case.columns.keys() & set(plan.formula.inputs):
+            yield column, label_of(case[column][0])
+
+
+def _stated(plan: Plan, values: Mapping[str, str]) -> Rows:
+    """A scenario's one row. A value of the wrong kind is refused later, with its own cause."""
+    stated: dict[str, float | str] = {}
+    for spelled, text in values.items():
+        if not (column := find_column(spelled, plan.headers)):
+            continue
+        codes = {label: code for code, label in plan.variable(column).labels.items()}
+        text = codes.get(text, text).strip()
+        if plan.headers[column].kind == "category":
+            stated[column] = text
+        elif plan.headers[column].kind == "date":
+            stated[column] = days_of(text) or 0.0
+        else:
+            stated[column] = float(pd.to_numeric(text, errors="coerce"))
+    return Rows({}, np.zeros(1, int)).setting(stated)
+
+
+def _refuse_looking_up_rows(plan: Plan) -> None:
+    lags = set(plan.lags) & plan.sources(plan.formula.inputs)
+    for i, scenario in enumerate(plan.spec.scenarios):
+        stated = _stated(plan, scenario.values).columns.keys()
+        if plan.roles.time in stated and (looked_up := sorted(lags - stated)):
+            raise ReportgenError(
+                f"{plan.spec.origin.place('scenarios', i, 'values')}: a private report cannot show the "
+                f"values of one earlier row. Give {quoted(looked_up)}, or leave out '{plan.roles.time}'."
+            )
 
 
 def _levels(plan: Plan, parts: Parts, column: str) -> dict[str, list[int]]:

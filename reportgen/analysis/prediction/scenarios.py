@@ -74,12 +74,6 @@ def _case(study: Study, values: Mapping[str, str]) -> Cases:
             )
         codes = {label: code for code, label in study.variables[column].labels.items()}
         stated[column] = _value(codes.get(text, text), column, plan.headers[column].kind)
-    looked_up = set(plan.lags) & plan.sources(study.formula.inputs) - stated.keys()
-    if plan.spec.report.private and looked_up and plan.roles.time in stated:
-        raise ReportgenError(
-            f"a private report cannot show the values of one earlier row. Give {quoted(sorted(looked_up))}, "
-            f"or leave out '{plan.roles.time}'."
-        )
     case = make_cases(study, Rows({}, np.zeros(1, int)).setting(stated), stated)
     for node in case.undefined:
         raise ReportgenError(f"{node} has no value here. Change {quoted(node.names())}, or leave it out.")
