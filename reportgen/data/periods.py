@@ -27,8 +27,8 @@ def shifted(node: Node, rows: Rows, plan: Plan) -> Column:
 def _earlier_rows(rows: Rows, plan: Plan, periods: int) -> np.ndarray:
     """For each row, the position of its subject's row so many periods before, or -1."""
     time = str(plan.roles.time)
-    series = [column for column in (plan.roles.subject, plan.roles.by) if column and column in rows.columns]
-    known = np.flatnonzero(~np.any([blank(rows[column]) for column in (time, *series)], axis=0))
+    series = _series_columns(rows, plan)
+    known = _known(rows, [time, *series])
     whose, when = rows.keys(series)[known], period_numbers(rows[time][known], plan.headers[time].kind, time)
     index = pd.MultiIndex.from_arrays([whose, when])
     if index.has_duplicates:
@@ -41,6 +41,21 @@ def _earlier_rows(rows: Rows, plan: Plan, periods: int) -> np.ndarray:
         index.get_indexer(pd.MultiIndex.from_arrays([whose, when - periods]))
     ]
     return earlier
+
+
+def _series_columns(rows: Rows, plan: Plan) -> list[str]:
+    """The subject. `by` tells series apart only where, without it, the period before is not one row."""
+    subject, by = plan.roles.subject, plan.roles.by
+    series = [subject] if subject and subject in rows.columns else []
+    if by and by in rows.columns:
+        key = [str(plan.roles.time), *series]
+        if pd.Index(rows.keys(key)[_known(rows, key)]).has_duplicates:
+            series.append(by)
+    return series
+
+
+def _known(rows: Rows, columns: list[str]) -> np.ndarray:
+    return np.flatnonzero(~np.any([blank(rows[column]) for column in columns], axis=0))
 
 
 def period_numbers(times: np.ndarray, kind: str, column: str) -> np.ndarray:
@@ -69,7 +84,17 @@ def _dates_on_a_line(days: np.ndarray) -> np.ndarray:
 
 
 def _numbers_on_a_line(numbers: np.ndarray) -> np.ndarray:
-    """201912 is followed by 202001."""
+    """201912 is followed by 202001, and the quarter 20194 or 2019.4 by 20201 or 2020.1."""
     years, months = np.divmod(numbers, 100)
-    coded = np.all((years >= 1900) & (years <= 2100) & np.isin(months, range(1, 13)))
-    return 12 * years + months if coded else numbers
+    if _are_years(years) and np.isin(months, range(1, 13)).all():
+        return 12 * years + months
+    for codes in (numbers, np.round(numbers * 10, 6)):
+        years, digits = np.divmod(codes, 10)
+        seen = np.unique(digits).tolist()
+        if _are_years(years) and seen in ([1, 2], [1, 2, 3], [1, 2, 3, 4]):  # halves, terms or quarters
+            return len(seen) * years + digits
+    return numbers
+
+
+def _are_years(numbers: np.ndarray) -> bool:
+    return bool(np.all((numbers >= 1900) & (numbers <= 2100)))
