@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import importlib
-import math
 import platform
 from dataclasses import replace
 from typing import Any
-
-import numpy as np
-from scipy import special
 
 from reportgen.analysis.assemble import Provenance, assemble
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
@@ -19,13 +15,14 @@ from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
 from reportgen.branding import style_of
 from reportgen.data.engines import open_source
-from reportgen.data.groups import folder_names, group_sizes, plan_for_group
+from reportgen.data.groups import folder_names, group_sizes, plan_for_group, shared_comparison
 from reportgen.data.levels import Levels
 from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
 from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
 from reportgen.models.fit import fit_models
+from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
 from reportgen.results import Change, Group, Results
 from reportgen.results.private import without_single_rows
@@ -68,7 +65,8 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
             replace(provenance, earlier=None, style=replace(style, headline=None)),
             progress,
         )
-    p_value = _same_answer(groups)
+    effects = [group.results.answer.effect for group in groups if group.results and group.results.answer]
+    p_value = same_effect(effects, spec.confidence)
     return replace(
         results,
         by=plan.roles.by,
@@ -93,6 +91,8 @@ def _groups(
     plan: Plan, sizes: Levels, whole: Results, provenance: Provenance, progress: Progress
 ) -> tuple[Group, ...]:
     change, groups = _compared_across_groups(whole, plan), []
+    if change:
+        change = shared_comparison(change, plan, provenance.source.parts(plan))
     for i, (label, folder) in enumerate(zip(sizes, folder_names(sizes), strict=True)):
         progress(f"Group {i + 1} of {len(sizes)}")
         results, reason = None, None
@@ -104,18 +104,6 @@ def _groups(
             reason = error.plainly or "The model could not be fitted to it."
         groups.append(Group(label=label, folder=folder, rows=sizes[label], results=results, reason=reason))
     return tuple(groups)
-
-
-def _same_answer(groups: tuple[Group, ...]) -> float:
-    """The p-value of Cochran's Q."""
-    effects = [g.results.answer.effect for g in groups if g.results and g.results.answer]
-    found = np.array([(effect.estimate, effect.std_error) for effect in effects if effect.std_error > 0])
-    if len(found) < 2:
-        return math.nan
-    estimates, weights = found[:, 0], found[:, 1] ** -2
-    return float(
-        special.chdtrc(len(found) - 1, weights @ (estimates - np.average(estimates, weights=weights)) ** 2)
-    )
 
 
 def _compared_across_groups(results: Results, plan: Plan) -> Change | None:
