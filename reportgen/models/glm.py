@@ -15,7 +15,7 @@ import numpy as np
 
 from reportgen.data.parts import Part, Parts
 from reportgen.data.rows import Rows, over_blocks
-from reportgen.design.absorb import Projection
+from reportgen.design.absorb import Projection, at_levels
 from reportgen.design.matrix import fill, make_design
 from reportgen.errors import ReportgenError, quoted
 from reportgen.models.estimates import Estimates, offset_of
@@ -24,6 +24,8 @@ from reportgen.models.qr import merge_triangles, solve
 
 MAX_ROUNDS = 50
 SETTLED = 1e-6  # the root mean square of a step in the linear predictor; the next would be its square
+# Absorbed levels may between them fit some zeros exactly. Chasing those drowns the rest in noise.
+LEVELS_SETTLED = 1e-4
 SEPARATED = 1e-9  # a step this much smaller as the likelihood weighs it moves only rows that are certain
 ROUGHLY = 1e-3  # for a refit, whose figures are quoted to two or three digits
 
@@ -107,12 +109,16 @@ def _advance(step: Iterate, reduced: Reduced, exactly: bool) -> Iterate:
     # The step's mean square in the linear predictor: over the rows alike, and as the likelihood weighs them.
     size = float(np.sum((before.unweighted.r @ change) ** 2)) / before.unweighted.mass
     gain = float(np.sum((solution.r @ change) ** 2)) / max(step.mass, solution.mass)
-    if after.absorbed and before.absorbed:
-        moves = (after.absorbed.effects - before.absorbed.effects)[:-1] ** 2
-        gain += float(np.average(moves, weights=after.absorbed.sizes))
-    if exactly and gain < SEPARATED * size and size * before.n > 0.25:
+    in_levels = 0.0
+    if after.absorbed and before.absorbed and reduced.projection:
+        # Row by row, since two columns' effects can drift apart for ever while their sums stand still.
+        moves = at_levels(after.absorbed.effects - before.absorbed.effects, reduced.projection.codes)
+        in_levels = float(np.average(moves**2, weights=reduced.projection.weights))
+    if exactly and gain + in_levels < SEPARATED * size and size * before.n > 0.25:
         raise _separated(after, change)
-    settled = max(size, gain) < SETTLED**2 if exactly else gain < ROUGHLY**2
+    settled = gain + in_levels < ROUGHLY**2
+    if exactly:
+        settled = max(size, gain) < SETTLED**2 and in_levels < LEVELS_SETTLED**2
     return Iterate(after, started=True, settled=settled, mass=max(step.mass, solution.mass))
 
 

@@ -11,11 +11,14 @@ from reportgen.models.refit import SampleFit
 from reportgen.results import Series
 
 REACH, STEP = 6.0, 0.04  # in the log of the mean: how far past the data the table goes, and how finely
+MOST_STEPS = 2_000
 
 
 def range_ends(fitted: SampleFit, confidence: float, whole: bool) -> tuple[Series, Series]:
     """Along the linear predictor: a negative binomial's quantiles for counts, and a gamma's for amounts."""
-    grid = np.arange(fitted.fitted.min() - REACH, fitted.fitted.max() + REACH, STEP)[:2_000]
+    top = fitted.fitted.max() + REACH
+    bottom = max(fitted.fitted.min() - REACH, top - MOST_STEPS * STEP)  # lower, a mean is as good as zero
+    grid = np.arange(bottom, top, STEP)
     mean, tails = np.exp(grid), np.array([[(1 - confidence) / 2], [(1 + confidence) / 2]])
     linear, square = _variance_function(fitted)
     variance = linear * mean + square * mean**2
@@ -36,7 +39,7 @@ def range_ends(fitted: SampleFit, confidence: float, whole: bool) -> tuple[Serie
 
 def _variance_function(fitted: SampleFit) -> np.ndarray:
     """The a and b of a·mean + b·mean², by reweighted least squares on the squared misses."""
-    mean = fitted.expected
+    mean = np.maximum(fitted.expected, 1e-100)  # that of a far-out row can underflow to zero
     squares = (
         (fitted.actual - mean) ** 2
         * len(fitted)
