@@ -35,6 +35,7 @@ class Part:
 
     rows: Rows
     lost: Rows | None = None  # rows that lack only a predictor
+    surveyed: Rows | None = None  # under survey weights, every row, before any is left out
     left_out: Counter[Exclusion] = field(default_factory=Counter)
     labels: dict[str, set[str]] = field(default_factory=dict)  # before the filter, of compared columns
     groups: Levels = field(default_factory=dict)  # of `by`, after the filter

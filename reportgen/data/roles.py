@@ -39,10 +39,16 @@ class Errors:
     lags: int = 0
     period: float = 0.0  # for streaks: how much time is taken as one step; 0 takes each value apart
     copies: bool = False  # the clusters are rows that repeat each other
+    units_drawn: tuple[tuple[int, int], ...] = ()  # of a survey: each stratum's key, and its sampling units
 
     @property
     def by_row(self) -> bool:
         return not self.clusters and not self.time and self.kind != "survey"
+
+    @property
+    def cluster_columns(self) -> tuple[str, ...]:
+        """The column that names each way to cluster."""
+        return tuple(key[0] for key in self.clusters)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -85,7 +91,7 @@ def roles_of(spec: Spec, column: Callable[[KeyPath, str, bool], str]) -> Roles:
             weights = replace(weights, kind=kind, column=found)
     clusters = [column(("errors", "cluster"), spelled, False) for spelled in spec.errors.cluster]
     time, error_time = find("data", "time", numeric=True), find("errors", "time", numeric=True)
-    errors = _errors(spec, clusters, error_time or time)
+    errors = _errors(spec, clusters, weights.strata, error_time or time)
     fold_time, fold_group = find("validation", "time", numeric=True), find("validation", "group")
     required = (weights.column, weights.strata, *errors.columns, error_time, fold_time, fold_group)
     return Roles(
@@ -101,9 +107,12 @@ def roles_of(spec: Spec, column: Callable[[KeyPath, str, bool], str]) -> Roles:
     )
 
 
-def _errors(spec: Spec, clusters: list[str], time: str | None) -> Errors:
-    asked, keys = spec.errors, tuple((column,) for column in clusters)
+def _errors(spec: Spec, clusters: list[str], strata: str | None, time: str | None) -> Errors:
+    asked = spec.errors
+    keys: tuple[tuple[str, ...], ...] = tuple((column,) for column in clusters)
     if spec.weights.survey:
+        if strata:  # units are often numbered afresh in each stratum
+            keys = tuple((column, strata) for column in clusters)
         return Errors("survey", keys)
     if asked.hac is not None:
         return Errors("hac", time=time, lags=asked.hac)

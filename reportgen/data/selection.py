@@ -37,7 +37,10 @@ def select(rows: Rows, plan: Plan) -> Part:
     rows = with_lags(with_order(rows, plan), plan)
     history = rows if plan.lags else None
     compared = {column for column, _ in compared_labels(plan)}
-    wider = with_derived(rows, plan, strict=()) if compared or plan.filter or plan.group is not None else rows
+    is_survey = plan.weights.kind == "survey"
+    wider = rows
+    if compared or plan.filter or plan.group is not None or is_survey:
+        wider = with_derived(rows, plan, strict=())
     labels = {column: set(wider[column].categories) for column in compared if column in wider.columns}
     rows, left_out = _filtered(rows, wider, plan)
     rows = with_derived(rows, plan, strict=plan.sources(plan.used))
@@ -56,6 +59,7 @@ def select(rows: Rows, plan: Plan) -> Part:
     return Part(
         rows=rows.where(sieve.usable),
         lost=lost,
+        surveyed=wider if is_survey else None,
         left_out=+sieve.left_out,
         labels=labels,
         groups=level_counts(as_category(rows[by], by), None) if by else {},
@@ -134,7 +138,10 @@ class _Sieve:
     def drop_uninformative(self) -> None:
         """In a logistic or Poisson model, a level with no events has no finite coefficient."""
         for factor, level in self.plan.uninformative:
-            labels = labels_of(factor, self.rows.evaluator(strict=False))
+            if self.plan.is_category(factor):
+                labels = labels_of(factor, self.rows.evaluator(strict=False))
+            else:  # a number with two values
+                labels = as_category(self.rows[factor.value], factor)
             self.drop(Exclusion("no information", factor.names()[0]), has_level(labels, level))
         for column in self.plan.absorbed if self.plan.formula.family == "poisson" else ():
             outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)

@@ -16,6 +16,7 @@ from reportgen.data.profile import Profile, check_profile, profile_part, too_few
 from reportgen.data.roles import Errors
 from reportgen.data.rows import Rows
 from reportgen.data.sampling import Drawn, Sampler, sample_size
+from reportgen.data.survey import with_units_drawn
 from reportgen.design.coding import Coding, learn, ordered_levels, with_outcomes_learnt
 from reportgen.design.indicators import with_indicators
 from reportgen.design.matrix import Design, make_design
@@ -78,6 +79,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
     primary = estimates[ordered.index(designs[plan.primary])]
     _check_focus(plan, primary)
     plan = _with_panel_errors(plan, primary)
+    plan = with_units_drawn(plan, parts)
     plan, overall = with_overall_figures(plan, parts)
     fitted = _with_errors(estimates, primary, plan, profile, parts)
     models = tuple(fitted[ordered.index(design)] for design in designs)
@@ -97,7 +99,8 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
 
 def with_errors(fit: Fit, errors: Errors, parts: Parts) -> Fit:
     """The same estimates under other errors."""
-    plan, estimates = fit.plan.with_errors(errors), [model.estimates for model in fit.every_model]
+    plan = with_units_drawn(fit.plan.with_errors(errors), parts)
+    estimates = [model.estimates for model in fit.every_model]
     fitted = iter(_with_errors(estimates, estimates[plan.primary], plan, fit.profile, parts))
     models = tuple(itertools.islice(fitted, len(fit.models)))
     return replace(

@@ -4,25 +4,28 @@ with no events.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from reportgen.data.levels import BLANK, labels_of
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
 from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
-from reportgen.formulas.evaluation import MAX_LEVELS
+from reportgen.formulas.evaluation import MAX_LEVELS, as_category
 from reportgen.formulas.nodes import LEARNT, Node
 from reportgen.models.families import FAMILIES
 
 PartsOf: TypeAlias = Callable[[Plan], Parts]
 Spans: TypeAlias = dict[tuple[Node, str], tuple[float, float]]  # the lowest and highest outcome in each level
 MAX_ROUNDS = 5  # setting one level aside can leave another with no events
+_MANY_VALUES = "(many values)"  # stands for the levels of a number that has more than two
 
 
 def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
@@ -34,6 +37,7 @@ def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
             for key, (low, high) in piece.items():
                 old = spans.get(key, (low, high))
                 spans[key] = min(old[0], low), max(old[1], high)
+        spans = _without_measurements(spans, plan)
         fixed = {key for key, (low, high) in spans.items() if low == high and low in bounds}
         # Where that leaves a category one level or none, it separates the outcome, and the fit will say so.
         left = [factor for factor, level in spans.keys() - fixed]
@@ -59,13 +63,35 @@ def _spans(plan: Plan, part: Part) -> Spans:
                 f"{rows.numbers[faulty][0]}. {advice}"
             )
     outcome = rows.values(plan.formula.outcome)
-    for factor in filter(plan.is_category, plan.factors):
-        labels = labels_of(factor, rows.evaluator())
-        if len(labels.categories) > MAX_LEVELS or any(node.calls(*LEARNT) for node in factor.walk()):
-            continue
-        names = [*labels.categories.tolist(), BLANK]
-        low, high = np.full(len(names), np.inf), np.full(len(names), -np.inf)
-        np.minimum.at(low, labels.codes, outcome)
-        np.maximum.at(high, labels.codes, outcome)
-        spans |= {(factor, names[i]): (low[i], high[i]) for i in np.flatnonzero(low <= high)}
+    for factor in plan.factors:
+        if plan.is_category(factor):
+            labels = labels_of(factor, rows.evaluator())
+            if len(labels.categories) <= MAX_LEVELS and not any(n.calls(*LEARNT) for n in factor.walk()):
+                spans |= _level_spans(factor, labels, outcome)
+        elif factor.kind == "name" and plan.formula.has_intercept and (factor,) in plan.formula.terms:
+            # A number with two values, such as 0 and 1, fits just as a category would.
+            values = rows[factor.value]
+            if _has_two_values(values[:100]) and _has_two_values(values):
+                spans |= _level_spans(factor, as_category(values, factor), outcome)
+            else:
+                spans[factor, _MANY_VALUES] = (-np.inf, np.inf)
     return spans
+
+
+def _has_two_values(values: np.ndarray) -> bool:
+    return len(pd.unique(values[~np.isnan(values)])) <= 2
+
+
+def _level_spans(factor: Node, labels: pd.Categorical, outcome: np.ndarray) -> Spans:
+    names = [*labels.categories.tolist(), BLANK]
+    low, high = np.full(len(names), np.inf), np.full(len(names), -np.inf)
+    np.minimum.at(low, labels.codes, outcome)
+    np.maximum.at(high, labels.codes, outcome)
+    return {(factor, names[i]): (low[i], high[i]) for i in np.flatnonzero(low <= high)}
+
+
+def _without_measurements(spans: Spans, plan: Plan) -> Spans:
+    """A number may have two values in each part of the data, and more in the whole."""
+    values = Counter(factor for factor, level in spans if level != BLANK and not plan.is_category(factor))
+    measured = {factor for factor, level in spans if values[factor] > 2 or level == _MANY_VALUES}
+    return {key: span for key, span in spans.items() if key[0] not in measured}

@@ -14,7 +14,7 @@ from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows, over_blocks
 from reportgen.data.sampling import FILE
-from reportgen.models.covariance import ESTIMATORS, Covariance, Estimator, Setting
+from reportgen.models.covariance import Covariance, Estimator, Setting, estimator_for
 from reportgen.models.covariance.clustered import MOST_COUNTED
 from reportgen.models.covariance.estimator import NORMAL
 from reportgen.models.estimates import Estimates, Working, offset_of
@@ -52,7 +52,8 @@ def summarise_residuals(
 ) -> list[ResidualSummary]:
     """`counts`: the outcome is whole numbers. `naming` is the one model whose influential rows are wanted."""
     clusters = _count_clusters(plan, parts)
-    estimators = [ESTIMATORS[plan.errors.kind](_setting(model, plan, clusters, counts)) for model in models]
+    nested = _nested_columns(models, plan, parts)
+    estimators = [estimator_for(_setting(model, plan, clusters, nested, counts)) for model in models]
     task = _Pass(tuple(models), tuple(estimators), plan, [model is naming for model in models])
     sums = task.merged(parts.map("Working out errors", task.over_part, plan.errors.columns))
     return [
@@ -63,7 +64,7 @@ def summarise_residuals(
     ]
 
 
-def _setting(model: Estimates, plan: Plan, clusters: int, counts: bool) -> Setting:
+def _setting(model: Estimates, plan: Plan, clusters: int, nested: set[str], counts: bool) -> Setting:
     # A family fixes the variance only for true counts, and only where a weight is not a survey's.
     fixed = not model.family.least_squares and counts and plan.weights.kind != "survey"
     absorbed = model.absorbed.levels if model.absorbed else None
@@ -74,9 +75,33 @@ def _setting(model: Estimates, plan: Plan, clusters: int, counts: bool) -> Setti
         df_residual=model.df_residual,
         df=NORMAL if fixed else model.df_residual,
         variance=1.0 if fixed else model.mean_square,
+        r=model.solution.r,
         absorbed=dict(zip(absorbed.columns, map(len, absorbed.keys), strict=True)) if absorbed else {},
+        nested=tuple(column for column in model.formula.absorbed if column in nested),
         clusters=clusters,
     )
+
+
+def _nested_columns(models: Sequence[Estimates], plan: Plan, parts: Parts) -> set[str]:
+    absorbed = {column for model in models for column in model.formula.absorbed}
+    if not absorbed or not plan.errors.clusters:
+        return set()
+    # Absorbed effects have all their rows in one part.
+    [nested] = parts.map("Counting clusters", partial(_within_clusters, absorbed, plan.errors.clusters))
+    return nested
+
+
+def _within_clusters(columns: set[str], ways: Sequence[Sequence[str]], part: Part) -> set[str]:
+    nested: set[str] = set()
+    for way in ways:
+        clusters = part.rows.keys(way)
+        for column in columns - nested:
+            levels = pd.factorize(part.rows[column], use_na_sentinel=False)[0]
+            cluster_of = np.empty(levels.max() + 1, clusters.dtype)
+            cluster_of[levels] = clusters
+            if np.array_equal(cluster_of[levels], clusters):
+                nested.add(column)
+    return nested
 
 
 def _count_clusters(plan: Plan, parts: Parts) -> int:

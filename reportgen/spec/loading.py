@@ -79,7 +79,8 @@ def _check_across_keys(spec: Spec) -> None:
         raise ReportgenError(
             f"{place('errors')}: 'hac' needs the column that orders the rows: {{hac: 4, time: COLUMN}}."
         )
-    if spec.weights.survey and (errors.kind or errors.hac is not None or len(errors.cluster) > 1):
+    has_own_kind = errors.kind not in (None, "robust") or errors.hac is not None or len(errors.cluster) > 1
+    if spec.weights.survey and has_own_kind:
         raise ReportgenError(
             f"{place('errors')}: a survey's errors follow from its design. "
             "Give only its sampling units, as {cluster: COLUMN}, or remove 'errors'."

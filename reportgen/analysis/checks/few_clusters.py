@@ -20,13 +20,10 @@ def check(analysis: Analysis) -> Check | None:
     errors = study.plan.errors if study.plan.errors.clusters or not link else link.errors
     if not errors.clusters or errors.copies or study.model.exact:
         return None
-    column, covariance = errors.clusters[0][0], study.model.residuals.covariance
-    label = analysis.say.label(column)
-    if (
-        analysis.asks_one_thing
-        and column != analysis.answers[0].change.variable
-        and (carriers := _carriers(analysis, column))
-    ):
+    for key in errors.clusters if analysis.asks_one_thing else ():
+        column, label = key[0], analysis.say.label(key[0])
+        if column == analysis.answers[0].change.variable or not (carriers := _carriers(analysis, key)):
+            continue
         finding = f"the answer rests on a single {label}" + (", or two" if carriers > 1 else "")
         return Check(
             name="few_clusters",
@@ -38,7 +35,9 @@ def check(analysis: Analysis) -> Check | None:
             variable=column,
             **graded("unsafe"),
         )
-    count = covariance.units
+    covariance = study.model.residuals.covariance
+    count, column = covariance.units, covariance.fewest or errors.cluster_columns[0]
+    label = analysis.say.label(column)
     if not study.plan.errors.clusters or count >= (
         FEW if covariance.kind in ("CR2", "survey") else ENOUGH_FOR_CR1
     ):
@@ -57,13 +56,13 @@ def check(analysis: Analysis) -> Check | None:
     )
 
 
-def _carriers(analysis: Analysis, column: str) -> int:
+def _carriers(analysis: Analysis, key: tuple[str, ...]) -> int:
     """1 or 2 if there is no answer without so many of the clusters, else 0."""
     study, change = analysis.study, analysis.answers[0].change
     fitted = study.sample.refit(study.formula)
     if not (fitted and (contrast := contrast_of(fitted, change))):
         return 0
-    codes = pd.factorize(fitted.rows.keys([column]))[0]
+    codes = pd.factorize(fitted.rows.keys(key))[0]
     shares = np.bincount(
         codes, (fitted.working.basis @ fitted.model.direction(contrast.estimate.gradient)) ** 2
     )

@@ -99,7 +99,9 @@ def _link(study: Study, real: list[LinkEvidence], copies: float, contrasts: list
     if errors.clusters:
         allowed = max(_inflation_allowed(study, contrast) for contrast in contrasts)
         real = [
-            e for e in real if e.inflation > 1.3 * allowed and (e.candidate.column,) not in errors.clusters
+            e
+            for e in real
+            if e.inflation > 1.3 * allowed and e.candidate.column not in errors.cluster_columns
         ]
     best = next(iter(real), None)
     if copies > WIDER and errors.by_row and (best is None or best.inflation < 2 * copies):

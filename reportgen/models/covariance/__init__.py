@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from reportgen.models.covariance.by_row import ByRow, Classical
 from reportgen.models.covariance.clustered import Clustered
+from reportgen.models.covariance.crossed import Crossed
 from reportgen.models.covariance.estimator import Covariance, Estimator, Setting
 from reportgen.models.covariance.newey_west import NeweyWest
 from reportgen.models.covariance.streaks import Streaks
@@ -24,4 +25,12 @@ ESTIMATORS: dict[str, type[Estimator]] = {
     "survey": Survey,
 }
 
-__all__ = ["ESTIMATORS", "Covariance", "Estimator", "Setting"]
+
+def estimator_for(setting: Setting) -> Estimator:
+    kind = setting.plan.errors.kind
+    if kind == "CR2" and setting.clusters and len(setting.nested) < len(setting.absorbed):
+        return Crossed(setting)
+    return ESTIMATORS[kind](setting)
+
+
+__all__ = ["ESTIMATORS", "Covariance", "Estimator", "Setting", "estimator_for"]

@@ -20,7 +20,7 @@ from reportgen.models.estimates import Working
 MOST_COUNTED = 2_000  # clusters; with more, CR1 stands in for CR2
 MOST_CELLS = 20_000_000  # clusters times coefficients squared
 MOST_WORK = 3e9  # clusters times coefficients cubed
-_WHOLLY = 1 - 1e-7
+WHOLLY = 1 - 1e-7
 
 
 class Clustered(Estimator):
@@ -48,10 +48,10 @@ class Clustered(Estimator):
 
     def finish(self, sums: GroupSums) -> Covariance:
         setting, count = self.setting, len(sums.keys)
-        require_clusters(count, setting)
+        require_clusters(count, self.errors.columns[0], setting)
         scores, products = np.hsplit(sums.in_order(), [setting.rank])
         kind, plain = "CR1", Variance(S_white_simple(scores) * cr1_factor(count, setting), count - 1)
-        if not self.has_products:
+        if not products.size:
             # With no products to show which clusters fit themselves, the pooled variance is the floor.
             floor = (Variance(setting.variance, count - 1),) if setting.clusters else ()
             return Covariance(
@@ -76,19 +76,24 @@ class Clustered(Estimator):
         return f"clustered by {by} ({count:,} clusters), {kind} with {df}"
 
 
-def require_clusters(count: int, setting: Setting) -> None:
+def require_clusters(count: int, column: str, setting: Setting) -> None:
     if count < 2:
         raise ReportgenError(
             f"{setting.plan.spec.origin.place('errors', 'cluster')}: "
-            f"'{setting.plan.errors.columns[0]}' has one value in the rows used, "
+            f"'{column}' has one value in the rows used, "
             "and clustered errors need at least two. Name another column, or use 'errors: robust'."
         )
 
 
 def cr1_factor(count: int, setting: Setting) -> float:
     """As in fixest, effects that are absorbed within the clusters cost no degrees of freedom."""
-    nested = sum(levels - 1 for c, levels in setting.absorbed.items() if (c,) in setting.plan.errors.clusters)
+    nested = sum(setting.absorbed[column] - 1 for column in setting.nested)
     return count / (count - 1) * (setting.n - 1) / (setting.df_residual + nested)
+
+
+def stretch_for(shares: np.ndarray) -> np.ndarray:
+    """What makes up for the way in which a fit shrinks each cluster's own misses."""
+    return np.where(shares < WHOLLY, (1 - np.minimum(shares, WHOLLY)) ** -0.5, 0.0)
 
 
 @dataclass(frozen=True)
@@ -105,8 +110,7 @@ class _Clusters:
 
     @property
     def stretch(self) -> np.ndarray:
-        """What makes up for the way in which a fit shrinks each cluster's own misses."""
-        return np.where(self.shares < _WHOLLY, (1 - np.minimum(self.shares, _WHOLLY)) ** -0.5, 0.0)
+        return stretch_for(self.shares)
 
     def adjusted(self, scores: np.ndarray) -> np.ndarray:
         along = np.einsum("gij,gi->gj", self.axes, scores) * self.stretch
@@ -114,7 +118,7 @@ class _Clusters:
 
     def self_fitted(self) -> np.ndarray:
         """The directions that one cluster settles alone. It has no miss along them to show their error."""
-        own = self.axes.transpose(0, 2, 1)[self.shares >= _WHOLLY]
+        own = self.axes.transpose(0, 2, 1)[self.shares >= WHOLLY]
         return own.T @ own
 
     def degrees_of_freedom(self, directions: np.ndarray) -> np.ndarray:

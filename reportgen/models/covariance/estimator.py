@@ -26,7 +26,9 @@ class Setting:
     df_residual: int
     df: int  # of a t test on independent rows
     variance: float  # of a weighted miss, pooled over the rows
+    r: np.ndarray  # of the QR: it takes the coefficients to Q's coordinates
     absorbed: dict[str, int]  # the levels of each absorbed column
+    nested: tuple[str, ...]  # the absorbed columns whose every level lies within one cluster
     clusters: int  # how many, where there is one way to cluster and at most MOST_COUNTED; else 0
 
 
@@ -44,7 +46,12 @@ class Variance:
         return directions * self.meat if isinstance(self.meat, float) else directions @ self.meat
 
     def df_of(self, directions: np.ndarray) -> np.ndarray:
-        return self.df(directions) if callable(self.df) else np.full(len(directions), self.df)
+        if not callable(self.df):
+            return np.full(len(directions), self.df)
+        largest = np.abs(directions).max(axis=1, keepdims=True)
+        return self.df(
+            directions / np.where(largest > 0, largest, 1)
+        )  # their fourth powers must not overflow
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Covariance:
     units: int = 0  # clusters, sampling units or periods
     # What R reports, where that takes an error of zero from a cluster that has a coefficient to itself.
     as_in_r: tuple[Variance, ...] | None = None
+    fewest: str | None = None  # of two ways to cluster, the column whose clusters `units` counts
 
 
 class Estimator(ABC):

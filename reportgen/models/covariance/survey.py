@@ -9,42 +9,44 @@ import pandas as pd
 from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
+from reportgen.data.survey import STRATUM_BITS, unit_keys
 from reportgen.errors import ReportgenError
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.estimates import Working
 
-_STRATUM = np.uint64(0xFFFFFFFF00000000)  # a unit's key holds its stratum in these bits
-
 
 class Survey(Estimator):
     def accumulate(self, rows: Rows, working: Working) -> GroupSums:
         """With sampling units, the scores of each. Without, each stratum's count, total and squares."""
-        strata = rows.keys(list(filter(None, [self.setting.plan.weights.strata]))) & _STRATUM
-        scores = self.scores(rows, working)
+        keys, scores = unit_keys(rows, self.setting.plan), self.scores(rows, working)
         if self.errors.clusters:
-            return GroupSums.of(strata | (rows.keys(self.errors.clusters[0]) >> np.uint64(32)), scores)
-        return _by_stratum(strata, scores)
+            return GroupSums.of(keys, scores)
+        return _by_stratum(keys, scores)
 
     def merge(self, pieces: Sequence[GroupSums]) -> GroupSums:
         return GroupSums.merged(pieces)
 
     def finish(self, sums: GroupSums) -> Covariance:
-        rank = self.setting.rank
-        strata = (_by_stratum(sums.keys & _STRATUM, sums.sums) if self.errors.clusters else sums).in_order()
-        meat = np.zeros((rank, rank))
-        for units, total, squares in zip(strata[:, 0], *np.hsplit(strata[:, 1:], [rank]), strict=True):
+        rank, drawn = self.setting.rank, dict(self.errors.units_drawn)
+        if self.errors.clusters:
+            sums = _by_stratum(sums.keys & STRATUM_BITS, sums.sums)
+        meat, count, has_pair = np.zeros((rank, rank)), 0, False
+        for stratum, own in zip(np.sort(sums.keys).tolist(), sums.in_order(), strict=True):
+            seen, total, squares = int(own[0]), own[1 : rank + 1], own[rank + 1 :].reshape(rank, rank)
+            units = max(drawn.get(stratum, 0), seen)  # one with no row in the domain has a score of zero
+            count += seen
             if units > 1:
-                meat += units / (units - 1) * (squares.reshape(rank, rank) - np.outer(total, total) / units)
+                meat += units / (units - 1) * (squares - np.outer(total, total) / units)
+                has_pair = True
             else:  # a lone unit is set against the mean of all, as under survey.lonely.psu = "adjust"
-                meat += squares.reshape(rank, rank)
-        count = int(strata[:, 0].sum())
-        if count <= len(strata):
+                meat += squares
+        if not has_pair:
             raise ReportgenError(
                 f"{self.setting.plan.spec.origin.place('weights')}: no stratum has two sampling units, "
                 "so the errors cannot be estimated. Merge strata, or remove 'strata'."
             )
-        df = count - len(strata)
+        df = max(count - len(sums.keys), 1)  # as in R, only units and strata with a row in the domain count
         df = df - rank + 1 if df >= rank else df  # R has no p-value at all where the first is not positive
         method = (
             f"for a survey, by linearisation over {count:,} sampling units, with {df:,} degrees of freedom"

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg
 from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
@@ -23,16 +25,53 @@ class TwoWay(Estimator):
         return [GroupSums.merged(way) for way in zip(*pieces, strict=True)]
 
     def finish(self, sums: list[GroupSums]) -> Covariance:
-        count = min(len(way.keys) for way in sums)
-        require_clusters(count, self.setting)
-        first, second, both = (S_white_simple(way.sums) * cr1_factor(count, self.setting) for way in sums)
+        setting = self.setting
+        count, fewest = min(zip((len(way.keys) for way in sums), self.errors.cluster_columns, strict=False))
+        require_clusters(count, fewest, setting)
+        first, second, both = (S_white_simple(way.sums) * cr1_factor(count, setting) for way in sums)
         meat = first + second - both
-        if self.setting.absorbed:  # the intercept is then no coefficient, and must not sway the others
+        if setting.absorbed:  # the intercept is then no coefficient, and must not sway the others
             meat[0, :] = meat[:, 0] = 0
-        # The difference can leave a negative variance. Such a direction takes the pooled one.
-        sizes, axes = np.linalg.eigh(meat)
-        meat = axes * np.where(sizes > 0, sizes, self.setting.variance) @ axes.T
+            meat[0, 0] = setting.variance
+        listed = slice(1 if setting.absorbed else 0, None)
+        repaired = meat.copy()
+        repaired[listed, listed] += _shortfall(meat[listed, listed], setting.r[listed, listed])
         method = (
             f"clustered by both {' and '.join(self.errors.columns)}, with {count - 1:,} degrees of freedom"
         )
-        return Covariance("two-way", method, (Variance(meat, count - 1),), count - 1, count)
+        return Covariance(
+            "two-way",
+            method,
+            (_Repaired(repaired, count - 1, meat, setting.variance),),
+            count - 1,
+            count,
+            as_in_r=(Variance(repaired, count - 1),),
+            fewest=fewest,
+        )
+
+
+def _shortfall(meat: np.ndarray, r: np.ndarray) -> np.ndarray:
+    """What raises the negative eigenvalues of the coefficients' covariance to zero, as fixest does.
+
+    The result depends on the coordinates, so this one step is taken in the coefficients' own.
+    """
+    sizes = np.linalg.eigvalsh(meat)
+    if not len(sizes) or sizes[0] >= -1e-12 * sizes[-1]:
+        return np.zeros_like(meat)
+    covariance = linalg.solve_triangular(r, linalg.solve_triangular(r, meat).T)
+    sizes, axes = np.linalg.eigh(covariance)
+    root = r @ axes * np.sqrt(np.maximum(-sizes, 0))
+    return root @ root.T
+
+
+@dataclass(frozen=True)
+class _Repaired(Variance):
+    """The repair leaves next to nothing of a variance that was negative, so the pooled one is its floor."""
+
+    before: np.ndarray
+    pooled: float
+
+    def of(self, directions: np.ndarray) -> np.ndarray:
+        was_negative = np.einsum("ij,ij->i", directions @ self.before, directions) <= 0
+        floor = was_negative * self.pooled * np.sum(directions**2, axis=1)
+        return np.maximum(super().of(directions), floor)

@@ -93,7 +93,10 @@ class Structure:
 
     def _p_value(self, option: Option) -> float:
         """Whether the clusters themselves differ cannot be tested across clusters."""
-        own = option.candidate.pattern == "clusters" and (option.candidate.variable,) in self.errors.clusters
+        own = (
+            option.candidate.pattern == "clusters"
+            and option.candidate.variable in self.errors.cluster_columns
+        )
         return option.step.p_value_by_row if own else option.step.p_value
 
     def _evidence(self, option: Option) -> float | None:
