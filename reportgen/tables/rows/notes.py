@@ -123,13 +123,16 @@ def _numbers_the_columns(grid: Grid, position: int) -> bool:
             numbers.append(int(found[1]))
         elif numeric and cells.shown(position):
             return False
-    if len(numbers) < 2 or numbers[0] > 2 or set(np.diff(numbers)) != {1}:
+    if len(numbers) < 2 or len(set(numbers)) < len(numbers):
         return False
-    # A record can read 1, 2, 3 by chance, but then it is like the other records.
+    # A record can read 1, 2, 3 by chance, or be all losses, but then it is like the other records.
     others = grid.sample[grid.sample > position]
+    in_sequence = numbers[0] <= 2 and set(np.diff(numbers)) == {1}
     if all(cells.shown(position)[0] in "([" for cells in numbered):
-        return not all(any(cells.shown(row).startswith("(") for row in others) for cells in numbered)
-    if len(numbers) < 3 or len(others) < 5:
+        usual = all(any(cells.shown(row).startswith("(") for row in others) for cells in numbered)
+        # Where columns have been moved or deleted, a number in a column of names still shows it.
+        return not usual and (in_sequence or len(numbered) > len(grid.amounts))
+    if not in_sequence or len(numbers) < 3 or len(others) < 5:
         return False
     return any(_stands_apart(cells, position, others) for cells in numbered)
 
