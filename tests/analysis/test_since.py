@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.samples import homes
+from tests.samples import ROOT, SYNTHETIC, homes
 
 
 def since(before, after, old, new):
@@ -90,3 +90,11 @@ def test_a_changed_reference_is_compared_at_the_earlier_one():
 def test_a_number_that_became_a_category_is_not_compared():
     found = since({"formula": "price ~ rooms"}, {"formula": "price ~ C(rooms)"}, homes(), homes())
     assert found.effects == ()
+
+
+def test_a_build_of_format_1_still_serves():
+    earlier = reportgen.load(ROOT / "tests" / "reference" / "results-format-1.json")
+    spec = {key: earlier.spec[key] for key in ("filter", "variables", "focus", "models")}
+    found = reportgen.analyze(spec, SYNTHETIC, against=earlier).since
+    assert (found.samples, found.answer.changed) == ("same", False)
+    assert reportgen.analyze(spec, pd.read_csv(SYNTHETIC), against=earlier).since.samples == "unknown"

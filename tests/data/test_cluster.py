@@ -58,7 +58,7 @@ def on(cluster, path, **keys):
 def assert_same(found, data, **keys):
     expected = reportgen.analyze(KEYS | {"data": {"id": "id"}, **keys}, data)
     # Rows are named by their own file, and so by other numbers.
-    apart = (".spec", ".data.name", ".data.notes", ".row:", ".file:")
+    apart = (".spec", ".data.name", ".data.notes", ".row:", ".file:", ".numbers:", ".checksum:")
     assert [
         d for d in differences(found.to_dict(), expected.to_dict(), 1e-8) if not any(a in d for a in apart)
     ] == []
