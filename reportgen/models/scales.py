@@ -11,7 +11,7 @@ from scipy import special
 from reportgen.formulas.terms import Formula
 from reportgen.results import EffectReading, ScaleName
 
-_LARGEST_LOG = 300
+_LARGEST_LOG = 300  # no data reaches so far, and much further the squares of such figures overflow
 
 
 class Scale:
@@ -70,7 +70,8 @@ class Log(Scale):
         return -float(np.log(actual * math.log(self.base)).sum())
 
     def _power(self, linear: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(linear * math.log(self.base), _LARGEST_LOG))
+        logs = linear * math.log(self.base)
+        return np.exp(np.where(logs > _LARGEST_LOG, np.nan, logs))
 
 
 class LogOfOneMore(Log):

@@ -106,10 +106,12 @@ def _difference_in_differences(say: Phrases, answer: Answer) -> list[str]:
     ours, theirs = (say.level(change.variable, level) for level in (change.level, change.reference))
     found = []
     if answer.before_after:
-        moves = [" to ".join(show.level(y, say.measured) for y in series.y) for series in answer.before_after]
-        typical = "typical" if say.in_percent else "average"
+        moves = [" to ".join(say.mean(y) for y in series.y) for series in answer.before_after]
+        subject = f"{'typical' if say.in_percent else 'average'} {say.outcome}"
+        if say.per:
+            subject = say.the_outcome + say.per
         found.append(
-            f"From before to after, {typical} {say.outcome} went from {moves[0]} for {ours}, "
+            f"From before to after, {subject} went from {moves[0]} for {ours}, "
             f"and from {moves[1]} for {theirs}."
         )
     alike = f", among {say.rows} alike in {say.labels(answer.held_constant)}," if answer.held_constant else ""
@@ -154,7 +156,7 @@ def _elasticity(say: Phrases, answer: Answer) -> str:
 def revenue_figures(revenue: Range) -> tuple[str, str]:
     """The change, and its range."""
     size, low, high = (
-        show.within(100 * end, revenue, 100) + "%" for end in (revenue.estimate, revenue.low, revenue.high)
+        show.percent_change(end, revenue) for end in (revenue.estimate, revenue.low, revenue.high)
     )
     return size, f"{low} to {high}"
 
@@ -193,4 +195,6 @@ def _in_amounts(say: Phrases, answer: Answer) -> str:
         or answer.revenue
     ):
         return ""
+    if say.per:
+        return f"That is about {say.difference(effect, False)}."
     return f"For an average {say.row}, {say.size(effect)} means about {say.difference(effect, False)}."

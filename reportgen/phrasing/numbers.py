@@ -96,6 +96,14 @@ def within(value: float, known: Range, factor: float = 1, unit: str | None = Non
     return _shown(value, places, unit, signed=True)
 
 
+def percent_change(share: float, known: Range) -> str:
+    """As `within`, but a fall that leaves something is never rounded to −100%."""
+    text = within(100 * share, known, 100)
+    if -1 < share < 0 and trimmed(text) == "−100":
+        text = number(100 * share, places=places_for(100 * (1 + share), 1))
+    return with_unit(text, "%")
+
+
 def estimate(value: float, known: Range, variable: Variable, unit: bool = True) -> str:
     factor = _factor(variable)
     return _with(within(value * factor, known, factor, variable.unit), gap_unit(variable), unit)
@@ -171,6 +179,8 @@ def percent(share: float, signed: bool = False) -> str:
     value = 100 * share
     if 99.5 <= value < 100 and not signed:
         return f"{min(value, 99.9):.1f}%"
+    if -100 < value <= -99.5:
+        return with_unit(number(value, places=places_for(100 + value, 1)), "%")
     places = min(max(places_for(value, 2), 0), max(places_for(value, 1), 1), 6)
     return with_unit(trimmed(number(value, places=places, signed=signed)), "%")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reportgen.currency import is_currency
 from reportgen.phrasing import numbers as show
@@ -48,6 +48,27 @@ class Phrases:
         if self.is_rate:
             return f"the rate of {self.outcome}"
         return f"the {self.outcome}" if self.yes_or_no else self.outcome
+
+    @property
+    def per(self) -> str:
+        """What follows a rate: ' per 100,000 residents'. Empty where amounts are not rates."""
+        if not (exposure := self.measured.exposure):
+            return ""
+        name = "units of exposure"
+        if exposure.variable:
+            variable = self.variables[exposure.variable]
+            name = variable.unit or variable.label
+            if show.is_attached(name) or not is_plural(name):
+                name = f"units of {variable.label}"
+        if exposure.amount > 1:
+            return f" per {exposure.amount:,.0f} {name}"
+        return f" per {name.replace('units', 'unit', 1) if name.startswith('units') else singular(name)}"
+
+    def mean(self, value: float) -> str:
+        """An average outcome. A rate has digits of its own, whatever the spread of the counts."""
+        if not self.per:
+            return show.level(value, self.measured)
+        return show.level(value, replace(self.measured, sd=math.nan, whole=False))
 
     def outcome_verb(self, one: str, several: str) -> str:
         """With its subject: 'price is', but 'sales are'."""
@@ -161,7 +182,7 @@ class Phrases:
             self.measure(like or effect, as_percent),
         )
         if self._in_percent(effect, as_percent):
-            return show.with_unit(show.within(100 * value, measure, 100), "%")
+            return show.percent_change(value, measure)
         return show.estimate(value, measure, self.measured, unit)
 
     def span(self, effect: Effect, as_percent: bool | None = None, unit: bool = True) -> str:
@@ -201,9 +222,11 @@ class Phrases:
         size = self.size(effect, as_percent, unit=not per).lstrip("+−")
         if self.yes_or_no:
             return f"a {self.outcome} that is {size} {way}"
-        return (
-            f"a {size} {way} rate of {self.outcome}" if self.is_rate else f"{size} {way} {self.outcome}{per}"
-        )
+        if self.is_rate and self._in_percent(effect, as_percent):
+            return f"a {size} {way} rate of {self.outcome}"
+        if self.per:
+            return f"a rate of {self.outcome} that is {way} by {self.unsigned(effect, False)}{self.per}"
+        return f"{size} {way} {self.outcome}{per}"
 
     def _per(self, effect: Effect, as_percent: bool | None) -> str:
         """A unit such as 'per 100,000' follows the noun, and not the number."""
@@ -223,6 +246,8 @@ class Phrases:
 
     def in_units(self) -> str:
         """For the title of a table whose cells leave out a long unit."""
+        if self.per:
+            return f", with amounts{self.per}"
         unit = show.gap_unit(self.measured)
         return f", in {unit}" if unit and not show.is_attached(unit) else ""
 

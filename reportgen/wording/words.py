@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from reportgen.document import GRADES, Number, Remark, Standing
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.phrases import Phrases
+from reportgen.ratios import ratio_of
 from reportgen.results import Association, Check, Effect, Results
 
 
@@ -71,9 +72,8 @@ class Words(Phrases):
             return show.gap(size, self.measured, signed=signed)
         if scale == "root":
             return f"{show.number(size, 2, signed=signed)} in the square root"
-        ratio = show.percent(
-            math.expm1(min(size * (1 if scale == "logit" else math.log(self.log_base)), 50)), signed
-        )
+        log = size if scale == "logit" else size * math.log(self.log_base)
+        ratio = show.percent(ratio_of(log) - 1, signed)
         return f"{ratio} in the odds" if scale == "logit" else ratio
 
     def cell(

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import numpy as np
 import pandas as pd
+from scipy import special
 
 from reportgen.analysis.analysis import Analysis
 from reportgen.analysis.checks.grading import cured_by, graded
+from reportgen.analysis.dependence.candidates import has_unit, is_measurement
 from reportgen.analysis.sensitivity.refits import compare
 from reportgen.data.names import names_subject
 from reportgen.formulas.nodes import name
 from reportgen.phrasing.grammar import sentences
 from reportgen.results import Check
+
+ALPHA = 0.01
 
 
 def check(analysis: Analysis) -> Check | None:
@@ -42,5 +47,21 @@ def _is_code(analysis: Analysis, column: str) -> bool:
     variable, values = study.variables[column], study.fit.sample[column]
     if study.formula.factors_of(column) != [name(column)] or variable.kind != "number" or not variable.whole:
         return False
-    named = column == study.plan.roles.subject or names_subject(column)
-    return named and column != study.plan.focus and 8 <= len(pd.unique(values)) <= len(values) / 2
+    if column == study.plan.focus or not 8 <= len(pd.unique(values)) <= len(values) / 2:
+        return False
+    if column == study.plan.roles.subject:
+        return True
+    # A name such as years_at_company is only a hint. A code's values differ from each other in no order.
+    if not names_subject(column) or has_unit(study, column):
+        return False
+    return _values_differ(values, study.reported.misses) and not is_measurement(study, values)
+
+
+def _values_differ(values: np.ndarray, misses: np.ndarray) -> bool:
+    """The one-way analysis of variance of the misses."""
+    codes = pd.factorize(values, use_na_sentinel=False)[0]
+    sizes = np.bincount(codes)
+    means = np.bincount(codes, misses) / sizes
+    between = sizes @ (means - misses.mean()) ** 2 / (len(sizes) - 1)
+    within = np.sum((misses - means[codes]) ** 2) / (len(misses) - len(sizes))
+    return bool(between > within * special.fdtri(len(sizes) - 1, len(misses) - len(sizes), 1 - ALPHA))

@@ -17,6 +17,7 @@ MANY_LEVELS = 10  # fewer are a fixed set of groups, and so a control, unless mo
 FEWEST_LEVELS = 4
 FEWEST_PERIODS = 15
 MOST_PERIODS = 16_384
+FEW_REPEATS = 0.05  # of the rows
 
 
 class LinkingColumn(NamedTuple):
@@ -74,7 +75,11 @@ def candidates(study: Study, times: list[str]) -> list[LinkingColumn]:
     declared = [
         column for column in (roles.subject, roles.id, roles.fold_group) if column and column not in times
     ]
-    found += [LinkingColumn("subject", column, declared=True) for column in dict.fromkeys(declared)]
+    for column in dict.fromkeys(declared):
+        # An id of which only a stray one or two repeat needs the same proof as any other column.
+        if _may_repeat(study, column):
+            trusted = not study.fit.complete or _share_repeated(rows[column]) > FEW_REPEATS
+            found.append(LinkingColumn("subject", column, declared=trusted))
     for column in (*study.unused.beside(study.formula), *study.formula.inputs):
         if column not in (*declared, *times) and _could_be_subject(study, column, rows[column], times):
             coded = is_category(rows[column]) or names.names_subject(column) or names.names_identifier(column)
@@ -96,16 +101,32 @@ def _time_candidate(study: Study, column: str) -> LinkingColumn | None:
     return LinkingColumn("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
 
 
+def _share_repeated(values: Column) -> float:
+    known = values[~blank(values)]
+    return 1 - len(pd.unique(known)) / len(known) if len(known) else 0.0
+
+
+def _may_repeat(study: Study, column: str) -> bool:
+    """False for a column that has a value of its own in each row, so far as the sample can tell."""
+    values = study.fit.sample[column]
+    pairs_expected = len(values) ** 2 / (2 * study.fit.profile.rows)  # had every value two rows
+    return _share_repeated(values) > 0 or (not study.fit.complete and pairs_expected < 10)
+
+
 def _has_repeated_codes(study: Study, column: str, values: Column) -> bool:
     if not is_category(values) and (np.any(values[:200] % 1) or study.plan.headers[column].kind == "date"):
         return False
     levels = len(pd.unique(values))
-    distinct = study.fit.complete and levels > 0.95 * len(values)
-    return levels >= FEWEST_LEVELS and not distinct and blank(values).mean() <= 0.5
+    distinct = study.fit.complete and levels > (1 - FEW_REPEATS) * len(values)
+    if levels < FEWEST_LEVELS or distinct or blank(values).mean() > 0.5:
+        return False
+    return _may_repeat(study, column)
 
 
 def _could_be_subject(study: Study, column: str, values: Column, times: list[str]) -> bool:
     if column == study.plan.focus or not _has_repeated_codes(study, column, values):
+        return False
+    if has_unit(study, column):
         return False
     named, panel = names.names_subject(column), any(_is_panel(study, column, time) for time in times)
     if column in study.formula.predictors:
@@ -114,8 +135,14 @@ def _could_be_subject(study: Study, column: str, values: Column, times: list[str
     elif len(pd.unique(values)) < MANY_LEVELS and not (named or panel or _assigns_focus(study, column)):
         possible = False
     else:
-        possible = named or is_category(values) or not _is_measurement(study, values)
+        possible = named or is_category(values) or not is_measurement(study, values)
     return possible and not study.unused.made_from_outcome(column)
+
+
+def has_unit(study: Study, column: str) -> bool:
+    """A number with a unit or a step measures something, whatever its name."""
+    keys, header = study.plan.variable(column), study.plan.headers[column]
+    return header.kind == "number" and bool(keys.unit or keys.step or header.unit)
 
 
 def _is_panel(study: Study, column: str, time: str) -> bool:
@@ -139,7 +166,7 @@ def _assigns_focus(study: Study, column: str) -> bool:
     return pairs == levels >= max(2 * values, FEWEST_LEVELS)
 
 
-def _is_measurement(study: Study, values: np.ndarray) -> bool:
+def is_measurement(study: Study, values: np.ndarray) -> bool:
     """Codes are in no order.
 
     Where the misses or the focus rise or fall with the number, it measures something.

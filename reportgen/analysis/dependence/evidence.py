@@ -29,7 +29,6 @@ COMPARED = 40_000  # rows kept to tell copies from coincidence
 class LinkEvidence(NamedTuple):
     candidate: LinkingColumn
     units: int  # subjects, up to about BUCKETS, or periods
-    repeats: bool  # some unit has several rows
     p_value: float  # that the rows are independent
     inflation: float  # of the variance of the answer, at the least
     memory: float  # for a time, the correlation of each period's miss with the last
@@ -122,7 +121,6 @@ def _evidence(candidate: LinkingColumn, sums: np.ndarray, fourths: np.ndarray) -
     return LinkEvidence(
         candidate=candidate,
         units=len(sums),
-        repeats=bool(sums[:, 0].max() > 1),
         p_value=float(p_values.min()) * min(len(p_values), 2),
         inflation=float(least[1:].max()),
         memory=memory,

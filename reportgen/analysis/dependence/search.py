@@ -86,8 +86,8 @@ def _likeliest(study: Study, directions: np.ndarray, tried: list[LinkingColumn])
 
 
 def _is_real(evidence: LinkEvidence, tried: int) -> bool:
-    if evidence.candidate.declared and evidence.units < BUCKETS / 100:  # in more, buckets repeat by chance
-        return evidence.units >= FEWEST_LEVELS and evidence.repeats
+    if evidence.candidate.declared and evidence.units < BUCKETS / 100:  # with more, the test can tell
+        return evidence.units >= FEWEST_LEVELS
     if evidence.candidate.declared:
         return evidence.p_value < 10 * ALPHA
     return evidence.p_value < ALPHA / tried / (50 if evidence.candidate.doubtful else 1)

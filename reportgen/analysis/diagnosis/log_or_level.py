@@ -13,10 +13,12 @@ import numpy as np
 
 from reportgen.analysis.diagnosis.respecifications import loggable, logged
 from reportgen.analysis.diagnosis.scatters import scatter
-from reportgen.analysis.effects.changes import changes_for
+from reportgen.analysis.effects.changes import PERCENT, changes_for, round_step, spans_percent
 from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.groupings import Fitted
 from reportgen.analysis.prediction.folds import HeldOut
 from reportgen.analysis.study import Study
+from reportgen.data.plain_figures import ByBand, ByLevel, Split
 from reportgen.formulas.nodes import LOGS, call, name
 from reportgen.formulas.terms import Formula
 from reportgen.models.model import critical_value
@@ -123,9 +125,11 @@ def _shown(study: Study, changes: list[Change], columns: list[str]) -> list[Chan
 def _first_of(study: Study, changes: list[Change], columns: list[str], formula: Formula) -> Change:
     """How the most important of the rescaled predictors reads in this form."""
     column = next((change.variable for change in changes if change.variable in columns), columns[0])
-    if formula.factors_of(column)[0].kind == "call":
-        return Change(column, "percent", 10.0)
-    return Change(column, "step", study.plan.variable(column).step or 1.0)
+    variable = study.variables[column]
+    if formula.factors_of(column)[0].kind == "call" and spans_percent(variable):
+        return Change(column, "percent", PERCENT)
+    step = 1.0 if variable.high - variable.low >= 1 else round_step(variable)
+    return Change(column, "step", study.plan.variable(column).step or step)
 
 
 def _form(
@@ -188,7 +192,7 @@ def _votes(amounts: Tried, percentages: Tried) -> dict[str, Vote]:
         votes["aic"] = _lower(level.aic, log.aic, max(AIC_GAP, 0.01 * rows))
     for key, power in (("rmse", 2), ("mean_miss", 1)):
         a, b = (
-            np.minimum(np.abs(h.actual - h.predicted), 1e140) ** power * h.weights
+            np.fmin(np.abs(h.actual - h.predicted), 1e140) ** power * h.weights
             for h in (held_level, held_log)
         )
         a, b = np.array([a, b]) / max(a.max(), b.max())
@@ -209,17 +213,12 @@ def _multiplier(study: Study, effects: tuple[Effect, ...]) -> tuple[str | None, 
     effect = next((each for each in effects if each.direction and _is_constant(study, each.change)), None)
     if not effect or not (percent := effect.percent):
         return None, ()
-    fitted, variables = study.reported, study.variables
+    variables = study.variables
     others = [
         c for c in study.model.predictors if c != effect.change.variable and variables[c].kind == "category"
     ]
     by = next((column for column in others if 1 < len(variables[column].levels) <= MAX_GROUPS), None)
-    if by:
-        members = {label: np.asarray(fitted.rows[by] == label) for label in variables[by].levels}
-    else:
-        low, high = np.quantile(fitted.fitted, [0.2, 0.8])
-        members = {"lowest fifth": fitted.fitted <= low, "highest fifth": fitted.fitted >= high}
-    bases = {at: float(fitted.actual[rows].mean()) for at, rows in members.items() if rows.any()}
+    bases = _plain_means(study, by)
     return by, tuple(
         replace(
             effect,
@@ -229,6 +228,27 @@ def _multiplier(study: Study, effects: tuple[Effect, ...]) -> tuple[str | None, 
         )
         for at, base in bases.items()
     )
+
+
+def _plain_means(study: Study, by: str | None) -> dict[str, float]:
+    split: Split
+    names: dict[object, str]
+    if by:
+        split = ByLevel(name(by))
+        names = {level: level for level in study.variables[by].levels}
+    else:
+        fitted = Fitted(study.model.estimates)
+        low, high = np.quantile(fitted(study.fit.sample), [0.2, 0.8])
+        # Each fifth takes in the rows at its own edge, whatever the rounding in their fitted values.
+        slack = 1e-9 * (high - low)
+        split = ByBand(fitted, (float(low + slack), float(high - slack)))
+        names = {0: "lowest fifth", 2: "highest fifth"}
+    [cells] = study.plain_figures([(split,)])
+    found = {}
+    for key, label in names.items():
+        if cell := cells.get((key,)):
+            found[label] = cell.mean
+    return found
 
 
 def _is_constant(study: Study, change: Change) -> bool:

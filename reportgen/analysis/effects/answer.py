@@ -9,7 +9,7 @@ from reportgen.analysis.effects.changes import main_effect
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.elasticity import elasticity_and_revenue
 from reportgen.analysis.effects.ladder import has_moved, holds_something_constant, movers, shifts
-from reportgen.analysis.effects.over_time import before_and_after, groups_over_time
+from reportgen.analysis.effects.over_time import around_the_change
 from reportgen.analysis.effects.question import focus_effects, surest_first
 from reportgen.analysis.effects.trial import arms_assigned, balance
 from reportgen.analysis.effects.within_groups import within_groups
@@ -39,6 +39,7 @@ def answer(
     )
     by_level = change.kind == "level" and not change.partner
     elasticity, revenue = elasticity_and_revenue(study, effect)
+    before_after, groups_over_time = around_the_change(study, change)
     found = Answer(
         variable=change.variable,
         **_per_unit(study, main_effect(study, arms) if by_level else effect),
@@ -63,8 +64,8 @@ def answer(
         balance=balance(study, focus.effects) if by_level else (),
         elasticity=elasticity,
         revenue=revenue,
-        before_after=before_and_after(study, change),
-        groups_over_time=groups_over_time(study, change),
+        before_after=before_after,
+        groups_over_time=groups_over_time,
         within_groups=within_groups(study, change, verdict),
         text="",
     )

@@ -16,6 +16,8 @@ from reportgen.formulas.evaluation import find_level
 from reportgen.formulas.nodes import LOGS, Node, call, name
 from reportgen.results import Change, Effect, Variable
 
+PERCENT = 10.0  # the change in a logged predictor
+
 
 def changes_for(study: Study, column: str) -> list[Change]:
     """The natural comparisons for a variable, given how it enters the reported model."""
@@ -46,14 +48,19 @@ def _number_changes(study: Study, column: str) -> list[Change]:
     logs, parts = [call(log, name(column)) for log in LOGS], list[Node]()
     for factor in study.formula.factors_of(column):
         parts += factor.walk()
-    if sum(part in logs for part in parts) == parts.count(name(column)):
-        return [Change(column, "percent", 10.0)]
+    if sum(part in logs for part in parts) == parts.count(name(column)) and spans_percent(variable):
+        return [Change(column, "percent", PERCENT)]
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
-    return [Change(column, "step", _round_step(variable))]
+    return [Change(column, "step", round_step(variable))]
 
 
-def _round_step(variable: Variable) -> float:
+def spans_percent(variable: Variable) -> bool:
+    """Whether any row could rise by so much and stay within the data. No calendar year can."""
+    return variable.low * (1 + PERCENT / 100) <= variable.high
+
+
+def round_step(variable: Variable) -> float:
     span = variable.high - variable.low
     if variable.kind == "date":
         return 365.25 if span > 730 else 30.0 if span > 90 else 1.0

@@ -19,6 +19,7 @@ from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import LOGS, name
 from reportgen.models.model import t_test
 from reportgen.models.refit import SampleFit
+from reportgen.ratios import ratio_of
 from reportgen.results import Change, Effect, Range
 
 
@@ -324,7 +325,7 @@ def _amount(fitted: SampleFit, contrast: Contrast, ends: np.ndarray, error: floa
 def _percent(fitted: SampleFit, ends: np.ndarray, amount: np.ndarray, base: float) -> Range | None:
     scale = fitted.model.scale
     if scale.reading == "percent":
-        return Range(*(scale.inverse(ends) - 1).tolist())
+        return Range(*(ratio_of(end * math.log(scale.base)) - 1 for end in ends))
     # A percentage needs a true zero, and of a 0/1 outcome it would be taken for points.
     low, high = fitted.actual.min(), fitted.actual.max()
     return Range(*(amount / base).tolist()) if base > 0 and low >= 0 and (low, high) != (0, 1) else None

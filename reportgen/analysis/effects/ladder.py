@@ -13,6 +13,7 @@ from reportgen.formulas.nodes import call, name
 from reportgen.models.model import FittedModel
 from reportgen.models.nesting import is_nested, nested_test, travels
 from reportgen.models.statistics import fit_statistics
+from reportgen.ratios import ratio_of
 from reportgen.results import Change, Effect, Rung, Shift, Test
 
 MOVERS = 3
@@ -114,7 +115,7 @@ def _in_own_units(study: Study, column: str, factor: object, travel: float) -> f
     if variable.blanks or variable.kind == "category" or (variable.low, variable.high) == (0, 1):
         return math.nan
     if factor == call("log", name(column)):
-        return float(variable.typical) * math.expm1(min(travel, 50))
+        return float(variable.typical) * (ratio_of(travel) - 1)
     return travel if factor == name(column) else math.nan
 
 

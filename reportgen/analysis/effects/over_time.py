@@ -2,76 +2,112 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analysis.diagnosis.scatters import UP, rounded
+from reportgen.analysis.effects.groupings import Fitted, by_level, by_period
 from reportgen.analysis.effects.levels import members
 from reportgen.analysis.study import Study
+from reportgen.data.plain_figures import Cell, Cells, Split, ValueOf
+from reportgen.formulas.nodes import name
 from reportgen.results import SMALLEST_GROUP, Change, Series
 
 MOST_PERIODS = 400
 
 
-def _typical(study: Study, values: np.ndarray, periods: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each period's mean. Under a transformed outcome it is taken on that scale, as the effect is."""
-    means = np.bincount(periods, values * weights) / np.maximum(np.bincount(periods, weights), 1e-300)
-    return study.model.scale.inverse(means) if study.formula.transform else means
-
-
-def before_and_after(study: Study, change: Change) -> tuple[Series, ...]:
-    if not change.partner:
-        return ()
-    fitted, found = study.reported, []
-    after = members(change.partner.level, fitted, change.partner.variable).astype(int)
-    for level in (change.level, change.reference):
-        rows = members(level, fitted, change.variable)
-        if not np.bincount(after[rows], minlength=2).all():
-            return ()
-        means = _typical(study, fitted.outcome[rows], after[rows], fitted.weights[rows])
-        found.append(Series(str(level), (0.0, 1.0), tuple(means.tolist())))
-    return tuple(found)
-
-
-def groups_over_time(study: Study, change: Change) -> tuple[Series, ...]:
-    """Each group's series, and then one that holds only the time of the change."""
-    fitted, time = study.reported, study.plan.roles.time
-    if not change.partner or not time:
-        return ()
-    found = [
-        _series(study, str(level), fitted.outcome, members(level, fitted, change.variable))
-        for level in (change.level, change.reference)
-    ]
-    after = members(change.partner.level, fitted, change.partner.variable)
-    last, first = np.nanmax(fitted.rows[time][~after]), np.nanmin(fitted.rows[time][after])
-    start = Series("change", ((last + first) / 2 if last < first else first,), ())
-    return (*found, start) if all(len(series.x) > 2 for series in found) else ()
+def around_the_change(study: Study, change: Change) -> tuple[tuple[Series, ...], tuple[Series, ...]]:
+    """Each group's means before and after. Then each group's series over time, where the spec names a
+    time, followed by one that holds only the time of the change.
+    """
+    if not (partner := change.partner):
+        return (), ()
+    group = by_level(study, change.variable)
+    side = by_level(study, partner.variable)
+    if not (time := study.plan.roles.time):
+        [cells] = study.plain_figures([(group, side)])
+        return _before_and_after(study, change, partner, cells), ()
+    levels = str(change.level), str(change.reference)
+    fewest = min(members(level, study.reported, change.variable).sum() for level in levels)
+    period, stretch = _periods(study, time, fewest)
+    groupings = [(group, side), (side, period), (group, period), (group, stretch)]
+    cells, sides, periods, stretches = study.plain_figures(groupings, [ValueOf(name(time))])
+    before_and_after = _before_and_after(study, change, partner, cells)
+    lines = [_series(study, level, _actual, _of(level, periods), _of(level, stretches)) for level in levels]
+    if any(len(line.x) <= 2 for line in lines):
+        return before_and_after, ()
+    return before_and_after, (*lines, _time_of_change(partner, sides))
 
 
 def actual_and_fitted(study: Study) -> tuple[Series, Series] | None:
     """Only along the spec's own time, since each point shows when a row was."""
-    fitted, everyone = study.reported, np.ones(len(study.reported), bool)
-    if study.plan.roles.time in (None, *study.formula.absorbed):  # absorbed, each period is fitted exactly
+    time = study.plan.roles.time
+    if time is None or time in study.formula.absorbed:  # absorbed, each period is fitted exactly
         return None
-    predicted = fitted.fitted if study.formula.transform else fitted.expected
-    found = _series(study, "actual", fitted.outcome, everyone), _series(study, "fitted", predicted, everyone)
-    return found if len(found[0].x) > 3 else None
+    period, stretch = _periods(study, time, len(study.fit.sample))
+    measures = ValueOf(name(time)), Fitted(study.model.estimates)
+    periods, stretches = study.plain_figures([(period,), (stretch,)], measures)
+    if len(periods) <= 3:
+        return None
+    actual = _series(study, "actual", _actual, periods, stretches)
+    return actual, _series(study, "fitted", _fitted, periods, stretches)
 
 
-def _series(study: Study, label: str, values: np.ndarray, rows: np.ndarray) -> Series:
-    fitted = study.reported
-    times = fitted.rows[str(study.plan.roles.time)]
-    rows = rows & ~np.isnan(times)
-    distinct, own_periods = np.unique(times[rows], return_inverse=True)
+def _periods(study: Study, time: str, rows: int) -> tuple[Split, Split]:
+    """As fine as a chart can draw; and in stretches of ten rows or so, for a private report."""
+    fewer = int(np.clip(rows // (SMALLEST_GROUP + 1), 1, MOST_PERIODS))
+    return by_period(study, time, MOST_PERIODS), by_period(study, time, fewer)
 
-    def means(most: int, fewest_rows: int) -> Series:
-        periods = own_periods * most // len(distinct) if len(distinct) > most > 0 else own_periods
-        sizes = np.bincount(periods)
-        x = np.bincount(periods, times[rows]) / sizes
-        y = _typical(study, values[rows], periods, fitted.weights[rows])
-        shown = sizes >= fewest_rows
-        return Series(label, tuple(x[shown].tolist()), rounded(y[shown], 3 * UP))
 
-    fewer = min(MOST_PERIODS, rows.sum() // (SMALLEST_GROUP + 1))
-    return replace(means(MOST_PERIODS, 1), averages=means(fewer, SMALLEST_GROUP))
+def _of(level: str, cells: Cells) -> Cells:
+    return {key: cell for key, cell in cells.items() if key[0] == level}
+
+
+def _actual(study: Study, cell: Cell) -> float:
+    """Under a transformed outcome the mean is taken on that scale, as the effect is."""
+    if study.formula.transform:
+        return float(study.model.scale.inverse(np.array(cell.transformed_mean)))
+    return cell.mean
+
+
+def _fitted(study: Study, cell: Cell) -> float:
+    """In the same terms as `_actual`."""
+    mean = cell.means[1]
+    if study.formula.transform:
+        return float(study.model.scale.inverse(np.array(mean)))
+    return study.plan.rate_per * mean * cell.weight / cell.exposure
+
+
+def _time(cell: Cell) -> float:
+    """Less the last digits, in which the mean of many rows of one time can miss it."""
+    return float(f"{cell.means[0]:.11g}")
+
+
+def _before_and_after(study: Study, change: Change, partner: Change, cells: Cells) -> tuple[Series, ...]:
+    found = []
+    for level in (change.level, change.reference):
+        before = cells.get((level, partner.reference))
+        after = cells.get((level, partner.level))
+        if not (before and after):
+            return ()
+        found.append(Series(str(level), (0.0, 1.0), (_actual(study, before), _actual(study, after))))
+    return tuple(found)
+
+
+def _series(
+    study: Study, label: str, height: Callable[[Study, Cell], float], periods: Cells, stretches: Cells
+) -> Series:
+    def line(cells: list[Cell]) -> Series:
+        heights = np.array([height(study, cell) for cell in cells])
+        return Series(label, tuple(map(_time, cells)), rounded(heights, 3 * UP))
+
+    large = [cell for cell in stretches.values() if cell.rows >= SMALLEST_GROUP]
+    return replace(line(list(periods.values())), averages=line(large))
+
+
+def _time_of_change(partner: Change, sides: Cells) -> Series:
+    last = max(_time(cell) for (side, _), cell in sides.items() if side != partner.level)
+    first = min(_time(cell) for (side, _), cell in sides.items() if side == partner.level)
+    return Series("change", ((last + first) / 2 if last < first else first,), ())

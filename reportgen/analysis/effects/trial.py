@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.effects.levels import members
+from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
-from reportgen.formulas.evaluation import is_category
+from reportgen.data.levels import has_level
+from reportgen.data.plain_figures import Measure, ValueOf
+from reportgen.data.rows import Rows
 from reportgen.formulas.nodes import name
-from reportgen.results import SMALLEST_GROUP, Arm, Balance, Effect
+from reportgen.results import SMALLEST_GROUP, Arm, Balance, Effect, Variable
 
 MOST_VARIABLES = 8
+MOST_LEVELS = 6  # of more, the share of the commonest says little
 
 
 def _levels(effects: Sequence[Effect]) -> list[str]:
@@ -33,18 +37,30 @@ def arms_assigned(study: Study, effects: Sequence[Effect]) -> tuple[Arm, ...]:
 
 
 def balance(study: Study, effects: Sequence[Effect]) -> tuple[Balance, ...]:
-    fitted, focus = study.reported, effects[0].change.variable
+    focus = effects[0].change.variable
     if not study.plan.spec.randomised:
         return ()
-    arms, found = [members(level, fitted, focus) for level in _levels(effects)], []
-    for column in study.model.predictors:
-        variable, values = study.variables[column], fitted.rows[column]
-        if column == focus or len(variable.levels) > 6 or min(arm.sum() for arm in arms) < SMALLEST_GROUP:
-            continue
-        level = str(variable.typical) if is_category(values) else None
-        values = np.asarray(values == level, float) if level else values
-        means = tuple(
-            float(np.nanmean(values[arm])) if (~np.isnan(values[arm])).any() else np.nan for arm in arms
-        )
-        found.append(Balance(variable=column, level=level, means=means))
-    return tuple(found[:MOST_VARIABLES])
+    others = [study.variables[column] for column in study.model.predictors if column != focus]
+    shown = [variable for variable in others if len(variable.levels) <= MOST_LEVELS][:MOST_VARIABLES]
+    if not shown:
+        return ()
+    [cells] = study.plain_figures([(by_level(study, focus),)], [_measure(variable) for variable in shown])
+    arms = [cells[level,] for level in _levels(effects)]
+    if min(arm.rows for arm in arms) < SMALLEST_GROUP:
+        return ()
+    found = []
+    for i, variable in enumerate(shown):
+        level = str(variable.typical) if variable.kind == "category" else None
+        found.append(Balance(variable=variable.name, level=level, means=tuple(arm.means[i] for arm in arms)))
+    return tuple(found)
+
+
+def _measure(variable: Variable) -> Measure:
+    """A number itself, or whether a row has a category's commonest level."""
+    if variable.kind == "category":
+        return partial(_has_level, variable.name, str(variable.typical))
+    return ValueOf(name(variable.name))
+
+
+def _has_level(column: str, level: str, rows: Rows) -> np.ndarray:
+    return has_level(rows[column], level).astype(float)

@@ -41,7 +41,8 @@ def make_folds(rows: Rows, plan: Plan, count: int | None = None) -> Folds:
 
 def accuracy(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray, guess: np.ndarray) -> Accuracy:
     """R² is against `guess`, the mean of the rows that were fitted."""
-    miss = np.minimum(np.abs(actual - predicted), 1e140)  # a wild extrapolation must not overflow
+    miss = np.abs(actual - predicted)
+    miss = np.where(miss < 1e140, miss, np.inf)  # a wild extrapolation is worse than any, and is no figure
     squared, naive = np.average(miss**2, weights=weights), np.average((actual - guess) ** 2, weights=weights)
     typical = (
         np.quantile(miss, 0.5, weights=weights, method="inverted_cdf") if np.ptp(weights) else np.median(miss)
@@ -103,7 +104,7 @@ def hold_out(fitted: SampleFit, folds: Folds, local: LocalSpread | None) -> Held
         guess[test] = np.broadcast_to(rate * exposure, len(fitted))[test]
         df = max(model.df_residual - int((~train).sum()), 1)
         spread[test] = math.sqrt(np.sum(precision * residual**2) / df * train.sum() / df)
-    tested = ~np.isnan(predicted)
+    tested = ~np.isnan(linear)
     misses = (fitted.outcome - linear) * np.sqrt(precision)
     figures = (fitted.actual, predicted, guess, fitted.weights, linear, misses, spread)
     return HeldOut(tested, *(each[tested] for each in figures))

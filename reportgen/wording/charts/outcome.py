@@ -22,6 +22,8 @@ def _data(words: Words, series: Series) -> tuple[Mark, str]:
 
 
 def _averaged(words: Words) -> Axis:
+    if words.per:
+        return axis_for(words.measured, words.outcome + words.per)
     return axis_for(
         words.measured, f"{'typical' if words.results.model.logged else 'average'} {words.outcome}"
     )
@@ -49,7 +51,7 @@ def over_time_figure(words: Words, actual: Series, fitted: Series, height: float
         Mark("line", fitted.x, fitted.y, series=1, label="The model"),
     )
     time = words.variables[str(words.results.data.time)]
-    y = _averaged(words) if len(actual.x) < words.results.model.n else axis_for(words.measured)
+    y = _averaged(words) if words.per or len(actual.x) < words.results.model.n else axis_for(words.measured)
     plot = Plot(axis_for(time), y, marks, width="full", zero=False, height=height)
     return Figure(capital(f"{words.outcome} over time, actual and as the model has it"), (plot,))
 
@@ -98,9 +100,8 @@ def within_groups_plot(words: Words, answer: Answer, height: float) -> Plot:
             names=tuple(words.level(answer.variable, level) for level in (change.reference, change.level))
         )
     together = Mark("guide", everyone.x, everyone.y, label="all together")
-    return Plot(
-        x, axis_for(words.measured, f"average {words.outcome}"), (*marks, together), zero=False, height=height
-    )
+    y = _averaged(words) if words.per else axis_for(words.measured, f"average {words.outcome}")
+    return Plot(x, y, (*marks, together), zero=False, height=height)
 
 
 def methods(found: Validation) -> list[tuple[str, Accuracy]]:

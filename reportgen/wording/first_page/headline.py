@@ -142,7 +142,8 @@ def _accuracy(words: Words, found: Validation) -> str:
     if words.yes_or_no and found.held_out.auc > 0:
         return f"{tells_apart(words)} {show.percent(found.held_out.auc)} of the time"
     miss = show.usual_miss(found.held_out, words.measured)[1]
-    return f"the model typically predicts {words.the_outcome} to within {show.gap(miss, words.measured)}"
+    outcome = words.outcome if words.is_rate else words.the_outcome  # a miss is a count
+    return f"the model typically predicts {outcome} to within {show.gap(miss, words.measured)}"
 
 
 def _turns(words: Words) -> str | None:

@@ -23,10 +23,10 @@ def key_figures(words: Words) -> KeyFigures:
         figures = figures[: FIGURES - 1]
     if words.unsafe and figures:
         figures = _in_doubt(words, figures[0], found[1] if found else ())
-    mean = show.level(results.outcome.mean, results.outcome)
-    rows = KeyFigure(
-        f"{capital(words.rows)} analysed", f"{results.model.n:,}", f"average {words.outcome}: {mean}"
-    )
+    mean = f"average {words.outcome}: {show.level(results.outcome.mean, results.outcome)}"
+    if exposure := results.outcome.exposure:
+        mean = f"{words.outcome}{words.per}: {words.mean(exposure.rate)}"
+    rows = KeyFigure(f"{capital(words.rows)} analysed", f"{results.model.n:,}", mean)
     short = [replace(each, value=each.value.replace("percentage points", "points")) for each in figures]
     return KeyFigures((*short, rows)[:FIGURES])
 

@@ -80,7 +80,7 @@ def _accuracy(words: Words, found: Validation) -> Iterator[str]:
         for s in words.results.scenarios[:NAMED]
     ]
     if expected:
-        yield f"It puts {words.the_outcome} at {listed(expected)}."
+        yield f"It puts {words.outcome if words.is_rate else words.the_outcome} at {listed(expected)}."
 
 
 def _groups(words: Words) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, ReportTable, Section, TableRows
 from reportgen.phrasing.grammar import capital, count, listed, sentences
 from reportgen.phrasing.numbers import fixed
+from reportgen.ratios import ratio_of
 from reportgen.results import Coefficient, Model, Validation
 from reportgen.wording.cells import chance, figure, ratio, whole
 from reportgen.wording.charts.outcome import METHODS, methods
@@ -91,7 +92,7 @@ def _coefficients(words: Words, model: Model, name: str) -> ReportTable:
     reported, last = model is words.results.model, _RATIOS.get(model.family, "Std. size")
 
     def row(c: Coefficient) -> tuple[Cell, ...]:
-        size = figure(math.exp(min(c.estimate, 700))) if model.family in _RATIOS else ratio(c.standardised, 2)
+        size = figure(ratio_of(c.estimate)) if model.family in _RATIOS else ratio(c.standardised, 2)
         errors = map(figure, (c.estimate, c.std_error, c.std_error_classical))
         return (
             capital(c.label),

@@ -51,6 +51,7 @@ def _scenarios(words: Words) -> ReportTable:
                 Number(v, show.level(v, outcome, unit=False), percent=words.yes_or_no)
                 for v in (s.prediction, s.low, s.high)
             ),
+            *([Number(s.rate.estimate, words.mean(s.rate.estimate))] if s.rate else []),
         )
         for s in results.scenarios
     )
@@ -75,7 +76,7 @@ def _scenarios(words: Words) -> ReportTable:
     return ReportTable(
         "scenarios",
         f"Expected {words.outcome} in each scenario{unit}",
-        ("Scenario", "Given", "Expected", "Low", "High"),
+        ("Scenario", "Given", "Expected", "Low", "High", *([f"Rate{words.per}"] if words.per else [])),
         rows,
         caption,
     )

@@ -153,6 +153,11 @@ def _multiplier(words: Words, found: LogVsLevel) -> Iterator[Paragraph]:
     )
 
 
+def _log_base(words: Words) -> float:
+    """What turns the log forms' estimates into natural logs: they take the spec's own base, if any."""
+    return math.log(words.log_base) if words.results.model.logged else 1.0
+
+
 def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> ReportTable:
     ordered = sorted(forms, key=lambda form: form.name.split("-")[::-1])
     column = forms[-1].effects[0].change.variable if forms[-1].effects else None
@@ -163,8 +168,8 @@ def four_forms(words: Words, forms: tuple[ScaleForm, ...]) -> ReportTable:
             reading = capital(
                 f"{words.change(effect.change)}: {words.size(effect, form.name.startswith('log'))}"
             )
-            if form.name == "log-log" and effect.percent and effect.change.kind == "percent":
-                elasticity = math.log1p(effect.percent.estimate) / math.log1p(effect.change.size / 100)
+            if form.name == "log-log" and effect.change.kind == "percent":
+                elasticity = effect.estimate * _log_base(words) / math.log1p(effect.change.size / 100)
                 reading += f" (elasticity {number(elasticity, 2)})"
         rows.append(
             (

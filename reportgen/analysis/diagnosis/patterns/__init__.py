@@ -41,7 +41,7 @@ class PatternSearch:
             return Findings()
         space = self._space(fitted)
         candidates = Candidates(fitted, space)
-        structure = Structure(candidates, _start(fitted, space, candidates))
+        structure = Structure(fitted, candidates, _start(fitted, space, candidates))
         structure.search()
         main = {finding.pattern: finding for finding in reversed(structure.found)}
         judged = len(fitted) >= MIN_ROWS and model.df_residual >= MIN_SPARE_ROWS
@@ -105,6 +105,8 @@ def _in_the_spread(
         rest, roots = replace(rest, residual=rest.residual / roots), np.ones(len(roots))
     if seek_groups and (found := find_hidden_groups(fitted.outcome, rest, roots)):
         hidden, groups = found
+        centres = np.bincount(groups, fitted.misses) / np.bincount(groups)  # as the chart has them
+        hidden = replace(hidden, sizes=(float(centres.min()), float(centres.max())))
         rest = rest.adding(dummies(groups, np.ones(len(groups)))).after
     categories = {c: fitted.rows[c] for c in fitted.model.predictors if c not in candidates.numbers}
     sizes = Sizes(rest, fitted.misses)

@@ -10,7 +10,9 @@ import numpy as np
 from reportgen.analysis.diagnosis.patterns.candidates import BlockKind, Candidate, Candidates
 from reportgen.analysis.diagnosis.patterns.findings import Finding
 from reportgen.analysis.diagnosis.patterns.remainder import Remainder, Step
+from reportgen.analysis.diagnosis.scatters import MAX_BOXES, Grouping, few_groups, scatter
 from reportgen.formulas.evaluation import is_category
+from reportgen.models.refit import SampleFit
 from reportgen.results import SMALLEST_GROUP, PatternName
 
 LEAST_CURVE, LEAST_CLUSTERS = 0.04, 0.1  # shares of the squared error
@@ -48,7 +50,8 @@ class Option(NamedTuple):
 class Structure:
     """The search, and what it has found so far."""
 
-    def __init__(self, candidates: Candidates, start: Remainder) -> None:
+    def __init__(self, fitted: SampleFit, candidates: Candidates, start: Remainder) -> None:
+        self.fitted = fitted
         self.candidates, self.start, self.rest = candidates, start, start
         self.taken: list[tuple[Option, Finding]] = []
         self.errors = candidates.space.plan.errors
@@ -188,14 +191,21 @@ class Structure:
     def _finding(self, option: Option, p_value: float) -> Finding:
         (kind, variable, partner), step = option
         space = self.candidates.space
-        bias = step.explained / space.roots
         shape: str = kind
-        sizes = tuple(np.quantile(bias, [0.025, 0.975]).tolist())
-        places: tuple[str, ...] = ()
         if kind == "bend":
-            shape = _bend_shape(self.candidates.axes[variable].x, bias)
-        elif kind == "shift" and (grouped := space.unused.groups(variable)):
-            sizes, places = _extreme_groups(*grouped, bias)
+            shape = _bend_shape(self.candidates.axes[variable].x, step.explained / space.roots)
+        # The search sees what is left beside the other patterns. The chart shows the model's own misses,
+        # and so the sizes are theirs.
+        places: tuple[str, ...] = ()
+        if kind == "shift" and (grouped := space.unused.groups(variable)):
+            sizes, places = _extreme_groups(self.fitted, Grouping(*grouped))
+        elif kind == "bend" and self.fitted.model.family.least_squares:
+            chart = scatter(self.fitted, variable, points=0)
+            line = chart.y if chart.binned else chart.trend
+            sizes = (min(line), max(line)) if line else ()
+        else:
+            bias = self.start.adding(step.added.block).explained / space.roots
+            sizes = tuple(np.quantile(bias, [0.025, 0.975]).tolist())
         return Finding(
             pattern=option.candidate.pattern,
             variable=variable,
@@ -208,16 +218,32 @@ class Structure:
         )
 
 
-def _extreme_groups(
-    codes: np.ndarray, labels: list[str], bias: np.ndarray
-) -> tuple[tuple[float, ...], tuple[str, ...]]:
-    """The mean miss and the label of the lowest and the highest group, of those large enough to be shown."""
-    counts = np.bincount(codes)
-    if np.sum(counts >= SMALLEST_GROUP) < 2:
+def _extreme_groups(fitted: SampleFit, grouping: Grouping) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    """The mean miss and the label of the lowest and the highest of the groups that the chart names."""
+    codes, labels = few_groups(grouping, fitted.misses, MAX_BOXES)
+    counts = np.bincount(codes, minlength=len(labels))
+    means = {}
+    for code, label in enumerate(labels):
+        pooled = len(labels) < len(grouping.labels) and code == len(labels) - 1
+        if counts[code] >= SMALLEST_GROUP and not pooled:
+            means[label] = _mean_miss(fitted, codes == code)
+    ordered = sorted((mean, label) for label, mean in means.items() if np.isfinite(mean))
+    if len(ordered) < 2:
         return (), ()
-    means = np.where(counts >= SMALLEST_GROUP, np.bincount(codes, bias) / counts, np.nan)
-    low, high = np.nanargmin(means), np.nanargmax(means)
-    return (float(means[low]), float(means[high])), (labels[low], labels[high])
+    (low, lowest), (high, highest) = ordered[0], ordered[-1]
+    return (low, high), (lowest, highest)
+
+
+def _mean_miss(fitted: SampleFit, rows: np.ndarray) -> float:
+    """On the model's scale. For a chance or a rate, what happened against what was expected."""
+    family = fitted.model.family
+    if family.least_squares:
+        return float(fitted.misses[rows].mean())
+    actual = np.average(fitted.actual[rows], weights=fitted.weights[rows])
+    expected = np.average(fitted.expected[rows], weights=fitted.weights[rows])
+    if actual in family.bounds:  # infinitely far on this scale
+        return np.nan
+    return float(family.distribution.link(actual) - family.distribution.link(expected))
 
 
 def _bend_shape(x: np.ndarray, bias: np.ndarray) -> str:
