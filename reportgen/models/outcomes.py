@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -34,7 +34,7 @@ def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
     for _ in range(MAX_ROUNDS if bounds else 0):
         spans: Spans = {}
         for piece in parts.map("Checking the outcome", partial(_spans, plan)):
-            for key, (low, high) in piece.items():
+            for key, (low, high) in piece.spans.items():
                 old = spans.get(key, (low, high))
                 spans[key] = min(old[0], low), max(old[1], high)
         spans = _without_measurements(spans, plan)
@@ -52,7 +52,14 @@ def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
     return plan, parts
 
 
-def _spans(plan: Plan, part: Part) -> Spans:
+@dataclass(frozen=True)
+class _Piece:
+    """Opaque to Dask, which would send a bare dictionary's nodes back as plain tuples."""
+
+    spans: Spans
+
+
+def _spans(plan: Plan, part: Part) -> _Piece:
     rows = part.rows
     spans: Spans = {}
     for node in plan.outcomes:
@@ -75,7 +82,7 @@ def _spans(plan: Plan, part: Part) -> Spans:
                 spans |= _level_spans(factor, as_category(values, factor), outcome)
             else:
                 spans[factor, _MANY_VALUES] = (-np.inf, np.inf)
-    return spans
+    return _Piece(spans)
 
 
 def _has_two_values(values: np.ndarray) -> bool:

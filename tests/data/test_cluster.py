@@ -75,9 +75,27 @@ def assert_same(found, data, **keys):
         (900, [300], "parquet", {"weights": {"survey": "w", "strata": "zone"}}),
         (
             900,
+            [100, 500],
+            "parquet",
+            {"weights": {"survey": "w", "strata": "zone"}, "errors": {"cluster": "firm"}, "by": "w"},
+        ),
+        (
+            900,
             [300],
             "csv",
             {"family": "logistic", "models": ["I(price > 230) ~ rooms + lot + zone + age"], "scenarios": []},
+        ),
+        (
+            900,
+            [300],
+            "csv",
+            {
+                "family": "logistic",
+                "models": ["I(price > 230) ~ rooms + lot + cheap"],
+                "derive": {"cheap": "where(area < 700, 1, 0)"},  # none of these is over 230
+                "variables": {},
+                "scenarios": [],
+            },
         ),
         (900, list(range(20, 900, 20)), "parquet", {}),
         (70_000, [10, 30_000, 31_000], "parquet", {}),
