@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from reportgen.results import Grade, Range, ScaleName, Status, Style, Variable, WhatIf
@@ -28,17 +28,19 @@ class Axis:
     signed: bool = False
     names: tuple[str, ...] = ()  # for a category, at 0, 1, 2, ...
     limits: tuple[float, float] | None = None  # to share with another chart
+    numbered: bool = True  # false where only the shape matters, as up the side of a histogram
 
 
 @dataclass(frozen=True)
 class Mark:
     # Points are rows, and marked points the rows that a finding is about. Dots are means.
-    kind: Literal["points", "marked", "edge", "dots", "line", "band", "ranges", "guide"]
+    # Columns are a histogram: x holds the middles of equal bins, and y their heights.
+    kind: Literal["points", "marked", "edge", "dots", "line", "band", "ranges", "guide", "columns"]
     x: Sequence[float]
     y: Sequence[float]
     y2: Sequence[float] = ()  # the upper edge of a band or of ranges
     series: int | None = None  # picks a colour and a shape
-    label: str = ""
+    label: str = ""  # at the end of a line or a guide; in a legend for other marks
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,20 @@ class Heatmap:
 Chart: TypeAlias = Plot | Bars | Waterfall | Heatmap
 
 
+def alt_text(finding: str, chart: Chart) -> str:
+    """For a reader who cannot see the chart."""
+    rows: Sequence[Bar | Step] = ()
+    if isinstance(chart, Bars):
+        rows = chart.bars[:8]
+    elif isinstance(chart, Waterfall):
+        rows = (chart.first, *chart.steps, chart.last)
+    name = chart.title
+    if isinstance(chart, Plot) and not name:
+        name = chart.x.label
+    values = "; ".join(f"{row.label}: {row.text}" for row in rows)
+    return ". ".join(filter(None, [finding.removesuffix("."), name, values]))
+
+
 @dataclass(frozen=True)
 class Figure:
     title: str  # states the finding, and so is the alt text too
@@ -111,11 +127,6 @@ class Figure:
     continued: bool = False  # a further row of the figure above, under its title
     subtitle: str = ""  # what is drawn, between the title and the charts
     anchor: str = ""  # by which a remark links to it
-
-    def alt(self, chart: Chart) -> str:
-        values = "; ".join(f"{b.label}: {b.text}" for b in chart.bars[:8]) if isinstance(chart, Bars) else ""
-        title = chart.title or (chart.x.label if isinstance(chart, Plot) and len(self.charts) > 1 else "")
-        return ". ".join(filter(None, [self.title, title, values]))
 
 
 class Number(NamedTuple):
@@ -171,14 +182,6 @@ class ReportTable:
             ]
             for row in self.rows
         ]
-
-    def on_paper(self) -> ReportTable:
-        """Paper is no place for hundreds of rows."""
-        most = self.paper_rows
-        if len(self.rows) <= most * 1.2:
-            return self
-        note = f"The first {most} of {len(self.rows):,} rows. The HTML report holds them all."
-        return replace(self, rows=self.rows[:most], caption=f"{note} {self.caption}")
 
 
 @dataclass(frozen=True)
@@ -335,12 +338,20 @@ Block: TypeAlias = (
 class Section:
     key: str
     name: str  # short, for the contents and the running header
-    title: str  # states the finding
+    title: str  # states the finding, and may hold one line break
     blocks: tuple[Block, ...]
     appendix: bool = False
-    own_page: bool = False
+    own_page: bool = False  # a section with a Health block starts a page in any case
     with_contents: bool = False  # there is room for them on its page
     doubtful: bool = False  # its title stands above an unsafe verdict
+
+    @property
+    def title_line(self) -> str:
+        return self.title.replace("\n", " ")
+
+    @property
+    def has_health(self) -> bool:
+        return any(isinstance(block, Health) for block in self.blocks)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def test_example(name, tmp_path):
             words in first for words in (results.title, "The model's health", "What to do next", " were used")
         )
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
-        assert next(i for i, page in enumerate(pages) if "APPENDIX" in page) <= 8
+        assert next(i for i, page in enumerate(pages) if "Appendix" in page.splitlines()) <= 8
         for page in pdf.pages[:-1]:  # none a third empty
             assert (
                 max(char["bottom"] for char in page.chars if char["bottom"] < page.height - 48)

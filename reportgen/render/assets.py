@@ -17,12 +17,14 @@ FONTS = {
 
 CHART_WIDTHS = {"full": 492.0, "phone": 280.0, "half": 240.0, "third": 158.0, "thumbnail": 72.0}  # in points
 
-INK, MUTED, FAINT, RULE, WARM = "#1b2430", "#56616e", "#8a95a1", "#dde2e8", "#c2570c"
+INK, MUTED, FAINT, RULE, WARM = "#1b2430", "#56616e", "#8a95a1", "#dde2e8", "#b85400"
+GREY, PANEL = "#b3bcc8", "#f2f5f8"  # of a bar that is not stressed, and behind a box
 STATUS_COLOURS = {
     "fine": "#17704a",
     "unknown": MUTED,
     "noted": "#3d5a80",
     "caution": "#945600",
+    "open": "#5f3fa3",
     "problem": "#b3261e",
 }
 

@@ -15,7 +15,8 @@ class Columns(NamedTuple):
     shrink: float  # for the font, where the numbers would not fit otherwise
 
 
-def _ems(text: str) -> float:
+def ems(text: str) -> float:
+    """About how wide it is."""
     return sum(0.27 if c in " .,:()il'" else 0.53 if c < "\u2e80" else 1.0 for c in text)
 
 
@@ -25,13 +26,11 @@ def columns_of(table: ReportTable) -> Columns:
     for i, (name, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
         padding = PADDING * (2 if i and numeric[i - 1] and not numeric[i] else 1)
         # A number never wraps. Text does, and a very long word is broken.
-        numbers = [
-            _ems(piece) for cell in cells if isinstance(cell, Number) for piece in cell.text.split(" ")
-        ]
-        words = [min(_ems(word) * 1.05, 9) for cell in (name, *cells) for word in str(cell).split(" ")]
-        longest = max((_ems(str(cell)) for cell in cells), default=0)
+        numbers = [ems(piece) for cell in cells if isinstance(cell, Number) for piece in cell.text.split(" ")]
+        words = [min(ems(word) * 1.05, 9) for cell in (name, *cells) for word in str(cell).split(" ")]
+        longest = max((ems(str(cell)) for cell in cells), default=0)
         least.append(max([*numbers, *words, min(longest / 3, 13)]) + padding)
-        wanted.append(max(least[-1], min(longest, 45) + padding, min(_ems(str(name)) * 1.05, 10) + padding))
+        wanted.append(max(least[-1], min(longest, 45) + padding, min(ems(str(name)) * 1.05, 10) + padding))
     spare, asked = PAGE_EMS - sum(least), sum(wanted) - sum(least)
     if spare < 0:
         widths = least

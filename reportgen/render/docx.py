@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,13 +15,17 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 from docx.table import _Cell
+from docx.text.paragraph import Paragraph
 
 from reportgen import document as blocks
 from reportgen.errors import printable
 from reportgen.render import markdown
-from reportgen.render.assets import CHART_WIDTHS, INK, MUTED, RULE, STATUS_COLOURS
+from reportgen.render.assets import CHART_WIDTHS, INK, MUTED, PANEL, RULE, STATUS_COLOURS
 from reportgen.render.columns import columns_of
 from reportgen.render.job import Job
+from reportgen.render.links import links_in, target_of
+from reportgen.render.text import before_stop, blanks_apart, closed, on_paper
+from reportgen.wording.sentences import say
 
 PAPER = {"A4": (595.3, 841.9), "Letter": (612.0, 792.0)}
 CELL_SIZE = 7.5
@@ -30,10 +35,12 @@ WIDTH = CHART_WIDTHS["full"] + 4
 def write(job: Job) -> bytes:
     writer = _Writer(job)
     for i, section in enumerate(job.document.sections):
-        heading = writer.paragraph(
-            f"Appendix: {section.title}" if section.appendix else section.title, "Heading 1"
-        )
-        heading.paragraph_format.page_break_before = i == 1 or None
+        title = say("page.in_appendix", title=section.title_line) if section.appendix else section.title
+        heading = writer.paragraph(title, "Heading 1")
+        writer.bookmark(heading, section.key)
+        if i == 0:
+            heading.runs[0].font.size = Pt(19)
+        heading.paragraph_format.page_break_before = i == 1 or section.has_health or None
         for block in section.blocks:
             if add := _BLOCKS.get(type(block)):
                 add(writer, block)
@@ -55,6 +62,9 @@ class _Writer:
     def __init__(self, job: Job) -> None:
         self.job, self.file, report = job, docx.Document(), job.document
         self.style_ids: dict[str, str] = {}
+        self.links = links_in(report)
+        self.bookmarks: dict[str, str] = {}
+        self.bookmark_ids = itertools.count()
         self._style_all()
         page = self.file.sections[0]
         page.page_width, page.page_height = map(Pt, PAPER[report.style.paper])
@@ -63,7 +73,7 @@ class _Writer:
         page.header_distance = page.footer_distance = Pt(26)
         page.different_first_page_header_footer = True
         self._fill(page.header.paragraphs[0], report.title[:100], "Note")
-        self._fill(page.footer.paragraphs[0], "Page ", "Note")._p.append(_element("fldSimple", instr="PAGE"))
+        self._page_numbers(self._fill(page.footer.paragraphs[0], "", "Note"))
         properties = self.file.core_properties
         properties.title, properties.author = printable(report.title)[:255], printable(report.byline)[:255]
         properties.comments = ""
@@ -71,7 +81,7 @@ class _Writer:
             self.picture(
                 self.paragraph(""),
                 base64.b64decode(report.style.logo.partition(",")[2]),
-                "Logo",
+                say("page.logo"),
                 height=Pt(28),
             )
         self.paragraph(report.title, "Title")
@@ -82,10 +92,12 @@ class _Writer:
         accent, styles = self.job.accent, self.file.styles
         for name, size, colour, bold, before, after in (
             ("Normal", 9.5, INK, False, 0, 5),
-            ("Title", 21, INK, True, 0, 3),
-            ("Heading 1", 14, accent, True, 12, 4),
+            ("Title", 11, accent, True, 0, 3),
+            ("Heading 1", 14, INK, True, 12, 5),
             ("Heading 2", 11, INK, True, 8, 3),
             ("Caption", 9.5, INK, True, 7, 2),
+            ("Lead", 10.5, INK, False, 0, 6),
+            ("Verdict", 9.5, INK, False, 0, 3),
             ("Note", 8.5, MUTED, False, 2, 6),
             ("Cell", CELL_SIZE, INK, False, 1, 1),
             ("Number", CELL_SIZE, INK, False, 1, 1),
@@ -99,8 +111,43 @@ class _Writer:
             font.color.rgb = _colour(colour)
             spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
         styles["Caption"].paragraph_format.keep_with_next = True
+        styles["Verdict"].paragraph_format.left_indent = Pt(9)
         styles["Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         self.style_ids = {style.name: style.style_id for style in styles}
+
+    def _page_numbers(self, paragraph: Any) -> None:
+        fields = {"page": "PAGE", "pages": "NUMPAGES"}
+        for piece, is_blank in blanks_apart("page.page_of", fields):
+            run = paragraph.add_run("1" if is_blank else piece)
+            if is_blank:
+                paragraph._p.append(_element("fldSimple", run._r, instr=fields[piece]))
+
+    def _bookmark_name(self, target: str) -> str:
+        """Word allows only short names of letters and digits."""
+        return self.bookmarks.setdefault(target, f"_Ref{len(self.bookmarks)}")
+
+    def bookmark(self, paragraph: Any, target: str) -> None:
+        number = str(next(self.bookmark_ids))
+        paragraph._p.append(_element("bookmarkStart", id=number, name=self._bookmark_name(target)))
+        paragraph._p.append(_element("bookmarkEnd", id=number))
+
+    def linked(self, paragraph: Any, text: str, see: str) -> None:
+        """Word decides where pages end, so a link names its target and gives no page."""
+        if see not in self.links:
+            paragraph.add_run(printable(text))
+            return
+        link = self.links[see]
+        sentence, stop = before_stop(text)
+        paragraph.add_run(printable(f"{sentence} (".lstrip()))
+        run = paragraph.add_run(printable(link.text))
+        run.font.color.rgb = _colour(self.job.accent)
+        paragraph._p.append(_element("hyperlink", run._r, anchor=self._bookmark_name(link.target)))
+        paragraph.add_run(f"){stop}")
+
+    def below(self, paragraph: Any, text: str, style: str = "Normal", bold: bool = False) -> Any:
+        """A further paragraph in the same cell."""
+        paragraph._p.addnext(element := _element("p"))
+        return self._fill(Paragraph(element, paragraph._parent), text, style, bold)
 
     def _fill(self, paragraph: Any, text: str, style: str, bold: bool = False) -> Any:
         paragraph._p.style = self.style_ids[style]  # by name, python-docx searches every style each time
@@ -118,7 +165,8 @@ class _Writer:
             inline.set(f"dist{side}", "0")
 
     def badge(self, paragraph: Any, status: str, text: str = "") -> None:
-        run = paragraph.add_run(printable(f"{blocks.STATUS_SIGNS[status]} {text or status.capitalize()}"))
+        text = text or say(f"page.status.{status}")
+        run = paragraph.add_run(printable(f"{blocks.STATUS_SIGNS[status]} {text}"))
         run.bold, run.font.color.rgb = True, _colour(STATUS_COLOURS[status])
 
     def grid(self, rows: int, shares: Iterable[float]) -> list[list[Any]]:
@@ -143,7 +191,7 @@ class _Writer:
 
     def prose(self, block: blocks.Paragraph) -> None:
         if block.printed:
-            self.paragraph(block.text, "Note" if block.style == "note" else "Normal")
+            self.paragraph(block.text, {"note": "Note", "lead": "Lead"}.get(block.style, "Normal"))
 
     def heading(self, block: blocks.Heading) -> None:
         paragraph = self.paragraph(f"{block.text}  " if block.status else block.text, "Heading 2")
@@ -160,20 +208,47 @@ class _Writer:
             self._fill(note, figure.note, "Cell")
         self.paragraph("", "Cell")
 
-    def remarks(self, block: blocks.Remarks | blocks.VerdictBox) -> None:
+    def remarks(self, block: blocks.Remarks) -> None:
         for remark, (status, text) in zip(
             block.remarks, self.grid(len(block.remarks), [0.12, 0.88]), strict=True
         ):
             self.badge(self._fill(status, "", "Cell"), remark.status)
-            self._fill(text, f"{remark.title}. ", "Cell", bold=True).add_run(printable(remark.text))
+            self._fill(text, f"{closed(remark.title)} ", "Cell", bold=True)
+            self.linked(text, remark.text, remark.see)
 
     def verdict(self, block: blocks.VerdictBox) -> None:
-        self.badge(self.paragraph("", "Heading 2"), block.status, block.grade)
-        self.paragraph(block.text)
-        if block.remarks:
-            self.remarks(block)
+        colour = STATUS_COLOURS[block.status]
+        paragraph = self.paragraph(f"{closed(block.grade)} ", "Verdict", bold=True)
+        grade = paragraph.runs[0].font
+        grade.size = Pt(12)
+        grade.color.rgb = _colour(colour)
+        self.linked(paragraph, block.text, block.see)
+        box = [paragraph]
+        for remark in block.remarks:
+            box.append(self.paragraph(f"{closed(remark.title)} ", "Verdict", bold=True))
+            self.linked(box[-1], remark.text, remark.see)
+        if block.advice:
+            box.append(self.paragraph(f"{closed(block.advice[0], ':')} ", "Verdict", bold=True))
+            box[-1].add_run(printable(block.advice[1]))
+        for each in box:  # Word joins neighbours that have the same border and shading into one box
+            edge = _element("left", val="single", sz="24", space="6", color=colour[1:])
+            each._p.pPr.extend([_element("pBdr", edge), _element("shd", val="clear", fill=PANEL[1:])])
 
-    def health(self, block: blocks.HealthStrip) -> None:
+    def health(self, block: blocks.Health) -> None:
+        cells = itertools.chain(*self.grid((len(block.panels) + 1) // 2, [0.5, 0.5]))
+        for panel, name in zip(block.panels, cells, strict=False):
+            self._fill(name, f"{closed(panel.name, ':')} ", "Normal", bold=True)
+            name.paragraph_format.space_before = Pt(6)
+            self.badge(name, panel.status, panel.harm)
+            if panel.anchor:
+                self.bookmark(name, target_of(panel.anchor))
+            text = self.below(name, panel.text, "Note")
+            if panel.chart:
+                png = self.job.picture(panel.chart, "png", "half")
+                alt = blocks.alt_text(panel.text, panel.chart)
+                self.picture(self.below(text, "", "Cell"), png, alt, width=Pt(CHART_WIDTHS["half"]))
+
+    def health_strip(self, block: blocks.HealthStrip) -> None:
         self.paragraph(block.title, "Caption")
         names, pictures, findings = self.grid(3, [1 / len(block.cells)] * len(block.cells))
         for cell, name, picture, finding in zip(block.cells, names, pictures, findings, strict=True):
@@ -192,13 +267,17 @@ class _Writer:
     def figure(self, block: blocks.Figure) -> None:
         if not block.continued:
             self.paragraph(block.title, "Caption")
+        if block.subtitle:
+            self.paragraph(block.subtitle, "Note").paragraph_format.keep_with_next = True
         paragraph = self.paragraph("", "Cell")
+        if block.anchor:
+            self.bookmark(paragraph, target_of(block.anchor))
         paragraph.paragraph_format.keep_with_next = bool(block.caption)
         for chart in block.charts:
             self.picture(
                 paragraph,
                 self.job.picture(chart, "png"),
-                block.alt(chart),
+                blocks.alt_text(block.title, chart),
                 width=Pt(CHART_WIDTHS[chart.width]),
             )
             paragraph.add_run("" if chart is block.charts[-1] else "   ")
@@ -208,7 +287,7 @@ class _Writer:
     def table(self, block: blocks.ReportTable) -> None:
         if not block.printed:
             return
-        block = block.on_paper()
+        block = on_paper(block)
         self.paragraph(block.title, "Caption")
         (shares, shrink), numeric = columns_of(block), block.numeric
         grid = self.grid(len(block.rows) + 1, shares)
@@ -253,7 +332,8 @@ _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
     blocks.Bullets: _Writer.bullets,
     blocks.Remarks: _Writer.remarks,
     blocks.VerdictBox: _Writer.verdict,
-    blocks.HealthStrip: _Writer.health,
+    blocks.Health: _Writer.health,
+    blocks.HealthStrip: _Writer.health_strip,
     blocks.KeyFigures: _Writer.key_figures,
     blocks.Definitions: _Writer.definitions,
     blocks.Notes: _Writer.notes,

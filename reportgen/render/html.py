@@ -7,7 +7,7 @@ import re
 
 from markupsafe import Markup
 
-from reportgen.document import Bars, Chart, Plot, Width
+from reportgen.document import Bars, Chart, Plot, Waterfall, Width
 from reportgen.render.assets import FONTS
 from reportgen.render.job import Job
 from reportgen.render.page import render_page
@@ -28,4 +28,4 @@ def write(job: Job) -> bytes:
 
 def _fits_a_phone(chart: Chart) -> bool:
     """Whether it can be drawn narrow with nothing lost. Otherwise it scrolls."""
-    return isinstance(chart, Bars) or (isinstance(chart, Plot) and len(chart.x.names) <= 5)
+    return isinstance(chart, Bars | Waterfall) or (isinstance(chart, Plot) and len(chart.x.names) <= 5)

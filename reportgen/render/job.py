@@ -10,7 +10,7 @@ from reportgen.document import Chart, Document, Width
 from reportgen.render.assets import legible
 
 # By a chart's place in the document, so that another process can use them.
-Pictures = dict[tuple[int, str, Width | None], bytes]
+Pictures = dict[tuple[int, str, Width], bytes]
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,9 @@ class Job:
     def picture(self, chart: Chart, kind: Literal["svg", "png"] = "svg", width: Width | None = None) -> bytes:
         """At the chart's own width, unless another is given."""
         place = next(i for i, each in enumerate(self.document.charts()) if each is chart)
-        if (key := (place, kind, width)) not in self.drawn:
+        key = place, kind, width or chart.width
+        if key not in self.drawn:
             from reportgen.render.charts import draw
 
-            self.drawn[key] = draw(replace(chart, width=width or chart.width), self.accent, kind)
+            self.drawn[key] = draw(replace(chart, width=key[2]), self.accent, kind)
         return self.drawn[key]

@@ -12,12 +12,15 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from reportgen.currency import CURRENCY_SIGN
-from reportgen.document import STATUS_SIGNS
+from reportgen.document import STATUS_SIGNS, alt_text
 from reportgen.errors import ReportgenError
 from reportgen.render import assets
-from reportgen.render.columns import columns_of
+from reportgen.render.columns import columns_of, ems
 from reportgen.render.job import Job
+from reportgen.render.links import links_in
+from reportgen.render.text import before_stop, blanks_apart, closed, on_paper
 from reportgen.results import plain
+from reportgen.wording.sentences import say
 
 
 def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
@@ -35,14 +38,21 @@ def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
         "kind": lambda block: type(block).__name__.lower(),
         "markdown": _markdown,
         "plain": plain,
+        "css_string": _css_string,
+        "columns": columns_of,
+        "ems": ems,
+        "closed": closed,
+        "before_stop": before_stop,
+        "on_paper": on_paper,
     }
-    environment.filters |= {"css_string": _css_string, "columns": columns_of}
+    environment.globals |= {"say": say, "alt_text": alt_text, "css_content": _css_content}
     return environment
 
 
 def render_page(job: Job, screen: bool, **context: Any) -> str:
     document, overrides = job.document, job.templates
     context |= {"accent": job.accent, "colours": assets.STATUS_COLOURS, "signs": STATUS_SIGNS}
+    context["links"] = links_in(document)
     explain = _Explainer(document.glossary if screen else {})
     try:
         template = (_environment(overrides) if overrides else _BUILT_IN).get_template("report.html.j2")
@@ -85,11 +95,14 @@ class _Explainer:
 
 
 def _css_string(text: str) -> Markup:
-    return Markup(
-        '"'
-        + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x} " for c in " ".join(text.split()))
-        + '"'
-    )
+    spaced = re.sub(r"\s+", " ", text)
+    return Markup('"' + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x} " for c in spaced) + '"')
+
+
+def _css_content(key: str, **counters: str) -> Markup:
+    """A sentence whose blanks are filled by the page's own counters."""
+    pieces = blanks_apart(key, counters)
+    return Markup(" ".join(counters[piece] if is_blank else _css_string(piece) for piece, is_blank in pieces))
 
 
 def _markdown(text: str) -> Markup:

@@ -10,11 +10,14 @@ import warnings
 from functools import cache
 from typing import Any
 
+from reportgen.document import Chart, Document, Width
 from reportgen.errors import NoPangoError, ReportgenError
 from reportgen.render.assets import FAMILY, FONTS
 from reportgen.render.job import Job
 from reportgen.render.page import render_page
 from reportgen.render.pango import install_line, look_in_homebrew
+
+TAGGED = "pdf/ua-1"
 
 
 @cache
@@ -52,27 +55,42 @@ class _MissingGlyphs(logging.Handler):
             self.characters.update(re.findall(r'"(.+?)"', message))
 
 
+def _spilled(document: Document, pages: list[Any]) -> list[str]:
+    """The sections that are meant for one page and took more. They are then set closer."""
+    first, *others = document.sections
+    keys = [first.key, *(section.key for section in others if section.has_health)]
+    return [key for key in keys if sum(key in page.anchors for page in pages) > 1]
+
+
 def write(job: Job) -> bytes:
     weasyprint, fonts = engine()
-    charts = {f"chart:{id(chart)}": chart for chart in job.document.charts()}
+    charts: dict[str, bytes] = {}
+
+    def picture(chart: Chart, width: Width | None = None) -> str:
+        address = f"chart:{len(charts)}"
+        charts[address] = job.picture(chart, "svg", width)
+        return address
 
     class Fetcher(weasyprint.URLFetcher):  # type: ignore[name-defined]
         """Charts come from memory, which is quicker than parsing them as data URIs."""
 
         def fetch(self, url: str, headers: Any = None) -> Any:
             if url in charts:
-                return weasyprint.urls.URLFetcherResponse(
-                    url, job.picture(charts[url]), {"Content-Type": "image/svg+xml"}
-                )
+                return weasyprint.urls.URLFetcherResponse(url, charts[url], {"Content-Type": "image/svg+xml"})
             return super().fetch(url, headers)
 
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    page = render_page(job, screen=False, picture=lambda chart: f"chart:{id(chart)}")
+
+    def laid_out(tight: list[str]) -> Any:
+        page = render_page(job, screen=False, picture=picture, tight=tight)
+        return weasyprint.HTML(string=page, url_fetcher=fetcher).render(font_config=fonts, pdf_variant=TAGGED)
+
     weasyprint.LOGGER.addHandler(missing := _MissingGlyphs())
     try:
-        pdf: bytes = weasyprint.HTML(string=page, url_fetcher=fetcher).write_pdf(
-            font_config=fonts, pdf_variant="pdf/ua-1"
-        )
+        layout = laid_out([])
+        if spilled := _spilled(job.document, layout.pages):
+            layout = laid_out(spilled)
+        pdf: bytes = layout.write_pdf(pdf_variant=TAGGED)
     except weasyprint.urls.FatalURLFetchingError as error:
         raise ReportgenError(
             f"report.templates: the PDF loads no file or address ({error}). Use a data: URI."

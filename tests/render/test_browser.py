@@ -109,11 +109,9 @@ def test_chart_labels_show_under_forced_dark_colours(show):
 def test_the_overview_explains_its_links_and_a_group_leads_back(show):
     page = show(run("price ~ area", by="zone", focus="area"))
     overview = page.url
-    assert page.locator("a[href^='groups']").filter(visible=True).count() == 0
     assert page.locator(".back").count() == 0
-    page.click(".links summary")
-    assert "need the “groups” folder" in page.inner_text(".links")
-    page.click(".links >> text=north")
+    assert "in the “groups” folder" in page.inner_text(".links")
+    page.click("td a >> text=north")
     assert "north" in page.inner_text("h1")
     page.click("text=All groups")
     assert page.url == f"{overview}#groups"

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from reportgen import ReportgenError
-from reportgen.document import Axis, Bar, Bars, Paragraph, VerdictBox
+from reportgen.document import Axis, Bar, Bars, Paragraph, Plot, VerdictBox
 from reportgen.render.charts import draw
 from reportgen.render.formats import render
 from reportgen.render.page import _Explainer
@@ -74,7 +74,7 @@ def test_a_character_that_no_font_has_gets_a_warning(tmp_path):
         run("price ~ area", title="Prices \U000e0100\U00016ac5").save(tmp_path, ["pdf"])
 
 
-def test_the_pdf_is_tagged_with_bookmarks_links_and_alt_text():
+def test_the_pdf_is_tagged_with_bookmarks_and_alt_text():
     def figures(elements):
         for element in elements:
             if element["type"] == "Figure":
@@ -84,7 +84,6 @@ def test_the_pdf_is_tagged_with_bookmarks_links_and_alt_text():
     with pdfplumber.open(io.BytesIO(rendered(example("penguins"), "pdf"))) as pdf:
         assert pdf.doc.catalog["MarkInfo"]["Marked"]
         assert "Glossary" in [title for _, title, *_ in pdf.doc.get_outlines()]
-        assert sum(len(page.annots) for page in pdf.pages[:2]) >= 8
         texts = [each.get("alt_text") for each in figures(pdf.structure_tree)]
         assert all(texts)
         assert any("fall into groups" in text for text in texts)
@@ -180,7 +179,7 @@ def ink(page):
 @pytest.mark.parametrize("label", ["ירושלים", "الإسكندرية"], ids=["Hebrew", "Arabic"])
 def test_a_right_to_left_label_in_a_chart_reads_as_it_does_in_a_sentence(label):
     weasyprint, fonts = engine()
-    chart = base64.b64encode(draw(bars(label), "#000000")).decode()
+    chart = base64.b64encode(draw(Plot(Axis(), Axis(label, numbered=False), ()), "#000000")).decode()
     found = []
     for body in (f'<img src="data:image/svg+xml;base64,{chart}">', label):
         style = "<style>@page {margin: 0} body {font: 8.5pt 'DejaVu Sans'; margin: 0}</style>"

@@ -7,10 +7,11 @@ from typing import Literal
 
 import matplotlib
 
-from reportgen.document import Bars, Chart, Heatmap, Plot
+from reportgen.document import Bars, Chart, Plot, Waterfall
 from reportgen.render.charts.bars import draw_bars
 from reportgen.render.charts.heatmap import draw_heatmap
 from reportgen.render.charts.plot import draw_plot
+from reportgen.render.charts.waterfall import draw_waterfall
 
 
 def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> bytes:
@@ -23,6 +24,8 @@ def draw(chart: Chart, accent: str, kind: Literal["svg", "png"] = "svg") -> byte
             canvas = draw_plot(chart, accent)
         elif isinstance(chart, Bars):
             canvas = draw_bars(chart, accent)
-        elif isinstance(chart, Heatmap):
+        elif isinstance(chart, Waterfall):
+            canvas = draw_waterfall(chart, accent)
+        else:
             canvas = draw_heatmap(chart, accent)
         return canvas.svg() if kind == "svg" else canvas.png()

@@ -12,9 +12,11 @@ from matplotlib.ticker import MaxNLocator
 
 from reportgen.document import Axis
 from reportgen.phrasing import numbers as show
-from reportgen.render.charts.canvas import width_of, wrapped
+from reportgen.render.charts.canvas import SMALL, widest
+from reportgen.wording.sentences import say
 
-TICK_SIZE = 8.0
+EPOCH = datetime.date(1970, 1, 1)
+MULTIPLES = {"trillion": 1e12, "billion": 1e9, "million": 1e6, "thousand": 1e3}
 Ticks = list[tuple[float, str]]
 
 
@@ -46,19 +48,15 @@ def limits(axis: Axis, values: Iterable[float], zero: bool) -> tuple[float, floa
 
 def ticks(axis: Axis, low: float, high: float, length: float, across: bool) -> Ticks:
     """As many as fit in `length` points without touching."""
+    if not axis.numbered:
+        return []
     if axis.names:
-        room = length / len(axis.names) - 3
-        fit = room > 14 or all(width_of(name, TICK_SIZE) <= room for name in axis.names)
-        return (
-            [(i, "".join(wrapped(name, room, 1, TICK_SIZE))) for i, name in enumerate(axis.names)]
-            if fit
-            else []
-        )
+        return list(enumerate(axis.names))
     found: Ticks = []
-    for count in range(int(np.clip(length // (40 if across else 18), 3, 7)), 0, -1):
+    for count in range(int(np.clip(length // (45 if across else 24), 3, 7)), 0, -1):
         found = [(at, text) for at, text in _round_numbers(axis, low, high, count) if low <= at <= high]
         gaps = np.diff([at for at, _ in found]) * length / (high - low)
-        needed = max((width_of(text, TICK_SIZE) for _, text in found), default=0) + 7 if across else 11
+        needed = widest((text for _, text in found), SMALL) + 9 if across else 11
         if np.all(gaps >= needed):
             break
     return found
@@ -83,15 +81,19 @@ def _round_numbers(axis: Axis, low: float, high: float, count: int) -> Ticks:
 
 def _labels(values: np.ndarray, axis: Axis) -> list[str]:
     top, step = np.abs(values).max(), np.diff(values).min() if len(values) > 1 else abs(values[0])
-    sizes = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"), (1e3, "k"))
-    size, suffix = next(
-        ((s, word) for s, word in sizes if step >= s / 10 and top >= max(s, 1e4) and top < 1e15), (1, "")
-    )
-    texts = [
-        show.trimmed(show.number(v / size, places=show.places_for(step / size, 2), signed=axis.signed))
-        for v in values
-    ]
-    return [show.with_unit(text if text == "0" else text + suffix, axis.unit) for text in texts]
+    multiple, size = "", 1.0
+    for name, each in MULTIPLES.items():
+        if step >= each / 10 and max(each, 1e4) <= top < 1e15:
+            multiple, size = name, each
+            break
+    labels = []
+    for value in values:
+        text = show.number(value / size, places=show.places_for(step / size, 2), signed=axis.signed)
+        text = show.trimmed(text)
+        if multiple and text != "0":
+            text = say(f"page.axis.{multiple}", number=text)
+        labels.append(show.with_unit(text, axis.unit))
+    return labels
 
 
 def _logs(axis: Axis, low: float, high: float, count: int) -> Ticks:
@@ -117,8 +119,10 @@ def _logs(axis: Axis, low: float, high: float, count: int) -> Ticks:
 
 
 def _dates(low: float, high: float, count: int) -> Ticks:
-    if high - low < 90 or not -700_000 < low < high < 2_900_000:
-        return [(at, show.date(at)) for at in _even(low, high, count, whole=True)]
+    if not -700_000 < low < high < 2_900_000:  # outside the calendar
+        return []
+    if high - low < 90:
+        return [(at, _date("day", at)) for at in _even(low, high, count, whole=True)]
     step = next(
         (m for m in (1, 2, 3, 6, 12, 24, 60, 120, 240, 600) if (high - low) / 30.4 / m <= count), 1200
     )
@@ -127,8 +131,13 @@ def _dates(low: float, high: float, count: int) -> Ticks:
         .astype(int)
         .astype("datetime64[M]")
     )
-    days: list[datetime.date] = months.astype("datetime64[D]").tolist()
-    return [
-        ((day - datetime.date(1970, 1, 1)).days, f"{day:%Y}" if step >= 12 else f"{day:%b %Y}")
-        for day in days
-    ]
+    days = months.astype("datetime64[D]").astype(int).tolist()
+    return [(at, _date("year" if step >= 12 else "month", at)) for at in days if low <= at <= high]
+
+
+def _date(precision: str, days: float) -> str:
+    date = EPOCH + datetime.timedelta(days=days)
+    if precision == "year":
+        return str(date.year)
+    month = say(f"page.months.{date.month}")
+    return say(f"page.axis.{precision}", day=date.day, month=month, year=str(date.year))

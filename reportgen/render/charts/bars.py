@@ -3,56 +3,79 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
-import numpy as np
+from reportgen.document import Bar, Bars
+from reportgen.render.assets import CHART_WIDTHS, GREY, INK, MUTED
+from reportgen.render.charts import rows as layout
+from reportgen.render.charts.canvas import LINE, SMALL, Canvas, height_of, widest, wrapped
+from reportgen.render.charts.x_axis import XAxis
 
-from reportgen.document import Bars
-from reportgen.render.assets import CHART_WIDTHS, FAINT, INK, MUTED, RULE
-from reportgen.render.charts.axes import Extent, limits
-from reportgen.render.charts.canvas import LINE, Canvas, width_of, wrapped
-from reportgen.render.charts.plot import draw_x_axis
-from reportgen.results import Range
+ASIDE_SHARE = 0.2
 
 
 def draw_bars(chart: Bars, accent: str) -> Canvas:
-    width, top = CHART_WIDTHS[chart.width], 14.0 if chart.title else 0.0
-    labels = [wrapped(bar.label, width * 0.42, 4 if chart.width == "phone" else 2) for bar in chart.bars]
-    pitch = chart.pitch or (13.5 if len(labels) < 10 else 11.5)
-    heights = np.array([max(LINE * len(lines) + 1.5, pitch) for lines in labels])
-    middles, bottom = top + heights.cumsum() - heights / 2, top + float(heights.sum()) + 2
-    canvas = Canvas(width, bottom + 25)
-    for line in wrapped(chart.title, width, 1, bold=True):
-        canvas.text(0, 5, line, bold=True)
-    x = _extent(chart, labels, width)
-    marked = draw_x_axis(canvas, chart.x, x, bottom, width)
-    canvas.segments([(float(x(at)), top, float(x(at)), bottom) for at, _ in marked], RULE, 0.5)
-    for strong, colour in ((False, FAINT), (True, accent)):
-        rows = [(bar.value, y) for bar, y in zip(chart.bars, middles, strict=True) if bar.strong == strong]
-        _draw_values(canvas, rows, x, colour, thickness=0.58 * float(heights.min()), dot=6 if strong else 5)
-    canvas.line(x([0, 0]), [top, bottom], MUTED, 0.7)
-    for bar, lines, y in zip(chart.bars, labels, middles, strict=True):
-        for i, line in enumerate(lines):
-            canvas.text(0, y + (i - (len(lines) - 1) / 2) * LINE, line)
-        canvas.text(width - 1, y, bar.text, "right", INK if bar.strong else MUTED, bold=bar.strong)
+    width = CHART_WIDTHS[chart.width]
+    entries = _entries(chart, width)
+    rows = [row for row, _ in entries]
+    ranged = any(not math.isnan(bar.value.low) for bar in chart.bars)
+    if ranged:  # at the end of its range an estimate would be taken for that end, so they form a column
+        highest = max(row.high for row in rows)
+        rows = [replace(row, high=highest, leftward=False) for row in rows]
+    asides = [wrapped(bar.aside if bar else "", width * ASIDE_SHARE) for _, bar in entries]
+    over_asides = wrapped(chart.columns[1], width * ASIDE_SHARE, SMALL)
+    aside_width = max([widest(over_asides, SMALL), *map(widest, asides)])
+    edge = layout.label_edge(rows, chart.x, chart.width)
+    right = width - aside_width - (12 if aside_width else 0)
+    x = layout.extent_of(rows, chart.x, edge + layout.GAP, right)
+    over_bars = wrapped(chart.columns[0], x.end - x.start, SMALL)
+
+    # A solid bar's figure says all there is to say. The ends of a range are read from the axis.
+    axis = XAxis(replace(chart.x, numbered=chart.x.numbered and ranged), x, width)
+    title = wrapped(chart.title, width, bold=True)
+    pitch = chart.pitch or layout.pitch_for(chart.width, len(rows), thin=ranged)
+    heights = [max(row.height(pitch), LINE * len(aside)) for row, aside in zip(rows, asides, strict=True)]
+    header = max(height_of(over_bars), height_of(over_asides))
+    top = height_of(title) + header
+    header_middle = top - header / 2
+    if header and chart.bars and chart.bars[0].heading:  # the first heading shares the header's line
+        top -= header
+        heights[0] = max(heights[0], header)
+        header_middle = top + heights[0] / 2
+    bottom = top + sum(heights) + 1
+
+    canvas = Canvas(width, bottom + axis.height)
+    canvas.title(title)
+    canvas.lines(x.start + 3, header_middle, over_bars, "left", MUTED, SMALL)
+    canvas.lines(width - 1, header_middle, over_asides, "right", MUTED, SMALL)
+    axis.draw(canvas, bottom)
+    placed = []
+    rule = []
+    for row, (_, bar), aside, height in zip(rows, entries, asides, heights, strict=True):
+        y = top + height / 2
+        layout.draw_words(canvas, row, edge, x, y, INK, bold=bool(bar and bar.strong))
+        canvas.lines(width - 1, y, aside, "right", MUTED)
+        if bar:
+            placed.append((bar, y))
+            rule.append((float(x(0)), top, float(x(0)), top + height))
+        top += height
+    for strong, colour in ((False, GREY), (True, accent)):
+        layout.draw_values(
+            canvas, [(bar.value, y) for bar, y in placed if bar.strong == strong], x, colour, pitch
+        )
+    if ranged or any(row.low < 0 for row in rows):
+        canvas.segments(rule, MUTED, 0.7)
     return canvas
 
 
-def _extent(chart: Bars, labels: list[list[str]], width: float) -> Extent:
-    """Between the labels and the values."""
-    left = max(width_of(line) for lines in labels for line in lines or [""]) + 8
-    right = max(width_of(bar.text, bold=True) for bar in chart.bars) + 8
-    if chart.x.limits:  # a chart that shares its scale must be as wide as the other
-        left, right = width * 0.42 + 6, max(right, 42)
-    ends = (end for bar in chart.bars for end in (bar.value.estimate, bar.value.low, bar.value.high))
-    return Extent(*limits(chart.x, ends, zero=True), left, width - right)
-
-
-def _draw_values(
-    canvas: Canvas, rows: list[tuple[Range, float]], x: Extent, colour: str, *, thickness: float, dot: float
-) -> None:
-    solid = [(float(x(0)), y, float(x(v.estimate)), y) for v, y in rows if math.isnan(v.low)]
-    ranged = [(v, y) for v, y in rows if not math.isnan(v.low)]
-    canvas.segments(solid, colour, thickness)
-    canvas.segments([(float(x(v.low)), y, float(x(v.high)), y) for v, y in ranged], colour, 1.8)
-    if ranged:
-        canvas.dots(x([v.estimate for v, _ in ranged]), [y for _, y in ranged], colour, dot)
+def _entries(chart: Bars, width: float) -> list[tuple[layout.Row, Bar | None]]:
+    """A heading is a row with no bar."""
+    entries: list[tuple[layout.Row, Bar | None]] = []
+    for bar in chart.bars:
+        if bar.heading:
+            entries.append((layout.row_of(bar.heading, "", (), width, leftward=False, bold=True), None))
+        leftward = bar.value.estimate < 0 and not chart.x.limits
+        entries.append(
+            (layout.row_of(bar.label, bar.text, layout.ends_of(bar.value), width, leftward, bold=False), bar)
+        )
+    return entries

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -30,11 +30,13 @@ from reportgen.errors import printable
 from reportgen.render.assets import FAMILY, FONTS, INK
 from reportgen.render.charts.svg import lean
 
-SIZE = 8.5
-LINE = 10.0
+SIZE = 9.0
+SMALL = 8.5  # for axes and legends
+LINE = 10.5
 DPI = 216
 # Hebrew and Arabic run from the right, and the scripts of India and South-East Asia join and reorder letters.
 _SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_BREAK = re.compile(r" |(?<=\w)[-/_](?=\w)")
 
 for _font in FONTS.values():
     font_manager.fontManager.addfont(_font)
@@ -53,20 +55,22 @@ def width_of(text: str, size: float = SIZE, bold: bool = False) -> float:
     return size * sum(_advance(character, bold) for character in text)
 
 
-def wrapped(text: str, width: float, most: int, size: float = SIZE, bold: bool = False) -> list[str]:
-    """At most `most` lines, with an ellipsis if the text needs more."""
-    lines, rest = list[str](), " ".join(text.split())
-    while rest and len(lines) < most:
-        fits = max(
-            int(np.searchsorted(np.cumsum([_advance(c, bold) for c in rest[:400]]), width / size + 1e-6)), 1
-        )
-        if fits >= len(rest):
-            return [*lines, rest]
-        if len(lines) == most - 1:
-            return [*lines, rest[: max(fits - 2, 1)].rstrip() + "…"]
-        cut = rest.rfind(" ", 0, fits + 1)
-        cut = cut if cut > 0 else fits
-        lines, rest = [*lines, rest[:cut]], rest[cut:].lstrip()
+def widest(lines: Iterable[str], size: float = SIZE, bold: bool = False) -> float:
+    return max((width_of(line, size, bold) for line in lines), default=0.0)
+
+
+def wrapped(text: str, width: float, size: float = SIZE, bold: bool = False) -> list[str]:
+    """The whole text, in as many lines as it needs. A word is broken only if it is longer than a line."""
+    lines = []
+    rest = re.sub(r"[^\S\u00a0]+", " ", text).strip()
+    while rest:
+        ends = np.cumsum([_advance(character, bold) for character in rest[:400]])
+        cut = max(int(np.searchsorted(ends, width / size + 1e-6)), 1)
+        breaks = [found.end() for found in _BREAK.finditer(rest, 1, cut + 1)]
+        if cut < len(rest) and breaks:
+            cut = breaks[-1]
+        lines.append(rest[:cut].rstrip())
+        rest = rest[cut:].lstrip()
     return lines
 
 
@@ -88,6 +92,11 @@ def _families_for(text: str) -> list[str]:
     return list(dict.fromkeys([FAMILY, *filter(None, map(_family_with, text))]))
 
 
+def height_of(lines: Sequence[str]) -> float:
+    """With a little room below."""
+    return LINE * len(lines) + 3 if lines else 0.0
+
+
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
         self.figure = Figure((width / 72, height / 72), dpi=DPI, frameon=False)
@@ -96,6 +105,9 @@ class Canvas:
             Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
         )
         self.clouds: list[Line2D] = []
+
+    def title(self, lines: Sequence[str]) -> None:
+        self.lines(0, LINE * len(lines) / 2, lines, bold=True)
 
     def _add(self, artist: Any) -> None:
         artist.set_transform(self.transform)
@@ -110,16 +122,33 @@ class Canvas:
         colour: str = INK,
         size: float = SIZE,
         bold: bool = False,
+        upright: bool = False,
     ) -> None:
-        """`y` is the middle of the line."""
+        """`y` is the middle of the line; or `x` is, where the text stands upright."""
         text = printable(text)
         font = FontProperties(family=[FAMILY], size=size, weight="bold" if bold else "normal")
         artist = Text(x, y + 0.32 * size, text, color=colour, ha=align, fontproperties=font, parse_math=False)
+        if upright:
+            artist.set(position=(x + 0.32 * size, y), rotation=90, rotation_mode="anchor")
         if _SHAPED.search(text) and all(map(_family_with, text)):
             # WeasyPrint sets SVG text a letter at a time, left to right. Outlines keep matplotlib's layout.
             artist.set_fontfamily(_families_for(text))
             artist.set_path_effects([Normal()])
         self._add(artist)
+
+    def lines(
+        self,
+        x: float,
+        y: float,
+        lines: Sequence[str],
+        align: str = "left",
+        colour: str = INK,
+        size: float = SIZE,
+        bold: bool = False,
+    ) -> None:
+        """`y` is the middle of them all."""
+        for i, line in enumerate(lines):
+            self.text(x, y + (i - (len(lines) - 1) / 2) * LINE, line, align, colour, size, bold)
 
     def line(
         self,
@@ -132,14 +161,14 @@ class Canvas:
         self._add(Line2D(x, y, color=colour, linewidth=width, solid_capstyle="butt", **style))
 
     def segments(
-        self, ends: Sequence[tuple[float, float, float, float]], colour: str, width: float = 0.6
+        self, ends: Sequence[tuple[float, float, float, float]], colour: str, width: float = 0.6, **style: Any
     ) -> None:
         """Many strokes as one path."""
         if ends:
             x, y = (
                 np.array([[(x1, y1), (x2, y2), (np.nan, np.nan)] for x1, y1, x2, y2 in ends]).reshape(-1, 2).T
             )
-            self.line(x, y, colour, width)
+            self.line(x, y, colour, width, **style)
 
     def dots(
         self, x: Any, y: Any, colour: str, size: float, marker: str = "o", alpha: float | None = None

@@ -42,7 +42,9 @@ def _drawn(parent: Element, by_id: dict[str, Element]) -> Iterator[Element]:
                 )
             if tag == "path":
                 attributes["d"] = " ".join(attributes.get("d", "").split())
-            for unwanted in ("id", "style", "font-family", _LINK, *(["transform"] if tag == "text" else [])):
+            if attributes.get("transform", "").startswith("rotate(-0 "):
+                del attributes["transform"]
+            for unwanted in ("id", "style", "font-family", _LINK):
                 attributes.pop(unwanted, None)
             element = Element(tag, attributes)
             element.text = child.text if tag == "text" else None
