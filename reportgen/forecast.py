@@ -13,9 +13,6 @@ import numpy as np
 import pandas as pd
 
 from reportgen.analysis.dependence.search import allow_for_dependence
-from reportgen.analysis.prediction.cases import Cases, make_cases
-from reportgen.analysis.prediction.history import series_columns
-from reportgen.analysis.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.analysis.study import Study
 from reportgen.data.derivation import with_order
 from reportgen.data.engines import open_source
@@ -29,6 +26,9 @@ from reportgen.formulas.evaluation import blank
 from reportgen.formulas.nodes import call, name
 from reportgen.models.fit import fit_models
 from reportgen.phrasing.numbers import level
+from reportgen.prediction.cases import Cases, make_cases
+from reportgen.prediction.history import series_columns
+from reportgen.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.progress import Progress, silent
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec

@@ -7,12 +7,12 @@ import platform
 from dataclasses import replace
 from typing import Any
 
-from reportgen.analysis.assemble import Provenance, assemble
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
 from reportgen.analysis.effects.question import main_changes
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
+from reportgen.assemble import Provenance, assemble
 from reportgen.branding import style_of
 from reportgen.data.engines import open_source
 from reportgen.data.groups import folder_names, group_sizes, plan_for_group, shared_comparison

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.diagnosis.draft import Draft, Family, unit
 from benchmarks.diagnosis.verdicts import draw, study_of
-from reportgen.analysis.diagnosis.log_or_level import log_vs_level
+from reportgen.diagnosis.log_or_level import log_vs_level
 
 
 def additive(d: Draft) -> None:

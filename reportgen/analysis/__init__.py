@@ -1,1 +1,1 @@
-"""Fit -> Results: effects, diagnoses, cures and predictions. Knows nothing of files or engines."""
+"""The Study of a Fit, and what every later step shares: its columns, its effects and its linked rows."""

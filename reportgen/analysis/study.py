@@ -10,20 +10,20 @@ import numpy as np
 
 from reportgen.analysis.columns.unused import UnusedColumns
 from reportgen.analysis.columns.variables import Variables
-from reportgen.analysis.diagnosis.overlap import shares
-from reportgen.analysis.diagnosis.patterns import Findings, PatternSearch
-from reportgen.analysis.prediction.folds import Folds, HeldOut, hold_out, make_folds
-from reportgen.analysis.prediction.spread import LocalSpread, local_spread
 from reportgen.data.parts import InMemory, Part, Parts
 from reportgen.data.plain_figures import Cells, Grouping, Measure, plain_figures
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
+from reportgen.diagnosis.overlap import shares
+from reportgen.diagnosis.patterns import Findings, PatternSearch
 from reportgen.errors import ReportgenError
 from reportgen.formulas.terms import Formula
 from reportgen.models.fit import Fit
 from reportgen.models.model import FittedModel
 from reportgen.models.refit import SampleFit, refit
 from reportgen.phrasing.phrases import Phrases
+from reportgen.prediction.folds import Folds, HeldOut, hold_out, make_folds
+from reportgen.prediction.spread import LocalSpread, local_spread
 from reportgen.results import Change, Share
 
 SEARCH_ROWS = 10_000  # ample for any pattern that is large enough to matter

@@ -10,17 +10,11 @@ from decimal import Decimal
 from reportgen.currency import CURRENCY_SIGN
 from reportgen.phrasing.grammar import singular
 from reportgen.results import Accuracy, Range, Variable
+from reportgen.rounding import places_for
 
 NONE = "–"
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _YEAR = re.compile(r"(?<!per )(year(?!ly|s\b)|\byr)|\b(built|born|founded|vintage|season|cohort)$")
-
-
-def places_for(size: float, digits: int) -> int:
-    """The decimal places that give a number of this size so many significant digits."""
-    if not size or not math.isfinite(size):
-        return 0
-    return digits - 1 - int(f"{size:.{digits - 1}e}".partition("e")[2])
 
 
 def number(value: float, digits: int = 3, places: int | None = None, signed: bool = False) -> str:

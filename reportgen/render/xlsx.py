@@ -13,9 +13,9 @@ import xlsxwriter
 
 from reportgen import document as blocks
 from reportgen.phrasing.grammar import capital
-from reportgen.phrasing.numbers import places_for
 from reportgen.render import markdown
 from reportgen.render.job import Job
+from reportgen.rounding import places_for
 from reportgen.wording.summary import plain_lines
 
 # Excel's limit is 32,767 UTF-16 units, and a character can take two. XlsxWriter cuts the rest in silence.

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reportgen.analysis.checks.comparable import _overlap
+from reportgen.checks.comparable import _overlap
 
 
 @pytest.mark.parametrize("gap", [-3, 0, 0.5])

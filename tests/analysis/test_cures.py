@@ -7,8 +7,8 @@ from ruamel.yaml import YAML
 
 from benchmarks.diagnosis import faulty, sound
 from benchmarks.diagnosis.verdicts import draw, study_of
-from reportgen.analysis.diagnosis.cures import suggest, try_cures
-from reportgen.analysis.diagnosis.report import diagnose
+from reportgen.diagnosis.cures import suggest, try_cures
+from reportgen.diagnosis.report import diagnose
 
 AMES = Path(__file__).parents[2] / "specs" / "data" / "ames.csv"
 

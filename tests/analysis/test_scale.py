@@ -4,7 +4,7 @@ import statsmodels.formula.api as smf
 
 from benchmarks.diagnosis import scales
 from benchmarks.diagnosis.verdicts import draw, study_of
-from reportgen.analysis.diagnosis.log_or_level import log_vs_level
+from reportgen.diagnosis.log_or_level import log_vs_level
 
 
 def compare(formula, frame):

@@ -24,14 +24,14 @@ def table():
     ("module", "function"),
     [
         ("reportgen.pipeline", "allow_for_dependence"),
-        ("reportgen.analysis.assemble", "find_unusual_rows"),
-        ("reportgen.analysis.assemble", "diagnose"),
-        ("reportgen.analysis.assemble", "log_vs_level"),
-        ("reportgen.analysis.assemble", "left_out"),
-        ("reportgen.analysis.assemble", "validate"),
-        ("reportgen.analysis.assemble", "what_if"),
-        ("reportgen.analysis.assemble", "diagnostics"),
-        ("reportgen.analysis.checks.lost_rows", "_lost"),
+        ("reportgen.assemble", "find_unusual_rows"),
+        ("reportgen.assemble", "diagnose"),
+        ("reportgen.assemble", "log_vs_level"),
+        ("reportgen.assemble", "left_out"),
+        ("reportgen.assemble", "validate"),
+        ("reportgen.assemble", "what_if"),
+        ("reportgen.assemble", "diagnostics"),
+        ("reportgen.checks.lost_rows", "_lost"),
     ],
 )
 def test_one_that_fails_is_reported_as_not_judged(module, function, table, monkeypatch, tmp_path):

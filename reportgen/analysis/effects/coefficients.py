@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.overlap import variance_inflation
 from reportgen.analysis.study import Study
+from reportgen.diagnosis.overlap import variance_inflation
 from reportgen.models.model import FittedModel, t_test
 from reportgen.models.statistics import fit_statistics
 from reportgen.phrasing.grammar import listed

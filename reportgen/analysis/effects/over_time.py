@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.scatters import UP, rounded
 from reportgen.analysis.effects.groupings import Fitted, by_level, by_period
 from reportgen.analysis.effects.levels import members
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import Cell, Cells, Split, ValueOf
+from reportgen.diagnosis.scatters import UP, rounded
 from reportgen.formulas.nodes import name
 from reportgen.results import SMALLEST_GROUP, Change, Series
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.analysis.columns.variables import quotable
-from reportgen.analysis.diagnosis.scatters import binned_means, points_and_means
 from reportgen.analysis.effects.changes import changes_for
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effects_of
 from reportgen.analysis.effects.levels import level_factor, value_for
 from reportgen.analysis.study import Study
+from reportgen.diagnosis.scatters import binned_means, points_and_means
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
 from reportgen.formulas.terms import variables_of

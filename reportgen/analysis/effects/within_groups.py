@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.analysis.diagnosis.report import grouping_of
-from reportgen.analysis.diagnosis.scatters import MAX_COLOURS, rounded
 from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, ByLevel, Cells, Grouping, Key, Split, ValueOf
+from reportgen.diagnosis.report import grouping_of
+from reportgen.diagnosis.scatters import MAX_COLOURS, rounded
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import call, name
 from reportgen.results import SMALLEST_GROUP, Change, Series, Verdict

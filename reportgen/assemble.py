@@ -1,0 +1,265 @@
+"""Run every analysis of a Study, and gather the Results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from reportgen.analysis.dependence.search import Dependence
+from reportgen.analysis.effects.answer import answer
+from reportgen.analysis.effects.associations import associations
+from reportgen.analysis.effects.changes import main_effect
+from reportgen.analysis.effects.coefficients import summarise
+from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.ladder import ladder, model_names
+from reportgen.analysis.effects.over_time import actual_and_fitted
+from reportgen.analysis.effects.question import main_changes
+from reportgen.analysis.effects.slopes import relation
+from reportgen.analysis.shared_rows import row_marks
+from reportgen.analysis.side_calculations import SideCalculations
+from reportgen.analysis.since import since_last
+from reportgen.analysis.study import Study
+from reportgen.checks import run_checks
+from reportgen.checks.analysis import Analysis
+from reportgen.checks.sensitivity.drift import in_changes
+from reportgen.checks.sensitivity.left_out import left_out
+from reportgen.checks.sensitivity.other_models import other_models
+from reportgen.checks.sensitivity.refits import Refit
+from reportgen.checks.sensitivity.unusual_rows import find_unusual_rows
+from reportgen.checks.sensitivity.unusual_rows.findings import UnusualRows
+from reportgen.data.engines.source import Source
+from reportgen.diagnosis.appendix import diagnostics
+from reportgen.diagnosis.cures import suggest
+from reportgen.diagnosis.log_or_level import log_vs_level
+from reportgen.diagnosis.overlap import correlations
+from reportgen.diagnosis.report import diagnose, patterns_of
+from reportgen.diagnosis.respecifications import Respecification
+from reportgen.prediction.predictor import make_predictor
+from reportgen.prediction.scenarios import scenarios
+from reportgen.prediction.validation import validate
+from reportgen.prediction.what_if import what_if
+from reportgen.results import (
+    FORMAT,
+    PATTERNS,
+    Alternative,
+    Check,
+    Data,
+    Effect,
+    LeftOut,
+    Model,
+    Pattern,
+    PatternName,
+    Results,
+    Style,
+    Variable,
+)
+from reportgen.verdict import verdict
+
+MAIN_EFFECTS = 8  # stated both ways, and without the unusual rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """What Results records beside the analysis."""
+
+    source: Source
+    style: Style
+    versions: dict[str, str]
+    earlier: Results | None = None
+
+
+def assemble(study: Study, dependence: Dependence, provenance: Provenance, side: SideCalculations) -> Results:
+    plan, order = study.plan, _in_order(study)
+    found = associations(study, order)
+    answers = tuple(filter(None, (effect_of(study.reported, change) for change in main_changes(study))))
+    main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
+    main = [answers[0], *main[1:]] if plan.focus else main
+    unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(study, answers, main), UnusualRows(()))
+    study = study.without(unusual.errors)
+
+    unjudged = dict.fromkeys(PATTERNS, Pattern(status="unknown", judged=False))
+    no_cures: dict[PatternName, Respecification] = {}
+    patterns, cures = side.attempt("patterns", lambda: diagnose(study), (unjudged, no_cures))
+    suggested, chain = side.attempt("cures", lambda: suggest(study, cures), None) or (None, None)
+    changes, names = [effect.change for effect in main], model_names(study)
+    scale = side.attempt("log_or_level", lambda: log_vs_level(study, changes), None)
+    reported = summarise(study, study.model, names[plan.primary], patterns, scale)
+    models = [
+        reported
+        if i == plan.primary
+        else summarise(
+            study,
+            model,
+            names[i],
+            side.attempt("patterns", partial(patterns_of, study, model.formula), unjudged),
+            None,
+        )
+        for i, model in enumerate(study.fit.models)
+    ]
+    predictor = make_predictor(study)
+    respecified = [*cures.values(), *filter(None, [chain])]
+    analysis = Analysis(
+        study=study,
+        lead=_lead(study),
+        answers=answers,
+        model=reported,
+        associations=found,
+        correlations=side.attempt("correlations", lambda: correlations(study.model, order), None),
+        dependence=dependence,
+        unusual=unusual,
+        refits=side.attempt("refits", lambda: _refits(study, answers, dependence, respecified), ()),
+        validation=side.attempt("accuracy", lambda: validate(study, predictor), None, asked=True),
+        scenarios=scenarios(study, predictor),
+    )
+    rungs = side.attempt("ladder", lambda: ladder(study, answers[0].change if plan.focus else None), ())
+    panel = side.attempt("what_if", lambda: what_if(study, predictor), None)
+    line = side.attempt("charts", lambda: relation(study), None)
+    over_time = side.attempt("charts", lambda: actual_and_fitted(study), None)
+    plots = side.attempt("charts", lambda: diagnostics(study, order, unusual.named, dependence.time), None)
+    if plots:
+        plots = replace(
+            plots, unusual_rows=unusual.count, repeated_value=unusual.code, without_unusual=unusual.effects
+        )
+    checks = run_checks(analysis, side)
+    alternatives = _alternatives(analysis, checks)
+    unclear = analysis.asks_one_thing and not any(effect.direction for effect in answers)
+    judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1, unclear=unclear)
+    focus = next((each for each in found if plan.focus and each.variable == answers[0].change.variable), None)
+    answered = answer(study, focus, rungs, alternatives, judged) if focus else None
+    data, earlier = _data(study, provenance.source), provenance.earlier
+    return Results(
+        format=FORMAT,
+        title=_title(study),
+        confidence=study.confidence,
+        errors=_errors(study),
+        errors_method=study.model.residuals.covariance.method,
+        primary=plan.primary,
+        outcome=study.variables.outcome,
+        variables=_variables(study, models, checks),
+        data=data,
+        models=tuple(models),
+        associations=found,
+        shares=study.shares,
+        correlations=analysis.correlations,
+        lead=analysis.lead,
+        answer=answered,
+        ladder=rungs,
+        checks=checks,
+        verdict=judged,
+        relation=line,
+        over_time=over_time,
+        diagnostics=plots,
+        suggested=suggested,
+        validation=analysis.validation,
+        scenarios=analysis.scenarios,
+        smearing=study.model.smearing or 1.0,
+        range_follows_spread=len(predictor.spread) > 1,
+        what_if=panel,
+        since=since_last(earlier, study, reported, answered, found, data, provenance.source)
+        if earlier
+        else None,
+        style=provenance.style,
+        spec=plan.spec.shareable(),
+        versions=provenance.versions,
+    )
+
+
+def _in_order(study: Study) -> list[str]:
+    """The focus, and then by how much each variable explains."""
+    roles, explaining = study.plan.roles, (column for share in study.shares for column in share.variables)
+    order = dict.fromkeys(
+        [*filter(None, [roles.focus, roles.focus_partner]), *explaining, *study.model.predictors]
+    )
+    return [column for column in order if study.plan.group is None or column != roles.by]
+
+
+def _lead(study: Study) -> Literal["answer", "ranking", "accuracy"]:
+    spec = study.plan.spec
+    if study.plan.focus:
+        return "answer"
+    return "accuracy" if spec.scenarios or "validation" in spec.model_fields_set else "ranking"
+
+
+def _refits(
+    study: Study, answers: Sequence[Effect], dependence: Dependence, cures: list[Respecification]
+) -> tuple[Refit, ...]:
+    if study.model.exact or not answers:
+        return ()
+    every = [*left_out(study, answers, dependence), in_changes(study, answers, dependence)]
+    every += other_models(study, answers, cures)
+    distinct: dict[object, Refit] = {}
+    for refit in filter(None, every):
+        distinct.setdefault(refit.kind if refit.kind in ("changes", "restored") else refit.formula, refit)
+    return tuple(distinct.values())
+
+
+def _alternatives(analysis: Analysis, checks: Sequence[Check]) -> list[Alternative]:
+    """The reported model first. One that matters is so because a check says that it does."""
+    refits = analysis.every_refit
+    if not refits:
+        return []
+    reasons = {
+        check.cured.description: check.cured for check in checks if check.cured and check.limits_answer
+    }
+    lead, study = analysis.answers[0], analysis.study
+    own = lead if study.fit.complete else effect_of(study.sample.refit(study.formula), lead.change) or lead
+    found = {refit.description: refit.alternative(matters=False) for refit in refits} | reasons
+    return [
+        Alternative(kind="reported", description="as reported", formula=str(study.formula), effect=own),
+        *found.values(),
+    ]
+
+
+def _title(study: Study) -> str:
+    plan, outcome = study.plan, study.variables.outcome.label
+    title = plan.spec.title or f"What goes with {outcome}?"
+    if plan.focus and not plan.spec.title and plan.group is None:
+        title = f"How does {outcome} go with {study.variables.label(plan.focus)}?"
+    if plan.group is None:
+        return title
+    by = study.variables[str(plan.roles.by)]
+    return f"{title} ({by.label}: {by.labels.get(plan.group, plan.group)})"
+
+
+def _errors(study: Study) -> str:
+    kind = study.model.residuals.covariance.kind
+    return "cluster" if kind in ("CR1", "CR2", "two-way") else kind
+
+
+def _variables(study: Study, models: Sequence[Model], checks: Sequence[Check]) -> dict[str, Variable]:
+    plan = study.plan
+    named = [column for formula in plan.formulas for column in formula.inputs]
+    named += [c for model in models for p in model.patterns.values() for c in (p.variable, p.partner) if c]
+    named += [
+        *plan.roles.columns,
+        *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
+    ]
+    named += [check.variable for check in checks if check.variable]
+    return {column: study.variables[column] for column in named}
+
+
+def _data(study: Study, source: Source) -> Data:
+    plan, profile = study.plan, study.fit.profile
+    excluded = sorted(profile.left_out.items(), key=lambda item: (-item[1], str(item[0].column)))
+    named = plan.named - plan.ignored - {plan.roles.id}
+    notes = [note for note in source.notes if note.column is None or note.column in named]
+    return Data(
+        name=source.name,
+        sha256=source.sha256,
+        read=profile.rows + profile.left_out.total(),
+        used=profile.rows,
+        sampled=len(study.sample.rows),
+        searched=len(study.search.rows),
+        left_out=tuple(LeftOut(reason=why.reason, column=why.column, rows=rows) for why, rows in excluded),
+        set_aside=source.set_aside if plan.group is None else 0,
+        notes=(*(note.text for note in notes), *study.fit.notes),
+        announcements=tuple(note.text for note in notes if note.announce),
+        column_notes=tuple(note.text for note in notes if note.column),
+        weights=plan.weights.column,
+        weight_kind=plan.weights.kind,
+        fingerprint=str(profile.fingerprint.values),
+        row_marks=row_marks(profile.fingerprint),
+        time=plan.roles.time,
+    )
