@@ -30,6 +30,7 @@ FORMATS: dict[str, Needs | None] = {
     "pdf": None,
     "docx": Needs("docx", "office"),
     "xlsx": Needs("xlsxwriter", "office"),
+    "pptx": Needs("pptx", "office"),
 }
 
 

@@ -18,6 +18,7 @@ from reportgen.render.page import render_page
 from reportgen.render.pango import install_line, look_in_homebrew
 
 TAGGED = "pdf/ua-1"
+MOST_BLOCKS = 7  # a first page with more is set close from the start, which saves laying it all out twice
 
 
 @cache
@@ -55,11 +56,11 @@ class _MissingGlyphs(logging.Handler):
             self.characters.update(re.findall(r'"(.+?)"', message))
 
 
-def _spilled(document: Document, pages: list[Any]) -> list[str]:
+def _spilled(document: Document, pages: list[Any]) -> set[str]:
     """The sections that are meant for one page and took more. They are then set closer."""
     first, *others = document.sections
     keys = [first.key, *(section.key for section in others if section.has_health)]
-    return [key for key in keys if sum(key in page.anchors for page in pages) > 1]
+    return {key for key in keys if sum(key in page.anchors for page in pages) > 1}
 
 
 def write(job: Job) -> bytes:
@@ -81,15 +82,17 @@ def write(job: Job) -> bytes:
 
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
 
-    def laid_out(tight: list[str]) -> Any:
+    def laid_out(tight: set[str]) -> Any:
         page = render_page(job, screen=False, picture=picture, tight=tight)
         return weasyprint.HTML(string=page, url_fetcher=fetcher).render(font_config=fonts, pdf_variant=TAGGED)
 
+    first = job.document.sections[0]
+    crowded = {first.key} if len(first.blocks) > MOST_BLOCKS else set()
     weasyprint.LOGGER.addHandler(missing := _MissingGlyphs())
     try:
-        layout = laid_out([])
-        if spilled := _spilled(job.document, layout.pages):
-            layout = laid_out(spilled)
+        layout = laid_out(crowded)
+        if spilled := _spilled(job.document, layout.pages) - crowded:
+            layout = laid_out(crowded | spilled)
         pdf: bytes = layout.write_pdf(pdf_variant=TAGGED)
     except weasyprint.urls.FatalURLFetchingError as error:
         raise ReportgenError(

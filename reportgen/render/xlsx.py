@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -12,29 +13,40 @@ from typing import Any
 import xlsxwriter
 
 from reportgen import document as blocks
-from reportgen.phrasing.grammar import capital
-from reportgen.render import markdown
 from reportgen.render.job import Job
+from reportgen.render.lines import lines_of
 from reportgen.rounding import places_for
-from reportgen.wording.summary import plain_lines
+from reportgen.wording.sentences import capital, catalogue, say
 
 # Excel's limit is 32,767 UTF-16 units, and a character can take two. XlsxWriter cuts the rest in silence.
 CELL_LENGTH = 16_000
-_CUT = "… (too long for a cell: the report has the rest)"
 
 
 def write(job: Job) -> bytes:
     with xlsxwriter.Workbook(out := io.BytesIO(), {"in_memory": True}) as book:
         style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
         book.set_properties({"title": job.document.title, "author": job.document.byline})
-        summary = book.add_worksheet("Summary")
+        summary = book.add_worksheet(say("page.summary_sheet"))
         summary.set_column(0, 0, 120)
         lines = [(piece, bold) for text, bold in _summary(job.document) for piece in _pieces(text)]
         for row, (text, bold) in enumerate(lines):
             summary.write_string(row, 0, text, style(bold=bold, text_wrap=True))
         for table in job.document.tables:
-            _sheet(book.add_worksheet(capital(table.name)), table, style, job.accent)
+            name = _sheet_name(table.name, {sheet.name.lower() for sheet in book.worksheets()})
+            _sheet(book.add_worksheet(name), table, style, job.accent)
     return out.getvalue()
+
+
+def _sheet_name(key: str, taken: set[str]) -> str:
+    """Excel wants each to be its own, of 31 characters at most, and without certain signs."""
+    wanted = catalogue().get(f"page.sheets.{key}", capital(key))
+    wanted = re.sub(r"[\[\]:*?/\\']", " ", wanted)
+    name = wanted[:31]
+    number = 1
+    while name.lower() in taken:
+        number += 1
+        name = f"{wanted[:27]} {number}"
+    return name
 
 
 def _pieces(text: str) -> list[str]:
@@ -43,22 +55,20 @@ def _pieces(text: str) -> list[str]:
 
 
 def _in_one_cell(text: str) -> str:
-    return text if len(text) <= CELL_LENGTH else text[:CELL_LENGTH] + _CUT
+    return text if len(text) <= CELL_LENGTH else say("page.cut_cell", text=text[:CELL_LENGTH])
 
 
 def _summary(document: blocks.Document) -> Iterator[tuple[str, bool]]:
-    """Page 1's words, and the analyst's notes."""
-    first = document.sections[0]
-    yield from ((document.title, True), (document.byline, False), (first.title, True))
-    later_notes = [
-        b for section in document.sections[1:] for b in section.blocks if isinstance(b, blocks.Notes)
-    ]
-    for block in (*first.blocks, *later_notes):
-        yield from ((line.strip(), isinstance(block, blocks.Heading)) for line in plain_lines(block))
-        if isinstance(block, blocks.Notes):
-            yield from (
-                ("".join(run[0] for run in runs), False) for _, runs in markdown.paragraphs(block.markdown)
-            )
+    """Page 1's words, the model's health, and the analyst's notes."""
+    first, *others = document.sections
+    yield from ((document.title, True), (document.byline, False), (first.title_line, True))
+    shown = list(first.blocks)
+    for section in others:
+        if section.has_health:
+            shown.append(blocks.Heading(section.title_line))
+        shown += [block for block in section.blocks if isinstance(block, blocks.Health | blocks.Notes)]
+    for block in shown:
+        yield from ((str(line), isinstance(block, blocks.Heading)) for line in lines_of(block))
 
 
 def _sheet(sheet: Any, table: blocks.ReportTable, style: Callable[..., Any], accent: str) -> None:

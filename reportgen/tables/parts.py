@@ -23,7 +23,7 @@ from reportgen.tables.table import Note, Request, Table
 
 PART_ROWS = 1_000_000
 PART_BYTES = 64 * 2**20
-_DOCUMENTS = {".md", ".pdf", ".docx", ".html", ".png", ".json", ".yaml", ".yml", ".py", ".r", ".log"}
+_DOCUMENTS = {".md", ".pdf", ".docx", ".pptx", ".html", ".png", ".json", ".yaml", ".yml", ".py", ".r", ".log"}
 
 
 @dataclass(frozen=True)

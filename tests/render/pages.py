@@ -12,7 +12,8 @@ MISS = d.Axis("Actual minus predicted", unit="$", signed=True)
 LEAD = (
     "At face value, one more bathroom comes with $79,000 more. Like for like, the difference is probably "
     "between $8,400 less and $2,400 more. That is a link in the data, and no proof of cause. Most of the gap "
-    "at face value goes with floor space and quality rating, which both rise with it."
+    "at face value goes with floor space and quality rating, which both rise with it. "
+    "The rest goes with the year built and the neighbourhood."
 )
 
 
@@ -83,7 +84,7 @@ def health():
         ),
         d.HealthPanel("Clusters", "fine", "fine", text, d.Plot(MISS, d.Axis(numbered=False), (columns,))),
         d.HealthPanel("Log or level", "fine", "the answer holds either way", text, d.Bars(d.Axis(), scales)),
-        d.HealthPanel("Overlap (VIF)", "fine", "fine for bathrooms", text, d.Bars(d.Axis(), overlap)),
+        d.HealthPanel("Overlap (VIF)", "fine", "fine for bathrooms", text, d.Bars(d.Axis(), overlap * 2)),
         d.HealthPanel("Adjusted R²", "unknown", "not measured", "There are too few homes.", None, "fit"),
     )
     title = (

@@ -53,7 +53,7 @@ def ticks(axis: Axis, low: float, high: float, length: float, across: bool) -> T
     if axis.names:
         return list(enumerate(axis.names))
     found: Ticks = []
-    for count in range(int(np.clip(length // (45 if across else 24), 3, 7)), 0, -1):
+    for count in range(int(np.clip(length // (45 if across else 20), 3, 7)), 0, -1):
         found = [(at, text) for at, text in _round_numbers(axis, low, high, count) if low <= at <= high]
         gaps = np.diff([at for at, _ in found]) * length / (high - low)
         needed = widest((text for _, text in found), SMALL) + 9 if across else 11

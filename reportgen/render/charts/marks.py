@@ -31,7 +31,6 @@ def colour_of(mark: Mark, accent: str) -> str:
 def draw_mark(
     canvas: Canvas, mark: Mark, x: Extent, y: Extent, accent: str, dashed: bool, shrink: float = 1.0
 ) -> None:
-    """Lines are `dashed` where only a legend tells them apart."""
     along = x(mark.x)
     colour = colour_of(mark, accent)
     count = len(along)

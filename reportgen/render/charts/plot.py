@@ -55,7 +55,9 @@ def draw_plot(plot: Plot, accent: str) -> Canvas:
     axis.draw(canvas, bottom)
     if plot.zero and plot.y.numbered:
         canvas.line([x.start, x.end], y([0, 0]), MUTED, 0.7)
-    dashed = any(mark.kind == "line" for _, _, mark, _ in legend.entries)
+    # Dashes tell lines apart where no name at the end does, or where one may lie on another.
+    ends = np.sort(y([label.end[1] for label in labels if label.mark.kind == "line"]))
+    dashed = any(mark.kind == "line" for _, _, mark, _ in legend.entries) or bool(np.any(np.diff(ends) < 1.5))
     for mark in plot.marks:
         draw_mark(canvas, mark, x, y, accent, dashed)
     draw_line_labels(canvas, labels, plot.marks, x, y, accent)
