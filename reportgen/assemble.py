@@ -8,15 +8,14 @@ from functools import partial
 from typing import Literal
 
 from reportgen.analysis.dependence.search import Dependence
-from reportgen.analysis.effects.answer import answer
 from reportgen.analysis.effects.associations import associations
 from reportgen.analysis.effects.changes import main_effect
 from reportgen.analysis.effects.coefficients import summarise
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.ladder import ladder, model_names
-from reportgen.analysis.effects.over_time import actual_and_fitted
-from reportgen.analysis.effects.question import main_changes
+from reportgen.analysis.effects.over_time import actual_and_fitted, time_span
 from reportgen.analysis.effects.slopes import relation
+from reportgen.analysis.effects.within_groups import within_groups
 from reportgen.analysis.shared_rows import row_marks
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import since_last
@@ -40,6 +39,7 @@ from reportgen.prediction.predictor import make_predictor
 from reportgen.prediction.scenarios import scenarios
 from reportgen.prediction.validation import validate
 from reportgen.prediction.what_if import what_if
+from reportgen.questions import Question
 from reportgen.results import (
     FORMAT,
     PATTERNS,
@@ -70,10 +70,12 @@ class Provenance:
     earlier: Results | None = None
 
 
-def assemble(study: Study, dependence: Dependence, provenance: Provenance, side: SideCalculations) -> Results:
+def assemble(
+    study: Study, question: Question, dependence: Dependence, provenance: Provenance, side: SideCalculations
+) -> Results:
     plan, order = study.plan, _in_order(study)
     found = associations(study, order)
-    answers = tuple(filter(None, (effect_of(study.reported, change) for change in main_changes(study))))
+    answers = tuple(question.effects(study))
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
     main = [answers[0], *main[1:]] if plan.focus else main
     unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(study, answers, main), UnusualRows(()))
@@ -102,6 +104,7 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance, side:
     respecified = [*cures.values(), *filter(None, [chain])]
     analysis = Analysis(
         study=study,
+        question=question,
         lead=_lead(study),
         answers=answers,
         model=reported,
@@ -126,12 +129,11 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance, side:
     alternatives = _alternatives(analysis, checks)
     unclear = analysis.asks_one_thing and not any(effect.direction for effect in answers)
     judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1, unclear=unclear)
-    focus = next((each for each in found if plan.focus and each.variable == answers[0].change.variable), None)
-    answered = answer(study, focus, rungs, alternatives, judged) if focus else None
+    answered = question.answer(study, found)
     data, earlier = _data(study, provenance.source), provenance.earlier
     return Results(
         format=FORMAT,
-        title=_title(study),
+        title=plan.spec.title or "",
         confidence=study.confidence,
         errors=_errors(study),
         errors_method=study.model.residuals.covariance.method,
@@ -143,8 +145,10 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance, side:
         associations=found,
         shares=study.shares,
         correlations=analysis.correlations,
-        lead=analysis.lead,
         answer=answered,
+        details=question.details(study, answered, found),
+        refits=tuple(alternatives) if answered else (),
+        within_groups=within_groups(study, answers[0].change, judged) if answered else (),
         ladder=rungs,
         checks=checks,
         verdict=judged,
@@ -169,9 +173,7 @@ def assemble(study: Study, dependence: Dependence, provenance: Provenance, side:
 def _in_order(study: Study) -> list[str]:
     """The focus, and then by how much each variable explains."""
     roles, explaining = study.plan.roles, (column for share in study.shares for column in share.variables)
-    order = dict.fromkeys(
-        [*filter(None, [roles.focus, roles.focus_partner]), *explaining, *study.model.predictors]
-    )
+    order = dict.fromkeys([*roles.asked, *explaining, *study.model.predictors])
     return [column for column in order if study.plan.group is None or column != roles.by]
 
 
@@ -212,17 +214,6 @@ def _alternatives(analysis: Analysis, checks: Sequence[Check]) -> list[Alternati
     ]
 
 
-def _title(study: Study) -> str:
-    plan, outcome = study.plan, study.variables.outcome.label
-    title = plan.spec.title or f"What goes with {outcome}?"
-    if plan.focus and not plan.spec.title and plan.group is None:
-        title = f"How does {outcome} go with {study.variables.label(plan.focus)}?"
-    if plan.group is None:
-        return title
-    by = study.variables[str(plan.roles.by)]
-    return f"{title} ({by.label}: {by.labels.get(plan.group, plan.group)})"
-
-
 def _errors(study: Study) -> str:
     kind = study.model.residuals.covariance.kind
     return "cluster" if kind in ("CR1", "CR2", "two-way") else kind
@@ -236,6 +227,7 @@ def _variables(study: Study, models: Sequence[Model], checks: Sequence[Check]) -
         *plan.roles.columns,
         *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
     ]
+    named += [c for c in plan.sources(plan.roles.asked) if plan.spec.change]
     named += [check.variable for check in checks if check.variable]
     return {column: study.variables[column] for column in named}
 
@@ -262,4 +254,5 @@ def _data(study: Study, source: Source) -> Data:
         fingerprint=str(profile.fingerprint.values),
         row_marks=row_marks(profile.fingerprint),
         time=plan.roles.time,
+        span=time_span(study),
     )

@@ -32,6 +32,9 @@ def style_of(spec: Spec) -> Style:
         length=report.length,
         private=report.private,
         headline=report.headline,
+        summary=report.summary,
+        next_steps=report.next_steps,
+        date=report.date,
     )
 
 

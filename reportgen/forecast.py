@@ -30,6 +30,7 @@ from reportgen.prediction.cases import Cases, make_cases
 from reportgen.prediction.history import series_columns
 from reportgen.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.progress import Progress, silent
+from reportgen.questions import question_of
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.tables import Request, find_column, read_as_stored, read_table
@@ -50,7 +51,8 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
     with open_source(spec, frame, progress) as source:
         fit, parts = fit_models(make_plan(spec, source.headers), source.parts)
         # Or the ranges would be narrower than the report's.
-        study, _ = allow_for_dependence(Study(fit, parts))
+        study = Study(fit, parts)
+        study, _ = allow_for_dependence(study, question_of(fit.plan).effects(study))
     plan, path = study.plan, new if isinstance(new, Path) else None
     request = Request(path, missing=request_for(spec).missing, every_row=True, like=source.conventions)
     shown = read_as_stored(

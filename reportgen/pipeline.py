@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
-from reportgen.analysis.effects.question import main_changes
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
@@ -24,11 +23,13 @@ from reportgen.errors import ReportgenError
 from reportgen.models.fit import fit_models
 from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
+from reportgen.questions import question_of
 from reportgen.results import Change, Group, Results
 from reportgen.results.private import without_single_rows
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.version import __version__
+from reportgen.wording.finish import finish
 
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 
@@ -38,7 +39,7 @@ def run(
     spec: Spec, frame: Any = None, progress: Progress = silent, earlier: Results | None = None
 ) -> Results:
     results = _with_groups(spec, frame, progress, earlier)
-    return without_single_rows(results) if spec.report.private else results
+    return finish(without_single_rows(results) if spec.report.private else results)
 
 
 def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | None) -> Results:
@@ -57,12 +58,14 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
         results = _results(plan, provenance, asked, progress)
         if not spec.by:
             return results
-        # The analyst's headline is about the whole, and may be untrue of a group.
+        # The analyst's words are about the whole, and may be untrue of a group.
         groups = _groups(
             plan,
             sizes,
             results,
-            replace(provenance, earlier=None, style=replace(style, headline=None)),
+            replace(
+                provenance, earlier=None, style=replace(style, headline=None, summary=None, next_steps=())
+            ),
             progress,
         )
     effects = [group.results.answer.effect for group in groups if group.results and group.results.answer]
@@ -77,14 +80,15 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
 
 
 def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
+    question = question_of(plan)
     fit, parts = fit_models(plan, provenance.source.parts)
     first, side = Study(fit, parts, asked), SideCalculations()
-    main_changes(first)  # a question that cannot be answered is a fault of the spec, and no side calculation
+    answers = question.effects(first)
     study, dependence = side.attempt(
-        "linked_rows", lambda: allow_for_dependence(first), (first, Dependence())
+        "linked_rows", lambda: allow_for_dependence(first, answers), (first, Dependence())
     )
     progress("Checking the model")
-    return assemble(study, dependence, provenance, side)
+    return assemble(study, question, dependence, provenance, side)
 
 
 def _groups(

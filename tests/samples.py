@@ -61,7 +61,7 @@ def prose(results, key=None):
     texts = []
     for section in compose(results).sections:
         if section.key == key or (key is None and not section.appendix):
-            texts.append(section.title)
+            texts.append(section.title_line)
             for block in section.blocks:
                 texts += [line.strip() for line in plain_lines(block)]
                 if isinstance(block, Remarks):

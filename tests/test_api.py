@@ -32,6 +32,17 @@ def test_analyze_loads_no_plotting_library(project):
     assert not {"matplotlib", "weasyprint", "jinja2", "sklearn", "distributed"} & set(loaded)
 
 
+def as_formerly(found):
+    """With the fields that format 3 has moved put back where formats 1 and 2 had them."""
+    if answer := found["answer"]:
+        surest = max(answer["effects"], key=lambda effect: abs(effect["estimate"]) / effect["std_error"])
+        answer |= found["details"] | {"effect": surest, "alternatives": found["refits"]}
+    for group in found["groups"]:
+        if group["results"]:
+            as_formerly(group["results"])
+    return found
+
+
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_a_stored_results_file_opens_whole_and_renders(path, tmp_path):
     def holds(ours, stored):
@@ -42,7 +53,7 @@ def test_a_stored_results_file_opens_whole_and_renders(path, tmp_path):
         return ours == stored
 
     results = reportgen.load(path)
-    assert holds(results.to_dict(), json.loads(path.read_bytes()))
+    assert holds(as_formerly(results.to_dict()), json.loads(path.read_bytes()))
     results.save(tmp_path, ["html", "docx", "xlsx"])
     assert results.title in (tmp_path / "report.html").read_text("utf-8")
     assert len(list(tmp_path.glob("groups/*/report.html"))) == sum(bool(g.results) for g in results.groups)

@@ -24,12 +24,10 @@ def test_example(name, tmp_path):
     with pdfplumber.open(tmp_path / "report.pdf") as pdf:
         assert text_off_the_page(pdf) == []
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
-        assert all(
-            words in first for words in (results.title, "The model's health", "What to do next", " were used")
-        )
+        assert all(words in first for words in (results.title, results.verdict.text[:20], " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
         assert next(i for i, page in enumerate(pages) if "Appendix" in page.splitlines()) <= 8
-        for page in pdf.pages[:-1]:  # none a third empty
+        for page in pdf.pages[1:-1]:  # none a third empty; page 1 is short by design
             assert (
                 max(char["bottom"] for char in page.chars if char["bottom"] < page.height - 48)
                 > 0.65 * page.height

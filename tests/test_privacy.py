@@ -86,7 +86,7 @@ def test_a_row_that_is_set_aside_is_counted_and_not_quoted(tmp_path):
     (tmp_path / "staff.csv").write_text(staff().to_csv(index=False) + "Source: Secret Clinic,,,,,\n")
     results = run(FORMULA, tmp_path / "staff.csv")
     assert "Secret" not in json.dumps(results.to_dict())
-    assert "1 further line of the file" in " ".join(repr(results).split())
+    assert "One line of totals or notes was set aside" in " ".join(repr(results).split())
 
 
 def pay_audit():

@@ -11,7 +11,19 @@ from reportgen.analysis.shared_rows import shared_rows
 from reportgen.analysis.study import Study
 from reportgen.data.engines.source import Source
 from reportgen.errors import ReportgenError
-from reportgen.results import Answer, Association, Change, Data, Effect, Model, Movement, Results, SinceLast
+from reportgen.results import (
+    Answer,
+    Association,
+    Change,
+    Data,
+    Effect,
+    Model,
+    Movement,
+    Period,
+    Results,
+    SinceLast,
+    Variable,
+)
 
 MOST_EFFECTS = 12
 
@@ -38,8 +50,8 @@ def since_last(
         )
     movements = []
     for each in found:
-        if each.effects and not (answer and each.lead.change == answer.effect.change):
-            movements.append(_movement(earlier, study, each.lead))
+        if each.effects and not (answer and each.surest.change == answer.effect.change):
+            movements.append(_movement(earlier, study, each.surest))
     answered = _movement(earlier, study, answer.effect) if answer else None
     return SinceLast(
         samples=shared_rows(earlier, study, data, source),
@@ -48,8 +60,22 @@ def since_last(
         formula=earlier.model.formula,
         same_model=earlier.model.formula == model.formula,
         answer=answered,
+        then=_period(earlier.style.date, earlier.data, earlier.outcome, study, data),
+        now=_period(study.plan.spec.report.date, data, study.variables.outcome, study, data),
         effects=tuple(each for each in movements if each and each != answered)[:MOST_EFFECTS],
     )
+
+
+def _period(name: str | None, data: Data, outcome: Variable, study: Study, later: Data) -> Period:
+    mean = outcome.mean
+    if study.formula.is_rate:  # an earlier release kept no rate
+        mean = (
+            outcome.exposure.rate / outcome.exposure.amount * study.plan.rate_per
+            if outcome.exposure
+            else math.nan
+        )
+    first, last = data.span if data.time == later.time else (math.nan, math.nan)
+    return Period(name, first, last, mean)
 
 
 def _movement(earlier: Results, study: Study, effect: Effect) -> Movement | None:
@@ -66,10 +92,10 @@ def _movement(earlier: Results, study: Study, effect: Effect) -> Movement | None
 
 def _counterpart(earlier: Results, change: Change) -> Effect | None:
     """The same comparison in the earlier build, or else its main one of the same variable."""
-    effects = [earlier.answer.effect, *earlier.answer.arms] if earlier.answer else []
+    effects = [earlier.answer.effect, *earlier.answer.effects] if earlier.answer else []
     for each in earlier.associations:
         if each.effects:
-            effects += [each.lead, *each.effects]
+            effects += [each.surest, *each.effects]
     alike = [effect for effect in effects if _variables(effect.change) == _variables(change)]
     return min(alike, key=lambda effect: effect.change != change, default=None)
 

@@ -24,7 +24,7 @@ from reportgen.models.refit import SampleFit, refit
 from reportgen.phrasing.phrases import Phrases
 from reportgen.prediction.folds import Folds, HeldOut, hold_out, make_folds
 from reportgen.prediction.spread import LocalSpread, local_spread
-from reportgen.results import Change, Share
+from reportgen.results import Change, Effect, Share
 
 SEARCH_ROWS = 10_000  # ample for any pattern that is large enough to matter
 
@@ -84,6 +84,8 @@ class Study:
         most = max(SEARCH_ROWS, 4 * self.model.rank)
         whole = errors is None and len(searched) <= most
         self.search = self.sample if whole else Sample(searched.take(slice(most)), fit)
+        self.in_percent = self.model.scale.reading == "percent"
+        self.effects: dict[str, list[Effect]] = {}  # of each variable, once they have been worked out
         self._seen: dict[Formula, SampleFit] = {}
         self._findings: dict[Formula, Findings] = {}
         self._spreads: dict[Formula, LocalSpread | None] = {}
@@ -97,7 +99,7 @@ class Study:
         if errors is None:
             return self
         study = Study(self.fit, self.parts, self.asked, errors)
-        study.sample, study._seen = self.sample, self._seen
+        study.sample, study._seen, study.effects = self.sample, self._seen, self.effects
         return study
 
     @cached_property

@@ -10,12 +10,14 @@ from reportgen.analysis.study import Study
 from reportgen.checks.sensitivity.refits import Refit
 from reportgen.checks.sensitivity.unusual_rows.findings import UnusualRows
 from reportgen.phrasing.phrases import Phrases
+from reportgen.questions import Question
 from reportgen.results import AlternativeKind, Association, Correlations, Effect, Model, Scenario, Validation
 
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
     study: Study
+    question: Question
     lead: Literal["answer", "ranking", "accuracy"]
     answers: tuple[Effect, ...]  # the effects that the verdict is about, the surest first
     model: Model

@@ -20,7 +20,7 @@ FEWEST_PERIODS = 3
 
 def check(analysis: Analysis) -> Check | None:
     study, time, say = analysis.study, analysis.dependence.time, analysis.say
-    if not (study.plan.roles.focus_partner and time) or study.model.exact:
+    if not (len(study.plan.roles.asked) == 2 and time) or study.model.exact:
         return None
     change = analysis.answers[0].change
     assert change.partner is not None

@@ -20,10 +20,7 @@ def _not_estimated(analysis: Analysis) -> Check | None:
     lost = [column for column in study.formula.predictors if column not in study.model.predictors]
     lost += [each.variable for each in analysis.associations if not each.effects and not each.blank]
     # What absorbed effects account for is held constant all the same.
-    if (
-        not (lost := [c for c in lost if c not in (roles.focus, roles.focus_partner)])
-        or study.formula.absorbed
-    ):
+    if not (lost := [c for c in lost if c not in roles.asked]) or study.formula.absorbed:
         return None
     names = analysis.say.labels(lost, 3)
     return Check(

@@ -75,13 +75,15 @@ def _cells(plan: Plan, column: str, part: Part) -> dict[tuple[str, str], int]:
 def plan_for_group(plan: Plan, label: str, change: Change | None) -> Plan:
     """With `by` a constant, so that `by:x` is just x, and asking the same question as for the whole."""
     by, variables = str(plan.roles.by), dict(plan.variables)
-    partner = change.partner.variable if change and change.partner else None
-    roles = replace(plan.roles, focus=change.variable if change else None, focus_partner=partner)
+    if not change or change.variable not in plan.roles.asked:  # the whole's question cannot be put to a group
+        unasked = {"randomised": False, "revenue": False, "change": None, "matters": None}
+        roles = replace(plan.roles, asked=(change.variable,) if change else ())
+        plan = replace(plan, spec=plan.spec.model_copy(update=unasked), roles=roles)
     if change and change.kind == "level":
         levels = {"reference": change.reference, "compare": change.level}
         variables[change.variable] = plan.variable(change.variable).model_copy(update=levels)
     formulas = tuple(_without(formula, by) for formula in plan.formulas)
-    return replace(plan, formulas=formulas, roles=roles, variables=variables, group=label)
+    return replace(plan, formulas=formulas, variables=variables, group=label)
 
 
 def _without(formula: Formula, column: str) -> Formula:

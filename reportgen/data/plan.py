@@ -53,7 +53,7 @@ class Plan:
 
     @property
     def focus(self) -> str | None:
-        return self.roles.focus
+        return next(iter(self.roles.asked), None)
 
     @property
     def weights(self) -> Weights:

@@ -28,6 +28,10 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         keep = parsed.filter and resolver.expression(parsed.filter)
         if keep and not (keep.applies(*CONDITIONS) or keep.kind == "name" or keep.calls("missing")):
             raise ReportgenError(f"'{keep}' is not a condition. Write a comparison, such as area < 4000.")
+    change = []
+    for key, node in parsed.change.items():
+        with located(place("change", key)):
+            change.append(resolver.condition(node))
     sides = []
     for model in parsed.models:
         with located(model.place):
@@ -40,7 +44,7 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         derive=resolver.derive,
         filter=keep,
         variables=resolver.variables(),
-        roles=roles_of(spec, resolver.role),
+        roles=replace(roles_of(spec, resolver.role), asked=tuple(change)),
         ignored=resolver.ignored(),
         names=tuple(model.name for model in parsed.models),
         places=tuple(model.place for model in parsed.models),
@@ -66,6 +70,9 @@ def _formula(plan: Plan, left: Node, right: Node, absorbed: list[str], exposure:
     kept = [term for term in terms if not (len(term) == 1 and term[0].calls("offset"))]
     if exposure and call("log", name(exposure)) not in offsets:
         offsets.append(call("log", name(exposure)))
+    if plan.spec.change:  # first, so that a control which repeats them is the one to be left out
+        group, after = map(name, plan.roles.asked)
+        kept = [(group,), (after,), (group, after), *kept]
     if columns:  # the absorbed effects hold a constant in any case
         kept.append(())
     formula = Formula(outcome, in_order(kept), tuple(offsets), columns, plan.spec.family)
@@ -123,7 +130,8 @@ def _check_terms(formula: Formula) -> None:
 
 def _with_focus(plan: Plan) -> Plan:
     if not (spelled := plan.spec.focus):
-        return plan
+        only_one = len(plan.formula.predictors) == 1 and not plan.spec.asks_for_predictions
+        return replace(plan, roles=replace(plan.roles, asked=plan.formula.predictors)) if only_one else plan
     with located(plan.spec.origin.place("focus")):
         parts = [spelled] if find_column(spelled, plan.headers) else spelled.replace("*", ":").split(":", 1)
         focus, *partner = (_predictor(plan, part.strip().strip("`")) for part in parts)
@@ -131,7 +139,7 @@ def _with_focus(plan: Plan) -> Plan:
             {focus, *partner} <= {c for f in t for c in f.names()} for t in plan.formula.terms
         ):
             raise ReportgenError(f"the model has no product of the two. Write {focus} * {partner[0]} in it.")
-    return replace(plan, roles=replace(plan.roles, focus=focus, focus_partner=next(iter(partner), None)))
+    return replace(plan, roles=replace(plan.roles, asked=(focus, *partner)))
 
 
 def _predictor(plan: Plan, spelled: str) -> str:

@@ -10,7 +10,18 @@ from reportgen.data.plan import gives_labels
 from reportgen.data.request import stored_kind
 from reportgen.data.value_labels import in_labels
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.formulas.nodes import CONDITIONS, CROSSED, DATE_PARTS, LAGS, LEARNT, Node, call, name
+from reportgen.formulas.nodes import (
+    CONDITIONS,
+    CROSSED,
+    DATE_PARTS,
+    LAGS,
+    LEARNT,
+    Node,
+    call,
+    name,
+    number,
+    operation,
+)
 from reportgen.spec.keys import KeyPath, Spec, VariableKeys
 from reportgen.tables import Header, Kind, find_column, sort_labels
 
@@ -63,6 +74,16 @@ class Resolver:
             codes = self.headers[node.value].codes if node.kind == "name" else {}
             header = Header(kind, codes=codes, levels=self._levels(node))
         self.derive[column], self.headers[column] = node, header
+
+    def condition(self, node: Node) -> str:
+        """The 0/1 column that is made of it, and named as it is written."""
+        if node.kind == "name":
+            node = operation("==", node, number(1))
+        node = self.expression(node)
+        if not node.applies(*CONDITIONS) or not node.names():
+            raise ReportgenError(f"'{node}' is not a condition. Write a comparison, such as year >= 2024.")
+        self.define(str(node), node)
+        return str(node)
 
     def _levels(self, node: Node) -> tuple[str, ...]:
         """All the labels that an expression can give, or none if they are not known."""

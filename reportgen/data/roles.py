@@ -57,8 +57,7 @@ class Errors:
 
 @dataclass(frozen=True)
 class Roles:
-    focus: str | None = None
-    focus_partner: str | None = None  # the second of `focus: a:b`
+    asked: tuple[str, ...] = ()  # what the question is about: the focus, or the two of a product
     id: str | None = None
     time: str | None = None
     subject: str | None = None

@@ -151,7 +151,7 @@ def _designs(plan: Plan, profile: Profile, parts: Parts) -> tuple[list[Design], 
 def _alone(formula: Formula, plan: Plan) -> Formula | None:
     """A difference in differences already has a comparison built in, and so has no face value."""
     own = [(factor,) for factor in formula.factors if variables_of([factor]) == (plan.focus,)]
-    if not own or plan.roles.focus_partner:
+    if not own or len(plan.roles.asked) > 1:
         return None
     return replace(formula, terms=in_order([(), *own]), absorbed=())
 

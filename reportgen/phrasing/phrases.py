@@ -31,7 +31,7 @@ class Phrases:
 
     @property
     def outcome(self) -> str:
-        return self.measured.label
+        return f"chance of {self.measured.label}" if self.yes_or_no else self.measured.label
 
     @property
     def yes_or_no(self) -> bool:

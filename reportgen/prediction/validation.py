@@ -14,7 +14,7 @@ from reportgen.models.refit import SampleFit
 from reportgen.prediction.folds import HeldOut, accuracy
 from reportgen.prediction.predictor import range_of
 from reportgen.prediction.spread import LocalSpread
-from reportgen.results import Benchmark, Predictor, Validation
+from reportgen.results import SMALLEST_GROUP, Benchmark, Predictor, Tenth, Validation
 
 
 def validate(study: Study, predictor: Predictor) -> Validation | None:
@@ -51,8 +51,20 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         chart=chart,
         benchmarks=benchmarks,
         benchmark_rows=rows,
+        mean=float(np.average(held.actual, weights=held.weights)),
+        tenths=_tenths(held) if yes_or_no else (),
         coverage=math.nan if yes_or_no or study.model.exact else _coverage(study, predictor, fitted, held),
     )
+
+
+def _tenths(held: HeldOut) -> tuple[Tenth, ...]:
+    if len(held.actual) < 10 * SMALLEST_GROUP:
+        return ()
+    found = []
+    for rows in np.array_split(np.argsort(-held.predicted, kind="stable"), 10):
+        predicted, actual = np.average([held.predicted[rows], held.actual[rows]], 1, held.weights[rows])
+        found.append(Tenth(len(rows), float(predicted), float(actual)))
+    return tuple(found)
 
 
 def _coverage(study: Study, predictor: Predictor, fitted: SampleFit, held: HeldOut) -> float:

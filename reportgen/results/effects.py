@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.results.basics import Range, Real, Reals, Series, Test
+from reportgen.results.basics import Range, Real, Series, Test
 
 AlternativeKind = Literal[
     "reported",
@@ -66,9 +66,16 @@ class Effect:
         """Its distance from zero, in standard errors."""
         return abs(self.estimate) / (self.std_error or 1e-300)
 
+    @property
+    def reached(self) -> float:
+        """The expected outcome with the change made."""
+        return self.base + self.amount.estimate
+
     def measure(self, as_percent: bool) -> Range:
         """In amounts where it has no percentage."""
-        return self.percent if as_percent and self.percent else self.amount
+        if as_percent and self.percent and math.isfinite(self.percent.estimate):
+            return self.percent
+        return self.amount
 
 
 @dataclass(frozen=True)
@@ -97,7 +104,7 @@ class Association:
     total: Effect | None = None  # over the variable and its lags
 
     @property
-    def lead(self) -> Effect:
+    def surest(self) -> Effect:
         """For a category, the level that differs most surely from the reference."""
         return max(self.effects, key=lambda effect: effect.sureness)
 
@@ -116,6 +123,7 @@ class Shift:
     estimate: Real
     share: Real
     travels: Real  # how much this variable differs with the focus's change, if it is a number
+    size: Real = math.nan  # measured as the effect is worded
 
 
 @dataclass(frozen=True)
@@ -141,59 +149,3 @@ class Alternative:
     formula: str
     effect: Effect
     matters: bool = False  # it is one of the verdict's reasons
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One level of the focus against the reference, as `Answer.estimate` is given."""
-
-    level: str
-    estimate: Real
-    ci_low: Real
-    ci_high: Real
-
-
-@dataclass(frozen=True)
-class Arm:
-    """One arm of a trial."""
-
-    level: str
-    assigned: int
-    used: int
-
-
-@dataclass(frozen=True)
-class Balance:
-    """A variable's mean in each arm, or the share of its commonest level."""
-
-    variable: str
-    level: str | None
-    means: Reals
-
-
-@dataclass(frozen=True)
-class Answer:
-    variable: str
-    estimate: Real  # on the model's scale: per unit, per the spec's step, or per 10% of a logged predictor
-    std_error: Real
-    ci_low: Real
-    ci_high: Real
-    effect: Effect  # as the text words it
-    held_constant: tuple[str, ...]
-    alone: Effect | None
-    shifts: tuple[Shift, ...]  # from `alone` to the reported model
-    alternatives: tuple[Alternative, ...]
-    text: str
-    arms: tuple[Effect, ...]  # what page 1 shows: each level against the reference, or just `effect`
-    moved: bool  # from `alone`, by enough to matter
-    movers: tuple[str, ...]  # the few variables that account for most of that
-    comparisons: tuple[Comparison, ...] = ()
-    rivals: Effect | None = None  # of a few levels, the surest against its closest rival
-    randomised: bool = False
-    assigned: tuple[Arm, ...] = ()
-    balance: tuple[Balance, ...] = ()
-    elasticity: Range | None = None
-    revenue: Range | None = None  # for a price, the change in price times quantity, as a share
-    before_after: tuple[Series, ...] = ()  # for a difference in differences, each group's two means
-    groups_over_time: tuple[Series, ...] = ()
-    within_groups: tuple[Series, ...] = ()  # all rows, and then each group of a column that upsets the answer

@@ -30,6 +30,15 @@ class Benchmark:
 
 
 @dataclass(frozen=True)
+class Tenth:
+    """Of the unseen rows, in the order of their predicted chance."""
+
+    rows: int
+    predicted: Real
+    actual: Real
+
+
+@dataclass(frozen=True)
 class Validation:
     folds: int
     split: Literal["random", "group", "time"]
@@ -41,6 +50,8 @@ class Validation:
     benchmarks: tuple[Benchmark, ...] = ()
     benchmark_rows: int = 0
     coverage: Real = math.nan  # of the range that is printed
+    mean: Real = math.nan  # of the outcome, in the rows that were tested
+    tenths: tuple[Tenth, ...] = ()  # for a yes/no outcome, the likeliest first
 
 
 @dataclass(frozen=True)

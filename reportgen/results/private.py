@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.results.answers import ChangeDetails, PlainFigures
 from reportgen.results.basics import SMALLEST_GROUP, Series, Variable
 from reportgen.results.diagnosis import Scatter
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
@@ -24,6 +25,7 @@ def without_single_rows(results: Results) -> Results:
     groups = tuple(_group(group) for group in results.groups if group.results or group.rows >= SMALLEST_GROUP)
     results = replace(results, groups=(), data=_data(results.data))
     results = replace_each(results, Variable, _variable)
+    results = replace_each(results, PlainFigures, _plain_figures)
     results = replace_each(results, Scatter, _scatter)
     results = replace_each(results, Series, lambda series: series.averages or series)
     results = _without_short_series(_without_unusual_rows(results))
@@ -51,6 +53,7 @@ def _data(data: Data) -> Data:
         announcements=tuple(note for note in data.announcements if note not in data.column_notes),
         column_notes=(),
         fingerprint=None,
+        span=(math.nan, math.nan),
         row_marks=None,
     )
 
@@ -59,6 +62,13 @@ def _variable(variable: Variable) -> Variable:
     if variable.kind == "share":
         return variable
     return replace(variable, low=variable.inner_low, high=variable.inner_high)
+
+
+def _plain_figures(plain: PlainFigures) -> PlainFigures:
+    """A number's bands may be small, and one that is left out could be found by subtraction."""
+    if plain.hidden or any(group.rows < SMALLEST_GROUP for group in plain.groups):
+        return replace(plain, groups=())
+    return plain
 
 
 def _scatter(scatter: Scatter) -> Scatter:
@@ -87,8 +97,9 @@ def _without_short_series(results: Results) -> Results:
     """Averages of ten rows may be too few to draw."""
     if results.over_time and len(results.over_time[0].x) < 4:
         results = replace(results, over_time=None)
-    if results.answer and any(len(series.x) < 3 for series in results.answer.groups_over_time[:2]):
-        results = replace(results, answer=replace(results.answer, groups_over_time=()))
+    details = results.details
+    if isinstance(details, ChangeDetails) and any(len(series.x) < 3 for series in details.over_time):
+        results = replace(results, details=replace(details, over_time=()))
     return results
 
 
@@ -105,7 +116,7 @@ def _without_unusual_rows(results: Results) -> Results:
     if found.unusual_rows >= SMALLEST_GROUP:
         return replace(results, diagnostics=found)
     # The figure without a few rows, taken from the one with them, gives their outcome.
-    checks, answer = list(results.checks), results.answer
+    checks = list(results.checks)
     for i, check in enumerate(checks):
         if check.name == "unusual_rows" and check.cured:
             checks[i] = replace(check, text=WITHHELD, cured=None)
@@ -115,11 +126,9 @@ def _without_unusual_rows(results: Results) -> Results:
             check = next(check for check in checks if check.name == reason.code)
             reasons[i] = replace(reason, text=f"{check.title}. {check.text}")
     verdict = replace(results.verdict, reasons=tuple(reasons))
-    if answer:
-        alternatives = tuple(each for each in answer.alternatives if each.kind != "influence")
-        answer = replace(answer, alternatives=alternatives)
+    refits = tuple(each for each in results.refits if each.kind != "influence")
     found = replace(found, without_unusual=())
-    return replace(results, diagnostics=found, checks=tuple(checks), verdict=verdict, answer=answer)
+    return replace(results, diagnostics=found, checks=tuple(checks), verdict=verdict, refits=refits)
 
 
 def _what_if(tables: WhatIf, results: Results) -> WhatIf | None:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from reportgen.results.basics import Variable
 from reportgen.results.diagnosis import Check
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
-from reportgen.results.effects import Answer
+from reportgen.results.effects import Alternative
 from reportgen.results.predictions import WhatIf
 from reportgen.results.whole import Results
 
@@ -29,7 +29,7 @@ def sendable(results: Results) -> Results:
         results,
         diagnostics=diagnostics and replace(diagnostics, influential=(), repeated_value=math.nan),
         checks=tuple(map(_check, results.checks)),
-        answer=results.answer and _answer(results.answer),
+        refits=_refits(results.refits),
         what_if=results.what_if and _what_if(results.what_if, results.variables),
     )
     variables = replace_each(results.variables, Variable, _variable)
@@ -40,15 +40,15 @@ def _check(check: Check) -> Check:
     return replace(check, advice=check.advice and _NAMED_ROWS.sub("", check.advice))
 
 
-def _answer(answer: Answer) -> Answer:
+def _refits(refits: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
     """An unused column that was tried is named only if it matters."""
     alternatives, tried = [], 0
-    for each in answer.alternatives:
+    for each in refits:
         if each.kind == "column" and not each.matters:
             tried += 1
             each = replace(each, description=f"also holding unused column {tried} constant", formula="")
         alternatives.append(each)
-    return replace(answer, alternatives=tuple(alternatives))
+    return tuple(alternatives)
 
 
 def _has_own_extremes(variable: Variable) -> bool:

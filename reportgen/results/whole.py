@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from reportgen.results.answers import Answer, Details
 from reportgen.results.basics import Grade, Real, Series, Variable
 from reportgen.results.diagnosis import Check, Correlations, Cure, Diagnostics, Verdict
-from reportgen.results.effects import Answer, Association, Effect, Rung, Share
+from reportgen.results.effects import Alternative, Association, Effect, Rung, Share
 from reportgen.results.models import Model
 from reportgen.results.predictions import Scenario, Validation, WhatIf
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Data:
     fingerprint: str | None = None
     row_marks: RowMarks | None = None
     time: str | None = None
+    span: tuple[Real, Real] = (math.nan, math.nan)  # the first and last of that time
     column_notes: tuple[str, ...] = ()  # those of the notes that may quote a column's labels
 
 
@@ -63,7 +65,10 @@ class Style:
     notes: dict[str, str] = field(default_factory=dict)
     length: Literal["full", "brief"] = "full"
     private: bool = False
-    headline: str | None = None
+    headline: str | None = None  # this and the next two may hold placeholders
+    summary: str | None = None
+    next_steps: tuple[str, ...] = ()
+    date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,16 @@ class Movement:
 
 
 @dataclass(frozen=True)
+class Period:
+    """What one build covers."""
+
+    name: str | None  # the spec's `report.date`
+    first: Real  # this and the next are of its time column
+    last: Real
+    mean: Real  # of the outcome; under an exposure, its rate per the later build's round amount
+
+
+@dataclass(frozen=True)
 class SinceLast:
     """What changed since the build that `--against` names."""
 
@@ -97,6 +112,8 @@ class SinceLast:
     same_model: bool
     answer: Movement | None
     effects: tuple[Movement, ...]
+    then: Period | None = None
+    now: Period | None = None
 
 
 @dataclass(frozen=True)
@@ -114,11 +131,12 @@ class Results:
     associations: tuple[Association, ...]
     shares: tuple[Share, ...]
     correlations: Correlations | None
-    answer: Answer | None
+    answer: Answer | None  # where the question is about one thing
+    details: Details
+    refits: tuple[Alternative, ...]  # the answer fitted in other ways, the reported model first
     ladder: tuple[Rung, ...]
     checks: tuple[Check, ...]
     verdict: Verdict
-    lead: Literal["answer", "ranking", "accuracy"]  # what page 1 leads with
     relation: tuple[Series, Series] | None  # with one numeric predictor: the points, and the fitted line
     diagnostics: Diagnostics | None
     suggested: Cure | None
@@ -136,6 +154,7 @@ class Results:
     groups_differ: bool = False
     over_time: tuple[Series, Series] | None = None  # the actual and the fitted outcome
     since: SinceLast | None = None
+    within_groups: tuple[Series, ...] = ()  # all rows, and then each group of a column that upsets the answer
 
     @property
     def model(self) -> Model:

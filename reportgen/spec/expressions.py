@@ -25,6 +25,7 @@ class Expressions:
     primary: int
     derive: dict[str, Node]
     filter: Node | None
+    change: dict[str, Node]  # by the key that states each condition
 
 
 def parse_expressions(spec: Spec) -> Expressions:
@@ -40,7 +41,11 @@ def parse_expressions(spec: Spec) -> Expressions:
             derive[name] = parse_expression(text)
     with located(place("filter")):
         keep = parse_expression(spec.filter) if spec.filter else None
-    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep)
+    change = {}
+    for key, text in spec.change or ():
+        with located(place("change", key)):
+            change[key] = parse_expression(text)
+    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep, change)
 
 
 def _summands(node: Node) -> tuple[Node, ...]:

@@ -133,6 +133,11 @@ class WeightsKeys(Keys):
         return self
 
 
+class ChangeKeys(Keys):
+    group: Text = Field(description="The condition that holds for the rows of those who had the change.")
+    after: Text = Field(description="The condition that holds for the rows from after it.")
+
+
 class ScenarioKeys(Keys):
     name: Text
     values: dict[str, Value] = Field({}, description="Variables left out take a typical value.")
@@ -166,6 +171,11 @@ class ReportKeys(Keys):
     length: Literal["full", "brief"] = Field("full", description="Brief is at most three pages.")
     private: bool = Field(False, description="Show no points, no named rows and no group under ten.")
     headline: Text | None = Field(None, max_length=300, description="Your own words for page 1's finding.")
+    summary: Text | None = Field(None, max_length=1000, description="Your own words for the lines under it.")
+    next_steps: Annotated[
+        tuple[Annotated[Text, Field(max_length=300)], ...], one_or_many(list[str] | str)
+    ] = Field((), max_length=8, description="What the reader should do.")
+    date: Value | None = Field(None, description="The period that the report covers, such as March 2027.")
 
 
 @dataclass(frozen=True)
@@ -197,6 +207,9 @@ class Spec(Keys):
     )
     focus: Text | None = Field(None, description="The variable that the question is about, or a:b.")
     randomised: bool = Field(False, description="The focus was assigned by lot.")
+    change: ChangeKeys | None = Field(None, description="In place of focus: before and after a change.")
+    revenue: bool = Field(False, description="The focus is a price and the outcome a quantity.")
+    matters: Value | None = Field(None, description="The smallest difference that matters: 500, or 2%.")
     family: FamilyName = Field("linear", description="logistic for yes or no; poisson for counts and zeros.")
     exposure: Text | None = Field(None, description="With poisson: what each count is out of.")
     formula: Text | None = Field(None, description="outcome ~ predictors")
@@ -218,6 +231,10 @@ class Spec(Keys):
     @property
     def origin(self) -> Origin:
         return self._origin
+
+    @property
+    def asks_for_predictions(self) -> bool:
+        return bool(self.scenarios) or "validation" in self.model_fields_set
 
     @property
     def templates(self) -> Path | None:

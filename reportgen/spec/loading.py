@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from reportgen.decoding import decode
 from reportgen.errors import ReportgenError, suggestion
+from reportgen.placeholders import ALWAYS, OF_THE_ANSWER, placeholders_in
 from reportgen.spec.expressions import parse_expressions
 from reportgen.spec.keys import KeyPath, Keys, Origin, Spec
 from reportgen.spec.yaml_text import MAX_DEPTH, read_yaml
@@ -90,8 +91,43 @@ def _check_across_keys(spec: Spec) -> None:
             f"{place('exposure')}: this needs 'family: poisson'. In other families, "
             "use offset() in the formula."
         )
-    if spec.randomised and not spec.focus:
+    _check_question(spec)
+    _check_own_words(spec)
+
+
+def _check_own_words(spec: Spec) -> None:
+    report = spec.report
+    texts = [("headline", report.headline), ("summary", report.summary)]
+    texts += [("next_steps", step) for step in report.next_steps]
+    for key, text in texts:
+        place = spec.origin.place("report", key)
+        for name in placeholders_in(text or ""):
+            if name not in (*ALWAYS, *OF_THE_ANSWER):
+                hint = suggestion(name, (*OF_THE_ANSWER, *ALWAYS))
+                raise ReportgenError(f"{place}: {{{name}}} is no placeholder. {hint} For a brace, double it.")
+            if name in OF_THE_ANSWER and not (spec.focus or spec.change):
+                raise ReportgenError(f"{place}: {{{name}}} is part of an answer. Add 'focus: COLUMN'.")
+            if name == "date" and not report.date:
+                raise ReportgenError(f"{place}: {{date}} needs the key report.date. Add it.")
+
+
+def _check_question(spec: Spec) -> None:
+    place = spec.origin.place
+    if spec.change and spec.focus:
+        raise ReportgenError(f"{place('change')}: this stands in place of 'focus'. Remove one of them.")
+    if spec.randomised and not (spec.focus or spec.change):
         raise ReportgenError(f"{place('randomised')}: name what was assigned by lot, as 'focus: COLUMN'.")
+    if spec.revenue and not spec.focus:
+        raise ReportgenError(f"{place('revenue')}: name the price, as 'focus: COLUMN'.")
+    if spec.matters is None:
+        return
+    if not (spec.focus or spec.change):
+        raise ReportgenError(f"{place('matters')}: name the difference that is meant, as 'focus: COLUMN'.")
+    size = re.fullmatch(r"(\d*\.?\d+(?:e-?\d+)?) ?%?", spec.matters)
+    if not size or not float(size[1]):
+        raise ReportgenError(
+            f"{place('matters')}: write a number above zero, or a percentage, such as 1500 or 2%."
+        )
 
 
 def _text_of(path: Path) -> str:

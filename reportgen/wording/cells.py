@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.document import Number
-from reportgen.phrasing import numbers as show
+from reportgen.wording import numbers as show
 
 
 def ratio(value: float, places: int = 3) -> Number:

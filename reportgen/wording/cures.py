@@ -33,7 +33,7 @@ def gain_sentence(words: Words, cure: Cure) -> str:
             f"The average miss on unseen {words.rows} "
             f"{f'stays at {old}' if old.text == new.text else change}."
         )
-    alternatives = words.results.answer.alternatives if words.results.answer else ()
+    alternatives = words.results.refits
     if effect := next((each.effect for each in alternatives if each.formula == cure.formula), None):
         found.append(f"The answer{words.on_sample} becomes {words.sized(effect)}.")
     return sentences(*found)

@@ -9,6 +9,7 @@ from reportgen.results import Results
 from reportgen.results.sendable import sendable
 from reportgen.wording import first_page
 from reportgen.wording.panel import no_panel
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import (
     appendix_checks,
     appendix_data,
@@ -17,6 +18,7 @@ from reportgen.wording.sections import (
     effects,
     glossary,
     groups,
+    health,
     ladder,
     patterns,
     predictions,
@@ -28,9 +30,10 @@ from reportgen.wording.sections import (
 from reportgen.wording.words import Words
 
 SECTIONS = (
-    first_page.section,
-    since.section,
-    groups.section,
+    lambda words: first_page.section(Phrases(words.results)),
+    health.section,
+    lambda words: since.section(Phrases(words.results)),
+    lambda words: groups.section(Phrases(words.results)),
     trial.section,
     effects.section,
     ladder.section,
@@ -60,7 +63,7 @@ def compose(results: Results) -> Document:
         _add(Notes(markdown), key, sections)
     return Document(
         results.title,
-        results.style.author or "",
+        " · ".join(filter(None, [results.style.author, results.style.date])),
         results.style,
         tuple(sections),
         glossary.terms(words),

@@ -3,34 +3,48 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reportgen.document import (
     STATUS_SIGNS,
+    Bar,
+    Bars,
     Block,
     Bullets,
+    Chart,
+    Figure,
     Heading,
     HealthStrip,
     Paragraph,
+    ReportTable,
     Standing,
+    Step,
     VerdictBox,
+    Waterfall,
 )
 from reportgen.errors import printable
 from reportgen.results import Results
 from reportgen.wording import first_page
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sections import health
 from reportgen.wording.unusual_rows import rows_to_check
-from reportgen.wording.words import Words
+from reportgen.wording.words import Words, standing
+
+
+def first_page_text(results: Results, width: int = 100) -> str:
+    page = first_page.section(Phrases(results))
+    parts = [results.title, textwrap.fill(page.title, width)]
+    for block in page.blocks:
+        parts.append("\n".join(_wrapped(line, width) for line in plain_lines(block)))
+    return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
 
 
 def plain_summary(results: Results, width: int = 100) -> str:
-    page = first_page.section(Words.of(results))
-    parts = [[results.title], [textwrap.fill(f"{page.title}.", width)]]
-    for block in page.blocks:
-        lines = [_wrapped(line, width) for line in plain_lines(block)]
-        if isinstance(block, Bullets):  # they belong to the heading above
-            parts[-1] += lines
-        elif lines:
-            parts.append(lines)
+    words = Words.of(results)
+    parts = [[first_page_text(results, width)], list(plain_lines(health.health_strip(words)))]
+    noted = [check for check in results.checks if check.featured or check.limits_answer]
+    if noted:
+        parts.append([_marked(standing(c), f"{c.title}. {c.text} {c.advice or ''}") for c in noted])
     if lines := [f"  - {line}" for line in _for_the_analyst(results)]:
         parts.append(["For the analyst, and in no report: the rows to check", *lines])
     return printable("\n\n".join(map("\n".join, parts))).replace("\u00a0", " ")
@@ -56,6 +70,13 @@ def plain_lines(block: Block) -> Iterator[str]:
         yield block.text
     elif isinstance(block, Bullets):
         yield from (f"  - {item}" for item in block.items)
+    elif isinstance(block, Figure):
+        yield from filter(None, [block.title, block.subtitle])
+        for chart in block.charts:
+            yield from _chart_lines(chart)
+    elif isinstance(block, ReportTable):
+        yield block.title
+        yield from _aligned([block.header, *block.rows])
     elif isinstance(block, VerdictBox):
         yield f"Verdict: {block.grade}. {block.text}"
         for each in block.remarks:
@@ -69,6 +90,27 @@ def plain_lines(block: Block) -> Iterator[str]:
             yield _marked(
                 cell.status, f"{cell.name}: {figure}{cell.finding}" + (f" ({cell.note})" if cell.note else "")
             )
+
+
+def _chart_lines(chart: Chart) -> Iterator[str]:
+    """What a chart says in words and figures. Points and lines have no form as text."""
+    rows: list[Sequence[object]] = []
+    if isinstance(chart, Waterfall):
+        steps: list[Bar | Step] = [chart.first, *chart.steps, chart.last]
+        rows = [(each.label, each.text) for each in steps]
+    elif isinstance(chart, Bars):
+        rows = [("", *chart.columns)] if any(chart.columns) else []
+        for bar in chart.bars:
+            rows += [(bar.heading, "", "")] if bar.heading else []
+            rows.append((bar.label, bar.text, bar.aside))
+    return _aligned(rows)
+
+
+def _aligned(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
 
 
 def _marked(status: Standing, text: str) -> str:

@@ -122,11 +122,11 @@ def test_under_an_exposure_the_series_are_rates():
     data = claims()
     spec = {"formula": "claims ~ pilot * post", "focus": "pilot:post", "data": {"time": "year"}, **RATE}
     results = reportgen.analyze(spec, data)
-    pilots, others = results.answer.before_after
-    assert (*others.y, *pilots.y) == pytest.approx(rates(data, ["pilot", "post"]).tolist())
-    pilots, _, start = results.answer.groups_over_time
+    pilots, others = results.details.groups
+    assert (*others.means, *pilots.means) == pytest.approx(rates(data, ["pilot", "post"]).tolist())
+    pilots, _ = results.details.over_time
     assert pilots.y == pytest.approx(rates(data, ["pilot", "year"])[1].tolist(), abs=0.02)
-    assert start.x == (2018.5,)
+    assert results.details.start == 2018.5
     actual, fitted = results.over_time
     assert actual.y == pytest.approx(rates(data, "year").tolist(), abs=0.02)
     data["claims"] = (
@@ -156,10 +156,12 @@ def test_before_and_after_is_of_all_the_rows(small_sample):
     spec = {"formula": "bought ~ pilot * post", "focus": "pilot:post", "data": {"time": "week"}}
     results = reportgen.analyze(spec, data)
     assert results.data.sampled < len(data)
-    pilots, others = results.answer.before_after
-    assert (*others.y, *pilots.y) == pytest.approx(data.groupby(["pilot", "post"]).bought.mean().tolist())
+    pilots, others = results.details.groups
+    assert (*others.means, *pilots.means) == pytest.approx(
+        data.groupby(["pilot", "post"]).bought.mean().tolist()
+    )
     weekly = data.groupby(["pilot", "week"]).bought.mean()
-    assert results.answer.groups_over_time[0].y == pytest.approx(weekly[1].tolist(), abs=2e-4)
+    assert results.details.over_time[0].y == pytest.approx(weekly[1].tolist(), abs=2e-4)
     assert results.over_time[0].y == pytest.approx(data.groupby("week").bought.mean().tolist(), abs=2e-4)
 
 
@@ -169,9 +171,9 @@ def test_dask_gives_the_same_series(small_sample, tmp_path):
         rows.to_parquet(tmp_path / f"{year}.parquet", index=False)
     keys = {"data": {"path": tmp_path, "time": "year"}, "engine": "dask"}
     results = reportgen.analyze({"formula": "claims ~ pilot * post", "focus": "pilot:post", **keys, **RATE})
-    pilots, others = results.answer.before_after
+    pilots, others = results.details.groups
     assert results.data.sampled < len(data)
-    assert (*others.y, *pilots.y) == pytest.approx(rates(data, ["pilot", "post"]).tolist())
+    assert (*others.means, *pilots.means) == pytest.approx(rates(data, ["pilot", "post"]).tolist())
     assert results.over_time[0].y == pytest.approx(rates(data, "year").tolist(), abs=0.02)
 
 
@@ -180,7 +182,7 @@ def test_a_surveys_mean_and_a_trials_balance_are_of_all_the_rows(small_sample):
     survey = run("bought ~ age", data, weights={"survey": "w"})
     assert survey.outcome.mean == pytest.approx(np.average(data.bought, weights=data.w))
     trial = run("bought ~ pilot + age + zone", data, focus="pilot", randomised=True)
-    means = {each.variable: each.means for each in trial.answer.balance}
+    means = {each.variable: each.means for each in trial.details.balance}
     assert means["age"] == pytest.approx(data.groupby("pilot").age.mean().tolist())
     assert means["zone"] == pytest.approx((data.zone == "x").groupby(data.pilot).mean().tolist())
 
@@ -190,7 +192,7 @@ def test_the_lines_within_groups_are_of_all_the_rows(small_sample):
     rng = np.random.default_rng(3)
     data["pilot"] = (rng.random(len(data)) < np.where(data.zone == "x", 0.2, 0.8)).astype(int)
     data["spend"] = 4 * (data.zone == "y") - data.pilot + rng.normal(0, 3, len(data))
-    lines = run("spend ~ pilot", data[["spend", "pilot", "zone"]], focus="pilot").answer.within_groups
+    lines = run("spend ~ pilot", data[["spend", "pilot", "zone"]], focus="pilot").within_groups
     means = data.groupby(["zone", "pilot"]).spend.mean()
     assert [line.name for line in lines] == ["all", "x", "y"]
     assert (*lines[1].y, *lines[2].y) == pytest.approx(means.tolist(), abs=0.002)

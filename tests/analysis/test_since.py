@@ -75,7 +75,7 @@ def test_a_changed_step_is_compared_at_the_earlier_one(focus):
     before, after = (SMALL | focus | {"variables": {"area": {"step": step}}} for step in (100, 250))
     steeper = homes(seed=1).assign(price=lambda frame: frame.price + 0.1 * frame.area)
     found = since(before, after, homes(), steeper)
-    [movement] = [found.answer] if focus else found.effects
+    movement = found.answer  # with no focus too, since there is one predictor
     expected = [100 * np.polyfit(frame.area, frame.price, 1)[0] for frame in (homes(), steeper)]
     assert [movement.before.estimate, movement.after.estimate] == pytest.approx(expected)
     assert movement.changed

@@ -36,7 +36,7 @@ def test_linked_rows_get_a_wider_range_and_are_named(make):
     known = draw(make, 500)
     results, plain = analyze(known), analyze(known, errors="robust")
     assert results.answer.effect.margin > 1.15 * plain.answer.effect.margin
-    assert re.search(known.cause, prose(results, "answer"))
+    assert re.search(known.cause, repr(results))
     assert "linked_rows" in [reason.code for reason in plain.verdict.reasons]
 
 
@@ -64,7 +64,7 @@ def test_no_verdict_depends_on_units_or_row_order(make):
 @pytest.mark.parametrize("focus", [True, False])
 def test_no_page_contradicts_its_verdict(make, focus):
     results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
-    text, headline, grade = prose(results), prose(results, "answer").splitlines()[0], results.verdict.grade
+    text, grade = prose(results), results.verdict.grade
     reassures = re.search(r"Nothing we tried|Solid|Plan on|Use the range", text)
     alarms = re.search(r"Do not rely|make no decision|not reliable|in doubt|■", text)
     assert bool(alarms) == (grade == "unsafe")
@@ -72,7 +72,7 @@ def test_no_page_contradicts_its_verdict(make, focus):
     assert ("Nothing we tried" in text) == (grade == "solid")
     assert bool(results.verdict.reasons) == (grade != "solid")
     assert grade != "solid" or "▲" not in text
-    assert grade != "unsafe" or re.search(r"^No reliable|seems to|^No link shows", headline)
+    assert grade != "unsafe" or "no reliable" in repr(results).split("\n\n")[1]
 
 
 def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
@@ -84,7 +84,7 @@ def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
         known.data.training[row.row - 1] == 99 for row in results.diagnostics.influential if row.unusual
     )
     assert not results.model.patterns["curve"].detected
-    assert re.search(r"What to do next\n+- Check these rows", prose(results, "answer"))
+    assert "Check these rows" in repr(results)
 
 
 def test_one_row_that_makes_the_whole_slope():

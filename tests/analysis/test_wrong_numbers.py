@@ -53,7 +53,7 @@ def test_a_transformed_outcome_is_turned_back(transform):
 def test_an_outcome_logged_beforehand_is_not_logged_again_or_explained_by_itself():
     results = run("lprice ~ area", homes().assign(lprice=lambda d: np.log(d.price)), focus="area")
     assert results.model.log_vs_level.recommendation is None
-    assert not any("+ price" in each.formula for each in results.answer.alternatives)
+    assert not any("+ price" in each.formula for each in results.refits)
 
 
 def test_slopes_clustered_by_their_own_groups_are_not_said_to_differ():
@@ -79,7 +79,9 @@ def test_two_variables_with_one_label_keep_their_own_figures():
 
 def test_the_log_of_a_year():
     data = homes().assign(year=lambda d: 1950 + d.index % 70, cost=lambda d: d.price * 1.03 ** (d.index % 70))
-    assert "higher cost" in prose(run("log(cost) ~ log(year)", data, focus="year"), "answer")
+    assert "% higher for each further 10 years" in prose(
+        run("log(cost) ~ log(year)", data, focus="year"), "answer"
+    )
 
 
 def test_a_group_with_no_events_or_far_from_the_rest_is_no_disguise():

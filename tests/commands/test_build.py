@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -84,12 +85,12 @@ def test_under_a_3_gb_cap(project, formula, status):
 
 
 def test_a_loss_keeps_its_minus_on_a_console_without_the_sign(project):
-    (project / "homes.yaml").write_text("data: homes.csv\nformula: I(-price) ~ area\nfocus: area")
+    (project / "homes.yaml").write_text("data: homes.csv\nformula: I(-price) ~ area + rooms\nfocus: rooms")
     line = [sys.executable, "-m", "reportgen", "build", "homes.yaml", "--format", "html"]
     printed = subprocess.run(
         line, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     ).stdout
-    assert b"range: -" in b" ".join(printed.split())
+    assert b"?" not in printed.partition(b"\n")[2] and re.search(rb"Like for like +-\d", printed)
     assert printed.count(b"?") == 1  # the title's own
 
 
@@ -109,8 +110,8 @@ def test_against_the_results_in_the_output_folder_itself(project):
     done = build("homes.yaml", "--against", "output/homes/results.json")
     since = stored(project / "output" / "homes")["since"]
     assert (done.exit_code, since, since["rows"], since["answer"]["changed"]) == (0, from_python, 200, True)
-    assert since["answer"]["before"] == before["answer"]["effect"]
-    assert "In the last report" in " ".join(done.stdout.split())
+    assert since["answer"]["before"] == before["answer"]["effects"][0]
+    assert "between the last report and this report" in " ".join(done.stdout.split())
     assert "Since the last report" in (project / "output/homes/report.html").read_text("utf-8")
 
 

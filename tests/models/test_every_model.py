@@ -108,8 +108,8 @@ def test_each_group_of_by_is_fitted_alone(name):
     ("name", "words"),
     [
         ("logistic", "percentage points higher"),
-        ("poisson", "% higher rate of visits"),
-        ("absorbed", "each store with itself over time"),
+        ("poisson", "Rate of visits"),
+        ("absorbed", "alike in z, store and"),
     ],
 )
 def test_each_is_worded_in_its_own_terms(name, words):

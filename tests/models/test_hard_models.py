@@ -156,7 +156,7 @@ def test_row_order_changes_nothing(n):
         run("price ~ area + rooms + zone", d, **keys).to_dict()
         for d in (data, data.sample(frac=1, random_state=1))
     )
-    assert [d for d in differences(first, second, 1e-6) if ".row:" not in d] == []
+    assert [d for d in differences(first, second, 1e-6) if ".row:" not in d and "row_marks" not in d] == []
 
 
 @pytest.mark.parametrize("n", [300, 60_000])

@@ -37,7 +37,7 @@ def test_no_serious_accessibility_finding(show, name):
 
 def test_it_reads_without_scripts(show):
     page = show(example("bathroom"), java_script_enabled=False)
-    assert "one more bathroom" in page.inner_text("#answer")
+    assert "no clear link with bathrooms" in page.inner_text("#answer")
     assert not page.is_visible("#what-if")
     page.click("#model summary")
     assert page.is_visible("#model table >> nth=0")
@@ -46,7 +46,7 @@ def test_it_reads_without_scripts(show):
 def test_a_phone_shows_all_of_page_1s_chart_at_a_size_that_can_be_read(show):
     page = show(example("bathroom"), viewport=PHONE)
     texts = page.locator("#answer .figure text").filter(visible=True)
-    assert {"Bathrooms alone", "+$79,000", "+$82,000"} <= set(texts.all_text_contents())
+    assert {"At face value", "+$79,000", "Like for like"} <= set(texts.all_text_contents())
     for box in (text.bounding_box() for text in texts.all()):
         assert box["x"] + box["width"] <= PHONE["width"]
         assert box["height"] >= 12
@@ -76,7 +76,7 @@ def test_the_browsers_print_has_the_appendix_and_every_column(show):
 def test_a_link_to_an_appendix_opens_it(show):
     page = show(example("bathroom"))
     for _ in range(2):
-        page.click("nav >> text=The model")
+        page.click("nav a[href='#model']")
         assert page.is_visible("#model table >> nth=0")
         page.click("#model summary")
     page.reload()
@@ -101,7 +101,7 @@ def test_no_bar_hides_the_headline_or_the_control_with_the_focus(show, width, he
 
 def test_chart_labels_show_under_forced_dark_colours(show):
     page = show(example("bathroom"), forced_colors="active", color_scheme="dark")
-    label = page.locator("#answer .figure text", has_text="Bathrooms alone").first
+    label = page.locator("#answer .figure text", has_text="At face value").first
     darkest, lightest = Image.open(io.BytesIO(label.screenshot())).convert("L").getextrema()
     assert lightest - darkest > 150
 

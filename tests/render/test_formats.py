@@ -95,7 +95,9 @@ def test_word_has_real_headings_and_tables_and_the_same_sentences():
     assert "Appendix: Glossary" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
     text = " ".join(p.text for p in file.paragraphs)
     first = compose(results).sections[0]
-    sentences = [block.text for block in first.blocks if isinstance(block, Paragraph | VerdictBox)]
+    sentences = [
+        block.text.removesuffix(".") for block in first.blocks if isinstance(block, Paragraph | VerdictBox)
+    ]
     assert len(sentences) > 1
     assert [each for each in (first.title, *sentences) if each not in text] == []
     assert any(table.cell(0, 1).text == "Estimate" for table in file.tables)

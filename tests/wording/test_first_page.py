@@ -46,9 +46,9 @@ def test_every_arm_of_a_trial_is_shown_unless_one_is_picked():
     keys = {"focus": "arm", "randomised": True}
     results = run("score ~ arm + age", trial(), variables={"arm": {"reference": "regular"}}, **keys)
     assert re.fullmatch(
-        r"Compared with regular, small raised score by \S+; aide made no clear difference", headline(results)
+        r"Score, against regular: \S+ higher for small; no clear difference for aide", headline(results)
     )
-    assert "does not prove cause" not in prose(results)
+    assert "prove cause" not in prose(results)
     assert list(results.tables["arms"].iloc[0, 1:]) == list(
         trial().arm.value_counts()[["regular", "aide", "small"]]
     )
@@ -74,21 +74,24 @@ def test_a_difference_in_differences(drift):
     assert results.answer.estimate == approx(
         smf.ols("np.log(sales) ~ treated * after", data).fit().params.iloc[-1]
     )
-    assert "The two groups over time" in prose(results, "answer")
+    assert [len(line.x) for line in results.details.over_time] == [12, 12]
     assert (check(results, "earlier_trends").status == "fine") == (not drift)
-    assert bool(re.match(r"After the change, sales rose by 2\d", headline(results))) == (not drift)
+    assert bool(
+        re.match(r"Sales, from before to after: 2\d\S* higher where treated is 1", headline(results))
+    ) == (not drift)
 
 
 @pytest.mark.parametrize(
-    ("elasticity", "takings"), [(-0.4, "rises"), (-1, "shows no clear change"), (-2, "falls")]
+    ("elasticity", "takings"), [(-0.4, "higher"), (-1, "no clear change"), (-2, "lower")]
 )
 def test_a_price_says_what_becomes_of_takings(elasticity, takings):
     rng = np.random.default_rng(0)
     data = pd.DataFrame({"price": rng.uniform(2, 6, 300)})
     data["units"] = 900 * data.price**elasticity * rng.lognormal(0, 0.1, 300)
-    results = run("log(units) ~ log(price)", data, focus="price")
-    assert f"revenue {takings}" in headline(results)
-    assert results.answer.elasticity.estimate == approx(estimates(results)["log(price)"])
+    results = run("log(units) ~ log(price)", data, focus="price", revenue=True)
+    assert re.match(f"Revenue: .*{takings}", headline(results))
+    assert "revenue" not in prose(run("log(units) ~ log(price)", data, focus="price")).lower()
+    assert results.details.elasticity.estimate == approx(estimates(results)["log(price)"])
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -99,17 +102,17 @@ def test_a_small_bias_limits_the_answer_only_if_it_turns_revenue_round(elasticit
     data = pd.DataFrame({"price": np.exp(1 + 0.1 * rivals + rng.normal(0, 0.3, 2000)), "rivals": rivals})
     # Leaving out the rivals takes 0.1 off the elasticity.
     data["units"] = 900 * data.price**elasticity * np.exp(-0.1 * rivals + rng.normal(0, 0.1, 2000))
-    results = run("log(units) ~ log(price)", data, focus="price")
-    assert "revenue falls" in headline(results)
+    results = run("log(units) ~ log(price)", data, focus="price", revenue=True)
+    assert re.match("Revenue: .* lower", headline(results))
     assert results.verdict.grade == grade
-    assert ("depends on the model" in headline(results)) == (grade == "care")
-    assert ("revenue rises" in prose(results, "answer")) == (grade == "care")
-    assert ("Use the range" in prose(results, "answer")) == (grade == "solid")
+    assert ("depends on the model" in prose(results, "answer")) == (grade == "care")
 
 
 def test_with_no_focus_it_ranks_and_with_validation_it_gives_the_accuracy():
-    assert headline(run("price ~ zone + rooms + area")) == "Area, rooms and zone explain the most about price"
-    assert "typically predicts price to within" in headline(run("price ~ area", validation={"folds": 4}))
+    assert re.search(
+        r"in area\n.*Also linked: rooms and zone", prose(run("price ~ zone + rooms + area"), "answer")
+    )
+    assert "predictions miss by" in headline(run("price ~ area", validation={"folds": 4}))
 
 
 def test_lags_go_by_time_within_each_subject_and_add_up():
@@ -135,7 +138,7 @@ def test_a_group_that_is_clear_when_the_whole_is_not_is_named():
     text = " ".join(
         prose(run("price ~ offer + area + rooms + zone", data, focus="offer", by="zone"), "answer").split()
     )
-    assert re.search(r"truly differs by zone\. It is clear for (east|north) \S+ and (east|north)", text)
+    assert re.search(r"differs by zone .* from \S+ lower for north to \S+ higher for east", text)
 
 
 def test_levels_take_their_labels_and_order():
@@ -146,7 +149,7 @@ def test_levels_take_their_labels_and_order():
         focus="new",
         variables={"new": {"labels": {0: "an old build", 1: "a new build"}}},
     )
-    assert "a new build rather than an old build goes with" in headline(results)
+    assert "higher for a new build than for an old build" in headline(results)
     scored = run("price ~ zone", variables={"zone": {"order": ["north", "east", "south"], "type": "number"}})
     assert estimates(scored)["zone"] == approx(
         np.polyfit(data.zone.map({"north": 1, "east": 2, "south": 3}), data.price, 1)[0]
@@ -158,11 +161,11 @@ def test_the_analysts_headline_never_hides_an_unsafe_verdict():
     assert headline(run("price ~ rooms + area + zone", **own)) == "Rooms pay"
     assert headline(
         run("price ~ rooms", homes().assign(price=lambda d: d.price.clip(upper=230)), **own)
-    ).startswith("Rooms pay. But do not rely on it: ")
+    ).startswith("Rooms pay. But do not rely on it")
 
 
 def test_the_strip_names_every_diagnostic_and_the_page_has_no_spec():
-    page = prose(example("bathroom"), "answer")
+    page = prose(example("bathroom"), "answer") + prose(example("bathroom"), "health")
     assert all(name in page for name in ("Fan", "Curve", "Clusters", "Log or level", "VIF", "Adjusted R²"))
     assert not re.search(r"~|\w_\w|DataFrame", page)
 
@@ -183,7 +186,9 @@ def test_a_brief_report_has_three_pages_at_most(paper, tmp_path):
     assert "vif" in results.tables
 
 
-@pytest.mark.parametrize(("change", "said"), [(0, "within chance"), (0.05, "more than chance")])
+@pytest.mark.parametrize(
+    ("change", "said"), [(0, "no clear change in the result"), (0.05, "has clearly changed")]
+)
 def test_against_an_earlier_build(change, said):
     spec = {"formula": "price ~ area + rooms + zone", "focus": "area"}
     earlier = reportgen.analyze(spec, homes(400, seed=1))

@@ -45,20 +45,20 @@ def test_numbers(shown, expected):
 @pytest.mark.parametrize(
     ("formula", "focus", "pattern"),
     [
-        ("price ~ area", "area", r"increase of 100 sq ft in area goes with \$1\d\S* higher price"),
-        ("price ~ rooms", "rooms", r"One more room goes with \$\d+ higher price"),
-        ("log(price) ~ area", "area", r"goes with \d\S*% higher price"),
-        ("price ~ log(area)", "area", r"A 10% increase in area goes with \$1\d"),
-        ("log(price) ~ log(area)", "area", r"A 10% increase in area goes with \d\S*% higher"),
-        ("price ~ zone + area", "zone", r"\$\d+ higher for south .* not clearly different for north"),
-        ("price ~ area * zone", "area", r"on average(.|\n)*does not clearly differ by zone"),
-        ("price ~ area + I(area**2)", "area", r"on average(.|\n)*no clear bend"),
+        ("price ~ area", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
+        ("price ~ rooms", "rooms", r"\$\d+ higher for each increase of 1 in rooms"),
+        ("log(price) ~ area", "area", r"\d\S*% higher for each extra 100 sq ft"),
+        ("price ~ log(area)", "area", r"\$1\d\S* higher for each 10% increase in area"),
+        ("log(price) ~ log(area)", "area", r"\d\S*% higher for each 10% increase in area"),
+        ("price ~ zone + area", "zone", r"Price, by zone: from \$\d+ for (east|north) to \$\d+ for south"),
+        ("price ~ area * zone", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
+        ("price ~ area + I(area**2)", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
     ],
 )
 def test_each_kind_of_effect_is_worded_in_its_own_terms(formula, focus, pattern):
     text = prose(run(formula, focus=focus, variables=UNITS), "answer")
     assert re.search(pattern, text)
-    assert "This is an association" in text
+    assert "cannot prove cause" in text
 
 
 def test_a_percentage_is_exp_minus_one():
@@ -75,9 +75,7 @@ def test_a_u_shape_is_not_summed_up_as_no_difference():
     data = homes(400).assign(
         price=lambda d: d.price - 0.1 * d.area - 8 * d.rooms + (d.area - d.area.mean() + 50) ** 2 / 3000
     )
-    assert "No single figure sums it up" in prose(
-        run("price ~ area + I(area**2)", data, focus="area"), "answer"
-    )
+    assert "No one figure sums it up" in prose(run("price ~ area + I(area**2)", data, focus="area"), "answer")
 
 
 def test_with_negative_values_the_report_says_why_it_cannot_compare_scales():
@@ -94,8 +92,8 @@ def test_a_sample_is_declared():
 def test_a_slope_that_changes_sign_reaches_the_headline():
     data = homes(400).assign(price=lambda d: d.price - (d.area - 1500) ** 2 / 3000)
     assert re.search(
-        r"runs from \+\S+ at \S+ to −",
-        prose(run("price ~ area + I(area**2)", data, focus="area"), "answer").splitlines()[0],
+        r"changes direction\n.* higher at \S+ but \S+ lower at",
+        prose(run("price ~ area + I(area**2)", data, focus="area"), "answer"),
     )
 
 
@@ -103,7 +101,7 @@ def test_chance_findings_among_many_variables_do_not_make_page_one():
     data = pd.DataFrame(np.random.default_rng(1).normal(size=(500, 41))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert any(each.p_value < 0.05 for each in results.associations)
-    assert prose(results, "answer").startswith("We find no variable")
+    assert prose(results, "answer").startswith("X0: no clear link with any one thing")
 
 
 def test_a_yes_no_outcome_shows_no_impossible_chance():
@@ -146,13 +144,13 @@ def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
 
 
 @pytest.mark.parametrize("order", [("beds", "area"), ("area", "beds")])
-def test_a_ladder_without_names_says_what_each_step_adds_and_credits_the_largest(order):
+def test_what_accounts_for_a_raw_gap_does_not_depend_on_the_order_of_a_ladder(order):
     rng = np.random.default_rng(0)
     beds = rng.normal(size=3000)
     data = pd.DataFrame({"beds": beds, "baths": beds + rng.normal(size=3000)})
     data["area"] = beds + rng.normal(size=3000)
     data["price"] = 5 * data.area + data.baths + rng.normal(size=3000)
     results = run(None, data, models=["price ~ baths", *({"add": each} for each in order)], focus="baths")
-    labels = [bar.label for bar in next(iter(compose(results).charts())).bars]
-    assert labels == ["Baths alone", *(f"Adding {each}" for each in order)]
-    assert results.answer.movers == (order[0],)
+    steps = next(iter(compose(results).charts())).steps
+    assert (steps[0].label, results.details.movers) == ("Area", ("area",))
+    assert steps[-1].end == pytest.approx(results.answer.estimate)

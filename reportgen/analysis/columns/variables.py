@@ -178,4 +178,4 @@ class Variables(dict[str, Variable]):
         if (moments.low, moments.high) != (0, 1) or not moments.whole or plan.formula.family == "poisson":
             return found
         event = found.labels.get("1") or found.label
-        return replace(found, kind="share", label=f"chance of {event}", unit=None)
+        return replace(found, kind="share", label=event, unit=None)

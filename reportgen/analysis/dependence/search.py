@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,7 +12,6 @@ import numpy as np
 from reportgen.analysis.dependence.candidates import FEWEST_LEVELS, LinkingColumn, candidates, time_columns
 from reportgen.analysis.dependence.evidence import BUCKETS, LinkEvidence, gather
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effect_of
-from reportgen.analysis.effects.question import main_changes
 from reportgen.analysis.study import Study
 from reportgen.data.parts import InMemory, Part
 from reportgen.data.roles import Errors
@@ -43,9 +43,9 @@ class Dependence:
     searched: tuple[str, ...] = ()
 
 
-def allow_for_dependence(study: Study) -> tuple[Study, Dependence]:
+def allow_for_dependence(study: Study, answers: Sequence[Effect]) -> tuple[Study, Dependence]:
     """With no `errors` key, the study comes back with the errors that its rows need."""
-    contrasts = list(filter(None, (contrast_of(study.reported, change) for change in main_changes(study))))
+    contrasts = list(filter(None, (contrast_of(study.reported, effect.change) for effect in answers)))
     times = time_columns(study)
     if study.model.exact or not contrasts:
         return study, Dependence(time=next(iter(times), None))

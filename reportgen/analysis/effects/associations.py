@@ -28,8 +28,10 @@ def associations(study: Study, order: list[str]) -> tuple[Association, ...]:
 
 
 def effects_for(study: Study, column: str) -> list[Effect]:
-    contrasts = map(Comparer(study.reported, [column]).contrast, changes_for(study, column))
-    return effects_of(study.reported, list(filter(None, contrasts)))
+    if column not in study.effects:
+        contrasts = map(Comparer(study.reported, [column]).contrast, changes_for(study, column))
+        study.effects[column] = effects_of(study.reported, list(filter(None, contrasts)))
+    return study.effects[column]
 
 
 def _association(study: Study, column: str, tried: int, with_slopes: bool) -> Association:

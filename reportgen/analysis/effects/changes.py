@@ -10,11 +10,11 @@ import numpy as np
 
 from reportgen.analysis.effects.levels import is_plain, level_factor
 from reportgen.analysis.study import Study
-from reportgen.data.names import names_afterwards
 from reportgen.errors import ReportgenError, quoted
-from reportgen.formulas.evaluation import find_level
+from reportgen.formulas.evaluation import find_level, is_category
 from reportgen.formulas.nodes import LOGS, Node, call, name
 from reportgen.results import Change, Effect, Variable
+from reportgen.tables import label_of
 
 PERCENT = 10.0  # the change in a logged predictor
 
@@ -50,6 +50,8 @@ def _number_changes(study: Study, column: str) -> list[Change]:
         parts += factor.walk()
     if sum(part in logs for part in parts) == parts.count(name(column)) and spans_percent(variable):
         return [Change(column, "percent", PERCENT)]
+    if study.plan.spec.matters and column == study.plan.focus:  # `matters` is per unit, as the answer is
+        return [Change(column, "step", 1.0)]
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
     return [Change(column, "step", round_step(variable))]
@@ -80,33 +82,15 @@ def with_its_lags(study: Study, change: Change) -> Change | None:
     return replace(change, together=tuple(family[1:])) if first else None
 
 
-def difference_in_differences(study: Study) -> Change:
-    """The group comes first, and what tells after from before is its partner."""
-    roles, pair = study.plan.roles, []
-    for column in (str(roles.focus), str(roles.focus_partner)):
-        changes = changes_for(study, column)
-        if len(changes) != 1 or changes[0].kind != "level":
-            raise ReportgenError(
-                f"{study.plan.spec.origin.place('focus')}: "
-                "a product in focus takes two yes/no variables, and "
-                f"'{column}' is not one. Name one of them alone, "
-                "and the report shows how it varies with the other."
-            )
-        pair.append(changes[0])
-    group, period = sorted(pair, key=lambda change: _tells_time(study, change.variable))
-    if period.reference and names_afterwards(period.reference) and not names_afterwards(str(period.level)):
-        period = replace(
-            period, level=period.reference, reference=period.level
-        )  # "after" sorts before "before"
-    return replace(group, partner=period)
-
-
-def _tells_time(study: Study, column: str) -> tuple[bool, bool]:
-    rows, time = study.reported.rows, study.plan.roles.time
-    settled = bool(time) and len(np.unique(rows.keys([str(time)]))) == len(
-        np.unique(rows.keys([str(time), column]))
-    )
-    return settled, names_afterwards(column)
+def two_levels(study: Study, column: str) -> Change | None:
+    """One against the other, of a category or a number that has just two."""
+    changes = changes_for(study, column)
+    if len(changes) == 1 and changes[0].kind == "level":
+        return changes[0]
+    values = study.reported.rows[column]
+    if is_category(values) or len(distinct := np.unique(values)) != 2:
+        return None
+    return Change(column, "level", level=label_of(distinct[1]), reference=label_of(distinct[0]))
 
 
 def compared(study: Study, effects: Sequence[Effect]) -> Effect | None:

@@ -118,6 +118,12 @@ class Comparer:
             along = _combined(signs, [Quantity(math.log(m.value), m.gradient / m.value) for m in means])
         return replace(plain, estimate=along, amount=amount)
 
+    def average_at(self, column: str, value: float) -> float:
+        """The average outcome, or its rate, were every row at this value."""
+        linear = self.rest + self._matrix({column: value})[:, self.kept] @ self.slopes
+        average = self._averaging(self.weights / self.weights.sum())
+        return float(average(self.model.expected(linear))) * self._to_rate(average)
+
     def _corners(self, change: Change) -> list[Corner] | None:
         if change.kind in ("step", "percent"):
             now = {column: self.rows[column] for column in (change.variable, *change.together)}

@@ -17,6 +17,7 @@ from reportgen.ratios import ratio_of
 from reportgen.results import Change, Effect, Rung, Shift, Test
 
 MOVERS = 3
+MOST = 0.6  # of a change
 
 
 def model_names(study: Study) -> list[str]:
@@ -119,19 +120,12 @@ def _in_own_units(study: Study, column: str, factor: object, travel: float) -> f
     return travel if factor == name(column) else math.nan
 
 
-def movers(rungs: tuple[Rung, ...], whole: tuple[Shift, ...], focus: str) -> tuple[str, ...]:
-    """The few variables that account for most of the change. A ladder's are those of its largest steps,
-    so that the text credits what the chart shows."""
-    effects = [rung.effect for rung in rungs[: next((i for i, r in enumerate(rungs) if r.reported), 0) + 1]]
-    shares = {shift.variable: shift.share for shift in whole}
-    if len(effects) > 2 and all(effects) and len({rung.logged for rung in rungs}) == 1:
-        steps = np.diff([effect.estimate for effect in effects if effect])
-        shares = {}
-        for rung, step in zip(rungs[1:], steps / (steps.sum() or 1), strict=False):
-            parts = {s.variable: s.share for s in rung.shifts} or dict.fromkeys(rung.added[:1], 1.0)
-            shares |= {variable: float(step * part) for variable, part in parts.items()}
-    chosen: list[str] = []
-    for variable in sorted(shares.keys() - {focus}, key=lambda v: (-shares[v], v))[:MOVERS]:
-        if shares[variable] > 0.1 and sum(shares[each] for each in chosen) < 0.7:
-            chosen.append(variable)
-    return tuple(chosen)
+def movers(parts: tuple[Shift, ...], focus: str) -> tuple[str, ...]:
+    """The fewest variables that account for most of the change; none if a few do not."""
+    chosen, share = [], 0.0
+    for part in [part for part in parts if part.variable != focus][:MOVERS]:
+        chosen.append(part.variable)
+        share += part.share
+        if share > MOST:
+            return tuple(chosen)
+    return ()

@@ -2,43 +2,79 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from reportgen.analysis.effects.groupings import Fitted, by_level, by_period
 from reportgen.analysis.effects.levels import members
 from reportgen.analysis.study import Study
+from reportgen.data.moments import Moments
+from reportgen.data.parts import Part
 from reportgen.data.plain_figures import Cell, Cells, Split, ValueOf
 from reportgen.diagnosis.scatters import UP, rounded
 from reportgen.formulas.nodes import name
-from reportgen.results import SMALLEST_GROUP, Change, Series
+from reportgen.results import SMALLEST_GROUP, Change, ChangeDetails, Condition, Series, TwoMeans
 
 MOST_PERIODS = 400
 
 
-def around_the_change(study: Study, change: Change) -> tuple[tuple[Series, ...], tuple[Series, ...]]:
-    """Each group's means before and after. Then each group's series over time, where the spec names a
-    time, followed by one that holds only the time of the change.
-    """
-    if not (partner := change.partner):
-        return (), ()
-    group = by_level(study, change.variable)
-    side = by_level(study, partner.variable)
-    if not (time := study.plan.roles.time):
-        [cells] = study.plain_figures([(group, side)])
-        return _before_and_after(study, change, partner, cells), ()
+def two_by_two(study: Study, change: Change) -> tuple[TwoMeans, ...]:
+    """The plain outcome in the four cells of a product, if each has rows enough to show."""
+    assert change.partner
+    [cells] = study.plain_figures(
+        [(by_level(study, change.variable), by_level(study, change.partner.variable))]
+    )
+    found = []
+    for level in (change.level, change.reference):
+        first, second = cells.get((level, change.partner.reference)), cells.get((level, change.partner.level))
+        if not (first and second):
+            return ()
+        means = _actual(study, first), _actual(study, second)
+        found.append(TwoMeans(str(level), means, (first.rows, second.rows)))
+    return tuple(found)
+
+
+def change_details(
+    study: Study, change: Change, held_constant: tuple[str, ...], changed: Condition | None
+) -> ChangeDetails:
+    groups = two_by_two(study, change)
+    lines, start = _groups_over_time(study, change)
+    return ChangeDetails(
+        held_constant=held_constant,
+        groups=groups,
+        changed=changed,
+        over_time=lines,
+        start=start,
+        otherwise=_had_it_moved_alike(study, *groups) if groups else math.nan,
+    )
+
+
+def _had_it_moved_alike(study: Study, ours: TwoMeans, theirs: TwoMeans) -> float:
+    before, after = theirs.means
+    if study.in_percent:
+        return ours.means[0] * after / before if before else math.nan
+    return ours.means[0] + after - before
+
+
+def _groups_over_time(study: Study, change: Change) -> tuple[tuple[Series, ...], float]:
+    """Each group's series, and the time of the change. Only along the spec's own time."""
+    time, partner = study.plan.roles.time, change.partner
+    if not (time and partner):
+        return (), math.nan
+    group, side = by_level(study, change.variable), by_level(study, partner.variable)
     levels = str(change.level), str(change.reference)
     fewest = min(members(level, study.reported, change.variable).sum() for level in levels)
     period, stretch = _periods(study, time, fewest)
-    groupings = [(group, side), (side, period), (group, period), (group, stretch)]
-    cells, sides, periods, stretches = study.plain_figures(groupings, [ValueOf(name(time))])
-    before_and_after = _before_and_after(study, change, partner, cells)
+    groupings = [(side, period), (group, period), (group, stretch)]
+    sides, periods, stretches = study.plain_figures(groupings, [ValueOf(name(time))])
     lines = [_series(study, level, _actual, _of(level, periods), _of(level, stretches)) for level in levels]
     if any(len(line.x) <= 2 for line in lines):
-        return before_and_after, ()
-    return before_and_after, (*lines, _time_of_change(partner, sides))
+        return (), math.nan
+    return tuple(lines), _time_of_change(partner, sides)
 
 
 def actual_and_fitted(study: Study) -> tuple[Series, Series] | None:
@@ -53,6 +89,18 @@ def actual_and_fitted(study: Study) -> tuple[Series, Series] | None:
         return None
     actual = _series(study, "actual", _actual, periods, stretches)
     return actual, _series(study, "fitted", _fitted, periods, stretches)
+
+
+def time_span(study: Study) -> tuple[float, float]:
+    """The first and last of the spec's own time, over all the rows."""
+    if (time := study.plan.roles.time) is None:
+        return math.nan, math.nan
+    moments = sum(study.parts.map("Finding the period", partial(_moments_of, time)), Moments())
+    return moments.low, moments.high
+
+
+def _moments_of(column: str, part: Part) -> Moments:
+    return Moments.of(part.rows[column])
 
 
 def _periods(study: Study, time: str, rows: int) -> tuple[Split, Split]:
@@ -85,17 +133,6 @@ def _time(cell: Cell) -> float:
     return float(f"{cell.means[0]:.11g}")
 
 
-def _before_and_after(study: Study, change: Change, partner: Change, cells: Cells) -> tuple[Series, ...]:
-    found = []
-    for level in (change.level, change.reference):
-        before = cells.get((level, partner.reference))
-        after = cells.get((level, partner.level))
-        if not (before and after):
-            return ()
-        found.append(Series(str(level), (0.0, 1.0), (_actual(study, before), _actual(study, after))))
-    return tuple(found)
-
-
 def _series(
     study: Study, label: str, height: Callable[[Study, Cell], float], periods: Cells, stretches: Cells
 ) -> Series:
@@ -107,7 +144,7 @@ def _series(
     return replace(line(list(periods.values())), averages=line(large))
 
 
-def _time_of_change(partner: Change, sides: Cells) -> Series:
+def _time_of_change(partner: Change, sides: Cells) -> float:
     last = max(_time(cell) for (side, _), cell in sides.items() if side != partner.level)
     first = min(_time(cell) for (side, _), cell in sides.items() if side == partner.level)
-    return Series("change", ((last + first) / 2 if last < first else first,), ())
+    return (last + first) / 2 if last < first else first

@@ -14,6 +14,7 @@ from reportgen.analysis.effects.changes import changes_for
 from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effects_of
 from reportgen.analysis.effects.levels import level_factor, value_for
 from reportgen.analysis.study import Study
+from reportgen.data.exposure import exposure_of
 from reportgen.diagnosis.scatters import binned_means, points_and_means
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
@@ -115,9 +116,10 @@ def _line(study: Study, column: str, span: np.ndarray, fixed: dict[str, float | 
     rows = (
         study.reported.rows.only([]).take(np.zeros(len(grid), int)).setting(typical | fixed | {column: grid})
     )
-    return Series(
-        label, tuple(grid.tolist()), tuple(study.model.expected(study.model.predict(rows)).tolist())
+    expected = (
+        study.model.expected(study.model.predict(rows)) * study.plan.rate_per / exposure_of(formula, rows)
     )
+    return Series(label, tuple(grid.tolist()), tuple(expected.tolist()))
 
 
 def relation(study: Study) -> tuple[Series, Series] | None:

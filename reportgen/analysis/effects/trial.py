@@ -38,8 +38,6 @@ def arms_assigned(study: Study, effects: Sequence[Effect]) -> tuple[Arm, ...]:
 
 def balance(study: Study, effects: Sequence[Effect]) -> tuple[Balance, ...]:
     focus = effects[0].change.variable
-    if not study.plan.spec.randomised:
-        return ()
     others = [study.variables[column] for column in study.model.predictors if column != focus]
     shown = [variable for variable in others if len(variable.levels) <= MOST_LEVELS][:MOST_VARIABLES]
     if not shown:

@@ -71,10 +71,7 @@ def _gives_outcome_away(study: Study, wider: SampleFit) -> bool:
 
 
 def _asked(study: Study, answers: Sequence[Effect]) -> set[str]:
-    roles = study.plan.roles
-    return {effect.change.variable for effect in answers} | set(
-        filter(None, [roles.focus, roles.focus_partner])
-    )
+    return {effect.change.variable for effect in answers} | set(study.plan.roles.asked)
 
 
 def _term(study: Study, column: str) -> Node:

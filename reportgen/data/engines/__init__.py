@@ -35,7 +35,7 @@ def open_source(spec: Spec, frame: Any, progress: Progress) -> AbstractContextMa
 def _refuse_what_needs_memory(spec: Spec) -> None:
     parsed = parse_expressions(spec)
     nodes = [node for model in parsed.models for node in (model.outcome, model.terms)]
-    nodes += [*parsed.derive.values(), *filter(None, [parsed.filter])]
+    nodes += [*parsed.derive.values(), *parsed.change.values(), *filter(None, [parsed.filter])]
     if any(model.absorbed for model in parsed.models):
         needs, instead = "absorbed effects, after '|', need", "write C(COLUMN) for up to 2,000 levels"
     elif any(part.calls(*LAGS) for node in nodes for part in node.walk()):

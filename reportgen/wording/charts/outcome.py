@@ -7,7 +7,7 @@ from dataclasses import replace
 from reportgen.document import Axis, Bars, Figure, Mark, Plot
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.grammar import capital
-from reportgen.results import Accuracy, Answer, Series, Validation
+from reportgen.results import Accuracy, Series, Validation
 from reportgen.wording.charts.axis import axis_for
 from reportgen.wording.charts.effects import ROOMY, solid
 from reportgen.wording.words import Words
@@ -54,54 +54,6 @@ def over_time_figure(words: Words, actual: Series, fitted: Series, height: float
     y = _averaged(words) if words.per or len(actual.x) < words.results.model.n else axis_for(words.measured)
     plot = Plot(axis_for(time), y, marks, width="full", zero=False, height=height)
     return Figure(capital(f"{words.outcome} over time, actual and as the model has it"), (plot,))
-
-
-def before_and_after_figure(words: Words, answer: Answer, height: float) -> Figure:
-    """Through time where the spec names it, so that earlier trends can be seen."""
-    ours, theirs = (answer.groups_over_time or answer.before_after)[:2]
-    marks = [
-        Mark("line", each.x, each.y, series=i, label=capital(words.level(answer.variable, each.name)))
-        for i, each in enumerate((ours, theirs))
-    ]
-    if answer.groups_over_time:
-        x, ends = (
-            axis_for(words.variables[str(words.results.data.time)]),
-            (min(ours.y + theirs.y), max(ours.y + theirs.y)),
-        )
-        marks.append(Mark("guide", answer.groups_over_time[2].x * 2, ends))
-        title, caption = (
-            "The two groups over time",
-            "The upright line marks the change. Before it, the two should move alike.",
-        )
-    else:
-        grown = ours.y[0] * theirs.y[1] / theirs.y[0] if words.in_percent and theirs.y[0] else None
-        otherwise = grown or ours.y[0] + theirs.y[1] - theirs.y[0]
-        marks += [Mark("dots", each.x, each.y, series=i) for i, each in enumerate((ours, theirs))]
-        marks.append(Mark("guide", ours.x, (ours.y[0], otherwise), label="Expected with no change"))
-        x = Axis(names=("Before", "After"))
-        title, caption = (
-            "The two groups, before and after",
-            "These are the plain figures, with nothing held constant.",
-        )
-    return Figure(
-        title, (Plot(x, _averaged(words), tuple(marks), width="full", zero=False, height=height),), caption
-    )
-
-
-def within_groups_plot(words: Words, answer: Answer, height: float) -> Plot:
-    (everyone, *groups), change = answer.within_groups, answer.effect.change
-    # The third colour is black and dotted, like the line for all together.
-    marks = [
-        Mark("line", each.x, each.y, series=i + (i > 1), label=each.name) for i, each in enumerate(groups)
-    ]
-    x = axis_for(words.variables[answer.variable])
-    if change.kind == "level":
-        x = Axis(
-            names=tuple(words.level(answer.variable, level) for level in (change.reference, change.level))
-        )
-    together = Mark("guide", everyone.x, everyone.y, label="all together")
-    y = _averaged(words) if words.per else axis_for(words.measured, f"average {words.outcome}")
-    return Plot(x, y, (*marks, together), zero=False, height=height)
 
 
 def methods(found: Validation) -> list[tuple[str, Accuracy]]:

@@ -1,104 +1,81 @@
-"""Page 1: the answer, one verdict, one chart, the model's health, and what to do next."""
+"""Page 1: the answer, one chart, the plain figures and the verdict. Each question has a file for its own."""
 
 from __future__ import annotations
 
-import math
+from collections.abc import Callable
+from typing import Any
 
-from reportgen.document import (
-    GRADES,
-    Bars,
-    Block,
-    Bullets,
-    Figure,
-    Heading,
-    Paragraph,
-    Plot,
-    Remark,
-    Section,
-    VerdictBox,
-)
-from reportgen.phrasing.grammar import sentences
-from reportgen.wording.first_page.chart import chart
-from reportgen.wording.first_page.headline import headline
-from reportgen.wording.first_page.health import health_strip
-from reportgen.wording.first_page.key_figures import key_figures
-from reportgen.wording.first_page.next_steps import next_steps
+from reportgen.document import Block, Bullets, Heading, Paragraph, Section
+from reportgen.wording.first_page import change, drivers, effect, gap, prediction, price, trial
+from reportgen.wording.first_page.doubt import in_doubt
+from reportgen.wording.first_page.groups import across_groups
+from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.rows import rows_sentence
-from reportgen.wording.first_page.text import answer_text, how_to_read
-from reportgen.wording.words import Words, remark
+from reportgen.wording.first_page.since import since_last
+from reportgen.wording.first_page.verdict import verdict_box
+from reportgen.wording.own_words import in_own_words
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
 
-IN_FULL = 3  # remarks in the verdict's box; any further reason gives only its title
-# In points: what the page leaves for text and the chart, after all that has a fixed height.
-ROOM = {"A4": 472, "Letter": 435}
-LOWEST_CHART, TALLEST_CHART, CONTENTS = 80, 200, 105
+PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
+    "effect": effect.page,
+    "trial": trial.page,
+    "price": price.page,
+    "gap": gap.page,
+    "change": change.page,
+    "drivers": drivers.page,
+    "prediction": prediction.page,
+}
 
 
-def section(words: Words) -> Section:
+def content(words: Phrases) -> Page:
     results = words.results
-    title, lead, box, steps = (
-        headline(words),
-        answer_text(words),
-        _verdict_box(words),
-        tuple(next_steps(words)),
-    )
-    reading, rows = how_to_read(words), rows_sentence(words)
-    # The chart takes the room that is left. Each text has its letters to a line, line height and spacing.
-    texts = [
-        (results.title, 52, 22, 0),
-        (title, 68, 17.5, 0),
-        (lead, 106, 14, 6),
-        (reading, 112, 13.5, 4),
-        (rows, 130, 11, 3),
-    ]
-    texts += [(f"{each.title}. {each.text}", 110, 12.1, 4) for each in box.remarks]
-    texts += [(step, 108, 13.5, 2) for step in steps]
-    room = ROOM[results.style.paper] - (17 if results.style.author else 0)
-    room -= round(sum(math.ceil(len(text) / letters) * line + gap for text, letters, line, gap in texts))
-    figure = chart(words, min(max(room, LOWEST_CHART), TALLEST_CHART))
+    page = PAGES[results.details.question](words, results.answer, results.details)
+    if results.verdict.grade == "unsafe":
+        return in_doubt(words, page)
+    if results.since:
+        return since_last(words, page, results.since)
+    return across_groups(words, page) if results.by else page
+
+
+def section(words: Phrases) -> Section:
+    page, style = content(words), words.results.style
+    steps = tuple(in_own_words(words, step) for step in style.next_steps)
     blocks: list[Block | None] = [
-        key_figures(words),
-        Paragraph(lead, "lead"),
-        Paragraph(reading) if reading else None,
-        box,
-        figure,
-        health_strip(words),
-        Heading("What to do next"),
-        Bullets(steps),
-        Paragraph(
-            sentences(rows, "A miss is the gap between an actual value and the model's prediction."), "note"
-        ),
+        Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
+        page.figure,
+        page.table,
+        verdict_box(words),
+        Heading(say("first_page.next_steps")) if steps else None,
+        Bullets(steps) if steps else None,
+        Paragraph(_footnote(words), "note"),
     ]
-    # If it may spill over, the next section follows on, and leaves no page nearly empty.
-    fits = room >= LOWEST_CHART and "answer" not in results.style.notes
-    roomy = fits and results.style.length == "full" and room - _height(figure) > CONTENTS
     return Section(
         "answer",
-        "The answer",
-        title,
+        say("first_page.name"),
+        _headline(words, page),
         tuple(filter(None, blocks)),
-        own_page=fits,
-        with_contents=roomy,
-        doubtful=words.unsafe,
+        own_page="answer" not in style.notes,
+        doubtful=words.results.verdict.grade == "unsafe",
     )
 
 
-def _height(figure: Figure | None) -> float:
-    charts = figure.charts if figure else ()
-    bars = [27 + len(each.bars) * (each.pitch or 0) for each in charts if isinstance(each, Bars)]
-    return max([0, *bars, *(each.height or 0 for each in charts if isinstance(each, Plot))])
+def _headline(words: Phrases, page: Page) -> str:
+    """The analyst's own never hides a verdict that undoes it."""
+    own, grade = words.results.style.headline, words.results.verdict.grade
+    if not own:
+        return say("first_page.headline", topic=page.topic, finding=page.finding)
+    own = in_own_words(words, own)
+    if grade in ("solid", "care"):
+        return own
+    return say(f"first_page.own_headline.{grade}", headline=own.rstrip("."))
 
 
-def _verdict_box(words: Words) -> VerdictBox:
-    verdict = words.results.verdict
-    status, grade = GRADES[verdict.grade]
-    remarks = [
-        remark(check)
-        if (check := words.check(reason.code))
-        else Remark(status, reason.text.removesuffix("."), "")
-        for reason in verdict.reasons
-    ]
-    featured = [check for check in words.results.checks if check.featured and check not in words.reasons]
-    if not words.unsafe:  # nothing may seem to make up for the problem
-        remarks += map(remark, featured[: max(IN_FULL - len(remarks), 1)])
-    shortened = [Remark(each.status, each.title, "") for each in remarks[IN_FULL:]]
-    return VerdictBox(status, grade, verdict.text, (*remarks[:IN_FULL], *shortened))
+def _footnote(words: Phrases) -> str:
+    results = words.results
+    has_range = (results.answer or results.scenarios) and results.verdict.grade != "unsafe"
+    return paragraph(
+        rows_sentence(words),
+        say("first_page.probably", range=words.range_name) if has_range else None,
+        say("first_page.typical") if results.answer and results.model.logged else None,
+    )

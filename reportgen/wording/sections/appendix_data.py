@@ -13,6 +13,7 @@ from reportgen.phrasing.numbers import gap, level
 from reportgen.results import Variable
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.rows import why_left_out
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.words import Words
 
 
@@ -20,7 +21,10 @@ def section(words: Words) -> Section:
     results, data = words.results, words.results.data
     blocks: list[Block] = []
     if data.left_out:
-        rows = [(f"Left out {why_left_out(words, each)}", whole(each.rows)) for each in data.left_out]
+        rows = [
+            (f"Left out {why_left_out(Phrases(words.results), each)}", whole(each.rows))
+            for each in data.left_out
+        ]
         rows = [("Read", whole(data.read)), *rows, ("Used", whole(data.used))]
         caption = "A row with several reasons is counted under the first."
         blocks.append(

@@ -10,7 +10,6 @@ from reportgen.results import Association, Slopes
 from reportgen.wording.cells import chance
 from reportgen.wording.charts.effects import bars_caption, effect_bars, shares_figure, slopes_figure
 from reportgen.wording.charts.outcome import over_time_figure
-from reportgen.wording.first_page.chart import featured_slopes
 from reportgen.wording.words import Words
 
 SENTENCES = 12
@@ -48,12 +47,12 @@ def section(words: Words) -> Section | None:
 
 def _figures(words: Words) -> list[Block]:
     results, found, blocks = words.results, words.ranked, list[Block]()
-    if len(results.shares) > 1 and results.lead != "ranking":
+    if len(results.shares) > 1:
         blocks.append(shares_figure(words))
     blocks += [_levels(words, each) for each in found if len(each.effects) > FEW_LEVELS][:FIGURES]
     varying = [slopes for each in found for slopes in each.slopes if slopes.lines]
     for i, slopes in enumerate(varying[:FIGURES]):
-        if slopes is not featured_slopes(words):
+        if slopes is not None:
             blocks.append(slopes_figure(words, slopes))
         if slopes.by != slopes.effects[0].change.variable:
             blocks.append(_slopes_table(words, slopes, i))

@@ -3,34 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from itertools import pairwise
 
-from reportgen.document import (
-    Axis,
-    Bars,
-    Block,
-    Bullets,
-    Cell,
-    Figure,
-    Mark,
-    Paragraph,
-    Plot,
-    ReportTable,
-    Section,
-)
+from reportgen.document import Axis, Block, Bullets, Cell, Figure, Mark, Paragraph, Plot, ReportTable, Section
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.grammar import capital, sentences
-from reportgen.results import Answer, Rung, Shift
+from reportgen.results import Rung, Shift
 from reportgen.wording.cells import ratio
-from reportgen.wording.charts.axis import axis_for
-from reportgen.wording.charts.effects import ROOMY, solid
 from reportgen.wording.words import Words
 
 
 def section(words: Words) -> Section | None:
     ladder, answer = words.results.ladder, words.results.answer
-    if not ladder or (len(words.results.models) == 1 and not (answer and answer.moved)):
+    if not ladder or len(words.results.models) == 1:
         return None
     steps = tuple(text for before, after in pairwise(ladder) if (text := _step(words, before, after)))
     blocks: list[Block] = [
@@ -41,19 +26,7 @@ def section(words: Words) -> Section | None:
     blocks += [Bullets(steps)] if steps else []
     best = max(ladder, key=lambda rung: rung.adj_r2 if math.isnan(rung.held_out_r2) else rung.held_out_r2)
     title = f"“{best.name}” {'fits' if math.isnan(best.held_out_r2) else 'predicts'} best"
-    if len(words.results.models) > 1:
-        blocks.append(_staircase(words, title))
-    elif answer:
-        blocks += _shifts(words, answer)
-    if answer and answer.alone:
-        title = (
-            "The figure depends on what is held constant"
-            if answer.moved
-            else "The figure moves little as more is held constant"
-        )
-        title = (
-            f"The figure moves mainly because of {words.labels(answer.movers)}" if answer.movers else title
-        )
+    blocks.append(_staircase(words, title))
     return Section(
         "ladder", "Why the number moves" if answer else "The models compared", title, (*blocks, _table(words))
     )
@@ -89,35 +62,6 @@ def _travels_with(words: Words, shift: Shift) -> str:
         f"{variable.label} being {size} {way}"
         if way in ("earlier", "later")
         else f"{size} {way} {variable.label}"
-    )
-
-
-def _shifts(words: Words, answer: Answer) -> Iterator[Figure]:
-    if not (answer.alone and len(answer.shifts) > 1 and answer.moved):
-        return
-    # Each share of the whole change, so that percentages add up too.
-    total, bars = words.measure(answer.effect).estimate - words.measure(answer.alone).estimate, []
-    for shift in sorted(answer.shifts, key=lambda shift: -abs(shift.share))[:7]:
-        part, label = (
-            shift.share * total,
-            "its own shape" if shift.variable == answer.variable else words.label(shift.variable),
-        )
-        text = (
-            show.number(100 * part, 2, signed=True)
-            if words.in_percent
-            else show.gap(part, words.measured, signed=True, unit=False)
-        )
-        bars.append(solid(capital(label), part, text))
-    axis = (
-        Axis("Percentage points", "percent", signed=True)
-        if words.in_percent
-        else axis_for(words.measured, "Change in the figure", True)
-    )
-    chart = Bars(axis, tuple(bars), pitch=ROOMY if len(bars) < 6 else None)
-    yield Figure(
-        "What moves the figure, from face value to like with like",
-        (chart,),
-        "Each bar is the part of the change that one variable accounts for.",
     )
 
 

@@ -145,7 +145,7 @@ def _accuracy(words: Words, found: Validation) -> Iterator[Block]:
         if found.coverage > 0
         else None
     )
-    if words.results.lead != "accuracy":  # or else page 1 has the chart
+    if words.results.details.question != "prediction":  # or else page 1 has the chart
         yield accuracy_figure(words, found)
     yield Paragraph(sentences(how, result, covered, _benchmark_sentence(found)))
 

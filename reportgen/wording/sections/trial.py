@@ -5,7 +5,7 @@ from __future__ import annotations
 from reportgen.document import Block, Cell, Number, Paragraph, ReportTable, Section
 from reportgen.phrasing.grammar import capital
 from reportgen.phrasing.numbers import level
-from reportgen.results import Balance
+from reportgen.results import Balance, TrialDetails
 from reportgen.wording.cells import share, whole
 from reportgen.wording.words import Words
 
@@ -14,14 +14,15 @@ MOST_ARMS = 7  # that fit across a page
 
 def section(words: Words) -> Section | None:
     answer = words.results.answer
-    if not (answer and answer.randomised and 0 < len(answer.assigned) <= MOST_ARMS):
+    details = words.results.details
+    if not (answer and isinstance(details, TrialDetails) and 0 < len(details.assigned) <= MOST_ARMS):
         return None
-    arms = answer.assigned
+    arms = details.assigned
     rows: list[tuple[Cell, ...]] = [
         (f"{capital(words.rows)} assigned", *(whole(arm.assigned) for arm in arms)),
         (f"{capital(words.rows)} used", *(whole(arm.used) for arm in arms)),
         ("Share lost", *(share(1 - arm.used / arm.assigned) for arm in arms)),
-        *(_balance(words, each) for each in answer.balance),
+        *(_balance(words, each) for each in details.balance),
     ]
     header = ("Measure", *(capital(words.level(answer.variable, arm.level)) for arm in arms))
     blocks: tuple[Block, ...] = (

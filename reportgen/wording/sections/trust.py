@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from reportgen.document import Block, Code, Figure, Heading, Paragraph, Remarks, Section
 from reportgen.phrasing.grammar import capital, sentences
-from reportgen.results import Answer, Check
+from reportgen.results import Check
 from reportgen.wording.charts.effects import bars_caption, effect_bars
 from reportgen.wording.unusual_rows import without_table
 from reportgen.wording.words import Words, remark, standing
@@ -20,8 +20,8 @@ def section(words: Words) -> Section | None:
     results = words.results
     detailed = in_full(words)
     blocks = [block for check in detailed for block in _finding(words, check)]
-    if results.answer and len(results.answer.alternatives) > 1:
-        blocks.append(_alternatives(words, results.answer))
+    if len(results.refits) > 1:
+        blocks.append(_alternatives(words))
     if rest := sorted(
         (check for check in results.checks if check not in detailed),
         key=lambda check: standing(check) == "fine",
@@ -55,8 +55,8 @@ def _finding(words: Words, check: Check) -> Iterator[Block]:
         yield from (Paragraph("For the analyst, in the spec:", "intro"), Code(check.spec_lines))
 
 
-def _alternatives(words: Words, answer: Answer) -> Figure:
-    own, *others = answer.alternatives
+def _alternatives(words: Words) -> Figure:
+    own, *others = words.results.refits
     others = [each for each in others if each.effect.change == own.effect.change]
     shown = sorted(others, key=lambda each: not each.matters)[:MOST_ALTERNATIVES]
     rows = [("The same model, on the sample" if words.sampled else "As reported", own.effect)]

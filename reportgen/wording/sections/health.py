@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from reportgen.document import HealthCell, HealthStrip, Standing
+from reportgen.document import HealthCell, HealthStrip, Section, Standing
 from reportgen.phrasing import numbers as show
 from reportgen.results import PATTERNS, Pattern, PatternName
 from reportgen.wording.charts.misses import thumbnail
@@ -12,6 +12,10 @@ from reportgen.wording.patterns import FEW_ROWS, pattern_standing
 from reportgen.wording.words import Words, standing
 
 _NONE = {"fan": "Misses are even", "curve": "No bend missed", "clusters": "None found"}
+
+
+def section(words: Words) -> Section:
+    return Section("health", "The model's health", "The model's health", (health_strip(words),))
 
 
 def health_strip(words: Words) -> HealthStrip:

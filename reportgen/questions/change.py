@@ -1,0 +1,45 @@
+"""`change`: what a change did to the group that had it, set against the rest over the same time."""
+
+from __future__ import annotations
+
+from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.over_time import change_details
+from reportgen.analysis.study import Study
+from reportgen.data.plan import Plan
+from reportgen.errors import ReportgenError
+from reportgen.formulas.nodes import Node
+from reportgen.questions.focused import FocusedQuestion
+from reportgen.results import Answer, Association, Change, ChangeDetails, Condition, Effect
+from reportgen.tables import label_of
+
+
+class ChangeQuestion(FocusedQuestion):
+    """The plan has made a 0/1 column of each condition, and put both and their product in the model."""
+
+    @staticmethod
+    def is_asked(plan: Plan) -> bool:
+        return plan.spec.change is not None
+
+    def comparisons(self, study: Study) -> list[Effect]:
+        group, after = (Change(column, "level", level="1", reference="0") for column in self.plan.roles.asked)
+        change = Change(group.variable, "level", level="1", reference="0", partner=after)
+        effect = effect_of(study.reported, change)
+        if effect is None:
+            raise ReportgenError(
+                f"{self.plan.spec.origin.place('change')}: this needs rows before and after, both "
+                "in the group and outside it, and no other term that tells the same. Check both conditions."
+            )
+        return [effect]
+
+    def details(
+        self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
+    ) -> ChangeDetails:
+        assert answer
+        changed = _condition(self.plan.derive[answer.variable])
+        return change_details(study, answer.effect.change, self.held_constant(study, answer.effect), changed)
+
+
+def _condition(node: Node) -> Condition:
+    if node.applies("==") and node.args[0].kind == "name" and node.args[1].kind in ("text", "number"):
+        return Condition(str(node), node.args[0].value, label_of(node.args[1].value))
+    return Condition(str(node))

@@ -1,0 +1,86 @@
+"""`focus: x`: how much the outcome differs with one variable, like for like."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from reportgen.analysis.effects.associations import effects_for
+from reportgen.analysis.effects.changes import compared, with_its_lags
+from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.ladder import has_moved, movers, shifts
+from reportgen.analysis.effects.plain import plain_figures_by
+from reportgen.analysis.study import Study
+from reportgen.data.plan import Plan
+from reportgen.questions.focused import FocusedQuestion
+from reportgen.results import Answer, Association, Effect, EffectDetails, PlainFigures, Range, Shift
+
+
+class EffectQuestion(FocusedQuestion):
+    @staticmethod
+    def is_asked(plan: Plan) -> bool:
+        return bool(plan.focus)
+
+    def comparisons(self, study: Study) -> list[Effect]:
+        effects = effects_for(study, str(self.plan.focus))
+        if not effects:
+            return []
+        if lasting := with_its_lags(study, effects[0].change):
+            picked = effect_of(study.reported, lasting)
+        else:
+            picked = compared(study, effects)
+        return [picked] if picked else effects
+
+    def details(
+        self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
+    ) -> EffectDetails:
+        assert answer
+        effect = answer.effect
+        held_constant = self.held_constant(study, effect)
+        plain = plain_figures_by(study, answer.variable)
+        alone, parts = None, tuple[Shift, ...]()
+        if study.fit.alone and held_constant:
+            alone = effect_of(study.seen(study.fit.alone), effect.change)
+        if study.fit.alone and alone:
+            parts = _sized(study, shifts(study, study.fit.alone, study.model, effect.change), alone, effect)
+        moved = bool(alone and has_moved(alone, effect))
+        return EffectDetails(
+            held_constant=held_constant,
+            plain=plain,
+            alone=alone,
+            moved=moved,
+            shifts=parts,
+            movers=movers(parts, answer.variable) if moved else (),
+            widest=_widest(study, plain, effect) if len(answer.effects) > 1 else None,
+            elasticity=self.elasticity(study, effect),
+        )
+
+    def elasticity(self, study: Study, effect: Effect) -> Range | None:
+        if effect.change.kind != "percent" or not study.in_percent:
+            return None
+        return elasticity_over(effect, effect.change.size / 100)
+
+
+def elasticity_over(effect: Effect, rise: float) -> Range | None:
+    """`rise` is the effect's change in the predictor, as a share of it."""
+    percent = effect.percent
+    if not percent or not percent.low > -1:
+        return None
+    return Range(
+        *(math.log1p(end) / math.log1p(rise) for end in (percent.estimate, percent.low, percent.high))
+    )
+
+
+def _sized(study: Study, parts: tuple[Shift, ...], alone: Effect, effect: Effect) -> tuple[Shift, ...]:
+    """The parts are on the model's scale. Each takes the same share of the gap as that is worded."""
+    gap = effect.measure(study.in_percent).estimate - alone.measure(study.in_percent).estimate
+    if not gap * sum(part.estimate for part in parts) > 0:  # odds can move one way and chances the other
+        return parts
+    return tuple(replace(part, size=part.share * gap) for part in parts)
+
+
+def _widest(study: Study, plain: PlainFigures, effect: Effect) -> Effect | None:
+    if len(plain.groups) < 2:
+        return None
+    lowest, *_, highest = sorted(plain.groups, key=lambda group: group.adjusted)
+    return effect_of(study.reported, replace(effect.change, level=highest.level, reference=lowest.level))

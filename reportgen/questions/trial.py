@@ -1,0 +1,27 @@
+"""`randomised: true`: what each arm of a trial did, how many rows it lost, and how alike the arms are."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from reportgen.analysis.effects.trial import arms_assigned, balance
+from reportgen.analysis.study import Study
+from reportgen.data.plan import Plan
+from reportgen.questions.effect import EffectQuestion
+from reportgen.results import Answer, Association, TrialDetails
+
+
+class TrialQuestion(EffectQuestion):
+    @staticmethod
+    def is_asked(plan: Plan) -> bool:
+        return plan.spec.randomised
+
+    def details(
+        self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
+    ) -> TrialDetails:
+        assert answer
+        found: dict[str, Any] = vars(super().details(study, answer, associations)) | {"question": "trial"}
+        arms = next(each.effects for each in associations if each.variable == answer.variable)
+        if answer.effect.change.kind != "level":
+            return TrialDetails(**found, assigned=(), balance=())
+        return TrialDetails(**found, assigned=arms_assigned(study, arms), balance=balance(study, arms))

@@ -1,0 +1,167 @@
+"""The answer to the spec's question, and what each kind of question adds to it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from reportgen.results.basics import Range, Real, Series
+from reportgen.results.effects import Effect, Shift
+
+Conclusion = Literal["negligible", "higher", "lower", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One level of the focus against the reference, as `Answer.estimate` is given."""
+
+    level: str
+    estimate: Real
+    ci_low: Real
+    ci_high: Real
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What every question about one thing gives."""
+
+    variable: str
+    estimate: Real  # on the model's scale: per unit, per the spec's step, or per 10% of a logged predictor
+    std_error: Real
+    ci_low: Real
+    ci_high: Real
+    conclusion: Conclusion
+    effects: tuple[Effect, ...]  # as they are worded: one, or each level against the reference
+    clear: bool  # those effects together are more than chance
+    matters: Real = math.nan  # the smallest difference that matters, measured as the effects are worded
+    comparisons: tuple[Comparison, ...] = ()
+    text: str = ""
+
+    @property
+    def effect(self) -> Effect:
+        """The one that differs most surely from zero."""
+        return max(self.effects, key=lambda effect: effect.sureness)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlainGroup:
+    """The rows at one level of a variable, or in one band of it: over `low`, and up to `high`."""
+
+    level: str | None = None
+    low: Real = math.nan
+    high: Real = math.nan
+    rows: int
+    mean: Real  # of the outcome; under an exposure, its rate
+    median: Real
+    adjusted: Real  # the model's average outcome, were all the rows in this group
+
+
+@dataclass(frozen=True)
+class PlainFigures:
+    variable: str
+    groups: tuple[PlainGroup, ...]
+    hidden: int = 0  # groups with too few rows to show
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectDetails:
+    question: Literal["effect"] = "effect"
+    held_constant: tuple[str, ...]
+    plain: PlainFigures | None
+    alone: Effect | None  # at face value
+    moved: bool  # from `alone`, by enough to matter
+    shifts: tuple[Shift, ...]  # from `alone` to the answer, the largest first
+    movers: tuple[str, ...]  # the few variables that account for most of that
+    widest: Effect | None = None  # of several levels, the highest against the lowest
+    elasticity: Range | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PriceDetails(EffectDetails):
+    question: Literal["price"] = "price"  # type: ignore[assignment]
+    revenue: Range | None  # the change in price times quantity, as a share
+
+
+@dataclass(frozen=True)
+class Arm:
+    level: str
+    assigned: int
+    used: int
+
+
+@dataclass(frozen=True)
+class Balance:
+    """A variable's mean in each arm, or the share of its commonest level."""
+
+    variable: str
+    level: str | None
+    means: tuple[Real, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialDetails(EffectDetails):
+    question: Literal["trial"] = "trial"  # type: ignore[assignment]
+    assigned: tuple[Arm, ...]
+    balance: tuple[Balance, ...]
+
+
+@dataclass(frozen=True)
+class TwoMeans:
+    """One group's plain outcome at the second variable's reference level, and then at its other one."""
+
+    level: str
+    means: tuple[Real, Real]  # under a transformed outcome, taken on that scale and turned back
+    rows: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapDetails:
+    question: Literal["gap"] = "gap"
+    held_constant: tuple[str, ...]
+    groups: tuple[TwoMeans, ...]  # the one that is compared, and then the reference
+
+
+@dataclass(frozen=True)
+class Condition:
+    """As the spec states it. A plain test for one value also gives its column and that value."""
+
+    expression: str
+    variable: str | None = None
+    level: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeDetails(GapDetails):
+    question: Literal["change"] = "change"  # type: ignore[assignment]
+    changed: Condition | None  # who had the change; None where the spec says only which period is later
+    over_time: tuple[Series, ...] = ()  # each of `groups`
+    start: Real = math.nan  # the time of the change
+    otherwise: Real = math.nan  # the first group's later mean, had it moved as the second did
+
+
+@dataclass(frozen=True, kw_only=True)
+class DriversDetails:
+    question: Literal["drivers"] = "drivers"
+    leaders: tuple[PlainFigures, ...] = ()  # of the clear variables that explain most
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictionDetails:
+    """The figures are in `Results.validation` and `Results.scenarios`, which any question may have."""
+
+    question: Literal["prediction"] = "prediction"
+
+
+Details: TypeAlias = Annotated[
+    EffectDetails
+    | PriceDetails
+    | TrialDetails
+    | GapDetails
+    | ChangeDetails
+    | DriversDetails
+    | PredictionDetails,
+    Field(discriminator="question"),
+]

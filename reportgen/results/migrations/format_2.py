@@ -1,0 +1,49 @@
+"""Format 2 -> format 3. Its sentences are kept as they were."""
+
+from __future__ import annotations
+
+from reportgen.results.migrations.format_1 import Json
+
+
+def migrate(stored: Json) -> None:
+    outcome, answer, lead = stored["outcome"], stored["answer"], stored.pop("lead")
+    if outcome["kind"] == "share":
+        outcome["label"] = outcome["label"].removeprefix("chance of ")
+    if answer is None:
+        stored["details"] = {"question": "prediction" if lead == "accuracy" else "drivers"}
+        stored["refits"] = []
+        return
+    effects = answer["arms"]
+    focus = next(each for each in stored["associations"] if each["variable"] == answer["variable"])
+    conclusion = _conclusion(answer)
+    answer |= {
+        "effects": effects,
+        "conclusion": conclusion,
+        "clear": focus["clear"] if len(effects) > 1 else conclusion != "inconclusive",
+    }
+    stored["details"] = _details(answer, stored["models"][stored["primary"]])
+    stored["refits"] = answer["alternatives"]
+    stored["within_groups"] = answer.get("within_groups", [])
+
+
+def _conclusion(answer: Json) -> str:
+    if (answer["ci_low"] or 0) > 0:
+        return "higher"
+    return "lower" if (answer["ci_high"] or 0) < 0 else "inconclusive"
+
+
+def _details(answer: Json, model: Json) -> Json:
+    """Format 2 had one record for every question. Each of the new ones takes its own fields from that."""
+    absorbed = [each["variable"] for each in model.get("absorbed", [])]
+    details = answer | {"held_constant": [*answer["held_constant"], *absorbed], "plain": None}
+    if answer["effect"]["change"].get("partner"):
+        groups = [{"level": each["name"], "means": each["y"]} for each in answer["before_after"]]
+        details |= {"question": "gap", "groups": groups}
+        # Which period was later had been guessed, unless the spec named the time.
+        if answer["groups_over_time"]:
+            *lines, start = answer["groups_over_time"]
+            details |= {"question": "change", "changed": None, "over_time": lines, "start": start["x"][0]}
+        return details
+    if answer.get("randomised"):
+        return details | {"question": "trial"}
+    return details | {"question": "price" if answer.get("revenue") else "effect"}

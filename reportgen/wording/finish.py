@@ -1,0 +1,48 @@
+"""The last step of an analysis: its facts are given the sentences that results.json holds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from reportgen.results import Group, Results
+from reportgen.wording import first_page
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+
+
+def finish(results: Results) -> Results:
+    results = replace(results, title=results.title or _title(Phrases(results)))
+    results = _with_answer_text(results)
+    return replace(results, groups=tuple(_group(Phrases(results), group) for group in results.groups))
+
+
+def _group(words: Phrases, group: Group) -> Group:
+    if group.results is None:
+        return group
+    by, found = str(words.results.by), finish(group.results)
+    title = say(
+        "first_page.title.group", title=found.title, by=words.label(by), level=words.level(by, group.label)
+    )
+    return replace(group, results=replace(found, title=title))
+
+
+def _title(words: Phrases) -> str:
+    answer, question = words.results.answer, words.results.details.question
+    names = {"outcome": words.outcome}
+    if answer:
+        names["focus"] = words.label(answer.variable)
+    if answer and (partner := answer.effect.change.partner):
+        names["other"] = words.label(partner.variable)
+    return say(f"first_page.title.{question}", **names)
+
+
+def _with_answer_text(results: Results) -> Results:
+    """Whoever prints this text alone must not lose the verdict."""
+    if results.answer is None:
+        return results
+    page, verdict = first_page.content(Phrases(results)), results.verdict
+    warning = [verdict.text, *(reason.text for reason in verdict.reasons[:2])] if verdict.reasons else []
+    text = paragraph(
+        say("first_page.in_one_line", topic=page.topic, finding=page.finding), page.lead, *warning
+    )
+    return replace(results, answer=replace(results.answer, text=text))

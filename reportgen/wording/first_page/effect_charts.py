@@ -1,0 +1,148 @@
+"""The one chart that makes the case about one variable."""
+
+from __future__ import annotations
+
+import math
+
+from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
+from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
+from reportgen.wording import numbers as show
+from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.first_page.page import basis, like_for_like
+from reportgen.wording.first_page.plain_figures import MOST_BARS, highest_and_lowest, level_bars
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, paragraph, say
+
+HEIGHT = 190.0  # of a plot on page 1, in points
+MOST_STEPS = 5
+WAYS = {1: "higher", -1: "lower", 0: "unclear"}
+
+
+def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Figure | None:
+    results, single = words.results, len(answer.effects) == 1
+    association = next(each for each in results.associations if each.variable == answer.variable)
+    varying = [each for each in association.slopes if each.clear]
+    if single and varying and not results.relation:
+        return _varying(words, varying[0], details)
+    if single and details.alone and details.moved and details.question != "trial":
+        return _from_face_value(words, answer.effect, details.alone, details)
+    if single and results.relation:
+        return _relation(words, answer, *results.relation)
+    if details.plain and len(details.plain.groups) > 1:
+        return _levels(words, answer, details, details.plain)
+    bars = [effect_bar(words, words.comparison(each.change), each) for each in answer.effects[:MOST_BARS]]
+    return Figure(say("effect.chart.estimates"), (Bars(effect_axis(words), tuple(bars)),))
+
+
+def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) -> Bar:
+    return Bar(capital(label), words.measure(effect), words.size(effect, unit=False), strong)
+
+
+def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: EffectDetails) -> Figure:
+    start = words.measure(alone).estimate
+    first = Bar(
+        say("effect.chart.face_value"), Range(start, math.nan, math.nan), words.size(alone, unit=False)
+    )
+    last = effect_bar(words, say("effect.chart.like_for_like"), effect)
+    subtitle = paragraph(
+        say("effect.chart.measure", outcome=words.outcome, comparison=words.comparison(effect.change)),
+        like_for_like(words, details.held_constant),
+    )
+    shifts = [each for each in details.shifts if math.isfinite(each.size)]
+    if not shifts:
+        return Figure(
+            say("effect.chart.moves"), (Bars(effect_axis(words), (first, last)),), subtitle=subtitle
+        )
+    steps, at = [], start
+    for label, size in _parts(words, shifts):
+        way = "accounts" if size * start < 0 else "adds"
+        steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=_part(words, size, alone))))
+        at += size
+    title = say("effect.chart.moves")
+    if details.movers:
+        title = say("effect.chart.movers", movers=words.labels(details.movers))
+    return Figure(title, (Waterfall(effect_axis(words), first, tuple(steps), last),), subtitle=subtitle)
+
+
+def _parts(words: Phrases, shifts: list[Shift]) -> list[tuple[str, float]]:
+    """The largest by name, and the rest together."""
+    named = shifts
+    if len(shifts) > MOST_STEPS:
+        largest = sorted(shifts, key=lambda shift: -abs(shift.size))[: MOST_STEPS - 1]
+        named = [shift for shift in shifts if shift in largest]
+    parts = [(capital(words.label(shift.variable)), shift.size) for shift in named]
+    if rest := [shift.size for shift in shifts if shift not in named]:
+        parts.append((say("phrases.list.others", count=len(rest)), sum(rest)))
+    return parts
+
+
+def _part(words: Phrases, size: float, alone: Effect) -> str:
+    known = words.measure(alone)
+    if known is alone.percent:
+        return show.unsigned(show.share_within(size, known))
+    return show.unsigned(show.estimate(size, known, words.measured, unit=False))
+
+
+def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
+    form, focus = basis(details.held_constant), words.label(answer.variable)
+    change = answer.effect.change
+    groups = highest_and_lowest(plain.groups, MOST_BARS)
+    ordered = sorted(groups, key=lambda group: group.adjusted)
+    strong = ordered if change.kind != "level" else [ordered[-1]]
+    if answer.conclusion == "negligible":
+        title = say("effect.chart.negligible")
+    elif change.kind != "level":
+        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", focus=focus)
+    elif not answer.clear:
+        title = say("effect.chart.levels.unclear")
+    elif len(answer.effects) == 1:
+        title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
+        strong = [group for group in groups if group.level == change.level]
+    else:
+        title = say("effect.chart.levels.highest", where=words.where(answer.variable, ordered[-1].level))
+    subtitle = paragraph(
+        say(f"effect.chart.average.{form}", outcome=words.quantity, focus=focus),
+        like_for_like(words, details.held_constant),
+        say("effect.chart.some_levels") if len(groups) < len(plain.groups) else None,
+    )
+    bars = level_bars(words, plain.variable, groups, strong if answer.clear else [])
+    return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
+
+
+def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:
+    focus, averaged = words.results.variables[answer.variable], data.name == "averages"
+    marks = (
+        Mark("dots" if averaged else "points", data.x, data.y),
+        Mark("line", line.x, line.y, series=0, label=say("effect.chart.model")),
+    )
+    plot = Plot(axis_for(focus), outcome_axis(words), marks, width="full", zero=False, height=HEIGHT)
+    bends = any(slopes.clear for each in words.results.associations for slopes in each.slopes)
+    title = say("effect.chart.curve", focus=focus.label)
+    if not bends:
+        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", focus=focus.label)
+    dots = say(
+        "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
+    )
+    return Figure(title, (plot,), subtitle=dots)
+
+
+def _varying(words: Phrases, slopes: Slopes, details: EffectDetails) -> Figure:
+    change, by = slopes.effects[0].change, words.label(slopes.by)
+    focus, curve = words.label(change.variable), slopes.by == change.variable
+    title = say("effect.chart.curve" if curve else "effect.chart.differs", focus=focus, by=by)
+    places = {str(each.at): words.level(slopes.by, each.at) for each in slopes.effects}
+    alike = like_for_like(words, details.held_constant)
+    if not slopes.lines:
+        bars = [
+            effect_bar(words, places[str(e.at)], e, bool(e.direction)) for e in slopes.effects[:MOST_BARS]
+        ]
+        measure = say("effect.chart.measure", outcome=words.outcome, comparison=words.comparison(change))
+        subtitle = paragraph(measure, say("effect.chart.ranges", range=words.range_name), alike)
+        return Figure(title, (Bars(effect_axis(words), tuple(bars)),), subtitle=subtitle)
+    marks = []
+    for i, line in enumerate(slopes.lines):
+        marks.append(Mark("line", line.x, line.y, series=i, label="" if curve else places.get(line.name, "")))
+    x = axis_for(words.results.variables[change.variable])
+    plot = Plot(x, outcome_axis(words), tuple(marks), width="full", zero=False, height=HEIGHT)
+    subtitle = say("effect.chart.model_line" if curve else "effect.chart.model_lines", by=by)
+    return Figure(title, (plot,), subtitle=paragraph(subtitle, alike))

@@ -1,0 +1,73 @@
+"""Page 1 for a gap between two gaps, with all four levels named."""
+
+from __future__ import annotations
+
+import math
+
+from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
+from reportgen.results import Answer, GapDetails, Range
+from reportgen.wording.axes import outcome_axis
+from reportgen.wording.cells import whole
+from reportgen.wording.first_page.effect import too_small
+from reportgen.wording.first_page.page import Page, basis, like_for_like
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, paragraph, say
+
+
+def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
+    effect, change = answer.effect, answer.effect.change
+    assert change.partner
+    first, second = (
+        words.name(change.variable, each, change.subject) for each in (change.level, change.reference)
+    )
+    contrast, form = words.contrast(change.partner), basis(details.held_constant)
+    lead = paragraph(
+        say("gap.meaning", first=first, second=second),
+        say(f"gap.range.{form}", between=words.between(effect), contrast=contrast),
+        too_small(words, answer) if answer.conclusion == "negligible" else None,
+        say("effect.no_proof.adjusted"),
+    )
+    other = words.label(change.partner.variable)
+    if answer.conclusion in ("negligible", "inconclusive"):
+        headline = say(f"gap.headline.{answer.conclusion}", other=other)
+    else:
+        headline = say("gap.headline.clear", difference=words.difference(effect), contrast=contrast)
+    heading = say("gap.topic", outcome=words.outcome, first=first, second=second)
+    if not details.groups:
+        return Page(heading, headline, lead)
+    columns = [
+        words.name(change.partner.variable, each) for each in (change.partner.reference, change.partner.level)
+    ]
+    title = say("gap.chart.clear" if answer.clear else "gap.chart.unclear", other=other)
+    subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
+    figure = Figure(title, (_bars(words, details, [first, second], columns),), subtitle=subtitle)
+    return Page(heading, headline, lead, figure, counts_table(words, details, [first, second], columns))
+
+
+def plain_measure(words: Phrases) -> str:
+    if words.yes_or_no or words.results.model.is_rate:
+        return say("gap.chart.share", outcome=words.quantity)
+    transformed = words.results.model.scale in ("log", "log1p", "root")
+    return say("gap.chart.typical" if transformed else "gap.chart.average", outcome=words.outcome)
+
+
+def _bars(words: Phrases, details: GapDetails, names: list[str], columns: list[str]) -> Bars:
+    bars = []
+    for at, heading in enumerate(columns):
+        for group, name in zip(details.groups, names, strict=True):
+            ours, mean = group is details.groups[0], group.means[at]
+            text = words.figure(mean, unit=False).text
+            bar = Bar(
+                capital(name), Range(mean, math.nan, math.nan), text, ours, capital(heading) if ours else ""
+            )
+            bars.append(bar)
+    return Bars(outcome_axis(words, ""), tuple(bars))
+
+
+def counts_table(words: Phrases, details: GapDetails, names: list[str], columns: list[str]) -> ReportTable:
+    rows: list[tuple[Cell, ...]] = []
+    for group, name in zip(details.groups, names, strict=True):
+        counted = whole(sum(group.rows)) if group.rows else ""
+        rows.append((capital(name), counted, *(words.figure(mean) for mean in group.means)))
+    header = (say("gap.group"), capital(words.rows), *map(capital, columns))
+    return ReportTable("plain figures", say("first_page.plain.title"), header, tuple(rows))

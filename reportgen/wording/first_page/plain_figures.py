@@ -1,0 +1,59 @@
+"""The outcome by each level or band of a variable, as a table and as bars."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+
+from reportgen.document import Bar, Cell, ReportTable
+from reportgen.results import PlainFigures, PlainGroup, Range
+from reportgen.wording.cells import whole
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, say
+
+MOST_ROWS = 6
+MOST_BARS = 8
+
+
+def highest_and_lowest(groups: Sequence[PlainGroup], most: int) -> list[PlainGroup]:
+    """All of them in their own order if they fit, and else those at either end."""
+    if len(groups) <= most:
+        return list(groups)
+    ordered = sorted(groups, key=lambda group: -group.adjusted)
+    return ordered[: most // 2] + ordered[-(most // 2) :]
+
+
+def level_bars(
+    words: Phrases, column: str, groups: Sequence[PlainGroup], strong: Collection[PlainGroup]
+) -> tuple[Bar, ...]:
+    bars = []
+    for group in groups:
+        value = Range(group.adjusted, math.nan, math.nan)
+        text = words.figure(group.adjusted, unit=False).text
+        bars.append(Bar(capital(words.group(column, group)), value, text, group in strong))
+    return tuple(bars)
+
+
+def plain_table(words: Phrases, plain: PlainFigures | None) -> ReportTable | None:
+    if not plain or len(plain.groups) < 2:
+        return None
+    groups = highest_and_lowest(plain.groups, MOST_ROWS)
+    a_share = words.yes_or_no or words.results.model.is_rate
+    medians = not a_share and all(math.isfinite(group.median) for group in groups)
+    header = [capital(words.label(plain.variable)), capital(words.rows), mean_heading(words)]
+    rows: list[tuple[Cell, ...]] = []
+    for group in groups:
+        row = capital(words.group(plain.variable, group)), whole(group.rows), words.figure(group.mean)
+        rows.append((*row, words.figure(group.median)) if medians else row)
+    if medians:
+        header.append(say("first_page.plain.median"))
+    title = say("first_page.plain.title")
+    if left_out := len(plain.groups) - len(groups) + plain.hidden:
+        title = say("first_page.plain.some", shown=len(groups), all=len(groups) + left_out)
+    return ReportTable("plain figures", title, tuple(header), tuple(rows))
+
+
+def mean_heading(words: Phrases) -> str:
+    if words.yes_or_no or words.results.model.is_rate:
+        return capital(words.quantity)
+    return say("first_page.plain.average", outcome=words.outcome)

@@ -1,0 +1,41 @@
+"""Page 1 for a trial: each arm against the reference."""
+
+from __future__ import annotations
+
+from reportgen.results import Answer, TrialDetails
+from reportgen.wording.first_page import effect
+from reportgen.wording.first_page.page import Page, basis
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import paragraph, say
+
+MOST_NAMED = 3  # arms in a headline, beside the reference
+
+
+def page(words: Phrases, answer: Answer, details: TrialDetails) -> Page:
+    few = 1 < len(answer.effects) <= MOST_NAMED and any(arm.direction for arm in answer.effects)
+    if few and answer.clear and answer.conclusion != "negligible":
+        found = _each_arm(words, answer, details)
+    else:
+        found = effect.finding(words, answer, details)
+    cause = say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear", rows=words.rows)
+    return effect.illustrated(words, answer, details, found._replace(lead=paragraph(found.lead, cause)))
+
+
+def _each_arm(words: Phrases, answer: Answer, details: TrialDetails) -> Page:
+    column, surest = answer.variable, answer.effect
+    clear, unclear = [], []
+    for arm in answer.effects:
+        where = words.where(column, arm.change.level)
+        if arm.direction:
+            clear.append(say("trial.arm", difference=words.difference(arm), where=where))
+        else:
+            unclear.append(where)
+    headline = listed(clear)
+    if unclear:
+        headline = say("trial.some_arms", clear=headline, unclear=listed(unclear, last="either"))
+    between, contrast = words.between(surest), words.contrast(surest.change)
+    return Page(
+        say("trial.topic", outcome=words.outcome, reference=words.name(column, surest.change.reference)),
+        headline,
+        say(f"effect.range.{basis(details.held_constant)}", between=between, contrast=contrast),
+    )

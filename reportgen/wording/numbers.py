@@ -1,0 +1,228 @@
+"""Numbers as a reader sees them. Digits follow precision."""
+
+from __future__ import annotations
+
+import datetime
+import math
+import re
+from decimal import Decimal
+
+from reportgen.currency import CURRENCY_SIGN
+from reportgen.results import Range, Variable
+from reportgen.rounding import places_for
+from reportgen.wording.sentences import catalogue, say
+
+NONE = "–"
+_CURRENCY = re.compile(CURRENCY_SIGN)
+_YEAR = re.compile(r"(?<!per )(year(?!ly|s\b)|\byr)|\b(built|born|founded|vintage|season|cohort)$")
+
+
+def number(value: float, digits: int = 3, places: int | None = None, signed: bool = False) -> str:
+    if not math.isfinite(value):
+        return NONE
+    places = places_for(value, digits) if places is None else places
+    value = round(value, places)
+    size = abs(value)
+    if not size:
+        return "0"
+    if 1e-9 <= size < 1e15:
+        text = f"{Decimal(repr(float(size))):,.{max(places, 0)}f}"
+    else:
+        text = f"{size:.{min(max(places - places_for(size, 1), 0), 14)}e}".replace("e-", "e−").replace(
+            "e+", "e"
+        )
+    return ("−" if value < 0 else "+" if signed else "") + text
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """For the analyst's tables: a whole number keeps its digits, up to ten of them."""
+    if 1e10 <= abs(value) < math.inf:
+        return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
+    return number(value, places=max(places_for(value, digits), 0))
+
+
+def trimmed(text: str) -> str:
+    return re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", lambda match: match[1] or "", text)
+
+
+def with_unit(text: str, unit: str | None) -> str:
+    if not unit or text == NONE:
+        return text
+    if _CURRENCY.fullmatch(unit):
+        sign = text[0] if text[0] in "+−" else ""
+        return sign + unit + text.removeprefix(sign)
+    if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "$10,000s"
+        return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
+    if unsigned(text) == "1":
+        unit = _singular(unit) or unit
+    return text + unit if unit == "%" else f"{text}\u00a0{unit}"
+
+
+def _singular(unit: str) -> str | None:
+    return catalogue().get(f"phrases.singular.{unit}")
+
+
+def unsigned(text: str) -> str:
+    return text.lstrip("+−")
+
+
+def is_plain_unit(unit: str | None) -> bool:
+    """Whether an amount of it can be followed by 'of', as 100 sq ft or $1,000 can."""
+    return bool(unit and (is_attached(unit) or re.fullmatch(r"(?!per )[^\W\d_]+([ ²³][^\W\d_]*)?", unit)))
+
+
+def is_attached(unit: str | None) -> bool:
+    """Whether a unit is short enough to stand on every number of an axis or a table."""
+    return bool(unit and (unit == "%" or _CURRENCY.fullmatch(unit)))
+
+
+def _shown(value: float, places: int, unit: str | None, signed: bool) -> str:
+    if places == 1 and _CURRENCY.fullmatch(unit or ""):  # money has two decimals, or none
+        places = 0 if abs(value) >= 30 else 2
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= abs(value) < 1e15:
+            scaled = number(value / size, places=places + round(math.log10(size)), signed=signed)
+            return say(f"phrases.number.{word}", number=scaled)
+    return number(value, places=places, signed=signed)
+
+
+def within(value: float, known: Range, factor: float = 1, unit: str | None = None) -> str:
+    """An estimate or an end of its range, with its sign. All three get the same places."""
+    size, margin = abs(known.estimate) * factor, (known.high - known.low) / 2 * factor
+    places = places_for(size, 3)
+    if margin > 0:
+        # As far as the margin's first digit, or its second where it is large; two to four digits in all.
+        places = (
+            places_for(margin, 2) if size < 3 * margin else max(places_for(margin, 1), places_for(size, 2))
+        )
+        places = min(places, places_for(max(size, margin), 4))
+    if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
+        places = 2  # whole units would make the two ends alike
+    if value and not round(value, places):  # an end that just clears zero, or just fails to, must show which
+        places = min(places_for(value, 1), places + 2)
+    return _shown(value, places, unit, signed=True)
+
+
+def share_within(share: float, known: Range) -> str:
+    """As `within`, but a fall that leaves something is never rounded to −100%."""
+    text = within(100 * share, known, 100)
+    if -1 < share < 0 and trimmed(text) == "−100":
+        text = number(100 * share, places=places_for(100 * (1 + share), 1))
+    return with_unit(text, "%")
+
+
+def estimate(value: float, known: Range, variable: Variable, unit: bool = True) -> str:
+    factor = _factor(variable)
+    return _with(within(value * factor, known, factor, variable.unit), gap_unit(variable), unit)
+
+
+def _factor(variable: Variable) -> int:
+    return 100 if variable.kind == "share" else 1
+
+
+def _with(text: str, unit: str | None, wanted: bool) -> str:
+    return with_unit(text, unit if wanted or is_attached(unit) else None)
+
+
+def is_year(variable: Variable) -> bool:
+    """The name must say so too: rents and chess ratings lie in the same range."""
+    if not (1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit):
+        return False
+    names = (re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", each) for each in (variable.name, variable.label))
+    return any(_YEAR.search(name.lower()) for name in names)
+
+
+def is_time(variable: Variable) -> bool:
+    return variable.kind == "date" or is_year(variable)
+
+
+def level(value: float | str, variable: Variable, unit: bool = True, exact: bool = False) -> str:
+    """A value that the variable can take. `exact` is for one that was given or observed."""
+    if isinstance(value, str):
+        return value
+    if variable.kind == "date":
+        return date(value)
+    if is_year(variable) and math.isfinite(value):
+        return f"{value:.0f}"  # with no comma
+    if variable.kind == "share":
+        return _chance(value)
+    # Enough places to tell this value from its neighbours, as for a latitude.
+    places = min(
+        max(places_for(value, 3), places_for(variable.sd, 2) if variable.sd > 0 else -400),
+        places_for(value, 12),
+    )
+    if exact and abs(value) < 1e10:
+        text = _exactly(value, places + 2, variable.unit)
+    else:
+        text = _shown(value, places, variable.unit, signed=False)
+        text = trimmed(text) if variable.whole and not value * 2 % 1 else text
+    return _with(text, variable.unit, unit)
+
+
+def _chance(value: float) -> str:
+    if value < -1e-9:
+        return say("phrases.number.under_nothing")
+    return say("phrases.number.over_all") if value > 1 + 1e-9 else percent(max(value, 0))
+
+
+def one_step(size: float, variable: Variable) -> str:
+    """For after 'each': '10 years', but 'year' and not '1 year'."""
+    unit = gap_unit(variable) or ""
+    if variable.kind == "date" and size == 365.25:
+        size, unit = 1, say("phrases.unit.years")
+    if size == 1 and (singular := _singular(unit)):
+        return singular
+    return step(size, variable)
+
+
+def step(size: float, variable: Variable) -> str:
+    return with_unit(_exactly(size, places_for(size, 6), variable.unit), gap_unit(variable))
+
+
+def _exactly(value: float, places: int, unit: str | None) -> str:
+    text = trimmed(number(value, places=max(places, 0)))
+    return f"{text}0" if re.search(r"\.\d$", text) and _CURRENCY.fullmatch(unit or "") else text
+
+
+def gap(value: float, variable: Variable, signed: bool = False, unit: bool = True, digits: int = 2) -> str:
+    """A difference between two of the variable's values."""
+    value *= _factor(variable)
+    return _with(_shown(value, places_for(value, digits), variable.unit, signed), gap_unit(variable), unit)
+
+
+def gap_unit(variable: Variable) -> str | None:
+    if variable.kind == "share" or variable.unit == "%":
+        return say("phrases.unit.points")
+    if variable.kind == "date":
+        return say("phrases.unit.days")
+    return say("phrases.unit.years") if is_year(variable) else variable.unit
+
+
+def percent(share: float, signed: bool = False) -> str:
+    """12%, 3.4% or 0.05%, and never 100% for what is less."""
+    value = 100 * share
+    if 99.5 <= value < 100 and not signed:
+        return f"{min(value, 99.9):.1f}%"
+    if -100 < value <= -99.5:
+        return with_unit(number(value, places=places_for(100 + value, 1)), "%")
+    places = min(max(places_for(value, 2), 0), max(places_for(value, 1), 1), 6)
+    return with_unit(trimmed(number(value, places=places, signed=signed)), "%")
+
+
+def p_value(p: float) -> str:
+    return NONE if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def fixed(value: float, places: int = 3) -> str:
+    """A ratio such as R², in a column of its like."""
+    if not math.isfinite(value) or abs(value) > 1e6 or 0 < abs(value) < 0.5 * 10**-places:
+        return number(value, 1 + (abs(value) > 1)) if not abs(value) < 1e-9 else "0"
+    return f"{value:,.{places}f}".replace("-", "−") if value else "0"
+
+
+def date(days: float) -> str:
+    if not -700_000 < days < 2_900_000:
+        return NONE
+    day = datetime.date(1970, 1, 1) + datetime.timedelta(days=days)
+    month = say("phrases.number.months").split()[day.month - 1]
+    return say("phrases.number.date", day=day.day, month=month, year=str(day.year))

@@ -1,0 +1,279 @@
+"""The phrases that fill the blanks of a sentence: a label, a level, a difference, a range."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from reportgen.document import Number
+from reportgen.results import Change, Check, Effect, PlainGroup, Range, Results, Variable
+from reportgen.wording import numbers as show
+from reportgen.wording.sentences import say
+
+_FLAGS = {"yes", "no", "true", "false", "(blank)", "none"}
+
+
+def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
+    """'a, b and 3 others'. With `last` as "either", 'a, b or c'."""
+    items = list(items)
+    if len(items) > most:
+        items = [*items[: most - 1], say("phrases.list.others", count=len(items) - most + 1)]
+    if len(items) < 2:
+        return "".join(items)
+    first = items[0]
+    for item in items[1:-1]:
+        first = say("phrases.list.comma", first=first, last=item)
+    return say(f"phrases.list.{last}", first=first, last=items[-1])
+
+
+@dataclass(frozen=True)
+class Phrases:
+    results: Results
+
+    # What the report is about
+
+    @property
+    def measured(self) -> Variable:
+        return self.results.outcome
+
+    @property
+    def outcome(self) -> str:
+        """What an effect is on: 'price', 'chance of leaving' or 'rate of claims'."""
+        if self.yes_or_no:
+            return say("phrases.outcome.chance", label=self.measured.label)
+        if self.results.model.is_rate:
+            return say("phrases.outcome.rate", label=self.measured.label)
+        return self.measured.label
+
+    @property
+    def quantity(self) -> str:
+        """What a plain or predicted figure is of. For a rate, it says per how much."""
+        exposure = self.measured.exposure
+        if not exposure or not exposure.variable:
+            return self.outcome
+        per = self.results.variables[exposure.variable]
+        names = {"label": self.measured.label, "exposure": per.label}
+        if per.unit:
+            return say("phrases.rate.per_amount_of_unit", amount=show.one_step(exposure.amount, per), **names)
+        if exposure.amount == 1:
+            return say("phrases.rate.per_one", **names)
+        return say("phrases.rate.per_amount", amount=round(exposure.amount), **names)
+
+    @property
+    def rows(self) -> str:
+        return self.results.style.rows
+
+    @property
+    def yes_or_no(self) -> bool:
+        return self.measured.kind == "share"
+
+    @property
+    def in_percent(self) -> bool:
+        return self.results.model.reading == "percent"
+
+    @property
+    def exact(self) -> bool:
+        return self.results.model.sigma == 0
+
+    @property
+    def sampled(self) -> bool:
+        """Whether refits use a sample, so that their figures are not to be set against the reported ones."""
+        return self.results.data.sampled < self.results.model.n
+
+    def check(self, name: str) -> Check | None:
+        return next((check for check in self.results.checks if check.name == name), None)
+
+    # Variables and their levels
+
+    def label(self, column: str | None) -> str:
+        """None is the model's own prediction."""
+        if column is None:
+            return say("phrases.outcome.predicted", outcome=self.outcome)
+        return self.results.variables[column].label
+
+    def labels(self, columns: Iterable[str], most: int = 6) -> str:
+        return listed([self.label(column) for column in columns], most)
+
+    def level(self, column: str, value: float | str | None) -> str:
+        """A level or a value, for where its variable is named beside it."""
+        variable = self.results.variables[column]
+        if value is None or (not isinstance(value, str) and math.isnan(value)):
+            return say("phrases.level.blank")
+        if not isinstance(value, str):
+            return variable.labels.get(f"{value:g}") or show.level(value, variable, exact=True)
+        if value == "(blank)":
+            return say("phrases.level.blank")
+        if value in ("True", "False") and value not in variable.labels:
+            return say(f"phrases.level.{value.lower()}")
+        return variable.labels.get(value) or value.replace("_", " ")
+
+    def is_coded(self, column: str, level: str | None) -> bool:
+        """Whether the level means nothing without its variable's name, as 1, B and yes do."""
+        level = str(level)
+        if level in self.results.variables[column].labels:
+            return False
+        return len(level) < 3 or level.lower() in _FLAGS or sum(map(str.isalpha, level)) < 2
+
+    def name(self, column: str, level: str | None, subject: str | None = None) -> str:
+        """A level that stands alone: 'Month-to-month', or 'union = 1'."""
+        if not self.is_coded(column, level):
+            return self.level(column, level)
+        return say(
+            "phrases.level.coded", label=subject or self.label(column), level=self.level(column, level)
+        )
+
+    def where(self, column: str, level: float | str | None, subject: str | None = None) -> str:
+        """'for Month-to-month', 'where union is 1' or 'at 40 years'."""
+        if isinstance(level, float | int):
+            return say("phrases.where.value", value=self.level(column, level))
+        if not self.is_coded(column, level):
+            return say("phrases.where.named", level=self.level(column, level))
+        return say(
+            "phrases.where.coded", label=subject or self.label(column), level=self.level(column, level)
+        )
+
+    def sides(self, change: Change) -> dict[str, str]:
+        """The blanks {ours} and {theirs}: where the level is, and where its reference is."""
+        column = change.variable
+        theirs = self.where(column, change.reference, change.subject)
+        if self.is_coded(column, change.level) and self.is_coded(column, change.reference):
+            theirs = say("phrases.where.coded_again", level=self.level(column, change.reference))
+        return {"ours": self.where(column, change.level, change.subject), "theirs": theirs}
+
+    def group(self, column: str, group: PlainGroup) -> str:
+        """A level or a band, as the name of a row."""
+        if group.level is not None:
+            return self.level(column, group.level)
+        variable = self.results.variables[column]
+        if group.low == group.high:
+            return self.level(column, group.high)
+        low = show.level(group.low, variable, unit=math.isnan(group.high), exact=True)
+        high = show.level(group.high, variable, exact=True)
+        if math.isnan(group.low):
+            return say("phrases.band.up_to", high=high)
+        if math.isnan(group.high):
+            return say("phrases.band.over", low=low)
+        return say("phrases.band.between", low=low, high=high)
+
+    # Comparisons
+
+    def contrast(self, change: Change) -> str:
+        """What follows 'higher': 'for each extra year of age', or 'for women than for men'."""
+        variable = self.results.variables[change.variable]
+        if change.kind == "level":
+            return say("phrases.contrast.levels", **self.sides(change))
+        if change.kind == "blank":
+            return say("phrases.contrast.blank", label=variable.label)
+        if change.kind == "percent":
+            return say("phrases.contrast.percent", size=f"{change.size:g}", label=variable.label)
+        if show.is_time(variable):
+            return say(
+                "phrases.contrast.later", size=show.one_step(change.size, variable), label=variable.label
+            )
+        if show.is_plain_unit(variable.unit):
+            return say(
+                "phrases.contrast.amount", size=show.one_step(change.size, variable), label=variable.label
+            )
+        return say("phrases.contrast.bare", size=show.step(change.size, variable), label=variable.label)
+
+    def comparison(self, change: Change) -> str:
+        """As the name of a row: 'Age, +10 years'."""
+        variable = self.results.variables[change.variable]
+        if change.kind == "level":
+            ours, theirs = (self.level(change.variable, each) for each in (change.level, change.reference))
+            label = change.subject or variable.label
+            return say("phrases.comparison.levels", label=label, ours=ours, theirs=theirs)
+        if change.kind == "blank":
+            return say("phrases.comparison.blank", label=variable.label)
+        size = f"{change.size:g}%" if change.kind == "percent" else show.step(change.size, variable)
+        return say("phrases.comparison.step", label=variable.label, size=size)
+
+    # Effects. `as_percent` overrides the model's own reading.
+
+    def measure(self, effect: Effect, as_percent: bool | None = None) -> Range:
+        return effect.measure(self.in_percent if as_percent is None else as_percent)
+
+    def size(
+        self,
+        effect: Effect,
+        as_percent: bool | None = None,
+        *,
+        end: str = "estimate",
+        unit: bool = True,
+        like: Effect | None = None,
+    ) -> str:
+        """With its sign: +$43 or +12%. It is rounded to suit its own range, or that of `like`."""
+        measure, known = self.measure(effect, as_percent), self.measure(like or effect, as_percent)
+        if measure is effect.percent:
+            return show.share_within(getattr(measure, end), known)
+        return show.estimate(getattr(measure, end), known, self.measured, unit)
+
+    def span(self, effect: Effect, as_percent: bool | None = None, unit: bool = True) -> str:
+        """'+$30 to +$56'."""
+        low = self.size(effect, as_percent, end="low", unit=False)
+        return say("phrases.range.span", low=low, high=self.size(effect, as_percent, end="high", unit=unit))
+
+    def sized(self, effect: Effect, as_percent: bool | None = None) -> str:
+        """'+$43 (+$30 to +$56)'."""
+        span = self.span(effect, as_percent, unit=False)
+        return say("phrases.range.sized", size=self.size(effect, as_percent), span=span)
+
+    def difference(self, effect: Effect, as_percent: bool | None = None) -> str:
+        """'$43 higher'."""
+        way = self._way(self.measure(effect, as_percent).estimate)
+        return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent)))
+
+    def between(self, effect: Effect, as_percent: bool | None = None) -> str:
+        """'between $30 and $56 higher', or 'between $8 lower and $2 higher'."""
+
+        def end(which: str, unit: bool) -> str:
+            return show.unsigned(self.size(effect, as_percent, end=which, unit=unit))
+
+        if not effect.direction:
+            ways = f"{self._way(-1)}_or_{self._way(1)}"
+            return say(f"phrases.between.{ways}", low=end("low", True), high=end("high", True))
+        near, far = ("low", "high") if effect.direction > 0 else ("high", "low")
+        return say(
+            f"phrases.between.{self._way(effect.direction)}", near=end(near, False), far=end(far, True)
+        )
+
+    def _way(self, sign: float) -> str:
+        if show.is_time(self.measured):
+            return "later" if sign > 0 else "earlier"
+        return "higher" if sign > 0 else "lower"
+
+    @property
+    def range_name(self) -> str:
+        return say("phrases.range.name", confidence=f"{self.results.confidence * 100:g}")
+
+    # Cells of a table
+
+    def cell(
+        self,
+        effect: Effect,
+        as_percent: bool | None = None,
+        *,
+        end: str = "estimate",
+        like: Effect | None = None,
+    ) -> Number:
+        measure = self.measure(effect, as_percent)
+        text = self.size(effect, as_percent, end=end, unit=False, like=like)
+        return Number(getattr(measure, end), text, percent=self.yes_or_no or measure is effect.percent)
+
+    def cells(self, effect: Effect | None, as_percent: bool | None = None) -> tuple[Number | str, ...]:
+        """The estimate and the two ends of its range."""
+        if effect is None:
+            return "", "", ""
+        return tuple(self.cell(effect, as_percent, end=end) for end in ("estimate", "low", "high"))
+
+    def figure(self, value: float, unit: bool = True) -> Number:
+        """A value of the outcome, or a mean or a rate of it."""
+        outcome = self.measured
+        if outcome.exposure:  # a rate has digits of its own, whatever the spread of the counts
+            outcome = replace(outcome, sd=math.nan, whole=False)
+        return Number(value, show.level(value, outcome, unit), percent=self.yes_or_no)
+
+    def amount(self, size: float, unit: bool = True) -> Number:
+        """A miss in the outcome's units, with digits enough to compare two."""
+        return Number(size, show.gap(size, self.measured, unit=unit, digits=3), percent=self.yes_or_no)
