@@ -112,7 +112,7 @@ def test_against_the_results_in_the_output_folder_itself(project):
     assert (done.exit_code, since, since["rows"], since["answer"]["changed"]) == (0, from_python, 200, True)
     assert since["answer"]["before"] == before["answer"]["effects"][0]
     assert "between the last report and this report" in " ".join(done.stdout.split())
-    assert "Since the last report" in (project / "output/homes/report.html").read_text("utf-8")
+    assert "Then and now" in (project / "output/homes/report.html").read_text("utf-8")
 
 
 def test_against_results_of_format_1(project):
