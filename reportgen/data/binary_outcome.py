@@ -8,6 +8,7 @@ import pandas as pd
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, quoted
+from reportgen.families import family_named
 from reportgen.formulas.evaluation import find_level
 from reportgen.formulas.nodes import Node, name, operation
 from reportgen.tables import as_flag
@@ -20,7 +21,7 @@ def as_binary(column: str, plan: Plan) -> Node:
     """
     header, keys = plan.headers[column], plan.variable(column)
     if header.kind != "category":
-        if plan.spec.family == "logistic" and keys.reference not in (None, "0"):
+        if family_named(plan.spec.family).yes_or_no and keys.reference not in (None, "0"):
             raise ReportgenError(
                 f"'{column}' is a number, so it has no reference level. Add 'type: category' under variables."
             )

@@ -49,7 +49,7 @@ def shared_comparison(change: Change, plan: Plan, parts: Parts) -> Change:
     references = [change.reference, *([] if is_stated else commonest)]
     levels = [change.level, *([] if keys.compare else commonest)]
     # A level of a few rows may be set aside in a group: for privacy, or for having no events.
-    enough = SMALLEST_GROUP if plan.spec.report.private or plan.formula.family != "linear" else 1
+    enough = SMALLEST_GROUP if plan.spec.report.private or plan.formula.traits.bounds else 1
 
     def rows_served(pair: tuple[str | None, str | None]) -> tuple[int, int]:
         fewer = table.reindex(columns=list(pair), fill_value=0).min(axis=1)

@@ -112,10 +112,10 @@ def _check_terms(formula: Formula) -> None:
     inner = (formula.outcome, *formula.offsets, *(arg for factor in formula.factors for arg in factor.args))
     if basis := next((part for node in inner for part in node.walk() if part.calls(*BASES)), None):
         raise ReportgenError(f"{basis} makes several columns, so it must be a predictor of its own.")
-    if formula.absorbed and formula.family == "logistic":
+    if formula.absorbed and not formula.traits.absorbs:
         raise ReportgenError(
-            "a logistic model with absorbed effects is biased. Use C(COLUMN) if each level has many rows, "
-            "or remove 'family' for a linear model of the chance."
+            f"a {formula.family} model with absorbed effects is biased. "
+            "Use C(COLUMN) if each level has many rows, or remove 'family' for a linear model."
         )
     outcomes = {formula.outcome, formula.level}
     if formula.outcome.applies("=="):

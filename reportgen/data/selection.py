@@ -136,14 +136,14 @@ class _Sieve:
                 self.drop(Exclusion("blank", column), faulty)
 
     def drop_uninformative(self) -> None:
-        """In a logistic or Poisson model, a level with no events has no finite coefficient."""
+        """In a model of chances or counts, a level with no events has no finite coefficient."""
         for factor, level in self.plan.uninformative:
             if self.plan.is_category(factor):
                 labels = labels_of(factor, self.rows.evaluator(strict=False))
             else:  # a number with two values
                 labels = as_category(self.rows[factor.value], factor)
             self.drop(Exclusion("no information", factor.names()[0]), has_level(labels, level))
-        for column in self.plan.absorbed if self.plan.formula.family == "poisson" else ():
+        for column in self.plan.absorbed if self.plan.formula.traits.counts else ():
             outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
             codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]
             events = np.bincount(codes, self.usable & (outcome != 0))

@@ -11,6 +11,9 @@ from typing import TypeAlias
 from patsy import ModelDesc
 
 from reportgen.errors import ReportgenError
+from reportgen.families import family_named
+from reportgen.families.family import Family
+from reportgen.families.scales import OF_TRANSFORM, Scale
 from reportgen.formulas.nodes import LOGS, Node, call, name, operation
 
 MAX_COLUMNS = 2_000
@@ -38,12 +41,21 @@ class Formula:
         return f"{text} | {' + '.join(absorbed)}" if absorbed else text
 
     @property
+    def traits(self) -> Family:
+        return family_named(self.family)
+
+    @property
+    def outcome_scale(self) -> Scale:
+        """That of the outcome as it is written, whatever the family's link."""
+        return OF_TRANSFORM[self.transform] if self.transform else Scale()
+
+    @property
     def has_intercept(self) -> bool:
         return () in self.terms
 
     @property
     def transform(self) -> str | None:
-        return self.outcome.value if self.family == "linear" and self.outcome.calls(*TRANSFORMS) else None
+        return self.outcome.value if self.traits.least_squares and self.outcome.calls(*TRANSFORMS) else None
 
     @property
     def level(self) -> Node:
@@ -52,7 +64,7 @@ class Formula:
 
     @property
     def is_rate(self) -> bool:
-        return self.family == "poisson" and bool(self.offsets)
+        return self.traits.counts and bool(self.offsets)
 
     @property
     def inputs(self) -> tuple[str, ...]:

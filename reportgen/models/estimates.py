@@ -12,10 +12,10 @@ from reportgen.data.roles import Weights
 from reportgen.data.rows import Rows
 from reportgen.design.absorb import AbsorbedLevels, at_levels
 from reportgen.design.matrix import Design
+from reportgen.families.family import Family
+from reportgen.families.scales import Scale
 from reportgen.formulas.terms import Formula
-from reportgen.models.families import FAMILIES, Family
 from reportgen.models.qr import Solution
-from reportgen.models.scales import Scale
 
 LEVERAGE_ONE = 1 - 1e-9
 
@@ -30,7 +30,7 @@ class Absorbed:
 
 
 class Working(NamedTuple):
-    """Some rows as weighted least squares sees them. For a logistic or Poisson model, at its estimates."""
+    """Some rows as weighted least squares sees them. For a generalised model, at its estimates."""
 
     outcome: np.ndarray
     linear: np.ndarray  # the linear predictor
@@ -48,24 +48,21 @@ class Working(NamedTuple):
 @dataclass(frozen=True)
 class Estimates:
     design: Design
+    family: Family  # with its theta as fitted
     weights: Weights
     n: int
     solution: Solution  # of the working problem
     unweighted: Solution  # the same with no working weights, in a system that a ladder's models share
     absorbed: Absorbed | None
-    null_intercept: float  # of a logistic or Poisson model with no predictors; NaN where not known
+    null_intercept: float  # of a generalised model with no predictors; NaN where not known
 
     @property
     def formula(self) -> Formula:
         return self.design.formula
 
     @property
-    def family(self) -> Family:
-        return FAMILIES[self.formula.family]
-
-    @cached_property
     def scale(self) -> Scale:
-        return self.family.scale(self.formula)
+        return self.formula.outcome_scale if self.family.least_squares else self.family.scale
 
     @property
     def kept(self) -> np.ndarray:

@@ -139,7 +139,7 @@ def _designs(plan: Plan, profile: Profile, parts: Parts) -> tuple[list[Design], 
     primary, other_scale = designs[plan.primary], None
     formula = primary.formula
     if (
-        formula.family == "linear"
+        formula.traits.least_squares
         and not formula.offsets
         and (formula.transform or profile.moments[formula.level].low > 0)
     ):
@@ -202,7 +202,7 @@ def _head_start(estimates: Estimates, sample: Rows) -> Iterate:
         [rough] = fit_generalised([Iterate(estimates)], InMemory(Part(sample)), exactly=True)
     except ReportgenError:  # a rare level may have no events in the sample
         return Iterate(estimates)
-    return Iterate(rough, started=True)
+    return Iterate(rough, started=True, moved=0.0)
 
 
 def _with_errors(

@@ -132,6 +132,7 @@ class System:
         absorbed = reduced.absorbed(columns[solution.kept], outcome, solution.coefficients)
         found = Estimates(
             design=design,
+            family=design.formula.traits,
             weights=self.weights,
             n=n,
             solution=solution,

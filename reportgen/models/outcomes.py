@@ -1,6 +1,4 @@
-"""Before a logistic or Poisson fit: refuse outcomes that it cannot take, and set aside levels
-with no events.
-"""
+"""Before a fit: refuse outcomes that its family cannot take, and set aside levels with no events."""
 
 from __future__ import annotations
 
@@ -20,7 +18,6 @@ from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import MAX_LEVELS, as_category
 from reportgen.formulas.nodes import LEARNT, Node
-from reportgen.models.families import FAMILIES
 
 PartsOf: TypeAlias = Callable[[Plan], Parts]
 Spans: TypeAlias = dict[tuple[Node, str], tuple[float, float]]  # the lowest and highest outcome in each level
@@ -30,7 +27,7 @@ _MANY_VALUES = "(many values)"  # stands for the levels of a number that has mor
 
 def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
     plan = without_small_cells(plan, parts_of)
-    parts, bounds = parts_of(plan), FAMILIES[plan.formula.family].bounds
+    parts, bounds = parts_of(plan), plan.formula.traits.bounds
     for _ in range(MAX_ROUNDS if bounds else 0):
         spans: Spans = {}
         for piece in parts.map("Checking the outcome", partial(_spans, plan)):
@@ -63,7 +60,7 @@ def _spans(plan: Plan, part: Part) -> _Piece:
     rows = part.rows
     spans: Spans = {}
     for node in plan.outcomes:
-        faulty, advice = FAMILIES[plan.formula.family].fault_in(values := rows.values(node))
+        faulty, advice = plan.formula.traits.fault_in(values := rows.values(node))
         if faulty.any():
             raise ReportgenError(
                 f"{plan.spec.origin.place('family')}: '{node}' is {values[faulty][0]:g} in row "

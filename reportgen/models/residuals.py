@@ -66,7 +66,7 @@ def summarise_residuals(
 
 def _setting(model: Estimates, plan: Plan, clusters: int, nested: set[str], counts: bool) -> Setting:
     # A family fixes the variance only for true counts, and only where a weight is not a survey's.
-    fixed = not model.family.least_squares and counts and plan.weights.kind != "survey"
+    fixed = model.family.known_dispersion and counts and plan.weights.kind != "survey"
     absorbed = model.absorbed.levels if model.absorbed else None
     return Setting(
         plan=plan,

@@ -18,8 +18,8 @@ from reportgen.analysis.study import Study
 from reportgen.data.parts import Part
 from reportgen.data.rows import Rows, block_size
 from reportgen.design.absorb import AbsorbedLevels, Projection, at_levels
+from reportgen.families.scales import Scale
 from reportgen.models.estimates import Absorbed
-from reportgen.models.scales import Scale
 
 MOST_INVERTED = 1_500  # levels outside the widest column, whose square table must be decomposed
 

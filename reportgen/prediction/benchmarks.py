@@ -11,7 +11,6 @@ import numpy as np
 from reportgen.analysis.study import Sample, Study
 from reportgen.errors import ReportgenError, missing_extra
 from reportgen.models.refit import SampleFit, refit
-from reportgen.models.scales import outcome_scale
 from reportgen.prediction.folds import accuracy, make_folds
 from reportgen.results import Benchmark
 
@@ -69,7 +68,8 @@ class _Tuned:
     """One method, standardised and tuned on a fit's rows alone."""
 
     def __init__(self, name: str, fitted: SampleFit) -> None:
-        self.scale, self.scaler = outcome_scale(fitted.formula), StandardScaler()
+        self.scale = fitted.formula.outcome_scale
+        self.scaler = StandardScaler()
         x = self.scaler.fit_transform(fitted.gradient)
         self.centre, self.spread = fitted.outcome.mean(), fitted.outcome.std() or 1.0
         y = (fitted.outcome - self.centre) / self.spread

@@ -1,6 +1,4 @@
-"""The range of a new case under a Poisson model, with the spread that the data shows and not
-the family's own.
-"""
+"""The range of a new case under a log link, with the spread that the data shows and not a Poisson's."""
 
 from __future__ import annotations
 
@@ -10,14 +8,14 @@ from scipy import optimize, stats
 from reportgen.models.refit import SampleFit
 from reportgen.results import Series
 
-REACH, STEP = 6.0, 0.04  # in the log of the mean: how far past the data the table goes, and how finely
+BEYOND, STEP = 6.0, 0.04  # in the log of the mean: how far past the data the table goes, and how finely
 MOST_STEPS = 2_000
 
 
 def range_ends(fitted: SampleFit, confidence: float, whole: bool) -> tuple[Series, Series]:
     """Along the linear predictor: a negative binomial's quantiles for counts, and a gamma's for amounts."""
-    top = fitted.fitted.max() + REACH
-    bottom = max(fitted.fitted.min() - REACH, top - MOST_STEPS * STEP)  # lower, a mean is as good as zero
+    top = fitted.fitted.max() + BEYOND
+    bottom = max(fitted.fitted.min() - BEYOND, top - MOST_STEPS * STEP)  # lower, a mean is as good as zero
     grid = np.arange(bottom, top, STEP)
     mean, tails = np.exp(grid), np.array([[(1 - confidence) / 2], [(1 + confidence) / 2]])
     linear, square = _variance_function(fitted)
@@ -39,6 +37,9 @@ def range_ends(fitted: SampleFit, confidence: float, whole: bool) -> tuple[Serie
 
 def _variance_function(fitted: SampleFit) -> np.ndarray:
     """The a and b of a·mean + b·mean², by reweighted least squares on the squared misses."""
+    theta = fitted.model.family.theta
+    if theta and not fitted.model.absorbed:  # a theta beside absorbed effects understates the spread
+        return np.array([1.0, 1 / theta])
     mean = np.maximum(fitted.expected, 1e-100)  # that of a far-out row can underflow to zero
     squares = (
         (fitted.actual - mean) ** 2

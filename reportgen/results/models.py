@@ -79,6 +79,13 @@ class Model:
     deviance_explained: Real = math.nan
     dispersion: Real = math.nan  # Pearson's
     errors_df: int | None = None  # None where tests are z tests
+    fits_theta: bool = False  # the variance is the mean plus its square over theta
+    theta: float | None = None  # None too where the counts show no extra spread, so that it is infinite
+
+    @property
+    def least_squares(self) -> bool:
+        """Any other model has a link for its scale."""
+        return self.scale in ("level", "log", "log1p", "root")
 
     @property
     def other_scale_fits_better(self) -> bool:

@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
+from reportgen.families import FamilyName
+
 KeyPath: TypeAlias = tuple[str | int, ...]
 ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3", "CR1", "CR2"]
-FamilyName = Literal["linear", "logistic", "poisson"]
 SectionKey = Literal["answer", "effects", "ladder", "trust", "scale", "predictions", "appendix"]
 BenchmarkName = Literal["ridge", "lasso", "knn"]
 
@@ -210,8 +211,10 @@ class Spec(Keys):
     change: ChangeKeys | None = Field(None, description="In place of focus: before and after a change.")
     revenue: bool = Field(False, description="The focus is a price and the outcome a quantity.")
     matters: Value | None = Field(None, description="The smallest difference that matters: 500, or 2%.")
-    family: FamilyName = Field("linear", description="logistic for yes or no; poisson for counts and zeros.")
-    exposure: Text | None = Field(None, description="With poisson: what each count is out of.")
+    family: FamilyName = Field(
+        "linear", description="logistic for yes or no; poisson or negative_binomial for counts."
+    )
+    exposure: Text | None = Field(None, description="With a family for counts: what each count is out of.")
     formula: Text | None = Field(None, description="outcome ~ predictors")
     models: tuple[Annotated[ModelKeys, short_for("formula", ModelKeys | str)], ...] = Field(
         (), max_length=30, description="In place of formula: a ladder of models on the same rows."

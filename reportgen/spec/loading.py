@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from reportgen.decoding import decode
 from reportgen.errors import ReportgenError, suggestion
+from reportgen.families import family_named
 from reportgen.placeholders import ALWAYS, OF_THE_ANSWER, placeholders_in
 from reportgen.spec.expressions import parse_expressions
 from reportgen.spec.keys import KeyPath, Keys, Origin, Spec
@@ -86,9 +87,9 @@ def _check_across_keys(spec: Spec) -> None:
             f"{place('errors')}: a survey's errors follow from its design. "
             "Give only its sampling units, as {cluster: COLUMN}, or remove 'errors'."
         )
-    if spec.exposure and spec.family != "poisson":
+    if spec.exposure and not family_named(spec.family).counts:
         raise ReportgenError(
-            f"{place('exposure')}: this needs 'family: poisson'. In other families, "
+            f"{place('exposure')}: this needs 'family: poisson' or 'negative_binomial'. In other families, "
             "use offset() in the formula."
         )
     _check_question(spec)

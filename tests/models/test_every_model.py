@@ -20,6 +20,7 @@ SPECS = {
     "root": {"formula": "sqrt(visits) ~ x + g"},
     "logistic": {"formula": "yes ~ x + g", "family": "logistic"},
     "poisson": {"formula": "visits ~ x + g", "family": "poisson", "exposure": "hours"},
+    "negative binomial": {"formula": "visits ~ x + g", "family": "negative_binomial", "exposure": "hours"},
     "absorbed": {"formula": "y ~ x + g | store + week"},
     "absorbed poisson": {"formula": "visits ~ x + g | store", "family": "poisson"},
     "survey": {"formula": "y ~ x + g", "weights": {"survey": "sw", "strata": "region"}},

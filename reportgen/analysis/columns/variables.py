@@ -175,7 +175,7 @@ class Variables(dict[str, Variable]):
         if overall and plan.formula.is_rate:
             exposure = Exposure(exposure_column(plan.formula), plan.rate_per, overall.mean)
             found = replace(found, exposure=exposure)
-        if (moments.low, moments.high) != (0, 1) or not moments.whole or plan.formula.family == "poisson":
+        if (moments.low, moments.high) != (0, 1) or not moments.whole or plan.formula.traits.counts:
             return found
         event = found.labels.get("1") or found.label
         return replace(found, kind="share", label=event, unit=None)

@@ -40,6 +40,8 @@ def summarise(
         name=title,
         formula=str(formula),
         family=formula.family,
+        theta=model.family.theta if model.family.theta != math.inf else None,
+        fits_theta=model.family.theta is not None,
         is_rate=formula.is_rate,
         outcome=study.variables.words(formula.outcome),
         scale=model.scale.name,

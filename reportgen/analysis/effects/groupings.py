@@ -24,7 +24,7 @@ class Fitted:
         model = self.model
         blocks = over_blocks(rows.only(model.formula.inputs), model.rank, model.predict)
         linear = np.concatenate(list(blocks))
-        return linear if model.family.least_squares else model.family.mean(linear)
+        return model.family.mean(linear)
 
 
 def by_level(study: Study, variable: str) -> ByLevel:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
@@ -28,7 +27,8 @@ class ByRow(Estimator):
         slack = np.where(alone, 1.0, 1 - working.leverage) ** _LEVERAGE_POWER.get(self.errors.kind, 0)
         # A row with leverage 1 has no residual of its own, and takes the pooled variance.
         squares = np.where(alone, self.setting.variance, working.residual**2 / slack)
-        return S_white_simple(self.counted(rows, working.basis * np.sqrt(squares)[:, None]))
+        scores = self.counted(rows, working.basis * np.sqrt(squares)[:, None])
+        return scores.T @ scores
 
     def finish(self, sums: np.ndarray) -> Covariance:
         setting, kind = self.setting, self.errors.kind

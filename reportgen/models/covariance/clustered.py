@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
@@ -50,7 +49,7 @@ class Clustered(Estimator):
         setting, count = self.setting, len(sums.keys)
         require_clusters(count, self.errors.columns[0], setting)
         scores, products = np.hsplit(sums.in_order(), [setting.rank])
-        kind, plain = "CR1", Variance(S_white_simple(scores) * cr1_factor(count, setting), count - 1)
+        kind, plain = "CR1", Variance(scores.T @ scores * cr1_factor(count, setting), count - 1)
         if not products.size:
             # With no products to show which clusters fit themselves, the pooled variance is the floor.
             floor = (Variance(setting.variance, count - 1),) if setting.clusters else ()
@@ -59,10 +58,8 @@ class Clustered(Estimator):
             )
         clusters = _Clusters.of(products.reshape(count, setting.rank, setting.rank))
         if self.errors.kind == "CR2":
-            kind, plain = (
-                "CR2",
-                Variance(S_white_simple(clusters.adjusted(scores)), clusters.degrees_of_freedom),
-            )
+            adjusted = clusters.adjusted(scores)
+            kind, plain = "CR2", Variance(adjusted.T @ adjusted, clusters.degrees_of_freedom)
         padded = Variance(plain.meat + setting.variance * clusters.self_fitted(), plain.df)
         return Covariance(kind, self._method(kind, count), (padded,), count - 1, count, as_in_r=(plain,))
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
 from reportgen.data.survey import STRATUM_BITS, unit_keys
@@ -57,5 +56,5 @@ class Survey(Estimator):
 def _by_stratum(strata: np.ndarray, scores: np.ndarray) -> GroupSums:
     codes, distinct = pd.factorize(strata)
     members = np.split(scores[np.argsort(codes, kind="stable")], np.bincount(codes).cumsum()[:-1])
-    sums = [np.r_[len(own), own.sum(axis=0), S_white_simple(own).ravel()] for own in members]
+    sums = [np.r_[len(own), own.sum(axis=0), (own.T @ own).ravel()] for own in members]
     return GroupSums(distinct, np.array(sums)[: len(distinct)])

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
-from statsmodels.stats.sandwich_covariance import S_white_simple
 
 from reportgen.data.rows import Rows
 from reportgen.models.covariance.clustered import cr1_factor, require_clusters
@@ -28,7 +27,7 @@ class TwoWay(Estimator):
         setting = self.setting
         count, fewest = min(zip((len(way.keys) for way in sums), self.errors.cluster_columns, strict=False))
         require_clusters(count, fewest, setting)
-        first, second, both = (S_white_simple(way.sums) * cr1_factor(count, setting) for way in sums)
+        first, second, both = (way.sums.T @ way.sums * cr1_factor(count, setting) for way in sums)
         meat = first + second - both
         if setting.absorbed:  # the intercept is then no coefficient, and must not sway the others
             meat[0, :] = meat[:, 0] = 0

@@ -5,19 +5,23 @@ from __future__ import annotations
 import numpy as np
 from statsmodels.genmod import families
 
-from reportgen.formulas.terms import Formula
-from reportgen.models.families.family import Family
-from reportgen.models.scales import Logit, Scale
+from reportgen.families.family import Family
+from reportgen.families.scales import Logit
 
 
 class Logistic(Family):
     distribution = families.Binomial()
+    scale = Logit()
+    yes_or_no = True
+    absorbs = False
+    canonical = True
+    known_dispersion = True
     bounds = (0.0, 1.0)
-    reach = 30.0
-
-    def scale(self, formula: Formula) -> Scale:
-        return Logit()
+    limit = 30.0
 
     def fault_in(self, outcome: np.ndarray) -> tuple[np.ndarray, str]:
         advice = "A logistic model needs yes or no, or 1 or 0. Write a condition, such as I(status == 2)."
         return (outcome != 0) & (outcome != 1), advice
+
+
+FAMILY = Logistic()

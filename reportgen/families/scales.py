@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from reportgen.formulas.terms import Formula
 from reportgen.results import EffectReading, ScaleName
 
 _LARGEST_LOG = 300  # no data reaches so far, and much further the squares of such figures overflow
@@ -130,8 +129,5 @@ class LogLink(Log):
         return np.ones_like(residuals)
 
 
-_OF_TRANSFORM = {"log": Log(), "log10": Log(10.0), "log2": Log(2.0), "log1p": LogOfOneMore(), "sqrt": Root()}
-
-
-def outcome_scale(formula: Formula) -> Scale:
-    return _OF_TRANSFORM[formula.transform] if formula.transform else Scale()
+# For a linear model whose outcome is written inside one of these functions.
+OF_TRANSFORM = {"log": Log(), "log10": Log(10.0), "log2": Log(2.0), "log1p": LogOfOneMore(), "sqrt": Root()}
