@@ -86,8 +86,8 @@ def _shown(value: float, places: int, unit: str | None, signed: bool) -> str:
     return number(value, places=places, signed=signed)
 
 
-def within(value: float, known: Range, factor: float = 1, unit: str | None = None) -> str:
-    """An estimate or an end of its range, with its sign. All three get the same places."""
+def places_within(known: Range, factor: float = 1, unit: str | None = None) -> int:
+    """For an estimate and the ends of its range alike."""
     size, margin = abs(known.estimate) * factor, (known.high - known.low) / 2 * factor
     places = places_for(size, 3)
     if margin > 0:
@@ -98,6 +98,12 @@ def within(value: float, known: Range, factor: float = 1, unit: str | None = Non
         places = min(places, places_for(max(size, margin), 4))
     if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
         places = 2  # whole units would make the two ends alike
+    return places
+
+
+def within(value: float, known: Range, factor: float = 1, unit: str | None = None) -> str:
+    """An estimate or an end of its range, with its sign."""
+    places = places_within(known, factor, unit)
     if value and not round(value, places):  # an end that just clears zero, or just fails to, must show which
         places = min(places_for(value, 1), places + 2)
     return _shown(value, places, unit, signed=True)
@@ -151,6 +157,10 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
         max(places_for(value, 3), places_for(variable.sd, 2) if variable.sd > 0 else -400),
         places_for(value, 12),
     )
+    if (
+        variable.low < 0 < variable.sd and not exact
+    ):  # where zero is no end, a value near it is no more precise
+        places = min(places, places_for(variable.sd, 3))
     if exact and abs(value) < 1e10:
         text = _exactly(value, places + 2, variable.unit)
     else:

@@ -11,7 +11,11 @@ from reportgen.results import Change, Check, Effect, PlainGroup, Range, Results,
 from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
-_FLAGS = {"yes", "no", "true", "false", "(blank)", "none"}
+_FLAGS = {"yes", "no", "true", "false", "none"}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
@@ -41,7 +45,11 @@ class Phrases:
     def outcome(self) -> str:
         """What an effect is on: 'price', 'chance of leaving' or 'rate of claims'."""
         if self.yes_or_no:
-            return say("phrases.outcome.chance", label=self.measured.label)
+            is_bare = _letters(self.measured.label) == _letters(self.measured.name)
+            return say(
+                "phrases.outcome.chance_of_a_name" if is_bare else "phrases.outcome.chance",
+                label=self.measured.label,
+            )
         if self.results.model.is_rate:
             return say("phrases.outcome.rate", label=self.measured.label)
         return self.measured.label
@@ -109,11 +117,12 @@ class Phrases:
         return variable.labels.get(value) or value.replace("_", " ")
 
     def is_coded(self, column: str, level: str | None) -> bool:
-        """Whether the level means nothing without its variable's name, as 1, B and yes do."""
-        level = str(level)
-        if level in self.results.variables[column].labels:
-            return False
-        return len(level) < 3 or level.lower() in _FLAGS or sum(map(str.isalpha, level)) < 2
+        """Whether the levels mean nothing without their variable's name, as 1, B and yes do."""
+        variable = self.results.variables[column]
+        levels = {str(level), *variable.levels} - {"(blank)", *variable.labels}
+        return any(
+            len(each) < 3 or each.lower() in _FLAGS or not any(map(str.isalpha, each)) for each in levels
+        )
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
         """A level that stands alone: 'Month-to-month', or 'union = 1'."""
@@ -219,10 +228,10 @@ class Phrases:
         span = self.span(effect, as_percent, unit=False)
         return say("phrases.range.sized", size=self.size(effect, as_percent), span=span)
 
-    def difference(self, effect: Effect, as_percent: bool | None = None) -> str:
+    def difference(self, effect: Effect, as_percent: bool | None = None, like: Effect | None = None) -> str:
         """'$43 higher'."""
         way = self._way(self.measure(effect, as_percent).estimate)
-        return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent)))
+        return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent, like=like)))
 
     def between(self, effect: Effect, as_percent: bool | None = None) -> str:
         """'between $30 and $56 higher', or 'between $8 lower and $2 higher'."""

@@ -12,10 +12,8 @@ def keys_in_the_code():
     """As patterns, in which the blanks of an f-string match any name."""
     files = {key.partition(".")[0] for key in catalogue()}
     for path in [*(ROOT / "templates").rglob("*.j2"), *(ROOT / "templates").rglob("*.css")]:
-        yield from map(
-            re.escape,
-            re.findall(r"""(?:say|css_content)\(["']([\w.]+)["']""", path.read_text(encoding="utf-8")),
-        )
+        for key in re.findall(r"""(?:say|css_content)\(["']([\w.]+)["']""", path.read_text(encoding="utf-8")):
+            yield re.escape(key) + (".+" if key.endswith(".") else "")
     yield r"(phrases\.singular|page\.sheets)\..+"  # these are looked up, and most have none
     for path in (ROOT / "reportgen").rglob("*.py"):
         tree = ast.parse(path.read_text(encoding="utf-8"))

@@ -15,7 +15,8 @@ from tests.wording.studies import STUDIES, inputs, study
 
 SNAPSHOTS = Path(__file__).parent / "first_pages"
 SIGNS = {1: "higher", -1: "lower", 0: "no effect"}
-OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell", "fell": "rose"}
+OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell", "rises": "falls", "raises": "lowers"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 AMOUNTS = [
     "number",
     "number alone",
@@ -42,7 +43,8 @@ def test_page_one_reads_as_it_did(name):
 
 def directions(results):
     """But for 'with higher dose', which is about the predictor."""
-    return re.findall(r"(?<!with )\b(higher|lower|rose|fell)\b", first_page_text(results, 1000).lower())
+    text = first_page_text(results, 1000).lower().replace("higher or lower", "")
+    return re.findall(rf"(?<!with )\b({'|'.join(OPPOSITES)})\b", text)
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "percent", "rate", "price"])

@@ -18,7 +18,7 @@ from reportgen.rounding import places_for
 
 FEWEST_ROWS = 3  # the mean of fewer all but gives a row's own value
 MANY_LEVELS = 8  # with more, the highest and lowest would be tiny levels whose figures are noise
-FEW_VALUES = 5  # a number with no more gets a band for each
+FEW_VALUES = 5  # a number with no more gets a band for each, unless one is rare
 
 
 def plain_figures_by(study: Study, column: str) -> PlainFigures:
@@ -48,8 +48,8 @@ def _bands(study: Study, column: str) -> list[PlainGroup]:
     if study.variables[column].kind == "category":  # one that cannot be told apart from the others
         return []
     known = values[~np.isnan(values)]
-    distinct = np.unique(known)
-    each_value = len(distinct) <= FEW_VALUES
+    distinct, counts = np.unique(known, return_counts=True)
+    each_value = len(distinct) <= FEW_VALUES and counts.min() >= len(known) / 20
     cuts = distinct[:-1].tolist() if each_value else _cuts(known)
     measure = ValueOf(name(column))
     [cells] = study.plain_figures([(ByBand(measure, tuple(cuts)),)], [measure], medians=True)

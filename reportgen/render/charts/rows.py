@@ -18,7 +18,7 @@ GAP = 6.0
 LABEL_SHARE, TEXT_SHARE = 0.36, 0.28  # of the chart's width, before they wrap
 SHARED_TEXT = 48.0  # the room for figures at the end of a scale that charts share
 # In points: the height that the rows fill, and the most that one of them takes.
-FILLED = {"full": (190.0, 25.0), "phone": (190.0, 25.0), "half": (105.0, 30.0)}
+FILLED = {"full": (220.0, 34.0), "phone": (190.0, 25.0), "half": (105.0, 30.0)}
 CLOSEST = 13.0
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from reportgen.document import Bar, Bars, Figure
 from reportgen.results import Association, DriversDetails, PlainFigures
 from reportgen.wording.axes import outcome_axis
-from reportgen.wording.first_page.effect import extremes
+from reportgen.wording.first_page.effect import extremes, extremes_topic
 from reportgen.wording.first_page.page import Page, topic
 from reportgen.wording.first_page.plain_figures import highest_and_lowest, level_bars
 from reportgen.wording.first_page.prediction import accuracy_table
@@ -48,11 +48,7 @@ def page(words: Phrases, answer: None, details: DriversDetails) -> Page:
 def _headline(words: Phrases, leader: Association, plain: PlainFigures | None) -> tuple[str, str]:
     effect, focus = leader.surest, words.label(leader.variable)
     if effect.change.kind == "level" and plain and len(plain.groups) > 1:
-        coded = all(words.is_coded(plain.variable, group.level) for group in plain.groups)
-        heading = say(
-            "first_page.topic.alone" if coded else "first_page.topic.by", outcome=words.quantity, focus=focus
-        )
-        return heading, say("effect.headline.extremes", **extremes(words, plain))
+        return extremes_topic(words, plain), say("effect.headline.extremes", **extremes(words, plain))
     if not effect.direction or any(slopes.clear for slopes in leader.slopes):
         return say("first_page.topic.alone", outcome=words.outcome), say("drivers.headline", focus=focus)
     difference, contrast = words.difference(effect), words.contrast(effect.change)

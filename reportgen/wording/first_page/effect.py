@@ -92,7 +92,7 @@ def _at_face_value(words: Phrases, effect: Effect, details: EffectDetails) -> st
     alone = details.alone
     if not alone or not details.moved or alone.change != effect.change:
         return ""
-    return say("effect.face_value", difference=words.difference(alone))
+    return say("effect.face_value", difference=words.difference(alone, like=effect))
 
 
 def _ends(words: Phrases, slopes: Slopes) -> dict[str, str]:
@@ -123,20 +123,26 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
 
 def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     form, focus, widest = basis(details.held_constant), words.label(answer.variable), details.widest
-    if not (answer.clear and widest and details.plain):
-        said = "differs" if answer.clear else f"no_clear_difference.{form}"
-        lead = _range(words, answer.effect, form)
+    alone = say("first_page.topic.alone", outcome=words.outcome)
+    if not answer.clear:
+        lead = _range(words, widest or answer.effect, form)
         if widest and widest.direction and details.plain:  # of many gaps, chance alone makes one wide
             lead = say(f"effect.many_by_chance.{form}", **extremes(words, details.plain))
-        elif widest:
-            lead = _range(words, widest, form)
-        heading = say("first_page.topic.alone", outcome=words.outcome)
-        return Page(heading, say(f"effect.headline.{said}", focus=focus), lead)
+        return Page(alone, say(f"effect.headline.no_clear_difference.{form}", focus=focus), lead)
+    if not (widest and widest.direction and details.plain):
+        return Page(alone, say("effect.headline.differs", focus=focus), _range(words, answer.effect, form))
     return Page(
-        say("first_page.topic.by", outcome=words.quantity, focus=focus),
+        extremes_topic(words, details.plain),
         say("effect.headline.extremes", **extremes(words, details.plain)),
         say(f"effect.widest.{form}", between=words.between(widest), contrast=words.contrast(widest.change)),
     )
+
+
+def extremes_topic(words: Phrases, plain: PlainFigures) -> str:
+    """It names the variable too, where its levels will not."""
+    if all(words.is_coded(plain.variable, group.level) for group in plain.groups):
+        return say("first_page.topic.alone", outcome=words.quantity)
+    return say("first_page.topic.by", outcome=words.quantity, focus=words.label(plain.variable))
 
 
 def extremes(words: Phrases, plain: PlainFigures) -> dict[str, str]:

@@ -13,7 +13,7 @@ from reportgen.wording.first_page.plain_figures import MOST_BARS, highest_and_lo
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
-HEIGHT = 190.0  # of a plot on page 1, in points
+HEIGHT = 240.0  # of a plot on page 1, in points
 MOST_STEPS = 5
 WAYS = {1: "higher", -1: "lower", 0: "unclear"}
 
@@ -39,48 +39,55 @@ def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) 
 
 
 def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: EffectDetails) -> Figure:
-    start = words.measure(alone).estimate
-    first = Bar(
-        say("effect.chart.face_value"), Range(start, math.nan, math.nan), words.size(alone, unit=False)
-    )
+    start, text = words.measure(alone).estimate, words.size(alone, unit=False, like=effect)
+    first = Bar(say("effect.chart.face_value"), Range(start, math.nan, math.nan), text)
     last = effect_bar(words, say("effect.chart.like_for_like"), effect)
-    subtitle = paragraph(
-        say("effect.chart.measure", outcome=words.outcome, comparison=words.comparison(effect.change)),
-        like_for_like(words, details.held_constant),
-    )
-    shifts = [each for each in details.shifts if math.isfinite(each.size)]
-    if not shifts:
-        return Figure(
-            say("effect.chart.moves"), (Bars(effect_axis(words), (first, last)),), subtitle=subtitle
-        )
-    steps, at = [], start
-    for label, size in _parts(words, shifts):
-        way = "accounts" if size * start < 0 else "adds"
-        steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=_part(words, size, alone))))
-        at += size
-    title = say("effect.chart.moves")
+    measure = say("effect.chart.measure", outcome=words.outcome, contrast=words.contrast(effect.change))
+    alike, title = like_for_like(words, details.held_constant), say("effect.chart.moves")
+    steps = _steps(words, effect, start, [each for each in details.shifts if math.isfinite(each.size)])
+    if not steps:
+        return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=paragraph(measure, alike))
     if details.movers:
         title = say("effect.chart.movers", movers=words.labels(details.movers))
-    return Figure(title, (Waterfall(effect_axis(words), first, tuple(steps), last),), subtitle=subtitle)
+    subtitle = paragraph(measure, say("effect.chart.steps"), alike)
+    return Figure(title, (Waterfall(effect_axis(words), first, steps, last),), subtitle=subtitle)
 
 
-def _parts(words: Phrases, shifts: list[Shift]) -> list[tuple[str, float]]:
+def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) -> tuple[Step, ...]:
+    """Each size is the gap between two rounded places, so that the sizes as printed add up."""
+    known = words.measure(effect)
+    factor = 100 if known is effect.percent or words.yes_or_no else 1
+    places = show.places_within(known, factor, words.measured.unit) + round(math.log10(factor))
+    steps, at = [], start
+    for label, size in _parts(words, effect, shifts, least=10.0**-places):
+        shown = abs(round(at + size, places) - round(at, places))
+        text = show.estimate(shown, known, words.measured, unit=False)
+        if known is effect.percent:
+            text = show.within(100 * shown, known, 100)
+        if shown:
+            way = "raises" if size > 0 else "lowers"
+            steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text))))
+        at += size
+    return tuple(steps)
+
+
+def _parts(words: Phrases, effect: Effect, shifts: list[Shift], least: float) -> list[tuple[str, float]]:
     """The largest by name, and the rest together."""
-    named = shifts
-    if len(shifts) > MOST_STEPS:
-        largest = sorted(shifts, key=lambda shift: -abs(shift.size))[: MOST_STEPS - 1]
-        named = [shift for shift in shifts if shift in largest]
-    parts = [(capital(words.label(shift.variable)), shift.size) for shift in named]
+    largest = sorted(
+        (shift for shift in shifts if abs(shift.size) >= least), key=lambda shift: -abs(shift.size)
+    )
+    named = largest[: MOST_STEPS - 1] if len(shifts) > MOST_STEPS else largest
+    if len(shifts) - len(named) == 1:
+        named = shifts
+    parts = []
+    for shift in (shift for shift in shifts if shift in named):
+        label = capital(words.label(shift.variable))
+        if shift.variable == effect.change.variable:
+            label = say("effect.chart.own_shape")
+        parts.append((label, shift.size))
     if rest := [shift.size for shift in shifts if shift not in named]:
         parts.append((say("phrases.list.others", count=len(rest)), sum(rest)))
     return parts
-
-
-def _part(words: Phrases, size: float, alone: Effect) -> str:
-    known = words.measure(alone)
-    if known is alone.percent:
-        return show.unsigned(show.share_within(size, known))
-    return show.unsigned(show.estimate(size, known, words.measured, unit=False))
 
 
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
@@ -98,6 +105,9 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     elif len(answer.effects) == 1:
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level == change.level]
+    elif not (details.widest and details.widest.direction):  # the highest figure is too rough to lean on
+        title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
+        strong = [group for group in groups if group.level in (change.level, change.reference)]
     else:
         title = say("effect.chart.levels.highest", where=words.where(answer.variable, ordered[-1].level))
     subtitle = paragraph(
@@ -136,7 +146,7 @@ def _varying(words: Phrases, slopes: Slopes, details: EffectDetails) -> Figure:
         bars = [
             effect_bar(words, places[str(e.at)], e, bool(e.direction)) for e in slopes.effects[:MOST_BARS]
         ]
-        measure = say("effect.chart.measure", outcome=words.outcome, comparison=words.comparison(change))
+        measure = say("effect.chart.measure", outcome=words.outcome, contrast=words.contrast(change))
         subtitle = paragraph(measure, say("effect.chart.ranges", range=words.range_name), alike)
         return Figure(title, (Bars(effect_axis(words), tuple(bars)),), subtitle=subtitle)
     marks = []
