@@ -35,6 +35,7 @@ from reportgen.diagnosis.log_or_level import log_vs_level
 from reportgen.diagnosis.overlap import correlations
 from reportgen.diagnosis.report import diagnose, patterns_of
 from reportgen.diagnosis.respecifications import Respecification
+from reportgen.prediction.odds_ratios import odds_ratios
 from reportgen.prediction.predictor import make_predictor
 from reportgen.prediction.scenarios import scenarios
 from reportgen.prediction.validation import validate
@@ -117,6 +118,7 @@ def assemble(
         scenarios=scenarios(study, predictor),
     )
     rungs = side.attempt("ladder", lambda: ladder(study, answers[0].change if plan.focus else None), ())
+    odds = side.attempt("odds_ratios", lambda: odds_ratios(study, reported), None)
     panel = side.attempt("what_if", lambda: what_if(study, predictor), None)
     line = side.attempt("charts", lambda: relation(study), None)
     over_time = side.attempt("charts", lambda: actual_and_fitted(study), None)
@@ -161,6 +163,7 @@ def assemble(
         smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
         what_if=panel,
+        odds_ratios=odds,
         since=since_last(earlier, study, reported, answered, found, data, provenance.source)
         if earlier
         else None,

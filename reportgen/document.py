@@ -350,6 +350,11 @@ class Section:
         return self.title.replace("\n", " ")
 
     @property
+    def printed(self) -> bool:
+        """Whether it has anything for paper."""
+        return any(not isinstance(block, Panel) and getattr(block, "printed", True) for block in self.blocks)
+
+    @property
     def has_health(self) -> bool:
         return any(isinstance(block, Health) for block in self.blocks)
 

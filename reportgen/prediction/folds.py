@@ -75,6 +75,7 @@ class HeldOut:
     linear: np.ndarray  # on the model's scale
     misses: np.ndarray  # on that scale, as for a row of average weight
     spread: np.ndarray  # of the training rows' own misses, widened for the error of the coefficients
+    ranks: np.ndarray  # for a yes/no outcome, in the order of the predicted chance; else NaN
 
     @cached_property
     def accuracy(self) -> Accuracy:
@@ -86,7 +87,8 @@ def hold_out(fitted: SampleFit, folds: Folds, local: LocalSpread | None) -> Held
     folds = [(train, test) for train, test in folds if train.sum() > model.rank]
     if not folds:
         return None
-    linear, predicted, guess, spread = np.full((4, len(fitted)), np.nan)
+    linear, predicted, guess, spread, ranks = np.full((5, len(fitted)), np.nan)
+    yes_or_no = np.isin(fitted.actual, (0, 1)).all()
     precision = fitted.weights / fitted.weights.mean() if fitted.plan.weights.kind == "precision" else 1.0
     exposure = np.exp(offset_of(fitted.formula, fitted.rows)) if model.scale.name == "log link" else 1.0
     for train, test in folds:
@@ -104,7 +106,20 @@ def hold_out(fitted: SampleFit, folds: Folds, local: LocalSpread | None) -> Held
         guess[test] = np.broadcast_to(rate * exposure, len(fitted))[test]
         df = max(model.df_residual - int((~train).sum()), 1)
         spread[test] = math.sqrt(np.sum(precision * residual**2) / df * train.sum() / df)
+        if yes_or_no:
+            ranks[test] = _ranks(fold, test)
     tested = ~np.isnan(linear)
     misses = (fitted.outcome - linear) * np.sqrt(precision)
-    figures = (fitted.actual, predicted, guess, fitted.weights, linear, misses, spread)
+    figures = (fitted.actual, predicted, guess, fitted.weights, linear, misses, spread, ranks)
     return HeldOut(tested, *(each[tested] for each in figures))
+
+
+def _ranks(linear: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """Where the test rows stand among all the rows, as one fold's model sees them.
+
+    Like rows get a slightly different prediction in each fold, and a lower one where that fold holds more
+    events. Ranked by those, ties would be sorted against their outcome. Their rank is alike in each fold.
+    """
+    linear = linear.round(8)  # rounding noise must not part a tie
+    in_order = np.sort(linear)
+    return (in_order.searchsorted(linear[test], "left") + in_order.searchsorted(linear[test], "right")) / 2

@@ -24,14 +24,15 @@ def scenarios(study: Study, predictor: Predictor) -> tuple[Scenario, ...]:
     for i, asked in enumerate(study.plan.spec.scenarios):
         try:
             with located(study.plan.spec.origin.place("scenarios", i, "values")):
-                found.append(_scenario(study, predictor, asked.name, _case(study, asked.values)))
+                found.append(_scenario(study, predictor, asked.name, _stated(study, asked.values)))
         except ReportgenError:
             if study.plan.group is None:  # else it was valid for the whole, and names what this group lacks
                 raise
     return tuple(found)
 
 
-def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Scenario:
+def _scenario(study: Study, predictor: Predictor, name: str, stated: Mapping[str, float | str]) -> Scenario:
+    case = _case(study, stated)
     made, model, fitted = predict(study, predictor, case), study.model, study.reported
     row, average = model.gradient(case.rows)[0], fitted.average(fitted.gradient)
     shown = shown_columns(model) & ~np.isclose(row, average, rtol=1e-12, atol=0)
@@ -45,7 +46,8 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
         for i in np.flatnonzero(shown)
     ]
     # Offsets and absorbed effects have no coefficient of their own, and so are part of the start.
-    start = float(made.linear[0]) - sum((t.value - t.average) * t.coefficient for t in terms)
+    start = float(made.linear[0]) - sum(term.adds for term in terms)
+    assumed = tuple(column for column, rows in case.assumed.items() if rows[0])
     rates = np.array([made.expected, made.low, made.high]) / exposure_of(study.formula, case.rows)
     return Scenario(
         name=name,
@@ -53,7 +55,8 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
         low=float(made.low[0]),
         high=float(made.high[0]),
         values={c: v[0] if is_category(v) else float(v[0]) for c, v in case.rows.columns.items()},
-        assumed=tuple(column for column, rows in case.assumed.items() if rows[0]),
+        assumed=assumed,
+        looked_up=tuple(column for column in _from_earlier_rows(study, stated) if column not in assumed),
         outside=tuple(column for column, rows in made.outside.items() if rows[0]),
         terms=tuple(terms),
         start=start,
@@ -63,7 +66,17 @@ def _scenario(study: Study, predictor: Predictor, name: str, case: Cases) -> Sce
     )
 
 
-def _case(study: Study, values: Mapping[str, str]) -> Cases:
+def _from_earlier_rows(study: Study, stated: Mapping[str, float | str]) -> list[str]:
+    plan = study.plan
+    if plan.roles.time not in stated:  # the case is then taken to have held steady
+        return []
+    lags = set(plan.lags) - stated.keys()
+    return [
+        column for column in study.formula.inputs if column not in stated and plan.sources([column]) & lags
+    ]
+
+
+def _stated(study: Study, values: Mapping[str, str]) -> dict[str, float | str]:
     plan, stated = study.plan, {}
     helpers = filter(None, [plan.weights.column, *series_columns(plan)])
     allowed = sorted({*plan.sources(study.formula.inputs), *helpers})
@@ -74,7 +87,11 @@ def _case(study: Study, values: Mapping[str, str]) -> Cases:
             )
         codes = {label: code for code, label in study.variables[column].labels.items()}
         stated[column] = _value(codes.get(text, text), column, plan.headers[column].kind)
-    case = make_cases(study, Rows({}, np.zeros(1, int)).setting(stated), stated)
+    return stated
+
+
+def _case(study: Study, stated: Mapping[str, float | str]) -> Cases:
+    case = make_cases(study, Rows({}, np.zeros(1, int)).setting(dict(stated)), stated)
     for node in case.undefined:
         raise ReportgenError(f"{node} has no value here. Change {quoted(node.names())}, or leave it out.")
     for column, [constant] in case.constant.items():

@@ -14,7 +14,8 @@ from reportgen.models.refit import SampleFit
 from reportgen.prediction.folds import HeldOut, accuracy
 from reportgen.prediction.predictor import range_of
 from reportgen.prediction.spread import LocalSpread
-from reportgen.results import SMALLEST_GROUP, Benchmark, Predictor, Tenth, Validation
+from reportgen.prediction.tenths import tenths
+from reportgen.results import Benchmark, Predictor, Series, Validation
 
 
 def validate(study: Study, predictor: Predictor) -> Validation | None:
@@ -36,7 +37,12 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         benchmarks, rows = run_benchmarks(study)
     mean = np.full(len(fitted), np.average(fitted.actual, weights=fitted.weights))
     yes_or_no = study.variables.outcome.kind == "share"
-    if yes_or_no:
+    tested = round(held.weights.sum()) if study.plan.weights.kind == "counts" else len(held.actual)
+    by_tenth = tenths(held, tested) if yes_or_no else ()
+    if by_tenth:
+        predicted, actual = zip(*((tenth.predicted, tenth.actual) for tenth in by_tenth), strict=True)
+        chart = Series("averages", predicted, actual)
+    elif yes_or_no:
         chart = binned_means(held.predicted, held.actual, 10)
     else:
         chart = points_and_means("held out", held.predicted, held.actual, 10)
@@ -52,19 +58,10 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         benchmarks=benchmarks,
         benchmark_rows=rows,
         mean=float(np.average(held.actual, weights=held.weights)),
-        tenths=_tenths(held) if yes_or_no else (),
+        tenths=by_tenth,
+        asked=study.plan.spec.asks_for_predictions,
         coverage=math.nan if yes_or_no or study.model.exact else _coverage(study, predictor, fitted, held),
     )
-
-
-def _tenths(held: HeldOut) -> tuple[Tenth, ...]:
-    if len(held.actual) < 10 * SMALLEST_GROUP:
-        return ()
-    found = []
-    for rows in np.array_split(np.argsort(-held.predicted, kind="stable"), 10):
-        predicted, actual = np.average([held.predicted[rows], held.actual[rows]], 1, held.weights[rows])
-        found.append(Tenth(len(rows), float(predicted), float(actual)))
-    return tuple(found)
 
 
 def _coverage(study: Study, predictor: Predictor, fitted: SampleFit, held: HeldOut) -> float:

@@ -67,11 +67,10 @@ def _control(study: Study, variable: Variable, notches: int) -> Control:
     elif _takes_only_seen_values(study, variable, len(seen := np.unique(values[~np.isnan(values)]))):
         options = seen.tolist()
     else:
-        step = study.plan.variable(variable.name).step
-        options = _notches(variable, values[~np.isnan(values)], notches, step)
+        options = _notches(variable, values[~np.isnan(values)], notches)
         parts = [part for factor in study.formula.factors_of(variable.name) for part in factor.walk()]
         if not any(part.calls(*_STEPPED) or part.applies(*CONDITIONS, "//", "%") for part in parts):
-            options, smooth = _refined(study, variable, options, 2 * notches, step)
+            options, smooth = _refined(study, variable, options, 2 * notches)
     start = options.index(variable.typical)  # type: ignore[arg-type]
     blank = [math.nan] if variable.blanks else []
     return Control(variable=variable.name, options=(*options, *blank), start=start, smooth=smooth)
@@ -81,9 +80,11 @@ def _takes_only_seen_values(study: Study, variable: Variable, distinct: int) -> 
     return distinct <= (12 if variable.labels else 2) or variable.name in study.formula.absorbed
 
 
-def _notches(variable: Variable, values: np.ndarray, count: int, step: float | None) -> list[float]:
+def _notches(variable: Variable, values: np.ndarray, count: int) -> list[float]:
     """Round values from near the data's lowest to near its highest, close together where it is dense."""
-    finest = step or (0.0 if not variable.whole else 0.5 if np.any(values % 1) else 1.0)
+    finest = 0.0
+    if variable.whole:
+        finest = 0.5 if np.any(values % 1) else 1.0
     low = min(quotable(variable.low, values, variable.sd, math.ceil), float(variable.typical))
     high = max(quotable(variable.high, values, variable.sd, math.floor), float(variable.typical))
     even = np.linspace(low, high, count // 3)
@@ -104,16 +105,14 @@ def _rounded(value: float, gap: float, finest: float) -> float:
     return float(f"{round(value / size) * size:.12g}")
 
 
-def _refined(
-    study: Study, variable: Variable, options: list[float], most: int, step: float | None
-) -> tuple[list[float], bool]:
+def _refined(study: Study, variable: Variable, options: list[float], most: int) -> tuple[list[float], bool]:
     """With more options where a term bends sharply; and whether the page can then interpolate."""
     if len(options) < 3:
         return options, False
     while True:
         misses = _interpolation_misses(study, variable, np.array(options))
         worst = [i for i in np.argsort(-misses)[: max(most - len(options), 0) // 2] if misses[i] > CLOSE]
-        finest = step or float(variable.whole)
+        finest = float(variable.whole)
         halves = {
             _rounded((options[i] + options[i + 1]) / 2, (options[i + 1] - options[i]) / 4, finest)
             for i in worst

@@ -34,7 +34,7 @@ WIDTH = CHART_WIDTHS["full"] + 4
 
 def write(job: Job) -> bytes:
     writer = _Writer(job)
-    for i, section in enumerate(job.document.sections):
+    for i, section in enumerate(each for each in job.document.sections if each.printed):
         title = say("page.in_appendix", title=section.title_line) if section.appendix else section.title
         heading = writer.paragraph(title, "Heading 1")
         writer.bookmark(heading, section.key)

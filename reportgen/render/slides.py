@@ -59,7 +59,7 @@ def row_heights(table: blocks.ReportTable) -> list[float]:
 def slides_of(document: blocks.Document) -> list[Slide]:
     slides = []
     for section in document.sections:
-        if not section.appendix:
+        if section.printed and not section.appendix:
             slides += _section(section)
     return slides
 

@@ -8,6 +8,8 @@ from typing import Literal
 
 from reportgen.results.basics import Range, Real, Reals, Series
 
+CLEARLY_BETTER = 0.03  # of the model's own error; a smaller gain comes and goes with the folds
+
 
 @dataclass(frozen=True)
 class Accuracy:
@@ -36,6 +38,26 @@ class Tenth:
     rows: int
     predicted: Real
     actual: Real
+    lift: Real  # its actual share over that of all the rows
+    found: Real  # the share of all the events that are in this tenth or a likelier one
+
+
+@dataclass(frozen=True)
+class OddsRatio:
+    term: str | None  # of its coefficient; a reference level has none, and no ratio
+    ratio: Range | None
+    variable: str | None = None  # where the term is a plain column, or one level of it
+    level: str | None = None
+    rows: int | None = None  # this and the next are for a level, among all the rows
+    events: int | None = None
+
+
+@dataclass(frozen=True)
+class OddsRatios:
+    rows: int
+    events: int
+    terms: tuple[OddsRatio, ...]
+    joint: bool  # some variable has several terms, which cannot be read apart
 
 
 @dataclass(frozen=True)
@@ -52,6 +74,23 @@ class Validation:
     coverage: Real = math.nan  # of the range that is printed
     mean: Real = math.nan  # of the outcome, in the rows that were tested
     tenths: tuple[Tenth, ...] = ()  # for a yes/no outcome, the likeliest first
+    asked: bool = False  # the spec has `validation` or `scenarios`
+
+    @property
+    def widest_gap(self) -> float:
+        """Between the predicted and the actual chance of a tenth."""
+        return max(abs(tenth.predicted - tenth.actual) for tenth in self.tenths)
+
+    @property
+    def better_method(self) -> Benchmark | None:
+        """The best of the other methods, if it clearly beats the model."""
+
+        def error(method: Benchmark) -> float:
+            # The average miss of a chance rewards overconfidence, which the squared miss does not.
+            return method.accuracy.rmse if method.accuracy.auc > 0 else method.accuracy.mean_miss
+
+        best = min(self.benchmarks, key=error)
+        return best if error(best) < (1 - CLEARLY_BETTER) * error(self.benchmarks[0]) else None
 
 
 @dataclass(frozen=True)
@@ -60,6 +99,10 @@ class WorkedTerm:
     value: Real
     coefficient: Real
     average: Real = 0.0  # the term's value in the average case, from which the sum starts
+
+    @property
+    def adds(self) -> float:
+        return (self.value - self.average) * self.coefficient
 
 
 @dataclass(frozen=True)
@@ -76,6 +119,7 @@ class Scenario:
     unlikely: bool = False  # no row is much like it
     impossible: bool = False  # the model's figure, or an end of its range, is one that cannot occur
     rate: Range | None = None  # under an exposure, the prediction and its range per the round amount
+    looked_up: tuple[str, ...] = ()  # the variables whose value comes from an earlier row of the data
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from reportgen.results.basics import Variable
 from reportgen.results.diagnosis import Check
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
 from reportgen.results.effects import Alternative
-from reportgen.results.predictions import WhatIf
+from reportgen.results.predictions import Scenario, WhatIf
 from reportgen.results.whole import Results
 
 LONGEST_SCALE = 12  # the ends of a rating or of a small count are ordinary values
@@ -30,6 +30,7 @@ def sendable(results: Results) -> Results:
         diagnostics=diagnostics and replace(diagnostics, influential=(), repeated_value=math.nan),
         checks=tuple(map(_check, results.checks)),
         refits=_refits(results.refits),
+        scenarios=tuple(map(_scenario, results.scenarios)),
         what_if=results.what_if and _what_if(results.what_if, results.variables),
     )
     variables = replace_each(results.variables, Variable, _variable)
@@ -49,6 +50,14 @@ def _refits(refits: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
             each = replace(each, description=f"also holding unused column {tried} constant", formula="")
         alternatives.append(each)
     return tuple(alternatives)
+
+
+def _scenario(scenario: Scenario) -> Scenario:
+    """A lag that was looked up is one row's exact value, and the worked terms would give it too."""
+    if not scenario.looked_up:
+        return scenario
+    values = {column: value for column, value in scenario.values.items() if column not in scenario.looked_up}
+    return replace(scenario, values=values, terms=())
 
 
 def _has_own_extremes(variable: Variable) -> bool:

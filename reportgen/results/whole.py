@@ -13,7 +13,7 @@ from reportgen.results.basics import Grade, Real, Series, Variable
 from reportgen.results.diagnosis import Check, Correlations, Cure, Diagnostics, Verdict
 from reportgen.results.effects import Alternative, Association, Effect, Rung, Share
 from reportgen.results.models import Model
-from reportgen.results.predictions import Scenario, Validation, WhatIf
+from reportgen.results.predictions import OddsRatios, Scenario, Validation, WhatIf
 
 FORMAT = 3
 
@@ -154,6 +154,7 @@ class Results:
     groups_differ: bool = False
     over_time: tuple[Series, Series] | None = None  # the actual and the fitted outcome
     since: SinceLast | None = None
+    odds_ratios: OddsRatios | None = None
     within_groups: tuple[Series, ...] = ()  # all rows, and then each group of a column that upsets the answer
 
     @property

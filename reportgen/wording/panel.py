@@ -6,40 +6,25 @@ import math
 import re
 
 from reportgen.currency import CURRENCY_SIGN
-from reportgen.document import Panel, Paragraph, Unit
-from reportgen.phrasing import numbers as show
+from reportgen.document import Panel, Unit
 from reportgen.results import WhatIf
-from reportgen.wording.words import Words
+from reportgen.wording import numbers as show
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, catalogue, paragraph, say
+
+# The sentences that the script fills in, as the reader types.
+LIVE = ("panel.live.", "phrases.number.", "phrases.list.")
 
 
-def panel(words: Words, tables: WhatIf) -> Panel:
+def panel(words: Phrases, tables: WhatIf) -> Panel:
     outcome, model = words.measured, words.results.model
-    offered = {control.variable for control in tables.controls}
-    absorbed = [each.variable for each in model.absorbed if each.variable not in offered]
-    texts = {
-        "title": "Try it yourself",
-        "reset": "Reset",
-        "blank": "Not known",
-        "prediction": f"Expected {words.outcome}",
-        "range": words.range_name if words.yes_or_no else f"{words.range_name} for one {words.row}",
-        "start": "The starting case: all values are typical",
-        "change": "from the starting case",
-        "same": "No change",
-        "beyond": "What you typed is outside the data or at its very edge, so this is for",
-        "snapped": "This is for the nearest value that the page holds:",
-        "outside": "Outside the data, so only an extrapolation:",
-        "unlikely": f"No {words.row} in the data is much like this.",
-        "impossible": "The model reaches impossible values here.",
-        "absorbed": f"The figures are for an average {words.labels(absorbed)}." if absorbed else "",
-        "no_scripts": "The “Try it yourself” panel needs scripts. Open this file in a web browser to use it.",
-    }
+    options = []
+    for control in tables.controls:
+        options.append(tuple(words.level(control.variable, option) for option in control.options))
     return Panel(
         tables=tables,
-        variables=tuple(words.variables[control.variable] for control in tables.controls),
-        options=tuple(
-            tuple(words.value(c.variable, option, exact=True) for option in c.options)
-            for c in tables.controls
-        ),
+        variables=tuple(words.results.variables[control.variable] for control in tables.controls),
+        options=tuple(options),
         outcome=outcome,
         scale=model.scale,
         log_base=None if math.isnan(model.log_base) else model.log_base,
@@ -47,15 +32,49 @@ def panel(words: Words, tables: WhatIf) -> Panel:
         gap_unit=_unit(show.gap_unit(outcome)),
         money=bool(re.fullmatch(CURRENCY_SIGN, outcome.unit or "")),
         year=show.is_year(outcome),
-        words=texts,
+        words={
+            "prediction": capital(predicted(words)),
+            "range": _range(words),
+            "verdict": _verdict(words),
+            "note": paragraph(_counts(words), _absorbed(words, tables)),
+            **{key: sentence for key, sentence in catalogue().items() if key.startswith(LIVE)},
+        },
     )
+
+
+def predicted(words: Phrases) -> str:
+    """What a prediction is of. Under an exposure it is the count, where an effect is on the rate."""
+    return say(
+        "phrases.outcome.predicted", outcome=words.outcome if words.yes_or_no else words.measured.label
+    )
+
+
+def _range(words: Phrases) -> str:
+    """The template puts the two ends in the place of {span}."""
+    kind = "chance" if words.yes_or_no else "one_row"
+    return say(f"panel.range.{kind}", range=words.range_name, rows=words.rows, span="{span}")
+
+
+def _verdict(words: Phrases) -> str:
+    grade = words.results.verdict.grade
+    return "" if grade in ("solid", "care") else say(f"panel.verdict.{grade}")
+
+
+def _counts(words: Phrases) -> str | None:
+    if not words.results.model.is_rate:
+        return None
+    exposure = words.measured.exposure
+    if exposure and exposure.variable:
+        return say("panel.counts_of", exposure=words.label(exposure.variable))
+    return say("panel.counts")
+
+
+def _absorbed(words: Phrases, tables: WhatIf) -> str | None:
+    offered = {control.variable for control in tables.controls}
+    averaged = [each.variable for each in words.results.model.absorbed if each.variable not in offered]
+    return say("panel.absorbed", names=words.labels(averaged)) if averaged else None
 
 
 def _unit(unit: str | None) -> Unit:
     before, _, after = show.with_unit("{}", unit).partition("{}")
     return Unit(before, after, one=show.with_unit("1", unit))
-
-
-def no_panel() -> Paragraph:
-    why = "the model has more terms, levels or combinations of values than this page may carry"
-    return Paragraph(f"There is no “Try it yourself” panel: {why}.", "note", printed=False)

@@ -8,7 +8,6 @@ from reportgen.document import Block, Document, Notes, ReportTable, Section
 from reportgen.results import Results
 from reportgen.results.sendable import sendable
 from reportgen.wording import first_page
-from reportgen.wording.panel import no_panel
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import (
     appendix_checks,
@@ -26,6 +25,7 @@ from reportgen.wording.sections import (
     since,
     trial,
     trust,
+    yes_no,
 )
 from reportgen.wording.words import Words
 
@@ -40,8 +40,9 @@ SECTIONS = (
     trust.section,
     patterns.section,
     scale.section,
-    predictions.section,
+    lambda words: predictions.section(Phrases(words.results)),
     appendix_model.section,
+    lambda words: yes_no.section(Phrases(words.results)),
     appendix_checks.section,
     appendix_data.section,
     glossary.section,
@@ -57,8 +58,6 @@ def compose(results: Results) -> Document:
     )
     if results.style.length == "brief":
         sections = [sections[0], brief.section(words, tables)]
-    elif results.what_if is None and results.associations:
-        _add(no_panel(), "predictions", sections)
     for key, markdown in results.style.notes.items():
         _add(Notes(markdown), key, sections)
     return Document(
@@ -83,5 +82,5 @@ def _place_for(key: str, sections: list[Section]) -> int:
     return (
         keys.index(key)
         if key in keys
-        else max(i for i, section in enumerate(sections) if not section.appendix)
+        else max(i for i, section in enumerate(sections) if section.printed and not section.appendix)
     )

@@ -1,7 +1,23 @@
-// level() and gap() of reportgen/phrasing/numbers.py, so that a figure reads as it does in the report's tables.
+// level() and gap() of reportgen/wording/numbers.py, so that a figure reads as it does in the report's tables.
 const DAY = 864e5;
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const LARGE = [[12, "trillion"], [9, "billion"], [6, "million"]];
+
+// A sentence of reportgen/wording/sentences/, with its blanks filled.
+function say(key, values = {}) {
+  return page.words[key].replace(/\{(\w+)\}/g, (_, blank) => values[blank]);
+}
+
+function listed(items) {
+  const join = (first, last, i) => say(`phrases.list.${i === items.length - 1 ? "two" : "comma"}`, { first, last });
+  return items.reduce(join);
+}
+
+// NaN unless the whole text is one number. Commas may only part thousands, so "1,5" is not taken for 15.
+function numberIn(text) {
+  const plain = text.trim().replace("−", "-");
+  const isNumber = /^[+-]?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(plain);
+  return isNumber ? Number(plain.replaceAll(",", "")) : NaN;
+}
 
 function placesFor(size, digits) {
   return size ? digits - 1 - Number(size.toExponential(digits - 1).split("e")[1]) : 0;
@@ -27,7 +43,7 @@ function amountText(value, places, money, signed) {
   if (places === 1 && money) places = size >= 30 ? 0 : 2;
   const [power, word] = LARGE.find(([power]) => size >= 10 ** power && size < 1e15) ?? [];
   if (!word) return numberText(value, places, signed);
-  return `${numberText(value / 10 ** power, places + power, signed)}\u00a0${word}`;
+  return say(`phrases.number.${word}`, { number: numberText(value / 10 ** power, places + power, signed) });
 }
 
 function trimmed(text) {
@@ -48,7 +64,8 @@ function percentText(share) {
 
 function dateText(days) {
   const day = new Date(days * DAY);
-  return `${day.getUTCDate()} ${MONTHS[day.getUTCMonth()]} ${day.getUTCFullYear()}`;
+  const month = say("phrases.number.months").split(" ")[day.getUTCMonth()];
+  return say("phrases.number.date", { day: day.getUTCDate(), month, year: day.getUTCFullYear() });
 }
 
 function levelText(value, page) {

@@ -1,4 +1,4 @@
-// The steps of predict() in reportgen/analysis/prediction/predictor.py, with the design row looked up in tables.
+// The steps of predict() in reportgen/prediction/predictor.py, with the design row looked up in tables.
 // `values` holds one value for each control, and null for a blank.
 function predict(page, values) {
   const { controls, lookups, predictor } = page.tables;
@@ -30,7 +30,7 @@ function predict(page, values) {
   };
 }
 
-// As in reportgen/analysis/prediction/absorbed_levels.py.
+// As in reportgen/prediction/absorbed_levels.py.
 function levelPart({ controls, levels, predictor }, values) {
   if (!levels) return { effect: 0, centre: [], error: 0, between: predictor.between };
   const next = (at, i) => at * controls[i].options.length + controls[i].options.indexOf(values[i]);

@@ -1,8 +1,12 @@
 // Small helps that styles cannot give. The report reads without them.
 
+// A link may lead to a whole appendix, or to a chart inside one.
 function openAppendix(hash) {
-  const appendix = document.getElementById(hash.slice(1))?.querySelector(".appendix > details");
-  if (appendix) appendix.open = true;
+  const target = document.getElementById(hash.slice(1));
+  const appendix = target?.closest(".appendix")?.querySelector("details");
+  if (!appendix || appendix.open) return;
+  appendix.open = true;
+  target.scrollIntoView();
 }
 openAppendix(location.hash);
 addEventListener("hashchange", () => openAppendix(location.hash));

@@ -26,7 +26,7 @@ def test_unstated_values_are_typical_and_the_report_says_which():
     assert found.start + sum((t.value - t.average) * t.coefficient for t in found.terms) == approx(
         found.prediction
     )
-    assert f"rooms 3 and zone {typical['zone']}" in prose(results, "predictions")
+    assert f"rooms = 3 and zone = {typical['zone']}" in prose(results, "predictions")
 
 
 def test_a_value_outside_the_data_is_flagged():
@@ -89,10 +89,10 @@ def test_a_transform_is_learnt_inside_each_fold():
 def test_benchmarks_say_whether_a_line_leaves_accuracy_unused():
     keys = {"validation": {"benchmarks": ["ridge", "lasso", "knn"]}}
     straight = run(FORMULA, **keys)
-    assert "no accuracy left unused" in prose(straight)
+    assert "None of the other methods tried does clearly better" in prose(straight)
     assert straight.validation.benchmarks[1].coefficients["area"] == approx(0.1, rel=0.1)
     wavy = homes(400).assign(price=lambda d: d.price + 80 * np.sin(d.area / 120))
-    assert "a straight line leaves accuracy unused" in prose(run("price ~ area", wavy, **keys))
+    assert "the most similar rows does better" in prose(run("price ~ area", wavy, **keys))
 
 
 def test_a_scenario_is_on_the_reports_scale_and_new_data_on_the_files():

@@ -1,14 +1,19 @@
 """What the what-if panel shows in Chromium, against `predict`."""
 
 import math
+import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 import reportgen
-from reportgen.phrasing import numbers
 from reportgen.render.formats import render
+from reportgen.wording import numbers
+from reportgen.wording.panel import panel
+from reportgen.wording.phrases import Phrases
 from tests.samples import ROOT, example, homes, run
 
 DOLLARS = {"price": {"unit": "$"}}
@@ -124,6 +129,7 @@ def test_the_panel_shows_the_figures_and_warnings_of_predict(show, data, name):
     ("spec", "typed"),
     [
         (SPECS["plain"], {"area": 1234, "rooms": 3}),
+        ({"formula": "price ~ log(area)", "variables": {"area": {"step": 1000}}}, {"area": 1234}),
         (SPECS["exposure"], {"area": 777, "lot": 0.0913}),
         ({"formula": "price ~ log(lot) * poly(area, 3)"}, {"lot": 0.071, "area": 2381}),
     ],
@@ -132,10 +138,10 @@ def test_a_typed_value_gives_what_predict_gives(show, data, spec, typed):
     results = reportgen.analyze(spec, data)
     page = show(results)
     for name, value in typed.items():
-        page.get_by_role("spinbutton", name=name).fill(str(value))
+        page.get_by_role("textbox", name=name).fill(str(value))
     page.keyboard.press("Enter")
     assert [displayed(page)] == as_predicted(spec, [typed], data, results.outcome)
-    assert "is for" not in page.inner_text("#warnings")
+    assert not re.search("this is for|nearest", page.inner_text("#warnings"))
 
 
 def test_a_date_can_be_typed(show, data):
@@ -144,6 +150,9 @@ def test_a_date_can_be_typed(show, data):
     page.fill("#field-0", "2020-02-07")
     expected = results.model.coefficients[0].estimate + results.model.coefficients[1].estimate * 18299
     assert page.inner_text("#prediction") == numbers.level(expected, results.outcome)
+    page.fill("#field-0", "")
+    assert page.inner_text("#prediction") == "–"
+    assert "does not hold a whole date" in page.inner_text("#warnings")
 
 
 @pytest.mark.parametrize(
@@ -159,7 +168,7 @@ def test_a_typed_value_that_cannot_be_used_is_replaced_in_plain_sight(show, form
         == as_predicted({"formula": formula}, [{"area": value}], homes(), results.outcome)[0][:3]
     )
     assert words in page.inner_text("#warnings")
-    assert f"area {value:,.0f}" in page.inner_text("#warnings")
+    assert re.search(f"area.* {value:,.0f}[.]", page.inner_text("#warnings"))
 
 
 def test_a_term_that_a_parabola_cannot_follow_is_not_interpolated():
@@ -167,17 +176,59 @@ def test_a_term_that_a_parabola_cannot_follow_is_not_interpolated():
     assert not control.smooth
 
 
-def test_sliders_follow_the_data_and_the_step():
+def test_sliders_follow_the_data():
     results = example("prediction")
     for control in results.what_if.controls[:4]:
         variable = results.variables[control.variable]
         # The ends are rounded inwards, since each extreme is one row's own value.
         assert 0 <= control.options[0] - variable.low < variable.sd / 10
         assert 0 <= variable.high - control.options[-1] < variable.sd / 10
-    [control] = run("price ~ log(area)", variables={"area": {"step": 50}}).what_if.controls
-    assert {option % 50 for option in control.options[1:-1] if option != control.options[control.start]} == {
-        0
-    }
+
+
+def test_only_a_text_that_is_one_number_gives_a_figure(show):
+    results = run("price ~ area + zone")
+    page = show(results)
+    [expected] = as_predicted({"formula": "price ~ area + zone"}, [{"area": 2000}], homes(), results.outcome)
+    for text in ["2000+400", "1,5", "0,200", "20 00", "2e", "0x7d0", "Infinity", "2.000,5", "-", " ", ""]:
+        page.fill("#field-0", text)
+        page.select_option("#control-1", index=1)  # leaving the field does not bring the old figure back
+        assert displayed(page)[:3] == ["–"] * 3, text
+        assert ("does not hold a number" if text.strip() else "is empty") in page.inner_text("#warnings")
+        assert page.inner_text("#change") == ""
+    page.click("text=Reset")
+    assert page.inner_text("#warnings") == ""
+    for text in ["2000", " 2,000 ", "2000.", "+2e3"]:
+        page.fill("#field-0", text)
+        assert displayed(page) == expected, text
+    assert page.get_attribute("#field-0", "aria-invalid") is None
+
+
+@pytest.mark.parametrize(
+    ("grade", "words"),
+    [("solid", None), ("care", None), ("open", "An open question"), ("unsafe", "Do not rely on these")],
+)
+def test_the_panel_carries_an_open_or_unsafe_verdict(grade, words):
+    results = run("price ~ area")
+    graded = Phrases(replace(results, verdict=replace(results.verdict, grade=grade)))
+    shown = panel(graded, results.what_if).words["verdict"]
+    assert shown.startswith(words) if words else shown == ""
+
+
+def test_the_panel_shows_its_verdict_and_says_what_is_averaged_and_counted(show, data):
+    results = run("visits ~ area | street", data, family="poisson", exposure="lot")
+    text = show(replace(results, verdict=replace(results.verdict, grade="unsafe"))).inner_text("#what-if")
+    assert "Do not rely on these figures. See the verdict." in text
+    assert "averaged over all the values of street" in text
+    assert "counts, for the amount of lot chosen here" in text
+
+
+def test_a_link_to_a_place_inside_a_folded_appendix_opens_it(show):
+    page = show(run("price ~ area"))
+    page.evaluate("""() => {
+        document.querySelector("#model table").id = "inside";
+        location.hash = "inside";
+    }""")
+    expect(page.locator("#inside")).to_be_in_viewport()
 
 
 def test_the_change_from_the_start_and_the_reset(show):

@@ -11,7 +11,7 @@ from tests.samples import ROOT
 def keys_in_the_code():
     """As patterns, in which the blanks of an f-string match any name."""
     files = {key.partition(".")[0] for key in catalogue()}
-    for path in [*(ROOT / "templates").rglob("*.j2"), *(ROOT / "templates").rglob("*.css")]:
+    for path in [path for kind in ("j2", "css", "js") for path in (ROOT / "templates").rglob(f"*.{kind}")]:
         for key in re.findall(r"""(?:say|css_content)\(["']([\w.]+)["']""", path.read_text(encoding="utf-8")):
             yield re.escape(key) + (".+" if key.endswith(".") else "")
     yield r"(phrases\.singular|page\.sheets)\..+"  # these are looked up, and most have none

@@ -7,6 +7,7 @@ from reportgen.results.migrations.format_1 import Json
 
 def migrate(stored: Json) -> None:
     outcome, answer, lead = stored["outcome"], stored["answer"], stored.pop("lead")
+    _predictions(stored, lead)
     if outcome["kind"] == "share":
         outcome["label"] = outcome["label"].removeprefix("chance of ")
     if answer is None:
@@ -47,3 +48,9 @@ def _details(answer: Json, model: Json) -> Json:
     if answer.get("randomised"):
         return details | {"question": "trial"}
     return details | {"question": "price" if answer.get("revenue") else "effect"}
+
+
+def _predictions(stored: Json, lead: str) -> None:
+    if stored["validation"]:
+        asked = lead == "accuracy" or stored["scenarios"] or "validation" in stored["spec"]
+        stored["validation"]["asked"] = bool(asked)

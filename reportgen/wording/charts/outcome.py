@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from reportgen.document import Axis, Bars, Figure, Mark, Plot
-from reportgen.phrasing import numbers as show
+from reportgen.document import Axis, Figure, Mark, Plot
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Accuracy, Series, Validation
+from reportgen.wording import axes
 from reportgen.wording.charts.axis import axis_for
-from reportgen.wording.charts.effects import ROOMY, solid
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import say
 from reportgen.wording.words import Words
 
 METHODS = {"linear": "This model", "ridge": "Ridge", "lasso": "Lasso", "knn": "Nearest neighbours"}
-
-
-def _data(words: Words, series: Series) -> tuple[Mark, str]:
-    if series.name == "averages":
-        return Mark("dots", series.x, series.y), f"Each dot is the average of many {words.rows}."
-    return Mark("points", series.x, series.y), f"Each dot is one {words.row}."
 
 
 def _averaged(words: Words) -> Axis:
@@ -26,22 +19,6 @@ def _averaged(words: Words) -> Axis:
         return axis_for(words.measured, words.outcome + words.per)
     return axis_for(
         words.measured, f"{'typical' if words.results.model.logged else 'average'} {words.outcome}"
-    )
-
-
-def relation_figure(words: Words, points: Series, line: Series, height: float) -> Figure:
-    column, (data, caption) = words.results.associations[0].variable, _data(words, points)
-    marks = data, Mark("line", line.x, line.y, series=0)
-    plot = Plot(
-        axis_for(words.variables[column]),
-        axis_for(words.measured),
-        marks,
-        width="full",
-        zero=False,
-        height=height,
-    )
-    return Figure(
-        capital(f"{words.outcome} against {words.label(column)}, with the model's line"), (plot,), caption
     )
 
 
@@ -63,28 +40,13 @@ def methods(found: Validation) -> list[tuple[str, Accuracy]]:
     return [*named, ("Guessing the average", found.guessing)]
 
 
-def accuracy_figure(words: Words, found: Validation, height: float | None = None) -> Figure:
-    outcome, named, (data, caption) = words.measured, methods(found), _data(words, found.chart)
-    ends = (min(found.chart.x), max(found.chart.x)) if found.chart.x else ()
-    x, y = axis_for(outcome, words.label(None)), axis_for(outcome, f"actual {words.outcome}")
-    plot = Plot(x, y, (data, Mark("guide", ends, ends)), zero=False, height=height)
-    caption += " On the dashed line, the prediction was exactly right."
-    if words.yes_or_no:
-        return Figure(
-            f"Calibration: predicted chances against what happened to unseen {words.rows}",
-            (replace(plot, width="full"),),
-            caption,
-        )
-    misses = [accuracy.typical_miss for _, accuracy in named]
-    bars = tuple(
-        solid(name, miss, show.gap(miss, outcome, unit=False), i == 0)
-        for i, ((name, _), miss) in enumerate(zip(named, misses, strict=True))
+def against_actual(words: Phrases, data: Series) -> Plot:
+    outcome = words.measured
+    ends = (min(data.x), max(data.x)) if data.x else ()
+    marks = (
+        Mark("dots" if data.name == "averages" else "points", data.x, data.y),
+        Mark("guide", ends, ends, label=say("prediction.chart.exact")),
     )
-    axis = replace(axis_for(outcome, "typical miss", difference=True), signed=False)
-    saved = 1 - misses[0] / misses[-1] if misses[-1] else 0
-    title = f"The model's typical miss is {show.percent(saved)} smaller than a guess's"
-    return Figure(
-        title if saved > 0.02 else "The model's typical miss is little or no smaller than a guess's",
-        (plot, Bars(axis, bars, width="half", pitch=min(1.3 * ROOMY, ((height or 130) - 27) / len(bars)))),
-        caption,
-    )
+    x = axes.axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
+    y = axes.axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
+    return Plot(x, y, marks, width="full", zero=False)
