@@ -17,7 +17,8 @@ MAX_NODES = 300  # a chain of definitions can double in size at each step
 def inlined(formula: Formula, derive: Mapping[str, Node], own: Collection[str]) -> Formula:
     """`own` are the columns that the spec treats as variables in their own right."""
     meanings = _meanings(derive)
-    for column in sorted(meanings.keys() & set(formula.predictors), key=lambda c: (-_size(meanings[c]), c)):
+    derived = [column for column in meanings if column in formula.predictors]
+    for column in sorted(derived, key=lambda column: -_size(meanings[column])):
         meaning, others = meanings[column], [c for c in formula.predictors if c != column]
         # A threshold or a month is fairly compared with the number held constant.
         if column in own or meaning.applies(*CONDITIONS) or meaning.calls(*DATE_PARTS):

@@ -97,6 +97,11 @@ class Plan:
     def variable(self, column: str) -> VariableKeys:
         return self.variables.get(column, _NO_KEYS)
 
+    def in_file_order(self, columns: Iterable[str]) -> list[str]:
+        """An order that neither the columns' names nor their places in a formula can change."""
+        wanted = set(columns)
+        return [column for column in self.headers if column in wanted]
+
     def with_errors(self, errors: Errors) -> Plan:
         return replace(self, roles=replace(self.roles, errors=errors))
 

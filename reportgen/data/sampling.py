@@ -63,7 +63,9 @@ class Sampler:
         """From the reported model's columns alone, so that an unrelated column changes nothing."""
         formula, spans = self.plan.formula, {n: (m.low, m.high) for n, m in self.profile.moments.items()}
         outcome = _digest(rows.evaluator(False).numbers(formula.level), spans[formula.level])
-        predictors = (_digest(rows[c], spans.get(name(c))) for c in sorted(formula.predictors))
+        predictors = (
+            _digest(rows[c], spans.get(name(c))) for c in self.plan.in_file_order(formula.predictors)
+        )
         return combined_hash([outcome], len(rows)) ^ combined_hash(predictors, len(rows))
 
     def draw(self, part: Part) -> Drawn:
@@ -114,7 +116,7 @@ class Sampler:
         repeated = pd.Series(keys).duplicated(keep=False).to_numpy()
         ties = np.zeros(len(rows), np.uint64)
         if repeated.any():  # the other columns settle the order of rows that the model sees as equal
-            digests = (_digest(rows[column][repeated]) for column in sorted(rows.columns.keys() - {FILE}))
+            digests = (_digest(rows[column][repeated]) for column in self.plan.in_file_order(rows.columns))
             ties[repeated] = combined_hash(digests, int(repeated.sum()))
         order = np.lexsort((ties, keys))
         if (counts := self.plan.weights.counts(rows)) is not None:

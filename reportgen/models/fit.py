@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from reportgen.data.names import names_time
+import pandas as pd
+
+from reportgen.data.clocks import counts_time
 from reportgen.data.parts import InMemory, Part, Parts
 from reportgen.data.plain_figures import Cell, with_overall_figures
 from reportgen.data.plan import Plan
@@ -17,6 +19,7 @@ from reportgen.data.roles import Errors
 from reportgen.data.rows import Rows
 from reportgen.data.sampling import Drawn, Sampler, sample_size
 from reportgen.data.survey import with_units_drawn
+from reportgen.data.units import EVEN_UNITS, is_plausible_unit
 from reportgen.design.coding import Coding, learn, ordered_levels, with_outcomes_learnt
 from reportgen.design.indicators import with_indicators
 from reportgen.design.matrix import Design, make_design
@@ -30,8 +33,6 @@ from reportgen.models.model import FittedModel
 from reportgen.models.outcomes import PartsOf, with_informative_rows
 from reportgen.models.residuals import ResidualSummary, summarise_residuals
 from reportgen.tables import memory_limit
-
-PANEL_SUBJECTS = 10  # fewer are too few to cluster by unasked
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
         raise too_few_rows(profile, str(error)) from None
     primary = estimates[ordered.index(designs[plan.primary])]
     _check_focus(plan, primary)
-    plan = _with_panel_errors(plan, primary)
+    plan = _with_panel_errors(plan, profile, sample)
     plan = with_units_drawn(plan, parts)
     plan, overall = with_overall_figures(plan, parts)
     fitted = _with_errors(estimates, primary, plan, profile, parts)
@@ -167,7 +168,7 @@ def _estimate(
     systems = [
         System(tuple(d for d in designs if d.formula.absorbed == kind), plan.weights) for kind in kinds
     ]
-    subject = next((column for column in plan.formula.absorbed if not _is_time(plan, column)), None)
+    subject = _subject_of(plan, parts)
     sampler = Sampler(plan, profile, sample_size(max(system.width for system in systems)), subject)
     for system in systems:
         _check_size(
@@ -219,20 +220,35 @@ def _known(summary: ResidualSummary) -> ResidualSummary:
     return summary
 
 
-def _with_panel_errors(plan: Plan, model: Estimates) -> Plan:
+def _with_panel_errors(plan: Plan, profile: Profile, sample: Rows) -> Plan:
     """A subject's rows stay linked once its level is absorbed, so unless told otherwise they
     are clustered.
     """
-    if not model.absorbed or plan.spec.errors.stated or plan.errors.kind != "robust":
+    if plan.spec.errors.stated or plan.errors.kind != "robust":
         return plan
-    levels = zip(model.absorbed.levels.columns, model.absorbed.levels.keys, strict=True)
-    subjects = [c for c, keys in levels if len(keys) >= PANEL_SUBJECTS and not _is_time(plan, c)]
-    column = plan.roles.subject if plan.roles.subject in subjects else next(iter(subjects), None)
-    return plan.with_errors(Errors("CR2", ((column,),))) if column else plan
+    subjects: list[str] = []
+    for column in plan.formula.absorbed:
+        if len(pd.unique(sample[column])) < EVEN_UNITS or not is_plausible_unit(column, sample, plan):
+            continue
+        if column == plan.roles.subject:
+            subjects.insert(0, column)
+        elif not _is_time(plan, column) and not counts_time(
+            column, sample[column], len(sample) / profile.rows
+        ):
+            subjects.append(column)
+    return plan.with_errors(Errors("CR2", ((subjects[0],),))) if subjects else plan
 
 
 def _is_time(plan: Plan, column: str) -> bool:
-    return column == plan.roles.time or plan.headers[column].kind == "date" or names_time(column)
+    return column == plan.roles.time or plan.headers[column].kind == "date"
+
+
+def _subject_of(plan: Plan, parts: Parts) -> str | None:
+    """The absorbed column with the most levels, whose rows a sample must keep together."""
+    columns = [column for column in plan.formula.absorbed if not _is_time(plan, column)]
+    if len(columns) < 2 or not isinstance(parts, InMemory):
+        return next(iter(columns), None)
+    return max(columns, key=lambda column: len(pd.unique(parts.part.rows[column])))
 
 
 def _check_focus(plan: Plan, model: Estimates) -> None:

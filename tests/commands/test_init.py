@@ -146,3 +146,33 @@ def test_a_long_sorted_file_is_judged_by_more_than_its_first_rows(project):
     frame.to_csv("table.csv", index=False)
     assert invoke("init", "table.csv").exit_code == 0
     assert "y ~ arm" in Path("table.yaml").read_text()
+
+
+def uncommented(*keys):
+    """The analysis once the analyst has taken the '#' off these keys."""
+    text = Path("table.yaml").read_text()
+    for key in keys:
+        text = text.replace(f"# {key}:", f"{key}:")
+    Path("table.yaml").write_text(text)
+    return reportgen.analyze("table.yaml")
+
+
+def test_revenue_is_offered_for_a_price_and_a_quantity_and_not_asked_unseen(project):
+    price = 10 + noise()
+    frame = pd.DataFrame({"heat": noise()[::-1], "price": price, "units sold": 300 - 9 * price})
+    frame["units sold"] += 20 * frame.heat + np.roll(noise(), 5)
+    assert started(frame, "--outcome", "units sold").details.question == "drivers"
+    results = uncommented("focus", "revenue")
+    assert (results.details.question, results.answer.variable) == ("price", "price")
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_change_is_offered_where_names_or_labels_suggest_one(project, labelled):
+    group, after = np.arange(200) % 2, np.arange(200) // 100
+    frame = pd.DataFrame({"treated": group, "post": after})
+    if labelled:
+        frame = pd.DataFrame(
+            {"site": np.where(group, "pilot", "other"), "when": np.where(after, "after", "before")}
+        )
+    assert started(frame.assign(sales=50 + 7 * group * after + noise() / 10)).details.question == "drivers"
+    assert uncommented("change").answer.estimate == pytest.approx(7, abs=0.1)

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.levels import BLANK
-from reportgen.data.names import names_a_log, names_identifier
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
@@ -18,7 +17,8 @@ from reportgen.formulas.terms import TRANSFORMS, Formula
 from reportgen.tables import label_of
 
 MAX_GROUPS = 30
-MAX_NAMED_GROUPS = 60  # such as states, where the column is text and not called an id
+MAX_NAMED_GROUPS = 60  # such as states, where the column is text
+LONG_CODE = 10**6  # whole numbers past this, all different and of one length, are serial numbers
 _IDENTITY_ROWS = 400
 _BAND_ROWS = 3_000
 _BAND_LEAST = 25  # two smaller groups that lie apart cannot be told from two that were cut apart
@@ -42,16 +42,14 @@ class UnusedColumns:
     def _free(self) -> list[str]:
         plan, outcome = self.plan, self.plan.formula.outcome.names()
         taken = plan.sources(outcome) | plan.ignored | {plan.roles.id, plan.roles.by, plan.weights.column}
-        columns = (self.rows.columns.keys() & plan.headers.keys()) - taken
-        return sorted(
-            column for column in columns if plan.sources([column], through_lags=False).isdisjoint(outcome)
-        )
+        columns = plan.in_file_order(self.rows.columns.keys() - taken)
+        return [c for c in columns if plan.sources([c], through_lags=False).isdisjoint(outcome)]
 
     @cached_property
     def outcome_is_a_log(self) -> bool:
         """Whether it was logged before it reached the file, and so must not be logged again."""
         level = self.plan.formula.level
-        return level.calls(*TRANSFORMS) or names_a_log(str(level)) or self.unlogged_outcome is not None
+        return level.calls(*TRANSFORMS) or self.unlogged_outcome is not None
 
     @cached_property
     def unlogged_outcome(self) -> str | None:
@@ -68,8 +66,7 @@ class UnusedColumns:
         values, most = self.rows[column], min(MAX_GROUPS, len(self.rows) // 5)
         if is_category(values):
             codes, distinct = values.codes.astype(np.intp), values.categories
-            if not names_identifier(column):
-                most = max(most, min(MAX_NAMED_GROUPS, len(codes) // 10))
+            most = max(most, min(MAX_NAMED_GROUPS, len(codes) // 10))
         elif len(np.unique(values[:200])) > most:
             return None
         else:
@@ -88,7 +85,8 @@ class UnusedColumns:
         if np.any(values % 1) or len(pd.unique(values)) < 0.95 * len(values):
             return False
         dense = np.ptp(values) < 1.2 * max(np.ptp(self.rows.numbers), self.total) + 2
-        return self.plan.headers[column].kind != "date" and bool(dense or names_identifier(column))
+        serial = values.min() >= LONG_CODE and np.ptp(np.floor(np.log10(values))) == 0
+        return self.plan.headers[column].kind != "date" and bool(dense or serial)
 
     def made_from_outcome(self, column: str) -> bool:
         return self.is_band(column) or self.identity(column) is not None

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import special
 
 from reportgen.analysis.study import Study
-from reportgen.data import names
+from reportgen.data.clocks import are_dealt_evenly, counts_time
+from reportgen.data.units import is_plausible_unit
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.tables import Column
 
@@ -25,48 +26,23 @@ class LinkingColumn(NamedTuple):
     column: str
     declared: bool = False  # by the spec, so that it needs no proof
     period: float = 0.0
-    doubtful: bool = False  # a number whose name does not say that it is a code
+    doubtful: bool = False  # a number, with nothing in the table's layout to show that it is a code
 
 
 def time_columns(study: Study) -> list[str]:
-    """Those that could order the rows, the likeliest first."""
-    roles = study.plan.roles
+    """Those that could order the rows, dates first."""
+    roles, headers, rows = study.plan.roles, study.plan.headers, study.fit.sample
     if declared := roles.time or roles.fold_time:
         return [declared]
     columns = [*study.unused.beside(study.formula), *study.formula.inputs, *filter(None, [roles.id])]
-    ranks = {column: _time_rank(study, column) for column in dict.fromkeys(columns)}
-    return sorted((column for column, rank in ranks.items() if rank), key=lambda column: -ranks[column])[:2]
-
-
-def _time_rank(study: Study, column: str) -> int:
-    values = study.fit.sample[column]
-    if is_category(values) or np.isnan(values).mean() > 0.02:
-        return 0
-    if study.plan.headers[column].kind == "date":
-        return 4
-    named = names.names_time(column)
-    if not named and (
-        np.any(values[:200] % 1) or names.names_identifier(column) or names.names_subject(column)
-    ):
-        return 0
-    distinct = np.unique(values[~np.isnan(values)])
-    gaps = np.diff(distinct)
-    if len(distinct) < FEWEST_LEVELS or (
-        names.names_cycle(column, distinct[-1]) and len(distinct) < len(values)
-    ):
-        return 0
-    # A thinned sample leaves gaps in any count of periods.
-    even = np.mean(np.isclose(gaps, np.median(gaps), rtol=0.05)) > 0.6 or not (
-        study.fit.complete or np.any(gaps % 1)
-    )
-    if named or not even:
-        return 3 if even else 0
-    # With no name to go by, only a count of the rows will do, and not one that just ranks the outcome.
-    counts = len(distinct) == len(values) and np.ptp(distinct) < 1.05 * gaps.min() * study.fit.profile.rows
-    ordered = np.diff(study.reported.actual[np.argsort(values)])
-    return int(
-        counts and column not in study.formula.inputs and 0.1 < np.mean(ordered[ordered != 0] > 0) < 0.9
-    )
+    dates, numbers = [], []
+    for column in dict.fromkeys(columns):
+        if headers[column].kind != "date":
+            if column != roles.subject and counts_time(column, rows[column], _share_sampled(study)):
+                numbers.append(column)
+        elif not is_category(rows[column]) and blank(rows[column]).mean() <= 0.02:
+            dates.append(column)
+    return [*dates, *numbers][:2]
 
 
 def candidates(study: Study, times: list[str]) -> list[LinkingColumn]:
@@ -81,24 +57,49 @@ def candidates(study: Study, times: list[str]) -> list[LinkingColumn]:
             trusted = not study.fit.complete or _share_repeated(rows[column]) > FEW_REPEATS
             found.append(LinkingColumn("subject", column, declared=trusted))
     for column in (*study.unused.beside(study.formula), *study.formula.inputs):
-        if column not in (*declared, *times) and _could_be_subject(study, column, rows[column], times):
-            coded = is_category(rows[column]) or names.names_subject(column) or names.names_identifier(column)
-            found.append(
-                LinkingColumn("subject", column, doubtful=not (coded or _assigns_focus(study, column)))
-            )
+        if column not in (*declared, *times):
+            found.append(_subject_candidate(study, column, times))
     return [each for each in found if each]
 
 
 def _time_candidate(study: Study, column: str) -> LinkingColumn | None:
-    distinct = np.unique(study.fit.sample[column][~np.isnan(study.fit.sample[column])])
-    if len(distinct) < FEWEST_PERIODS:  # too few for streaks, but rows of one period may still be alike
-        return (
-            LinkingColumn("subject", column)
-            if len(distinct) >= MANY_LEVELS or _assigns_focus(study, column)
-            else None
-        )
-    many = len(distinct) > min(MOST_PERIODS, np.inf if study.fit.complete else len(study.fit.sample) / 2)
-    return LinkingColumn("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
+    rows = study.fit.sample
+    distinct = np.unique(rows[column][~np.isnan(rows[column])])
+    if len(distinct) >= FEWEST_PERIODS:
+        many = len(distinct) > min(MOST_PERIODS, np.inf if study.fit.complete else len(rows) / 2)
+        return LinkingColumn("time", column, period=float(np.ptp(distinct)) / MOST_PERIODS if many else 0.0)
+    # Too few for streaks, but rows of one period may still be alike.
+    enough = len(distinct) >= MANY_LEVELS or _assigns_focus(study, column)
+    if enough and is_plausible_unit(column, rows, study.plan):
+        return LinkingColumn("subject", column)
+    return None
+
+
+def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingColumn | None:
+    values = study.fit.sample[column]
+    if column in study.plan.roles.asked or has_unit(study, column):
+        return None
+    if not _has_repeated_codes(study, column, values):
+        return None
+    panel = any(_is_panel(study, column, time) for time in times)
+    assigns_focus = _assigns_focus(study, column)
+    if column in study.formula.predictors and not panel:
+        # Clusters of a predictor's own values would hide its effect. A panel's subject has streaks too.
+        return None
+    if len(pd.unique(values)) < MANY_LEVELS and not (panel or assigns_focus):
+        return None
+    if not is_plausible_unit(column, study.fit.sample, study.plan):
+        return None
+    coded = is_category(values) or panel or _is_laid_out_as_a_code(study, column)
+    if not coded and is_measurement(study, values):
+        return None
+    if study.unused.made_from_outcome(column):
+        return None
+    return LinkingColumn("subject", column, doubtful=not (coded or assigns_focus))
+
+
+def _share_sampled(study: Study) -> float:
+    return min(len(study.fit.sample) / study.fit.profile.rows, 1.0)
 
 
 def _share_repeated(values: Column) -> float:
@@ -123,26 +124,38 @@ def _has_repeated_codes(study: Study, column: str, values: Column) -> bool:
     return _may_repeat(study, column)
 
 
-def _could_be_subject(study: Study, column: str, values: Column, times: list[str]) -> bool:
-    if column == study.plan.focus or not _has_repeated_codes(study, column, values):
-        return False
-    if has_unit(study, column):
-        return False
-    named, panel = names.names_subject(column), any(_is_panel(study, column, time) for time in times)
-    if column in study.formula.predictors:
-        # The model allows for a category's levels already, but not for their streaks.
-        possible = panel if study.variables[column].levels else named
-    elif len(pd.unique(values)) < MANY_LEVELS and not (named or panel or _assigns_focus(study, column)):
-        possible = False
-    else:
-        possible = named or is_category(values) or not is_measurement(study, values)
-    return possible and not study.unused.made_from_outcome(column)
-
-
 def has_unit(study: Study, column: str) -> bool:
-    """A number with a unit or a step measures something, whatever its name."""
+    """A number with a unit or a step measures something."""
     keys, header = study.plan.variable(column), study.plan.headers[column]
     return header.kind == "number" and bool(keys.unit or keys.step or header.unit)
+
+
+def _is_laid_out_as_a_code(study: Study, column: str) -> bool:
+    """Each number has as many rows as the others, or has traits of its own that follow no order.
+
+    This tells even where the codes were handed out by group or by outcome, so that they seem to measure it.
+    """
+    rows = study.fit.sample
+    known = np.flatnonzero(~np.isnan(rows[column]))
+    _, first, codes, sizes = np.unique(
+        rows[column][known], return_index=True, return_inverse=True, return_counts=True
+    )
+    if sizes.mean() < 1.5:
+        return False
+    if are_dealt_evenly(sizes, _share_sampled(study)):
+        return True
+    for predictor in study.formula.predictors:
+        values = rows[predictor]
+        trait = (values.codes if is_category(values) else values)[known]
+        if np.array_equal(trait, trait[first][codes]) and _turns(trait[first]) > MANY_LEVELS / 2:
+            return True
+    return False
+
+
+def _turns(values: np.ndarray) -> int:
+    """How often they go from rising to falling, or back."""
+    steps = np.sign(np.diff(values.astype(float)))
+    return int(np.count_nonzero(np.diff(steps[steps != 0])))
 
 
 def _is_panel(study: Study, column: str, time: str) -> bool:
@@ -169,16 +182,25 @@ def _assigns_focus(study: Study, column: str) -> bool:
 def is_measurement(study: Study, values: np.ndarray) -> bool:
     """Codes are in no order.
 
-    Where the misses or the focus rise or fall with the number, it measures something.
+    A number measures something where the misses rise or fall with it, or where it has common and rare ranges.
     """
     known = ~np.isnan(values)
     distinct, codes, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
-    if (df := len(distinct) - 3) < 1:
+    if len(distinct) < FEWEST_LEVELS:
         return True
     rank = (sizes.cumsum() - sizes / 2) / sizes.sum()
-    roots = np.sqrt(np.minimum(sizes, np.median(sizes)))
-    smooth = np.linalg.qr(np.vander(rank, 3, increasing=True) * roots[:, None])[0]
-    means = np.bincount(codes, study.reported.working.residual[known]) / sizes * roots
-    along = means @ smooth
-    left = max(float(means @ means - along @ along), 1e-300)
-    return bool(special.fdtrc(2, df, (along[1:] @ along[1:]) / 2 / (left / df)) < 0.002)
+    misses = np.bincount(codes, study.reported.working.residual[known]) / sizes
+    if _has_trend(misses, rank, np.minimum(sizes, np.median(sizes))):
+        return True
+    return _has_trend(np.log(sizes), np.linspace(0, 1, len(sizes)), np.ones(len(sizes)), least=0.2)
+
+
+def _has_trend(values: np.ndarray, along: np.ndarray, weights: np.ndarray, least: float = 0.0) -> bool:
+    """The F test of a weighted parabola, which must also explain the share `least`."""
+    roots, df = np.sqrt(weights), len(values) - 3
+    parabola = np.linalg.qr(np.vander(along, 3, increasing=True) * roots[:, None])[0]
+    fitted = (values * roots) @ parabola
+    explained = fitted[1:] @ fitted[1:]
+    left = max(float(weights @ values**2 - fitted @ fitted), 1e-12 * (fitted @ fitted), 1e-300)
+    significant = special.fdtrc(2, df, explained / 2 / (left / df)) < 0.002
+    return bool(significant and explained > least * (explained + left))

@@ -59,7 +59,7 @@ class _LinkPass:
         )
         groups = [GroupSums.of(_keys(rows, candidate), values) for candidate in self.candidates]
         squares = values[:, 1 + values.shape[1] // 2 :]
-        alike = rows.keys(sorted(model.formula.inputs))
+        alike = rows.keys(model.formula.inputs)
         kept = np.flatnonzero(alike < self.share * 2.0**64)[: 2 * COMPARED]
         pairs = np.column_stack([alike[kept], rows.take(kept).keys(model.formula.outcome.names())])
         return _LinkSums(groups, np.einsum("ij,ij->j", squares, squares), pairs)

@@ -105,7 +105,7 @@ def _link(study: Study, real: list[LinkEvidence], copies: float, contrasts: list
         ]
     best = next(iter(real), None)
     if copies > WIDER and errors.by_row and (best is None or best.inflation < 2 * copies):
-        key = (*formula.outcome.names(), *sorted(formula.inputs))
+        key = (*formula.outcome.names(), *formula.inputs)
         return Link("copies", None, Errors("CR2", (key,), copies=True), copies)
     if best is None:
         in_force = errors.clusters and not study.plan.spec.errors.stated

@@ -7,7 +7,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from reportgen.data.names import names_identifier, names_subject, names_time, words_in
+from reportgen.commands.init.names import names_identifier, names_subject
+from reportgen.data.clocks import names_time, words_in
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.tables import Column, Table
 

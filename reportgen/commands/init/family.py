@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.commands.init.columns import has_missing_indicator
+from reportgen.commands.init.names import names_money
 from reportgen.commands.init.starter import Starter
-from reportgen.data.names import names_money, names_time, words_in
+from reportgen.data.clocks import names_time, words_in
 from reportgen.errors import ReportgenError
 from reportgen.spec import load_spec
 from reportgen.tables import Table

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from reportgen.commands.init.columns import distinct, is_counter, is_named_id, is_usable, known_values
+from reportgen.commands.init.names import names_sampling_weight
 from reportgen.commands.init.starter import Outcome
-from reportgen.data.names import names_sampling_weight, names_time, words_in
+from reportgen.data.clocks import names_time, words_in
 from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.tables import Table, as_flag, find_column

@@ -7,8 +7,8 @@ import pandas as pd
 
 from reportgen.analysis.columns.unused import UnusedColumns
 from reportgen.commands.init.columns import is_counter, is_named_id, is_usable
+from reportgen.commands.init.names import names_outcome, share_a_stem
 from reportgen.commands.init.starter import Outcome
-from reportgen.data.names import names_outcome, share_a_stem
 from reportgen.data.planning import make_plan
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError

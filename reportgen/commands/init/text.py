@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reportgen.commands.init.columns import has_missing_indicator
 from reportgen.commands.init.labels import label_and_unit
+from reportgen.commands.init.question import question_lines
 from reportgen.commands.init.starter import Starter
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.spec.yaml_text import as_yaml
@@ -36,8 +37,7 @@ def spec_text(table: Table, starter: Starter, folder: Path) -> str:
         *_other_columns(starter),
         *_FAMILY_LINES[starter.family],
         "",
-        "# Name the variable that your question is about, and page 1 will answer it.",
-        f"# focus: {as_yaml(starter.predictors[0])}",
+        *question_lines(table, starter),
         "",
         "variables:  # how the reader sees each one",
     ]

@@ -68,10 +68,7 @@ class SearchSpace:
     @cached_property
     def groupings(self) -> dict[str, np.ndarray]:
         """The codes of every column that parts the rows into a few groups."""
-        found = {
-            column: self.unused.groups(column)
-            for column in sorted(self.rows.columns.keys() & self.plan.headers.keys())
-        }
+        found = {column: self.unused.groups(column) for column in self.plan.in_file_order(self.rows.columns)}
         return {column: grouped[0] for column, grouped in found.items() if grouped}
 
     @cached_property
