@@ -53,7 +53,7 @@ def _columns_by_variables(study: Study) -> dict[tuple[str, ...], dict[int, int |
     sets: dict[tuple[str, ...], dict[int, int | None]] = {}
     for position, column in enumerate(columns):
         names = variables_of(study.formula.offsets) if column is None else model.design.variables[column]
-        sets.setdefault(tuple(sorted(names)), {})[position] = column
+        sets.setdefault(tuple(study.plan.in_file_order(names)), {})[position] = column
     return sets
 
 
