@@ -46,6 +46,7 @@ from reportgen.results import (
     PATTERNS,
     Alternative,
     Check,
+    Cure,
     Data,
     Effect,
     LeftOut,
@@ -141,7 +142,7 @@ def assemble(
         errors_method=study.model.residuals.covariance.method,
         primary=plan.primary,
         outcome=study.variables.outcome,
-        variables=_variables(study, models, checks),
+        variables=_variables(study, models, checks, suggested),
         data=data,
         models=tuple(models),
         associations=found,
@@ -222,10 +223,14 @@ def _errors(study: Study) -> str:
     return "cluster" if kind in ("CR1", "CR2", "two-way") else kind
 
 
-def _variables(study: Study, models: Sequence[Model], checks: Sequence[Check]) -> dict[str, Variable]:
+def _variables(
+    study: Study, models: Sequence[Model], checks: Sequence[Check], suggested: Cure | None
+) -> dict[str, Variable]:
     plan = study.plan
     named = [column for formula in plan.formulas for column in formula.inputs]
     named += [c for model in models for p in model.patterns.values() for c in (p.variable, p.partner) if c]
+    cures = [suggested, *(cure for p in models[plan.primary].patterns.values() for cure in p.cures)]
+    named += [column for cure in cures if cure for column in cure.variables]
     named += [
         *plan.roles.columns,
         *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),

@@ -109,9 +109,8 @@ def _for_predictions(analysis: Analysis) -> Check | None:
             return Check(
                 name="bend",
                 title="A better model is within reach",
-                text=f"This one is off in a regular way. With {cure.description}, "
-                f"the misses shrink by {fall}.",
-                advice=f"Ask the analyst to refit with {cure.description}.",
+                text=f"This one is off in a regular way. With {cure.formula}, the misses shrink by {fall}.",
+                advice=f"Ask the analyst to refit with {cure.formula}.",
                 variable=pattern.variable,
                 spec_lines=cure.spec_lines,
                 **graded("care"),

@@ -168,7 +168,7 @@ def _judge(
     old, new = study.findings(formula).main.get("fan"), after.spread
     nudged = patterns == ("fan",) and old and new and new.strength > NUDGE * old.strength
     return Cure(
-        description=change.description,
+        steps=change.steps,
         formula=str(change.formula),
         spec_lines=spec_lines(study, change.formula),
         clears=clears and not nudged,

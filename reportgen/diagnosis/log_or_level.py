@@ -16,16 +16,15 @@ from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.groupings import Fitted
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, ByLevel, Split
-from reportgen.diagnosis.respecifications import loggable, logged
+from reportgen.diagnosis.respecifications import is_rating, loggable, logged
 from reportgen.diagnosis.scatters import scatter
 from reportgen.formulas.nodes import LOGS, call, name
 from reportgen.formulas.terms import Formula
 from reportgen.models.model import critical_value
 from reportgen.models.refit import SampleFit
 from reportgen.models.statistics import fit_statistics
-from reportgen.phrasing.grammar import listed
 from reportgen.prediction.folds import HeldOut
-from reportgen.results import PATTERNS, Change, Effect, LogVsLevel, Range, ScaleForm
+from reportgen.results import PATTERNS, Change, Effect, LogVsLevel, NotCompared, Range, ScaleForm
 
 Vote = Literal["log", "level", "either"]
 VOTE_WEIGHTS = {"aic": 2, "rmse": 1, "mean_miss": 1, "coverage": 1, "patterns": 1}
@@ -38,21 +37,23 @@ class Tried(NamedTuple):
     held: HeldOut
 
 
-def both_scales(study: Study) -> tuple[Formula, Formula] | str:
+def both_scales(study: Study) -> tuple[Formula, Formula] | NotCompared:
     """The model in amounts and in percentages, or why there is no such pair."""
     formula, outcome, other = study.formula, study.variables.outcome, study.fit.other_scale
     if study.model.exact or (other and other.exact):
-        return "One of the two fits every row exactly, so there are no misses to compare."
-    if outcome.kind in ("share", "date"):
-        return (
-            f"A percentage of {'a date' if outcome.kind == 'date' else 'a yes-or-no outcome'} has no meaning."
-        )
+        return "exact"
+    if outcome.kind == "share":
+        return "yes_or_no"
+    if outcome.kind == "date":
+        return "date"
     if formula.offsets:
-        return "An exposure or offset belongs to one scale, so the other cannot be tried."
+        return "offset"
     if formula.transform in ("sqrt", "log1p") or study.unused.outcome_is_a_log:
-        return f"The outcome is already transformed ({study.variables.words(formula.outcome)})."
+        return "transformed"
     if outcome.low < 0:
-        return f"The log of {outcome.label} does not exist for the {study.phrases.rows} where it is negative."
+        return "negative"
+    if is_rating(study.variables):
+        return "rating"
     if other:
         return (other.formula, formula) if formula.transform else (formula, other.formula)
     return replace(formula, family="linear"), replace(formula, family="poisson")
@@ -66,15 +67,13 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     columns, other = _other_predictors(study, level) if log.family == "linear" else ([], level)
     own = [_form(study, formula, columns, _shown(study, changes, columns), main=True) for formula in pair]
     if not (own[0] and own[1]):
-        return LogVsLevel(
-            None, f"There are too few {study.phrases.rows} to test the two on rows that they have not seen."
-        )
+        return LogVsLevel(None, "few_rows")
     others = [other, replace(other, outcome=log.outcome)] if columns else []
     more = [
         _form(study, each, columns, [_first_of(study, changes, columns, each)], main=False) for each in others
     ]
     tried = [own[0], own[1], *(filter(None, more) if all(more) else ())]
-    votes, reason = _votes(own[0], own[1]), None
+    votes = _votes(own[0], own[1])
     # Each scale of the outcome is judged at its best: a log often needs its predictors logged too.
     best = [
         min(side, key=lambda t: t.form.aic + AIC_GAP * (t is not side[0]))
@@ -84,15 +83,16 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     recommendation = _winner(_votes(*best))
     if recommendation == "either":  # held-out errors in amounts always lean a little to the level model
         recommendation = _lower(gap, 0, max(5 * AIC_GAP, 0.25 * len(study.sample.rows)))
-    if recommendation != _winner(votes):
-        names = listed([study.variables.label(column) for column in columns], 3)
-        reason = f"The choice also weighs the forms that put {names} on the other scale."
-    if log.family == "poisson":
-        reason = "The percentages are those of a Poisson model, which allows zeros."
+    code: Literal["poisson", "other_forms"] | None = None
+    if log.family != "linear":
+        code = "poisson"
+    elif recommendation != _winner(votes):
+        code = "other_forms"
     by, multiplier = _multiplier(study, tried[1].form.effects)
     return LogVsLevel(
         recommendation=recommendation,
-        reason=reason,
+        code=code,
+        rescaled=tuple(columns),
         votes=votes,
         forms=tuple(each.form for each in tried),
         multiplier=multiplier,

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
 
+from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.study import Study
 from reportgen.diagnosis.cures import try_cures
 from reportgen.diagnosis.patterns import Finding, has_free_spread
 from reportgen.diagnosis.respecifications import Respecification
-from reportgen.diagnosis.scatters import MAX_BOXES, Grouping, few_groups, outlined, scatter
+from reportgen.diagnosis.scatters import MAX_BOXES, Grouping, few_groups, grouped_by_level, outlined, scatter
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.terms import Formula
 from reportgen.models.refit import SampleFit
-from reportgen.phrasing.numbers import level
-from reportgen.results import PATTERNS, Pattern, PatternName, Scatter
+from reportgen.results import PATTERNS, Pattern, PatternName, RowGroup, Scatter
 
 
 def patterns_of(study: Study, formula: Formula) -> dict[PatternName, Pattern]:
@@ -23,8 +24,7 @@ def patterns_of(study: Study, formula: Formula) -> dict[PatternName, Pattern]:
     absent = Pattern(status="fine" if findings.judged else "unknown", judged=findings.judged)
     patterns = dict.fromkeys(PATTERNS, absent)
     if fitted and not has_free_spread(fitted):
-        kind = "a count or rate" if formula.family == "poisson" else "a yes-or-no outcome"
-        patterns["fan"] = Pattern(not_applicable=f"the spread of {kind} follows from its average")
+        patterns["fan"] = Pattern(applies=False)
     if findings.slight:
         patterns["fan"] = replace(_record(findings.slight), status="fine", detected=False, slight=True)
     return patterns | {name: _record(finding) for name, finding in findings.main.items()}
@@ -72,23 +72,29 @@ def _chart(study: Study, fitted: SampleFit, before: SampleFit, finding: Finding)
         along, group = finding.partner, finding.variable
     if group is None:
         return scatter(fitted, along)
+    if along and is_category(fitted.rows[along]):
+        return outlined(fitted, None, few_groups(_pairs(study, group, along), before.misses, MAX_BOXES))
     grouping = grouping_of(study, fitted, group)
-    if along and is_category(fitted.rows[along]):  # two categories: each pair of their levels is a group
-        other = grouping_of(study, fitted, along)
-        labels = [f"{first}, {second}" for first in grouping.labels for second in other.labels]
-        pairs = Grouping(grouping.codes * len(other.labels) + other.codes, labels)
-        return outlined(fitted, None, few_groups(pairs, before.misses, MAX_BOXES))
     outline = outlined(fitted, along, few_groups(grouping, before.misses, *([] if along else [MAX_BOXES])))
     if group in study.formula.predictors and has_free_spread(fitted):
         return replace(scatter(fitted, along, colour=few_groups(grouping, before.misses)), in_outline=outline)
     return outline
 
 
+def _pairs(study: Study, first: str, second: str) -> Grouping:
+    """Of two categories, each pair of levels is a group."""
+    outer, inner = study.unused.groups(first), study.unused.groups(second)
+    assert outer and inner  # the search pairs only columns that have groups
+    groups = [RowGroup(pair) for pair in itertools.product(outer[1], inner[1])]
+    return Grouping(outer[0] * len(inner[1]) + inner[0], groups, (first, second))
+
+
 def grouping_of(study: Study, fitted: SampleFit, column: str) -> Grouping:
+    """By the column's own levels, or else by its thirds."""
     found, values = study.unused.groups(column), fitted.rows[column]
     if found and (len(found[1]) <= 5 or is_category(values) or column not in study.formula.predictors):
-        return Grouping(found[0], [study.variables[column].labels.get(label, label) for label in found[1]])
-    variable = study.variables[column]
-    low, high = np.nanquantile(values, [1 / 3, 2 / 3], method="lower")
-    labels = [f"up to {level(low, variable)}", "in between", f"over {level(high, variable)}"]
-    return Grouping((values > low).astype(int) + (values > high), labels)
+        return grouped_by_level(column, *found)
+    cuts = np.nanquantile(values, [1 / 3, 2 / 3], method="lower")
+    low, high = (quotable(cut, values, float(np.nanstd(values))) for cut in cuts)
+    groups = [RowGroup(high=low), RowGroup(low=low, high=high), RowGroup(low=high)]
+    return Grouping((values > cuts[0]).astype(int) + (values > cuts[1]), groups, (column,))

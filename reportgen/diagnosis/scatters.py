@@ -14,7 +14,7 @@ import pandas as pd
 
 from reportgen.formulas.evaluation import is_category
 from reportgen.models.refit import SampleFit
-from reportgen.results import SMALLEST_GROUP, Outline, Reals, Scatter, Series
+from reportgen.results import SMALLEST_GROUP, Outline, Reals, RowGroup, Scatter, Series
 
 POINTS = 1_200
 BAND_ROWS = 10_000
@@ -26,7 +26,12 @@ ACROSS, UP = 150, 60  # about the most places that a dot can be told apart in, a
 
 class Grouping(NamedTuple):
     codes: np.ndarray
-    labels: list[str]
+    groups: list[RowGroup]
+    by: tuple[str, ...]
+
+
+def grouped_by_level(column: str, codes: np.ndarray, levels: list[str]) -> Grouping:
+    return Grouping(codes, [RowGroup((level,)) for level in levels], (column,))
 
 
 def rounded(values: np.ndarray, places: int = 1_000) -> Reals:
@@ -71,7 +76,9 @@ def scatter(
         x=across,
         y=up,
         groups=groups,
-        labels=tuple(colour.labels if colour else labels),
+        labels=tuple(labels),
+        by=colour.by if colour else (),
+        row_groups=tuple(colour.groups) if colour else (),
         band_x=rounded(band[0], ACROSS),
         trend=rounded(band[1]),
         band_low=rounded(band[2], UP),
@@ -82,7 +89,7 @@ def scatter(
 
 def outlined(fitted: SampleFit, along: str | None, grouping: Grouping) -> Scatter:
     """Groups that may be shown only in sum: a box for each, or its outline along a number."""
-    sizes, outlines = np.bincount(grouping.codes, minlength=len(grouping.labels)), []
+    sizes, outlines = np.bincount(grouping.codes, minlength=len(grouping.groups)), []
     shown = [code for code in np.argsort(-sizes, kind="stable") if sizes[code] >= SMALLEST_GROUP]
     for place, code in enumerate(sorted(shown[: MAX_COLOURS if along else MAX_BOXES])):
         inside = (grouping.codes == code) & ~np.isnan(fitted.rows[along] if along else fitted.fitted)
@@ -92,9 +99,12 @@ def outlined(fitted: SampleFit, along: str | None, grouping: Grouping) -> Scatte
         else:
             middle_x, middle, margin = _binned_misses(fitted, x, np.flatnonzero(inside), False, 6)
             low, high = middle - margin, middle + margin
-        outlines.append(Outline(grouping.labels[code], *map(_short, (middle_x, low, middle, high))))
+        outline = Outline(grouping.groups[code], _short(middle_x), _short(low), _short(middle), _short(high))
+        outlines.append(outline)
     binned, logged = not fitted.model.family.least_squares, fitted.model.scale.name == "log"
-    return Scatter(variable=along, x=(), y=(), logged=logged, outlines=tuple(outlines), binned=binned)
+    return Scatter(
+        variable=along, x=(), y=(), by=grouping.by, logged=logged, outlines=tuple(outlines), binned=binned
+    )
 
 
 def _short(values: np.ndarray) -> Reals:
@@ -104,15 +114,15 @@ def _short(values: np.ndarray) -> Reals:
 
 def few_groups(grouping: Grouping, misses: np.ndarray, most: int = MAX_COLOURS) -> Grouping:
     """With many groups, those that stand furthest out are kept apart."""
-    codes, labels = grouping
-    if len(labels) <= most:
+    codes, groups, by = grouping
+    if len(groups) <= most:
         return grouping
-    sizes = np.bincount(codes, minlength=len(labels))
-    apart = np.bincount(codes, misses, len(labels)) ** 2 / np.maximum(sizes, 1) * (sizes >= SMALLEST_GROUP)
+    sizes = np.bincount(codes, minlength=len(groups))
+    apart = np.bincount(codes, misses, len(groups)) ** 2 / np.maximum(sizes, 1) * (sizes >= SMALLEST_GROUP)
     kept = np.sort(np.argsort(-apart, kind="stable")[: most - 1])
-    recoded = np.full(len(labels), len(kept))
+    recoded = np.full(len(groups), len(kept))
     recoded[kept] = np.arange(len(kept))
-    return Grouping(recoded[codes], [*(labels[i] for i in kept), "all others"])
+    return Grouping(recoded[codes], [*(groups[i] for i in kept), RowGroup()], by)
 
 
 def _positions(fitted: SampleFit, along: str | None) -> tuple[np.ndarray, list[str]]:

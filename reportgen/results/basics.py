@@ -62,11 +62,24 @@ class Range:
 
 
 @dataclass(frozen=True)
+class RowGroup:
+    """Some rows of a chart: at a level of each grouping column, or over `low` and up to `high` in one.
+
+    With neither, they are all the rows that the chart's other groups leave.
+    """
+
+    levels: tuple[str, ...] = ()
+    low: Real = math.nan
+    high: Real = math.nan
+
+
+@dataclass(frozen=True)
 class Series:
     name: str
     x: Reals
     y: Reals
     averages: Series | None = None  # where a point may be one row: the same in bins of ten rows or more
+    group: RowGroup | None = None  # where it is one of several, each for some of the rows
 
 
 @dataclass(frozen=True)

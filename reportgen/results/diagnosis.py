@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-from reportgen.results.basics import Grade, PatternName, Real, Reals, Series, Status, Test
+from reportgen.results.basics import Grade, PatternName, Real, Reals, RowGroup, Series, Status, Test
 from reportgen.results.effects import Alternative, Effect
 from reportgen.results.predictions import Accuracy
 
@@ -15,11 +15,12 @@ from reportgen.results.predictions import Accuracy
 class Outline:
     """One group's misses, in bins of ten rows or more: their middle, and their 10th and 90th percentiles."""
 
-    label: str
+    group: RowGroup
     x: Reals
     low: Reals
     middle: Reals
     high: Reals
+    label: str = ""  # the group in words
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,10 @@ class Scatter:
     variable: str | None
     x: Reals
     y: Reals
-    groups: tuple[int, ...] = ()  # positions in `labels`
-    labels: tuple[str, ...] = ()  # of the groups, or of a category along x
+    labels: tuple[str, ...] = ()  # the levels of a category along x
+    by: tuple[str, ...] = ()  # the columns that make the groups
+    row_groups: tuple[RowGroup, ...] = ()
+    groups: tuple[int, ...] = ()  # each point's position in `row_groups`
     band_x: Reals = ()
     trend: Reals = ()
     band_low: Reals = ()
@@ -42,8 +45,28 @@ class Scatter:
 
 
 @dataclass(frozen=True)
+class CureStep:
+    """One change to a formula. wording/cures.py describes a run of them."""
+
+    kind: Literal[
+        "add",
+        "slopes",  # of the first variable, for each group of the second
+        "interaction",
+        "log_outcome",  # and of any variables
+        "level_outcome",
+        "log",
+        "level",
+        "square",
+        "spline",
+        "richer_spline",
+        "category",
+    ]
+    variables: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Cure:
-    description: str
+    steps: tuple[CureStep, ...]
     formula: str
     spec_lines: str
     clears: bool
@@ -52,6 +75,7 @@ class Cure:
     before: Accuracy | None
     after: Accuracy | None
     variables: tuple[str, ...] = ()  # that it adds to the model
+    description: str = ""  # the steps in words
 
 
 @dataclass(frozen=True)
@@ -70,7 +94,8 @@ class Pattern:
     cures: tuple[Cure, ...] = ()
     cured_chart: Scatter | None = None
     slight: bool = False  # a fan that is real, but too small to count as one
-    not_applicable: str | None = None  # why the pattern has no meaning for this outcome
+    applies: bool = True  # false for a fan, where the spread of the outcome follows from its average
+    not_applicable: str | None = None  # that in words
 
     @property
     def cure(self) -> Cure | None:
@@ -89,14 +114,20 @@ class ScaleForm:
     chart: Scatter | None
 
 
+NotCompared = Literal["exact", "yes_or_no", "date", "rating", "offset", "transformed", "negative", "few_rows"]
+
+
 @dataclass(frozen=True)
 class LogVsLevel:
     recommendation: Literal["log", "level", "either"] | None
-    reason: str | None = None
+    # Why there is no recommendation, or what it rests on beyond the votes.
+    code: NotCompared | Literal["poisson", "other_forms"] | None = None
+    reason: str | None = None  # the code in words
+    rescaled: tuple[str, ...] = ()  # the predictors that the last two of four forms put on their other scale
     votes: dict[str, Literal["log", "level", "either"]] = field(default_factory=dict)
     forms: tuple[ScaleForm, ...] = ()
     multiplier: tuple[Effect, ...] = ()  # one percentage, as an amount in each group
-    multiplier_by: str | None = None
+    multiplier_by: str | None = None  # with none, they are at the "lowest fifth" and "highest fifth"
 
 
 @dataclass(frozen=True)

@@ -1,39 +1,29 @@
-"""What became of each cure that was tried."""
+"""A change to the model, in words."""
 
 from __future__ import annotations
 
-from reportgen.phrasing.grammar import listed, sentences
-from reportgen.results import Cure, Pattern
-from reportgen.wording.words import Words
+from collections.abc import Sequence
+
+from reportgen.results import CureStep
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import say
 
 
-def cure_sentence(words: Words, pattern: Pattern) -> str:
-    if cure := pattern.cure:
-        return sentences(f"Refitting with {cure.description} removes it.", gain_sentence(words, cure))
-    if not pattern.cures:
-        return "There is no cure to try with the columns at hand." if pattern.detected else ""
-    if cure := next((each for each in pattern.cures if each.eases), None):
-        how = (
-            "removes it, but makes the model worse in other ways"
-            if cure.clears
-            else "eases it, but leaves a weaker one"
-        )
-        return f"No cure worked fully: refitting with {cure.description} {how}."
-    if len(tried := listed([cure.description for cure in pattern.cures], last="or")) > 150:
-        return f"None of the {len(pattern.cures)} cures in the appendix removes it."
-    return f"No cure worked: refitting with {tried} leaves it in place."
+def describe_steps(words: Phrases, steps: Sequence[CureStep]) -> str:
+    """What follows 'with': 'the log of price and a squared term in area'."""
+    phrases = []
+    added = [column for step in steps if step.kind == "add" for column in step.variables]
+    if added:
+        phrases.append(say("cures.step.add", labels=words.labels(added)))
+    phrases += [_step(words, step) for step in steps if step.kind != "add"]
+    return listed(phrases)
 
 
-def gain_sentence(words: Words, cure: Cure) -> str:
-    found = []
-    if cure.before and cure.after:
-        old, new = words.amount(cure.before.mean_miss), words.amount(cure.after.mean_miss)
-        change = f"{'falls' if new.value < old.value else 'rises'} from {old} to {new}"
-        found.append(
-            f"The average miss on unseen {words.rows} "
-            f"{f'stays at {old}' if old.text == new.text else change}."
-        )
-    alternatives = words.results.refits
-    if effect := next((each.effect for each in alternatives if each.formula == cure.formula), None):
-        found.append(f"The answer{words.on_sample} becomes {words.sized(effect)}.")
-    return sentences(*found)
+def _step(words: Phrases, step: CureStep) -> str:
+    outcome = words.measured.label
+    labels = [words.label(column) for column in step.variables]
+    if step.kind == "log_outcome" and labels:
+        return say("cures.step.logs", labels=listed([outcome, *labels]))
+    if not labels:
+        return say(f"cures.step.{step.kind}", outcome=outcome)
+    return say(f"cures.step.{step.kind}", label=labels[0], other=labels[-1])

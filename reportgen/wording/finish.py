@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from reportgen.results import Group, Results
 from reportgen.wording import first_page
+from reportgen.wording.diagnosis import with_diagnosis_texts
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
 
 def finish(results: Results) -> Results:
     results = replace(results, title=results.title or _title(Phrases(results)))
+    results = with_diagnosis_texts(results)
     results = _with_answer_text(results)
     return replace(results, groups=tuple(_group(Phrases(results), group) for group in results.groups))
 

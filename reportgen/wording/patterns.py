@@ -28,7 +28,7 @@ def pattern_standing(words: Words, name: PatternName) -> Standing:
 def pattern_remark(words: Words, name: PatternName) -> Remark:
     pattern = words.results.model.patterns[name]
     if pattern.not_applicable:
-        return Remark("unknown", f"{capital(name)}: does not apply", capital(f"{pattern.not_applicable}."))
+        return Remark("unknown", f"{capital(name)}: does not apply", "The spread follows from the average.")
     if pattern.slight:
         title, text = (
             f"the misses are slightly uneven along {words.label(pattern.variable)}",

@@ -9,6 +9,7 @@ from benchmarks.diagnosis import faulty, sound
 from benchmarks.diagnosis.verdicts import draw, study_of
 from reportgen.diagnosis.cures import suggest, try_cures
 from reportgen.diagnosis.report import diagnose
+from tests.samples import run
 
 AMES = Path(__file__).parents[2] / "specs" / "data" / "ames.csv"
 
@@ -32,18 +33,18 @@ def table(n=800):
     ("outcome", "formula", "pattern", "description", "cured"),
     [
         ("5 * log(x) + e", "y ~ x", "curve", "the log of x", "y ~ log(x)"),
-        ("(x - 15) ** 2 / 20 + e", "y ~ x", "curve", "the square of x", "y ~ x + I(x**2)"),
-        ("x + e", "y ~ log(x)", "curve", "x in place of its log", "y ~ x"),
+        ("(x - 15) ** 2 / 20 + e", "y ~ x", "curve", "a squared term in x", "y ~ x + I(x**2)"),
+        ("x + e", "y ~ log(x)", "curve", "no log of x", "y ~ x"),
         ("exp(x / 10 + e / 3)", "y ~ x", "fan", "the log of y", "log(y) ~ x"),
-        ("5 + x + e", "log(y) ~ x", "fan", "y as it is", "y ~ x"),
+        ("5 + x + e", "log(y) ~ x", "fan", "no log of y", "y ~ x"),
         ("x + 4 * (g == 'b') + e", "y ~ x", "clusters", "g in the model", "y ~ x + g"),
-        ("x * (g == 'b') + e", "y ~ x + g", "curve", "an interaction of x and g", "y ~ x + g + x:g"),
+        ("x * (g == 'b') + e", "y ~ x + g", "curve", "an interaction of x with g", "y ~ x + g + x:g"),
     ],
 )
 def test_the_true_form_is_recommended(outcome, formula, pattern, description, cured):
     frame, noise = table()
     frame["y"] = frame.assign(e=noise).eval(outcome, engine="python")
-    *failed, cure = cures_for({"formula": formula}, frame, pattern)
+    *failed, cure = run(formula, frame).model.patterns[pattern].cures
     assert (cure.works, cure.description, cure.formula) == (True, description, cured)
     assert not any(each.works for each in failed)
 

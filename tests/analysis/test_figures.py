@@ -194,14 +194,14 @@ def test_the_lines_within_groups_are_of_all_the_rows(small_sample):
     data["spend"] = 4 * (data.zone == "y") - data.pilot + rng.normal(0, 3, len(data))
     lines = run("spend ~ pilot", data[["spend", "pilot", "zone"]], focus="pilot").within_groups
     means = data.groupby(["zone", "pilot"]).spend.mean()
-    assert [line.name for line in lines] == ["all", "x", "y"]
+    assert [line.group and line.group.levels for line in lines] == [None, ("x",), ("y",)]
     assert (*lines[1].y, *lines[2].y) == pytest.approx(means.tolist(), abs=0.002)
 
 
 def test_the_sizes_of_a_pattern_are_those_of_its_chart():
     patterns = example("fuel_economy").model.patterns
     clusters, curve = patterns["clusters"], patterns["curve"]
-    drawn = {outline.label: outline.middle[0] for outline in clusters.chart.outlines}
+    drawn = {outline.group.levels[0]: outline.middle[0] for outline in clusters.chart.outlines}
     assert clusters.sizes == pytest.approx([drawn[place] for place in clusters.places], abs=0.005)
     assert curve.sizes == (min(curve.chart.trend), max(curve.chart.trend))
 

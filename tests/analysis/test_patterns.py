@@ -137,4 +137,7 @@ def test_the_report_carries_the_finding_and_its_chart():
     draft = draw(faulty.group_slopes, 400, 0)
     found = reportgen.analyze(draft.spec, draft.frame).model.patterns["clusters"]
     assert (found.variable, found.shape, found.partner) == ("segment", "slopes", "x1")
-    assert (found.chart.variable, [each.label for each in found.chart.outlines]) == ("x1", ["a", "b"])
+    assert (found.chart.variable, [each.group.levels[0] for each in found.chart.outlines]) == (
+        "x1",
+        ["a", "b"],
+    )

@@ -46,4 +46,12 @@ def test_with_zeros_a_poisson_model_stands_for_the_log(family, truth):
     frame = draw(family, 1000, 0).frame
     frame.loc[frame.y.nsmallest(5).index, "y"] = 0
     found = compare(draw(family, 1000, 0).spec["formula"], frame)
-    assert (found.recommendation, "Poisson" in found.reason) == (truth, True)
+    assert (found.recommendation, found.code) == (truth, "poisson")
+
+
+@pytest.mark.parametrize("column", ["rating", "price"])
+def test_a_rating_is_known_by_its_values_and_not_by_its_name(column):
+    frame = draw(scales.multiplicative, 200, 0).frame
+    stars = np.ceil(5 * frame.y.rank(pct=True))
+    assert compare(f"{column} ~ x1 + x2", frame.drop(columns="y").assign(**{column: stars})).code == "rating"
+    assert compare(f"{column} ~ x1 + x2 + kind", frame.rename(columns={"y": column})).recommendation == "log"

@@ -11,7 +11,7 @@ from reportgen.diagnosis.report import grouping_of
 from reportgen.diagnosis.scatters import MAX_COLOURS, rounded
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import call, name
-from reportgen.results import SMALLEST_GROUP, Change, Series, Verdict
+from reportgen.results import SMALLEST_GROUP, Change, RowGroup, Series, Verdict
 
 BINS = 3
 
@@ -25,17 +25,17 @@ def within_groups(study: Study, change: Change, verdict: Verdict) -> tuple[Serie
     if not fitted or (is_category(fitted.rows[column]) and not study.unused.groups(column)):
         return ()
     # The sample picks the groups and each one's bands of the focus; the figures are of all the rows.
-    codes, labels = grouping_of(study, fitted, column)
+    codes, groups, _ = grouping_of(study, fitted, column)
     split, keys = _split(study, column)
     focus = fitted.rows[change.variable]
     groupings: list[Grouping] = [(_along(study, change, focus),)]
-    lines: list[tuple[str, Key]] = [("all", ())]
+    lines: list[tuple[RowGroup | None, Key]] = [(None, ())]
     for code in np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MAX_COLOURS]):
         groupings.append((split, _along(study, change, focus[codes == code])))
-        lines.append((labels[code], (keys[code],)))
+        lines.append((groups[code], (keys[code],)))
     measures = [] if change.kind == "level" else [ValueOf(name(change.variable))]
     tables = study.plain_figures(groupings, measures, columns=[column])
-    found = [_line(change, label, group, cells) for (label, group), cells in zip(lines, tables, strict=True)]
+    found = [_line(change, rows, key, cells) for (rows, key), cells in zip(lines, tables, strict=True)]
     found = [line for line in found if len(line.x) > 1]
     return tuple(found) if len(found) > 2 else ()
 
@@ -59,7 +59,7 @@ def _along(study: Study, change: Change, values: np.ndarray) -> Split:
     return ByBand(ValueOf(name(change.variable)), tuple(cuts.tolist()))
 
 
-def _line(change: Change, label: str, group: Key, cells: Cells) -> Series:
+def _line(change: Change, rows: RowGroup | None, group: Key, cells: Cells) -> Series:
     places = {change.reference: 0.0, change.level: 1.0}
     points = []
     for key, cell in cells.items():
@@ -70,4 +70,4 @@ def _line(change: Change, label: str, group: Key, cells: Cells) -> Series:
         elif key[-1] in places:
             points.append((places[key[-1]], cell.mean))
     x, y = np.array(sorted(points)).reshape(-1, 2).T
-    return Series(label, rounded(x), rounded(y))
+    return Series("group" if rows else "all", rounded(x), rounded(y), group=rows)

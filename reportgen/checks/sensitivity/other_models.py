@@ -45,7 +45,7 @@ def other_models(
         tried.append((refit(other), "scale", "in percentages" if other == pair[1] else "in amounts"))
     for cure in cures:
         if not (study.plan.spec.randomised and set(cure.formula.predictors) - set(formula.predictors)):
-            tried.append((refit(cure.formula), "cure", f"with {cure.description}"))
+            tried.append((refit(cure.formula), "cure", f"with the formula {cure.formula}"))
     if len(study.fit.lost):
         restored = Sample(stack([study.fit.sample, study.fit.lost]), study.fit).refit(formula)
         tried.append((restored, "restored", f"with the {rows} that have blanks"))

@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.diagnosis.patterns.candidates import BlockKind, Candidate, Candidates
 from reportgen.diagnosis.patterns.findings import Finding
 from reportgen.diagnosis.patterns.remainder import Remainder, Step
-from reportgen.diagnosis.scatters import MAX_BOXES, Grouping, few_groups, scatter
+from reportgen.diagnosis.scatters import MAX_BOXES, Grouping, few_groups, grouped_by_level, scatter
 from reportgen.formulas.evaluation import is_category
 from reportgen.models.refit import SampleFit
 from reportgen.results import SMALLEST_GROUP, PatternName
@@ -197,8 +197,8 @@ class Structure:
         # The search sees what is left beside the other patterns. The chart shows the model's own misses,
         # and so the sizes are theirs.
         places: tuple[str, ...] = ()
-        if kind == "shift" and (grouped := space.unused.groups(variable)):
-            sizes, places = _extreme_groups(self.fitted, Grouping(*grouped))
+        if kind == "shift" and variable and (grouped := space.unused.groups(variable)):
+            sizes, places = _extreme_groups(self.fitted, grouped_by_level(variable, *grouped))
         elif kind == "bend" and self.fitted.model.family.least_squares:
             chart = scatter(self.fitted, variable, points=0)
             line = chart.y if chart.binned else chart.trend
@@ -220,13 +220,12 @@ class Structure:
 
 def _extreme_groups(fitted: SampleFit, grouping: Grouping) -> tuple[tuple[float, ...], tuple[str, ...]]:
     """The mean miss and the label of the lowest and the highest of the groups that the chart names."""
-    codes, labels = few_groups(grouping, fitted.misses, MAX_BOXES)
-    counts = np.bincount(codes, minlength=len(labels))
+    codes, groups, _ = few_groups(grouping, fitted.misses, MAX_BOXES)
+    counts = np.bincount(codes, minlength=len(groups))
     means = {}
-    for code, label in enumerate(labels):
-        pooled = len(labels) < len(grouping.labels) and code == len(labels) - 1
-        if counts[code] >= SMALLEST_GROUP and not pooled:
-            means[label] = _mean_miss(fitted, codes == code)
+    for code, group in enumerate(groups):
+        if counts[code] >= SMALLEST_GROUP and group.levels:
+            means[group.levels[0]] = _mean_miss(fitted, codes == code)
     ordered = sorted((mean, label) for label, mean in means.items() if np.isfinite(mean))
     if len(ordered) < 2:
         return (), ()

@@ -6,6 +6,7 @@ from reportgen.results.migrations.format_1 import Json
 
 
 def migrate(stored: Json) -> None:
+    _diagnosis(stored)
     outcome, answer, lead = stored["outcome"], stored["answer"], stored.pop("lead")
     _predictions(stored, lead)
     if outcome["kind"] == "share":
@@ -54,3 +55,26 @@ def _predictions(stored: Json, lead: str) -> None:
     if stored["validation"]:
         asked = lead == "accuracy" or stored["scenarios"] or "validation" in stored["spec"]
         stored["validation"]["asked"] = bool(asked)
+
+
+def _diagnosis(stored: Json) -> None:
+    """Cures and the groups of a chart were held only as words."""
+    cures = [stored["suggested"]]
+    for model in stored["models"]:
+        for pattern in model["patterns"].values():
+            pattern["applies"] = not pattern.get("not_applicable")
+            cures += pattern["cures"]
+            _scatter(pattern["chart"])
+            _scatter(pattern["cured_chart"])
+    for cure in filter(None, cures):
+        cure["steps"] = []
+
+
+def _scatter(scatter: Json | None) -> None:
+    if not scatter:
+        return
+    if scatter["groups"]:
+        scatter["row_groups"] = [{"levels": [label]} for label in scatter["labels"]]
+    for outline in scatter.get("outlines", []):
+        outline["group"] = {"levels": [outline["label"]]}
+    _scatter(scatter.get("in_outline"))

@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from reportgen.document import Axis, Mark, Plot, Width
 from reportgen.phrasing.grammar import sentences
-from reportgen.results import PatternName, Scatter
+from reportgen.results import PatternName, RowGroup, Scatter
 from reportgen.wording.charts.axis import axis_for
+from reportgen.wording.diagnosis import group_name
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.words import Words
 
 BAND_ROWS = 30
@@ -44,11 +46,11 @@ def _has_band(scatter: Scatter) -> bool:
 def misses_plot(words: Words, scatter: Scatter, title: str = "", width: Width = "half") -> Plot:
     along = _along(words, scatter)
     marks = (
-        _outlines(scatter)
+        _outlines(words, scatter)
         if scatter.outlines
         else _bins(scatter)
         if scatter.binned
-        else _points(scatter, width)
+        else _points(words, scatter, width)
     )
     if along.names:  # levels have no order, so nothing joins them
         marks = [
@@ -83,9 +85,13 @@ def thumbnail(words: Words, scatter: Scatter, name: PatternName) -> Plot:
     return replace(plot, marks=tuple(marks))
 
 
+def _name(words: Words, scatter: Scatter, group: RowGroup) -> str:
+    return group_name(Phrases(words.results), scatter.by, group)
+
+
 def _along(words: Words, scatter: Scatter) -> Axis:
     if scatter.variable is None and scatter.outlines:
-        return Axis(names=tuple(outline.label for outline in scatter.outlines))
+        return Axis(names=tuple(_name(words, scatter, outline.group) for outline in scatter.outlines))
     if scatter.variable is None:
         axis = axis_for(words.measured, words.label(None))
         return Axis(axis.label, "log", axis.unit) if scatter.logged else axis
@@ -95,16 +101,16 @@ def _along(words: Words, scatter: Scatter) -> Axis:
     return Axis(axis.label, names=names) if variable.kind == "category" else axis
 
 
-def _outlines(scatter: Scatter) -> list[Mark]:
+def _outlines(words: Words, scatter: Scatter) -> list[Mark]:
     marks = []
     for i, each in enumerate(scatter.outlines):
         if scatter.variable and len(each.x) > 1:
             marks += [
                 Mark("band", each.x, each.low, each.high, series=i),
-                Mark("line", each.x, each.middle, series=i, label=each.label),
+                Mark("line", each.x, each.middle, series=i, label=_name(words, scatter, each.group)),
             ]
         else:
-            series, label = (i, each.label) if scatter.variable else (0, "")
+            series, label = (i, _name(words, scatter, each.group)) if scatter.variable else (0, "")
             marks += [
                 Mark("ranges", each.x, each.low, each.high, series=series),
                 Mark("dots", each.x, each.middle, series=series, label=label),
@@ -119,16 +125,23 @@ def _bins(scatter: Scatter) -> list[Mark]:
     ]
 
 
-def _points(scatter: Scatter, width: Width) -> list[Mark]:
+def _points(words: Words, scatter: Scatter, width: Width) -> list[Mark]:
     x, y = scatter.x, list(scatter.y)
     pinned = _pin_extremes(y, (*scatter.band_low, *scatter.band_high)) if y else []
     marks = [Mark("points", x, y)]
     if scatter.groups:
         members = [
-            [i for i, group in enumerate(scatter.groups) if group == g] for g in range(len(scatter.labels))
+            [i for i, group in enumerate(scatter.groups) if group == g]
+            for g in range(len(scatter.row_groups))
         ]
         marks = [
-            Mark("points", [x[i] for i in inside], [y[i] for i in inside], series=g, label=scatter.labels[g])
+            Mark(
+                "points",
+                [x[i] for i in inside],
+                [y[i] for i in inside],
+                series=g,
+                label=_name(words, scatter, scatter.row_groups[g]),
+            )
             for g, inside in enumerate(members)
             if inside
         ]

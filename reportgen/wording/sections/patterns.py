@@ -8,8 +8,8 @@ from reportgen.document import Block, Code, Figure, Heading, Paragraph, Remarks,
 from reportgen.phrasing.grammar import listed, sentences
 from reportgen.results import PATTERNS, Pattern, PatternName, Scatter
 from reportgen.wording.charts.misses import misses_caption, misses_plot, same_scale
-from reportgen.wording.cures import cure_sentence, gain_sentence
 from reportgen.wording.patterns import FEW_ROWS, harm, pattern_remark
+from reportgen.wording.sections.old_cures import cure_sentence, gain_sentence
 from reportgen.wording.words import Words
 
 _NAMES = {"fan": "a fan", "curve": "a curve", "clusters": "clusters"}
