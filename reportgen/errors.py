@@ -12,7 +12,7 @@ class ReportgenError(Exception):
     """A fault in the spec, the data or the output folder: where it is, what it is, how to mend it."""
 
     def __init__(self, message: str, plainly: str | None = None) -> None:
-        """`plainly` is for a report's reader, where the fault stops only one group of `by`."""
+        """`plainly` is a Message for a report's reader, where the fault stops only one group of `by`."""
         super().__init__(message)
         self.plainly = plainly
 
@@ -44,6 +44,11 @@ def quoted(values: Iterable[object], most: int = 12) -> str:
     values = list(values)
     shown = ", ".join(f"'{str(value)[:80]}'" for value in values[:most])
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """1 row, 2 rows."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def suggestion(wrong: str, valid: Iterable[str]) -> str:

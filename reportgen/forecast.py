@@ -25,7 +25,6 @@ from reportgen.errors import ReportgenError, located, quoted
 from reportgen.formulas.evaluation import blank
 from reportgen.formulas.nodes import call, name
 from reportgen.models.fit import fit_models
-from reportgen.phrasing.numbers import level
 from reportgen.prediction.cases import Cases, make_cases
 from reportgen.prediction.history import series_columns
 from reportgen.prediction.predictor import Predictions, make_predictor, predict
@@ -34,6 +33,10 @@ from reportgen.questions import question_of
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
 from reportgen.tables import Request, find_column, read_as_stored, read_table
+from reportgen.wording.numbers import level
+from reportgen.wording.sentences import say
+
+BETWEEN = "; "  # two notes on one row
 
 
 class Forecast(NamedTuple):
@@ -117,12 +120,12 @@ def _with_predictions(
     for column in _exposures(study, given):
         none = given[column] == 0
         figures = [np.where(none, 0.0, each) for each in figures]
-        notes[none] = f"{column} is 0, so nothing can occur"
+        notes[none] = say("notes.predict.no_exposure", column=column)
         failed &= ~none
     if study.variables.outcome.kind == "date":
         figures = [pd.to_datetime(np.rint(days), unit="D") for days in figures]
     headers = []
-    columns = [*figures, [note.removesuffix("; ") for note in notes]]
+    columns = [*figures, [note.removesuffix(BETWEEN) for note in notes]]
     for header, values in zip(("prediction", "low", "high", "note"), columns, strict=True):
         while header in shown.columns:  # never overwrite the user's own column
             header = f"reportgen_{header}"
@@ -140,20 +143,20 @@ def _exposures(study: Study, given: Rows) -> list[str]:
 def _notes(study: Study, cases: Cases, made: Predictions) -> np.ndarray:
     notes, weights = np.full(len(cases.rows), "", object), study.plan.weights
     if weights.kind == "precision" and cases.weights is None:
-        notes += f"{weights.column} taken as average; "
+        notes += say("notes.predict.average", column=weights.column) + BETWEEN
     for column, rows in cases.assumed.items():
-        notes[rows] += (
-            f"{column} taken as {level(study.variables[column].typical, study.variables[column])}; "
-        )
+        variable = study.variables[column]
+        typical = level(variable.typical, variable)
+        notes[rows] += say("notes.predict.typical", column=column, value=typical) + BETWEEN
     if absorbed := study.model.absorbed:
         for column, codes in zip(absorbed.levels.columns, absorbed.levels.codes(cases.rows).T, strict=True):
             absent = blank(cases.rows[column]) if column in cases.rows.columns else codes < 0
-            notes[absent] += f"{column} taken as average; "
-            notes[(codes < 0) & ~absent] += f"{column} is new, and taken as average; "
+            notes[absent] += say("notes.predict.average", column=column) + BETWEEN
+            notes[(codes < 0) & ~absent] += say("notes.predict.new_level", column=column) + BETWEEN
     for column, rows in made.outside.items():
-        notes[rows] += f"{column} is outside the data; "
-    notes[made.unlikely] += "no row in the data is much like this; "
-    notes[made.impossible] += "the model reaches impossible values here; "
+        notes[rows] += say("notes.predict.outside", column=column) + BETWEEN
+    notes[made.unlikely] += say("notes.predict.unlikely") + BETWEEN
+    notes[made.impossible] += say("notes.predict.impossible") + BETWEEN
     return notes
 
 
@@ -161,12 +164,12 @@ def _faults(cases: Cases) -> np.ndarray:
     """Why each row has no prediction, if it has none."""
     faults = np.full(len(cases.rows), "", object)
     for column, rows in cases.constant.items():
-        faults[rows] += f"no prediction: the outcome never varies at this level of {column}; "
+        faults[rows] += say("notes.predict.constant", column=column) + BETWEEN
     for column, labels in cases.unseen.items():
         rows = np.flatnonzero((labels != "") & ~cases.constant.get(column, np.False_))
         faults[rows] += [
-            f"no prediction: the model has seen no '{label}' in {column}; " for label in labels[rows]
+            say("notes.predict.unseen", label=label, column=column) + BETWEEN for label in labels[rows]
         ]
     for node, rows in cases.undefined.items():
-        faults[rows] += f"no prediction: {node} has no value here; "
+        faults[rows] += say("notes.predict.undefined", term=node) + BETWEEN
     return faults

@@ -20,6 +20,7 @@ from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
 from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message
 from reportgen.models.fit import fit_models
 from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
@@ -105,7 +106,7 @@ def _groups(
                 plan_for_group(plan, label, change), provenance, (change,) if change else (), silent
             )
         except ReportgenError as error:
-            reason = error.plainly or "The model could not be fitted to it."
+            reason = error.plainly or Message("notes.group.failed")
         groups.append(Group(label=label, folder=folder, rows=sizes[label], results=results, reason=reason))
     return tuple(groups)
 

@@ -11,7 +11,7 @@ from functools import partial, reduce
 
 import pandas as pd
 
-from reportgen.data.levels import Levels, has_level, level_counts, merge_levels, present
+from reportgen.data.levels import Levels, has_level, level_counts, merge_levels, present, shown_order
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
@@ -30,6 +30,7 @@ def group_sizes(plan: Plan, parts: Parts) -> Levels:
             f"{plan.spec.origin.place('by')}: '{plan.roles.by}' has {len(labels):,} values, "
             f"past the limit of {MAX_GROUPS} groups. Name a column with fewer."
         )
+    labels = shown_order(labels, plan.variable(str(plan.roles.by)).order)
     return {label: counted[label] for label in labels}
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from reportgen.data.rows import merge_labels
 from reportgen.formulas.evaluation import Evaluator, blank, is_category
 from reportgen.formulas.nodes import Node
+from reportgen.tables.types.order import natural_order
 
 BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
 Levels = dict[str, int]  # in order, with BLANK first
@@ -34,6 +37,14 @@ def level_counts(labels: pd.Categorical, counts: np.ndarray | None) -> Levels:
 def merge_levels(first: Levels, second: Levels) -> Levels:
     labels = merge_labels(list(first)[1:], list(second)[1:])
     return {label: first.get(label, 0) + second.get(label, 0) for label in [BLANK, *labels]}
+
+
+def shown_order(labels: list[str], stated: Sequence[str] = ()) -> list[str]:
+    """The order for a table or a chart. `stated` is the spec's, which the labels already follow."""
+    given = [label for label in labels if label != BLANK]
+    if not stated:
+        given = natural_order(given)
+    return given + [BLANK] * (BLANK in labels)
 
 
 def present(levels: Levels) -> list[str]:

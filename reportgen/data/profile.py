@@ -16,11 +16,11 @@ from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan, is_condition
 from reportgen.data.rows import Rows
 from reportgen.data.selection import compared_labels
-from reportgen.errors import ReportgenError, TooFewRowsError, located, quoted
+from reportgen.errors import ReportgenError, TooFewRowsError, counted, located, quoted
 from reportgen.formulas.evaluation import MAX_LEVELS, find_level, is_category, too_many_levels
 from reportgen.formulas.nodes import LEARNT, Node, name
 from reportgen.formulas.terms import variables_of
-from reportgen.phrasing.grammar import count
+from reportgen.messages import Message
 
 _CAUSES = {"blank": "a blank", "zero weight": "a zero weight", "no earlier period": "a gap"}
 _CAUSES |= {"no information": "a level with no events"}
@@ -118,7 +118,7 @@ def check_profile(profile: Profile, plan: Plan) -> list[str]:
             raise ReportgenError(
                 f"{place}: the outcome '{formula.level}' is {outcome.low:g} in every row that is used, "
                 "so there is nothing to explain. Check the column and the filter.",
-                plainly="Its outcome never varies.",
+                plainly=Message("notes.group.constant_outcome"),
             )
     for node, found in profile.moments.items():
         if not found.n:
@@ -137,9 +137,9 @@ def too_few_rows(profile: Profile, needed_for: str) -> TooFewRowsError:
     )
     advice = f"Left out: {reasons}. Loosen the filter, or set 'missing: indicator' for a column with blanks."
     return TooFewRowsError(
-        f"{count(profile.n, 'usable rows')}: too few for {needed_for}. "
+        f"{counted(profile.n, 'usable row')}: too few for {needed_for}. "
         + (advice if reasons else "Use more rows or fewer predictors."),
-        plainly="It has too few usable rows.",
+        plainly=Message("notes.group.few_rows"),
     )
 
 
@@ -158,4 +158,4 @@ def _absent_labels(profile: Profile, plan: Plan) -> Iterator[str]:
         if near or not profile.n:
             hint = f"Did you mean '{near[0]}'?" if near else f"Its labels are {quoted(labels)}."
             raise ReportgenError(f"{plan.spec.origin.name}: no row has '{label}' in '{column}'. {hint}")
-        yield f"The spec compares '{column}' with '{label}', a label that no row has."
+        yield Message("notes.absent_label", column=column, label=label)

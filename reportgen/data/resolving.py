@@ -101,12 +101,8 @@ class Resolver:
             return columns[0]
         crossed = "^".join(str(name(column)) for column in columns)
         self.derive[crossed] = call(CROSSED, *map(name, columns))
-        self.headers[crossed] = Header("category", label=" by ".join(map(self._label, columns)))
+        self.headers[crossed] = Header("category")
         return crossed
-
-    def _label(self, column: str) -> str:
-        keys = self.spec.variables.get(find_column(column, self.spec.variables) or "")
-        return (keys and keys.label) or self.headers[column].label or column.replace("_", " ")
 
     def expression(self, node: Node) -> Node:
         node = node.substitute(lambda spelled: name(self.column(spelled)))

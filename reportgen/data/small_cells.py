@@ -21,6 +21,7 @@ from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError, TooFewRowsError, located, quoted
 from reportgen.formulas.evaluation import blank, days_of, find_level
 from reportgen.formulas.nodes import BASES, CONDITIONS, LEARNT, Node, call, name
+from reportgen.messages import Message
 from reportgen.results import SMALLEST_GROUP
 from reportgen.tables import find_column, label_of
 
@@ -169,7 +170,7 @@ def _refuse_too_few(plan: Plan, parts: Parts) -> None:
         raise TooFewRowsError(
             f"{plan.spec.origin.place('report', 'private')}: {used} rows are too few for a private report"
             f"{cause}. It needs {FEWEST_ROWS}. Merge small levels, use more rows, or remove the key.",
-            plainly="It has too few rows to be shown in a private report.",
+            plainly=Message("notes.group.private"),
         )
 
 

@@ -18,6 +18,7 @@ from reportgen.errors import ReportgenError, quoted, suggestion
 from reportgen.formulas.evaluation import Evaluator, find_level, too_many_levels
 from reportgen.formulas.nodes import BASES, LEARNT, Node
 from reportgen.formulas.transforms import Learnt, basis_width, knot_quantiles, powers
+from reportgen.messages import Message
 from reportgen.tables import label_of
 
 
@@ -69,7 +70,7 @@ def ordered_levels(factor: Node, counted: Levels, plan: Plan, strict: bool = Tru
             raise ReportgenError(
                 f"the reference '{reference}' is not a level of '{factor}' in the rows used. "
                 f"Choose from {quoted(levels, 30)}.",
-                plainly="It lacks one side of the comparison.",
+                plainly=Message("notes.group.one_sided"),
             )
         levels.sort(key=lambda label: label != found)
     return tuple(levels)

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import ReportgenError, counted, quoted
 from reportgen.formulas import transforms
 from reportgen.formulas.functions import NUMPY
 from reportgen.formulas.nodes import CROSSED, LEARNT, LOGS, Node
-from reportgen.phrasing.grammar import count
 from reportgen.tables import as_flag, label_of, sort_labels
 from reportgen.tables.names import fold
 from reportgen.tables.table import Column
@@ -189,7 +188,7 @@ class Evaluator:
         if not node.names():
             return UndefinedError(f"{node} is too large, or undefined.")
         inner = node.args[0]
-        where = f"in {count(int(faulty.sum()), 'rows')} (first in row {self.rows[faulty][0]})"
+        where = f"in {counted(int(faulty.sum()), 'row')} (first in row {self.rows[faulty][0]})"
         if node.calls(*LOGS):
             return UndefinedError(
                 f"{node} is undefined {where}, where {inner} is zero or negative. "

@@ -26,6 +26,7 @@ from reportgen.design.matrix import Design, make_design
 from reportgen.errors import ReportgenError, TooFewRowsError, located
 from reportgen.formulas.nodes import Node, name
 from reportgen.formulas.terms import MAX_COLUMNS, Formula, in_order, too_wide, variables_of
+from reportgen.messages import Message
 from reportgen.models.estimates import Estimates
 from reportgen.models.glm import Iterate, fit_generalised, with_null_model
 from reportgen.models.linear import Reduced, System, merged
@@ -258,7 +259,7 @@ def _check_focus(plan: Plan, model: Estimates) -> None:
             f"{plan.spec.origin.place('focus')}: "
             f"'{plan.focus}' never varies in the rows used, or only repeats "
             f"{repeats}, so it has no effect of its own. Remove what it repeats, or check the filter.",
-            plainly="What the question is about never varies in it.",
+            plainly=Message("notes.group.constant_focus"),
         )
 
 

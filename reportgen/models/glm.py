@@ -19,6 +19,7 @@ from reportgen.data.rows import Rows, over_blocks
 from reportgen.design.absorb import Projection, at_levels
 from reportgen.design.matrix import fill, make_design
 from reportgen.errors import ReportgenError, quoted
+from reportgen.messages import Message
 from reportgen.models.estimates import Estimates, offset_of
 from reportgen.models.linear import Reduced, columns_read, merged, reduce_absorbing, weighted_triangle
 from reportgen.models.qr import solve
@@ -169,5 +170,5 @@ def _separated(model: Estimates, direction: np.ndarray) -> ReportgenError:
         f"{quoted(culprits, 4)} tells '{model.formula.outcome}' without fail in some or all of the rows, "
         "so no finite effect fits (separation). If it was recorded after the outcome, or made from it, "
         "take it out of the model; otherwise merge its rare values, or leave those rows out with 'filter'.",
-        plainly="One variable tells its outcome without fail, so no figure can be fitted.",
+        plainly=Message("notes.group.separated"),
     )

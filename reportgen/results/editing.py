@@ -16,7 +16,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def replace_each(record: R, kind: type[T], change: Callable[[T], T]) -> R:
+def replace_each(record: R, kind: type[T], change: Callable[[T], object]) -> R:
     """The record with everything of one kind changed, however deep it lies."""
 
     def visit(value: Any) -> Any:
@@ -25,7 +25,7 @@ def replace_each(record: R, kind: type[T], change: Callable[[T], T]) -> R:
         if isinstance(value, tuple) and value and not isinstance(value[0], float | int):
             return tuple(map(visit, value))
         if isinstance(value, dict):
-            return {key: visit(item) for key, item in value.items()}
+            return {visit(key): visit(item) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
             return replace(value, **{each.name: visit(getattr(value, each.name)) for each in fields(value)})
         return value

@@ -21,6 +21,7 @@ class Coefficient:
     ci_low: Real
     ci_high: Real
     standardised: Real
+    place: int = 0  # in a table, where levels are in their natural order; the records are in R's
 
 
 @dataclass(frozen=True)

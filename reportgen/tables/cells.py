@@ -126,9 +126,8 @@ class Cells:
 class RowNote:
     """Something to say about certain rows, worded only once a part of a file knows their numbers."""
 
-    text: str  # follows "Row 7" or "Rows 7 and 9" and a colon, and quotes no cell: reports get forwarded
+    text: str  # a Message, which quotes no cell since reports get forwarded; other text stops the build
     rows: np.ndarray
-    fatal: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

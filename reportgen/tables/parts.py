@@ -9,7 +9,8 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import ReportgenError
+from reportgen.messages import Message, in_quotes
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.names import find_column
 from reportgen.tables.read import Layout, Scan, build, scan, settle_layout
@@ -110,7 +111,9 @@ def _list_files(path: Path | None) -> tuple[dict[Path, str], tuple[Note, ...]]:
             data[file] = name.as_posix()
         elif file.stat().st_size and "." not in initials:
             others.append(name.as_posix())
-    return data, (Note(f"Not read as data: {quoted(others)}.", announce=True),) if others else ()
+    return data, (
+        Note(Message("notes.file.skipped", names=in_quotes(others, 12)), announce=True),
+    ) if others else ()
 
 
 def _with_folder_columns(raw: RawTable) -> RawTable:

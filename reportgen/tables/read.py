@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.errors import ReportgenError, suggestion
+from reportgen.messages import Message, first_few
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.memory import too_large
 from reportgen.tables.names import by_own_name, find_column, own_names, used_names
@@ -77,10 +78,10 @@ def scan(raw: RawTable, request: Request) -> Scan:
 
 
 def _column_notes(columns: Mapping[str, ColumnFormat], empty: list[str]) -> list[Note]:
-    notes = [Note(f"'{name}' has no values and is left out.", column=name) for name in empty]
-    return notes + [
-        Note(f"In '{name}', {text}", column=name) for name in columns for text in columns[name].notes
-    ]
+    notes = [Note(Message("notes.column.empty", column=name), column=name) for name in empty]
+    for name, form in columns.items():
+        notes += [Note(text.with_facts(column=name), column=name) for text in form.notes]
+    return notes
 
 
 def settle_layout(scans: Sequence[Scan], request: Request) -> Layout:
@@ -157,32 +158,48 @@ def _usable(found: Scan, request: Request) -> dict[str, Tally]:
 def _encoding_notes(tables: Sequence[RawTable], used: Sequence[Tally]) -> Iterator[Note]:
     """A wrong guess shows only in text beyond ASCII, so the note gives some, but none of an unused column."""
     for encoding in sorted({table.encoding or "utf_8" for table in tables} - {"utf_8"}):
-        text = f"The text is read as {encoding.replace('_', '-').upper()}"
+        name = encoding.replace("_", "-").upper()
+        text = Message("notes.file.encoding", encoding=name)
         labels = [*tables[0].names, *(label for tally in used for label, _ in tally.labels.most_common())]
         if example := next((label for label in labels if not label.isascii()), None):
-            text += f", which gives '{example[:80]}'"
-        yield Note(f"{text}. If that is wrong, set data.encoding.", announce=True)
+            text = Message("notes.file.encoding_with_example", encoding=name, example=example[:80])
+        yield Note(text, announce=True)
 
 
 def _row_notes(tables: Sequence[RawTable]) -> Iterator[Note]:
-    """One note for each file and remark, however many blocks made it. A fatal one stops the build."""
+    """One note for each file and remark, however many blocks made it."""
     gathered = defaultdict(list)
     for table in tables:
         for note in table.row_notes:
             if len(note.rows):
-                gathered[table.source, note.text, note.fatal].append(note.rows)
+                gathered[table.source, note.text].append(note.rows)
     several = len({table.source for table in tables}) > 1
-    for (source, text, fatal), runs in gathered.items():
-        rows = _listed(np.concatenate(runs))
-        if fatal:
-            raise ReportgenError(f"{source}, {rows}: {text}")
-        yield Note(f"{source}, {rows}: {text}" if several else f"{rows.capitalize()}: {text}")
+    for (source, text), runs in gathered.items():
+        rows = np.concatenate(runs)
+        if not isinstance(text, Message):
+            raise ReportgenError(f"{source}, {_listed(rows)}: {text}")
+        place = _place(rows)
+        if several:
+            place = Message("notes.place.in_file", place=place, file=source)
+        yield Note(text.with_facts(place=place))
+
+
+def _is_run(rows: np.ndarray) -> bool:
+    return len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1
+
+
+def _place(rows: np.ndarray) -> Message:
+    if len(rows) == 1:
+        return Message("notes.place.row", rows=str(rows[0]))
+    if _is_run(rows):
+        return Message("notes.place.run", first=str(rows[0]), last=str(rows[-1]))
+    return Message("notes.place.rows", rows=first_few(map(str, rows), 8))
 
 
 def _listed(rows: np.ndarray) -> str:
     if len(rows) == 1:
         return f"row {rows[0]}"
-    if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
+    if _is_run(rows):
         return f"rows {rows[0]} to {rows[-1]}"
     *leading, last = rows if len(rows) <= 8 else [*rows[:8], f"{len(rows) - 8:,} more"]
     return f"rows {', '.join(map(str, leading))} and {last}"

@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from reportgen.messages import Message
+
 # float64 with NaN for missing (a date is days since 1970, as in R), or a pandas.Categorical of str.
 Column: TypeAlias = Any
 Kind = Literal["number", "category", "date"]
@@ -65,7 +67,7 @@ class Header:
 class Note:
     """A guess that the reader made, about one column or (None) about the file."""
 
-    text: str
+    text: Message
     column: str | None = None
     announce: bool = False  # the terminal must print it too
 

@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from reportgen.document import Number
 from reportgen.wording import numbers as show
+from reportgen.wording.sentences import say
+
+
+def headings(*names: str) -> tuple[str, ...]:
+    return tuple(say(f"appendix.column.{name}") for name in names)
 
 
 def ratio(value: float, places: int = 3) -> Number:

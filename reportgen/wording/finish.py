@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from reportgen.messages import Message
 from reportgen.results import Group, Results
+from reportgen.results.editing import replace_each
+from reportgen.results.ordering import with_levels_in_order
 from reportgen.wording import first_page
 from reportgen.wording.diagnosis import with_diagnosis_texts
+from reportgen.wording.messages import worded
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
 
 def finish(results: Results) -> Results:
+    results = with_levels_in_order(replace_each(results, Message, worded))
     results = replace(results, title=results.title or _title(Phrases(results)))
     results = with_diagnosis_texts(results)
     results = _with_answer_text(results)

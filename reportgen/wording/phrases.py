@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.document import Number
+from reportgen.messages import spaced
 from reportgen.results import Change, Check, Effect, PlainGroup, Range, Results, Variable
 from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
@@ -114,7 +115,7 @@ class Phrases:
             return say("phrases.level.blank")
         if value in ("True", "False") and value not in variable.labels:
             return say(f"phrases.level.{value.lower()}")
-        return variable.labels.get(value) or value.replace("_", " ")
+        return variable.labels.get(value) or spaced(value)
 
     def is_coded(self, column: str, level: str | None) -> bool:
         """Whether the levels mean nothing without their variable's name, as 1, B and yes do."""

@@ -41,11 +41,10 @@ SECTIONS = (
     patterns.section,
     scale.section,
     lambda words: predictions.section(Phrases(words.results)),
-    appendix_model.section,
+    lambda words: appendix_model.section(Phrases(words.results)),
     lambda words: yes_no.section(Phrases(words.results)),
     appendix_checks.section,
-    appendix_data.section,
-    glossary.section,
+    lambda words: appendix_data.section(Phrases(words.results)),
 )
 
 
@@ -57,7 +56,10 @@ def compose(results: Results) -> Document:
         block for section in sections for block in section.blocks if isinstance(block, ReportTable)
     )
     if results.style.length == "brief":
-        sections = [sections[0], brief.section(words, tables)]
+        sections = [sections[0], brief.section(Phrases(results), tables)]
+    meanings = glossary.terms(Phrases(results), sections)
+    if meanings:
+        _add(glossary.table(meanings), "data", sections)
     for key, markdown in results.style.notes.items():
         _add(Notes(markdown), key, sections)
     return Document(
@@ -65,7 +67,7 @@ def compose(results: Results) -> Document:
         " · ".join(filter(None, [results.style.author, results.style.date])),
         results.style,
         tuple(sections),
-        glossary.terms(words),
+        meanings,
         tables,
     )
 

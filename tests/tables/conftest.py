@@ -2,6 +2,7 @@ import pytest
 
 from reportgen.errors import ReportgenError
 from reportgen.tables import Request, read_table
+from reportgen.wording.messages import worded
 
 
 @pytest.fixture
@@ -39,4 +40,4 @@ def plain():
 
 @pytest.fixture
 def notes():
-    return lambda table: " ".join(note.text for note in table.notes)
+    return lambda table: " ".join(worded(note.text) for note in table.notes)

@@ -7,6 +7,7 @@ import pytest
 
 from reportgen.errors import ReportgenError
 from reportgen.tables import Request, parts, read_table
+from reportgen.wording.messages import worded
 
 # Only the last rows show the decimal mark, the order of the dates, the codes and the usual spelling.
 HEADER = "x;when;zip;city;remark\n"
@@ -118,8 +119,8 @@ def test_folders_become_columns_and_no_file_is_skipped_silently(tmp_path, plain,
         {"x": [1], "year": [2024], "city": ["Oslo"]},
         {"x": [2], "year": [2024], "city": [None]},
     ]
-    assert [(note.text, note.announce) for note in layout.notes] == [
-        ("Not read as data: 'README.md', '_old.csv'.", True)
+    assert [(worded(note.text), note.announce) for note in layout.notes] == [
+        ("Not read as data: 'README.md' and '_old.csv'.", True)
     ]
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from reportgen.tables import memory
 from reportgen.tables.readers import delimited
+from reportgen.wording.messages import worded
 
 CLEAN = "city,price,area\nZürich,1.5,10\nSão Paulo,2.25,20\nOslo,4,35\nNew York,8,50\n"
 TABLE = {
@@ -256,7 +257,7 @@ def test_one_encoding_serves_the_whole_file(read, monkeypatch):
     table = read(("city,n\n" + "Zürich,1\n" * 40_000).encode() + b"Bern\x92s,2\n" + "Zürich,3\n".encode())
     assert list(table.columns["city"].categories) == ["Bern’s", "ZÃ¼rich"]
     (note,) = table.notes
-    assert note.announce and "CP1252, which gives 'ZÃ¼rich'" in note.text
+    assert note.announce and "CP1252, which gives 'ZÃ¼rich'" in worded(note.text)
 
 
 def test_the_encoding_note_shows_no_unused_column(read, notes):

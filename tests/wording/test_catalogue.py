@@ -21,7 +21,7 @@ def keys_in_the_code():
             id(piece) for node in ast.walk(tree) if isinstance(node, ast.JoinedStr) for piece in node.values
         }
         for call in ast.walk(tree):
-            if isinstance(call, ast.Call) and getattr(call.func, "id", None) == "say":
+            if isinstance(call, ast.Call) and getattr(call.func, "id", None) in ("say", "Message"):
                 for node in ast.walk(call.args[0]):
                     pattern = None if id(node) in pieces else as_pattern(node)
                     if (

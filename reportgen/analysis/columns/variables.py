@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
 from reportgen.data.exposure import exposure_column
-from reportgen.data.levels import Levels, present
+from reportgen.data.levels import BLANK, Levels, present, shown_order
 from reportgen.data.moments import Moments
 from reportgen.design.matrix import Design
 from reportgen.formulas.evaluation import blank, find_level, is_category
-from reportgen.formulas.nodes import DATE_PARTS, Node, name
+from reportgen.formulas.nodes import CROSSED, DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
+from reportgen.messages import Message, spaced
 from reportgen.models.fit import Fit
 from reportgen.results import SMALLEST_GROUP, Exposure, Variable
 from reportgen.results.editing import coarse
 from reportgen.tables import label_of
 
-_WORDS = {"log": "log of {}", "log10": "log10 of {}", "log2": "log2 of {}", "sqrt": "square root of {}"}
-_WORDS |= {"center": "{} (centred)", "standardize": "{} (standardised)", "scale": "{} (standardised)"}
-_WORDS |= {"bs": "{}", "poly": "{}", "C": "{}", "I": "{}", "missing": "{} is blank"}
-_WORDS |= {"log1p": "log of 1 + {}", "diff": "change in {}"}
+_WORDED = ("log", "log10", "log2", "log1p", "sqrt", "center", "standardize", "scale", "missing", "diff")
+_UNSEEN = ("bs", "poly", "C", "I")  # functions that a label does not mention
+_POWERS = {2: "squared", 3: "cubed"}
+_ANY_DATE = ("date", "day", "week", "month", "time", "period")  # 'month of date' says no more than 'month'
 
 
 def quotable(value: float, values: np.ndarray, sd: float, to_whole: Callable[[float], int] = round) -> float:
@@ -38,6 +39,26 @@ def quotable(value: float, values: np.ndarray, sd: float, to_whole: Callable[[fl
     if rounded > high:
         return coarse(float(value), sd, math.floor)
     return rounded
+
+
+def product(labels: Iterable[str]) -> str:
+    return reduce(_times, labels)
+
+
+def _times(first: str, second: str) -> str:
+    return Message("labels.product", f"{first} × {second}", first=first, second=second)
+
+
+def _crossed(first: str, second: str) -> str:
+    return Message("labels.crossed", f"{first} × {second}", first=first, second=second)
+
+
+def _level(level: str) -> str:
+    if level == BLANK:
+        return Message("phrases.level.blank")
+    if level in ("True", "False"):
+        return Message(f"phrases.level.{level.lower()}")
+    return spaced(level)
 
 
 class Variables(dict[str, Variable]):
@@ -60,39 +81,60 @@ class Variables(dict[str, Variable]):
         plan = self.fit.plan
         if given := plan.variable(column).label or plan.headers[column].label:
             return given
-        if (derived := plan.derive.get(column)) and str(derived) == column:
+        derived = plan.derive.get(column)
+        if derived and (str(derived) == column or derived.calls(CROSSED)):
             return self.words(derived)
-        return column if " " in column else re.sub(r"(?<=\w)(_+|\.(?!\d))(?=\w)", " ", column)
+        return spaced(column)
 
-    def words(self, node: Node) -> str:
+    def notation(self, node: Node) -> str:
+        """As a formula has it, with labels for names. It is the same in every language."""
+        while node.calls(*_UNSEEN):
+            node = node.args[0]
         if node.kind == "name":
-            return self.label(node.value)
-        if node.calls(*_WORDS):
-            return _WORDS[node.value].format(self.words(node.args[0]))
-        if node.calls(*DATE_PARTS):
-            return self._date_part(node)
-        if node.calls("lag"):
-            periods = int(node.args[1].value)
-            return (
-                f"{self.words(node.args[0])} {'one period' if periods == 1 else f'{periods} periods'} before"
-            )
-        if node.applies("**") and node.args[0].kind != "operation" and node.args[1].value in (2, 3):
-            return f"{self.words(node.args[0])} {'squared' if node.args[1].value == 2 else 'cubed'}"
+            return self.label(node.value)[:]
         return str(node.substitute(lambda column: Node("text", self.label(column)))).replace('"', "")
 
-    def _date_part(self, node: Node) -> str:
-        dated = self.words(node.args[0])
-        plain = dated.lower() in ("date", "day", "week", "month", "time", "period")
-        return node.value if plain else f"{node.value} of {dated}"
+    def words(self, node: Node) -> str:
+        """The label of an expression."""
+        if node.kind == "name":
+            return self.label(node.value)
+        if node.calls(*_UNSEEN):
+            return self.words(node.args[0])
+        if node.calls(CROSSED):
+            return reduce(_crossed, map(self.words, node.args))
+        notation = self.notation(node)
+        inner = self.words(node.args[0]) if node.args else ""
+        if node.calls(*_WORDED):
+            return Message(f"labels.function.{node.value}", notation, label=inner)
+        if node.calls(*DATE_PARTS):
+            part = Message(f"labels.part.{node.value}", node.value)
+            if inner.lower() in _ANY_DATE:
+                return part
+            return Message("labels.date_part", notation, part=part, label=inner)
+        if node.calls("lag"):
+            return Message("labels.lag", notation, label=inner, count=int(node.args[1].value))
+        if node.applies("**") and node.args[0].kind != "operation" and node.args[1].value in _POWERS:
+            return Message(f"labels.{_POWERS[node.args[1].value]}", notation, label=inner)
+        return notation
+
+    def level_label(self, factor: Node, level: str) -> str:
+        shown = self[factor.names()[0]].labels.get(level) or _level(level)
+        return Message("labels.level", f"{factor}[{level}]", label=self.words(factor), level=shown)
 
     def term_label(self, design: Design, index: int) -> str:
         pieces = []
         for factor, at in design.columns[index]:
             if level := design.level(factor, at):
-                pieces.append(f"{self.words(factor)}: {self[factor.names()[0]].labels.get(level, level)}")
+                pieces.append(self.level_label(factor, level))
+            elif at is None:
+                pieces.append(self.words(factor))
             else:
-                pieces.append(self.words(factor) + ("" if at is None else f": curve part {at + 1}"))
-        return " × ".join(pieces) or "Intercept"
+                pieces.append(Message("labels.curve_part", label=self.words(factor), number=at + 1))
+        return product(pieces) if pieces else Message("labels.intercept")
+
+    def in_order(self, column: str, levels: Iterable[str]) -> list[str]:
+        """As a reader expects them. The model keeps its own order, which says what the reference is."""
+        return shown_order(list(levels), self.fit.plan.variable(column).order)
 
     def _named(self, column: str) -> Variable:
         plan = self.fit.plan
@@ -113,9 +155,9 @@ class Variables(dict[str, Variable]):
         if is_category(values):
             levels = self._shown(profile.levels.get(name(column)) or values.value_counts().to_dict())
             labels = {find_level(code, list(levels)) or code: label for code, label in found.labels.items()}
-            return replace(
-                found, typical=max(levels, key=levels.__getitem__, default=""), levels=levels, labels=labels
-            )
+            typical = max(levels, key=levels.__getitem__, default="")
+            levels = {level: levels[level] for level in self.in_order(column, levels)}
+            return replace(found, typical=typical, levels=levels, labels=labels)
         found = self._with_figures(found, values, profile.moments.get(name(column)))
         coded = [f for f in self.fit.plan.factors if f.calls("C") and f.args[0] == name(column)]
         if coded and (levels := self._shown(profile.levels.get(coded[0], {}))):
@@ -154,10 +196,11 @@ class Variables(dict[str, Variable]):
         )
 
     def _counted_label(self, column: str, level: str) -> str:
-        """Of an outcome with labels, the one that counts as yes: 'status: poor'."""
+        """Of an outcome with labels, the one that counts as yes: 'status being poor'."""
         labels = self.fit.plan.variable(column).labels
-        shown = labels.get(find_level(level, list(labels)) or level, level)
-        return f"{self.label(column)}: {shown}"
+        shown = labels.get(find_level(level, list(labels)) or level) or spaced(level)
+        label = self.label(column)
+        return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
 
     def _outcome(self, node: Node) -> Variable:
         plan, moments = self.fit.plan, self.fit.profile.moments[node]

@@ -10,9 +10,11 @@ import numpy as np
 
 from reportgen.analysis.effects.levels import is_plain, level_factor
 from reportgen.analysis.study import Study
+from reportgen.data.levels import present
 from reportgen.errors import ReportgenError, quoted
 from reportgen.formulas.evaluation import find_level, is_category
 from reportgen.formulas.nodes import LOGS, Node, call, name
+from reportgen.messages import Message
 from reportgen.results import Change, Effect, Variable
 from reportgen.tables import label_of
 
@@ -24,13 +26,14 @@ def changes_for(study: Study, column: str) -> list[Change]:
     variable, factors = study.variables[column], study.formula.factors_of(column)
     if factor := level_factor(study.reported, column):
         reference, *others = study.model.design.coding.levels[factor]
-        subject = None if is_plain(factor) else study.variables.words(factor)
+        subject = None if is_plain(factor) else study.variables.notation(factor)
         return [
             Change(column, "level", level=level, reference=reference, subject=subject) for level in others
         ]
     if variable.kind == "category":
         asked = find_level(study.plan.variable(column).reference or "", list(variable.levels))
-        reference, *others = sorted(variable.levels, key=lambda level: level != asked) or [""]
+        levels = present(study.fit.profile.levels.get(name(column)) or variable.levels)
+        reference, *others = sorted(levels, key=lambda level: level != asked) or [""]
         return [Change(column, "level", level=level, reference=reference) for level in others]
     return _number_changes(study, column) if factors else []
 
@@ -104,7 +107,7 @@ def compared(study: Study, effects: Sequence[Effect]) -> Effect | None:
         place = study.plan.spec.origin.place("variables", column, "compare")
         raise ReportgenError(
             f"{place}: '{wanted}' cannot be compared. Choose from {quoted(levels, 30)}.",
-            plainly="It lacks one side of the comparison.",
+            plainly=Message("notes.group.one_sided"),
         )
     return None
 

@@ -6,11 +6,14 @@ import math
 
 import numpy as np
 
+from reportgen.analysis.columns.variables import product
+from reportgen.analysis.effects.levels import is_plain
 from reportgen.analysis.study import Study
 from reportgen.diagnosis.overlap import variance_inflation
+from reportgen.formulas.nodes import Node
+from reportgen.messages import Message, first_few
 from reportgen.models.model import FittedModel, t_test
 from reportgen.models.statistics import fit_statistics
-from reportgen.phrasing.grammar import listed
 from reportgen.results import (
     AbsorbedColumn,
     Coefficient,
@@ -76,6 +79,7 @@ def _coefficients(study: Study, model: FittedModel) -> tuple[Coefficient, ...]:
     classical = model.classical_errors(identity)
     spreads = np.linalg.norm(solution.columns[1:], axis=0) / math.sqrt(solution.variation or math.nan)
     sized = model.family.least_squares
+    places = _places(study, model)
     return tuple(
         Coefficient(
             term=model.design.term_name(column),
@@ -90,6 +94,7 @@ def _coefficients(study: Study, model: FittedModel) -> tuple[Coefficient, ...]:
             standardised=float(model.coefficients[i] * spreads[i])
             if sized and model.design.columns[column]
             else math.nan,
+            place=places[column],
         )
         for i, (column, shown) in enumerate(zip(model.kept.tolist(), shown_columns(model), strict=True))
         if shown
@@ -104,23 +109,41 @@ def _not_estimable(study: Study, model: FittedModel) -> tuple[NotEstimable, ...]
         )
         for column in model.aliases
     ]
-    why = "its outcome never varies, so no finite effect fits it, and its rows are set aside"
+    why = Message("notes.not_estimable.no_information")
     for factor, level in study.plan.uninformative:
-        found.append(NotEstimable(f"{factor}[{level}]", f"{variables.words(factor)}: {level}", why))
+        found.append(NotEstimable(f"{factor}[{level}]", variables.level_label(factor, level), why))
     return tuple(found)
 
 
 def _why(study: Study, model: FittedModel, column: int) -> str:
     design, sources = model.design, model.kept[np.flatnonzero(model.aliases[column])]
     repeated = [
-        " × ".join(map(study.variables.label, design.variables[i])) for i in sources if design.columns[i]
+        product(map(study.variables.label, design.variables[i])) for i in sources if design.columns[i]
     ]
     if repeated:
-        return f"it only repeats {listed(list(dict.fromkeys(repeated)))}"
+        return Message("notes.not_estimable.repeats", labels=first_few(dict.fromkeys(repeated), 5))
     if model.absorbed:
-        return "the absorbed effects already account for it"
+        return Message("notes.not_estimable.absorbed")
     if len(sources):
-        return "it is the same in every row used"
-    return (
-        "no row has this combination" if len(design.columns[column]) > 1 else "it is zero in every row used"
-    )
+        return Message("notes.not_estimable.constant")
+    if len(design.columns[column]) > 1:
+        return Message("notes.not_estimable.no_rows")
+    return Message("notes.not_estimable.zero")
+
+
+def _places(study: Study, model: FittedModel) -> dict[int, int]:
+    """Each column's place in a table: terms in R's order, and their levels in natural order."""
+    design = model.design
+    terms: dict[tuple[Node, ...], int] = {}
+    ranks: dict[Node, dict[str, int]] = {}
+    for factor in design.coding.levels:
+        if is_plain(factor):
+            ranks[factor] = {level: i for i, level in enumerate(study.variables[factor.names()[0]].levels)}
+    keys = []
+    for pieces in design.columns:
+        term = tuple(factor for factor, _ in pieces)
+        key = [terms.setdefault(term, len(terms))]
+        for factor, at in reversed(pieces):  # as in R, the first factor varies fastest
+            key.append(ranks.get(factor, {}).get(str(design.level(factor, at)), at or 0))
+        keys.append(key)
+    return {column: place for place, column in enumerate(sorted(range(len(keys)), key=keys.__getitem__))}

@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.analysis.effects.contrasts import contrast_of, effect_of
 from reportgen.analysis.study import Study
 from reportgen.formulas.nodes import call, name
+from reportgen.messages import Message
 from reportgen.models.model import FittedModel
 from reportgen.models.nesting import is_nested, nested_test, travels
 from reportgen.models.statistics import fit_statistics
@@ -21,7 +22,7 @@ MOST = 0.6  # of a change
 
 
 def model_names(study: Study) -> list[str]:
-    return [name or f"Model {i}" for i, name in enumerate(study.plan.names, start=1)]
+    return [name or Message("labels.model", number=i) for i, name in enumerate(study.plan.names, start=1)]
 
 
 def ladder(study: Study, change: Change | None) -> tuple[Rung, ...]:

@@ -53,8 +53,13 @@ def _places(study: Study, by: str, change: Change) -> list[Place]:
         return [Place(value, value) for value in sorted(places)]
     levels = [str(changes[0].reference), *(str(each.level) for each in changes)]
     largest = sorted(levels, key=lambda level: -study.variables[by].levels.get(level, 0))[:MAX_GROUPS]
-    subject = f"{changes[0].subject}: " if changes[0].subject else ""
-    return [Place(subject + level, value_for(level, fitted, by)) for level in levels if level in largest]
+    levels = [level for level in levels if level in largest]
+    factor = level_factor(fitted, by)
+    if factor and changes[0].subject:
+        shown = {level: study.variables.level_label(factor, level) for level in levels}
+    else:
+        shown = {level: level for level in study.variables[by].levels or levels if level in levels}
+    return [Place(label, value_for(level, fitted, by)) for level, label in shown.items()]
 
 
 def _slopes(study: Study, change: Change, by: str) -> Slopes | None:

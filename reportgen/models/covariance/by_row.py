@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reportgen.data.rows import Rows
+from reportgen.messages import Message
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.estimates import LEVERAGE_ONE, Working
 
@@ -17,7 +18,10 @@ class Classical(Estimator):
 
     def finish(self, sums: float) -> Covariance:
         return Covariance(
-            "classical", "classical", (Variance(self.setting.variance, self.setting.df),), self.setting.df
+            "classical",
+            Message("notes.errors.classical"),
+            (Variance(self.setting.variance, self.setting.df),),
+            self.setting.df,
         )
 
 
@@ -35,5 +39,5 @@ class ByRow(Estimator):
         variances = [Variance(sums * setting.n / setting.df_residual if kind == "HC1" else sums, setting.df)]
         if kind == "robust":  # HC3 alone is too small for a category with few rows
             variances.append(Variance(setting.variance, setting.df))
-        method = "the larger of HC3 and classical, for each estimate" if kind == "robust" else kind
+        method = Message("notes.errors.robust") if kind == "robust" else kind
         return Covariance(kind, method, tuple(variances), setting.df)

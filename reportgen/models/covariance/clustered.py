@@ -12,6 +12,7 @@ import pandas as pd
 
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message, spaced
 from reportgen.models.covariance.estimator import Covariance, Estimator, Setting, Variance
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.estimates import Working
@@ -64,13 +65,8 @@ class Clustered(Estimator):
         return Covariance(kind, self._method(kind, count), (padded,), count - 1, count, as_in_r=(plain,))
 
     def _method(self, kind: str, count: int) -> str:
-        by = "rows that repeat each other" if self.errors.copies else self.errors.columns[0]
-        df = (
-            "Bell and McCaffrey's degrees of freedom"
-            if kind == "CR2"
-            else f"{count - 1:,} degrees of freedom"
-        )
-        return f"clustered by {by} ({count:,} clusters), {kind} with {df}"
+        by = Message("notes.errors.copies") if self.errors.copies else spaced(self.errors.columns[0])
+        return Message(f"notes.errors.{kind}", by=by, clusters=count, df=count - 1)
 
 
 def require_clusters(count: int, column: str, setting: Setting) -> None:

@@ -8,6 +8,7 @@ from statsmodels.stats.sandwich_covariance import S_hac_simple
 
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.estimates import Working
@@ -29,7 +30,7 @@ class NeweyWest(Estimator):
             )
         return Covariance(
             "hac",
-            f"Newey-West, with {lags} lags",
+            Message("notes.errors.newey_west", count=lags),
             (Variance(S_hac_simple(sums.in_order(), nlags=lags), df),),
             df,
             periods,

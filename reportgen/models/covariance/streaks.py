@@ -12,6 +12,7 @@ import numpy as np
 from scipy import fft, linalg
 
 from reportgen.data.rows import Rows
+from reportgen.messages import Message, spaced
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.estimates import Working
@@ -31,10 +32,7 @@ class Streaks(Estimator):
 
     def finish(self, sums: GroupSums) -> Covariance:
         variances = streak_variances(sums.in_order())
-        method = (
-            f"for streaks along {self.errors.time}: "
-            "the wider of AR(1) and the equal-weighted cosine estimator"
-        )
+        method = Message("notes.errors.streaks", time=spaced(str(self.errors.time)))
         return Covariance("streaks", method, variances, max(len(sums.keys) - 2, 1), len(sums.keys))
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from reportgen.data.rows import Rows
 from reportgen.data.survey import STRATUM_BITS, unit_keys
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.estimates import Working
@@ -47,9 +48,7 @@ class Survey(Estimator):
             )
         df = max(count - len(sums.keys), 1)  # as in R, only units and strata with a row in the domain count
         df = df - rank + 1 if df >= rank else df  # R has no p-value at all where the first is not positive
-        method = (
-            f"for a survey, by linearisation over {count:,} sampling units, with {df:,} degrees of freedom"
-        )
+        method = Message("notes.errors.survey", units=count, df=df)
         return Covariance("survey", method, (Variance(meat, df),), df, count)
 
 

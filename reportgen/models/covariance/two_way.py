@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg
 
 from reportgen.data.rows import Rows
+from reportgen.messages import Message, spaced
 from reportgen.models.covariance.clustered import cr1_factor, require_clusters
 from reportgen.models.covariance.estimator import Covariance, Estimator, Variance
 from reportgen.models.covariance.group_sums import GroupSums
@@ -35,8 +36,8 @@ class TwoWay(Estimator):
         listed = slice(1 if setting.absorbed else 0, None)
         repaired = meat.copy()
         repaired[listed, listed] += _shortfall(meat[listed, listed], setting.r[listed, listed])
-        method = (
-            f"clustered by both {' and '.join(self.errors.columns)}, with {count - 1:,} degrees of freedom"
+        method = Message(
+            "notes.errors.two_way", columns=tuple(map(spaced, self.errors.columns)), df=count - 1
         )
         return Covariance(
             "two-way",

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from reportgen.messages import Message
 from reportgen.tables.cells import Cells, RawTable, RowNote, joined, text_cells
 from reportgen.tables.matching import among, matches
 from reportgen.tables.memory import require_memory
@@ -27,7 +28,7 @@ _BLOCK_BYTES = 2**21
 # A point that cannot be marking thousands, as it might in 1.200.
 _DECIMAL_POINT = r"\.(?:\d{0,2}|\d{4,})$|^[-+]?(?:0|\d{4,})?\.|\..*[eE]"
 _TOO_LONG = "more cells than the header has names. Quote any that hold a separator, or set data.separator."
-_TOO_SHORT = "fewer cells than the header has names, so the last are read as missing."
+_TOO_SHORT = Message("notes.rows.short")
 _GAPS = "fewer cells than the header has names. Write NA in the gaps, or set data.separator."
 _UNCLOSED = 'a cell opens a quote (") that is never closed, and runs on into the rows below. Mend it.'
 
@@ -103,8 +104,8 @@ def _parse_uneven(data: bytes, dialect: Dialect, wanted: Sequence[int]) -> tuple
     short = np.flatnonzero([len(row) < named for row in rows])
     spaced = dialect.separator == " "  # then nothing shows which cell is the absent one
     notes = _unclosed_quote(data, dialect.separator, len(rows))
-    notes.append(RowNote(_TOO_LONG, rows=long, fatal=True))
-    notes.append(RowNote(_GAPS if spaced else _TOO_SHORT, rows=short, fatal=spaced))
+    notes.append(RowNote(_TOO_LONG, rows=long))
+    notes.append(RowNote(_GAPS if spaced else _TOO_SHORT, rows=short))
     columns = {str(i): [row[i] or None if i < len(row) else None for row in rows] for i in wanted}
     return pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string()))), notes
 
@@ -120,7 +121,7 @@ def _unclosed_quote(data: bytes, separator: str, size: int) -> list[RowNote]:
             next(reader, None)
         except csv.Error:
             if reader.line_num > line + 1:
-                return [RowNote(_UNCLOSED, rows=np.array([position]), fatal=True)]
+                return [RowNote(_UNCLOSED, rows=np.array([position]))]
     return []
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message
 from reportgen.tables.cells import RawTable
 from reportgen.tables.matching import matches
 from reportgen.tables.readers.text_file import HEAD_BYTES, TextFile
@@ -58,11 +59,11 @@ def find_dialect(file: TextFile, request: Request) -> Dialect:
     list(islice(reader, position + 1))  # to count the lines, which a quoted name may span
     notes = []
     if not request.separator and separator != "," and separator in _SEPARATORS:
-        notes.append(Note(f"Columns are read as separated by {_SEPARATORS[separator]}."))
+        notes.append(Note(Message(f"notes.separator.{_SEPARATORS[separator]}")))
     names, below = names_at(rows, position), [row for row in rows[position + 1 :] if any(row)]
     if _has_row_names(names, below, separator, text):
         names.insert(0, "")
-        notes.append(Note("The header is one name short, so the first cell of each row is read as its name."))
+        notes.append(Note(Message("notes.file.row_names")))
     elif below and not any(any(row[len(names) :]) for row in below):
         names += [""] * (_usual_width(below) - len(names))  # rows that end in a separator
     table = RawTable(

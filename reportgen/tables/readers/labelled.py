@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import ReportgenError, missing_extra
+from reportgen.messages import Message
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.matching import matches
 from reportgen.tables.memory import require_memory
@@ -75,7 +76,8 @@ def read_labelled(path: Path, request: Request) -> RawTable:
         described = tidy(about.column_names_to_labels.get(own) or "")
         stated = replace(cells.stated, label=without_key(described) or None)
         if described and stated.label != described:
-            notes.append(Note(f"The file describes '{name}' as '{described}'.", column=name))
+            text = Message("notes.column.described", column=name, description=described)
+            notes.append(Note(text, column=name))
         columns.append(None if label else replace(cells, stated=stated))
     return replace(raw, columns=columns, notes=tuple(notes))
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.errors import ReportgenError, quoted, suggestion
+from reportgen.messages import Message
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.names import find_column
 from reportgen.tables.readers.frames import from_objects
@@ -45,7 +46,7 @@ def read_workbook(path: Path, request: Request) -> RawTable:
         names=names_at(sheet.head, header),
         columns=_columns(sheet, header + 1, path),
         rows=np.arange(header, sheet.cells.end[0]) + 2,
-        notes=(Note(f"The data is read from the sheet '{title}'."),) if len(sheets) > 1 else (),
+        notes=(Note(Message("notes.file.sheet", sheet=title)),) if len(sheets) > 1 else (),
         row_notes=(above,),
         sheet=title,
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.messages import Message
 from reportgen.tables.cells import RawTable, RowNote
 from reportgen.tables.names import by_own_name
 from reportgen.tables.rows.grid import Grid
@@ -11,8 +12,6 @@ from reportgen.tables.rows.notes import footer, headings, more_header_rows, repe
 from reportgen.tables.rows.totals import labelled_totals, unlabelled_totals
 from reportgen.tables.table import Request
 from reportgen.tables.types.labels import MARKERS
-
-_KEPT = "labelled as a total but kept as data. If it sums up other rows, leave it out with filter."
 
 
 def data_rows(raw: RawTable, request: Request, top: bool = True, bottom: bool = True) -> RawTable:
@@ -29,21 +28,21 @@ def data_rows(raw: RawTable, request: Request, top: bool = True, bottom: bool = 
     gone, notes = filled == 0, []
 
     def set_aside(positions: np.ndarray, what: str) -> None:
-        notes.append(RowNote(f"set aside as {what}.", rows=raw.rows[positions[~gone[positions]]]))
+        notes.append(RowNote(Message(f"notes.rows.{what}"), rows=raw.rows[positions[~gone[positions]]]))
         gone[positions] = True
 
     headers = repeated_headers(grid, raw.names)
-    set_aside(headers, "a repeat of the column names")
+    set_aside(headers, "repeated_header")
     if top:
-        set_aside(more_header_rows(grid), "part of the header (units, years, descriptions or column numbers)")
+        set_aside(more_header_rows(grid), "header")
     end, footnotes, statistics = footer(grid) if bottom else (len(filled), headers[:0], headers[:0])
     declared = by_own_name(request.types, raw.names)
     totals, namesakes = labelled_totals(grid, [declared.get(name) == "category" for name in raw.names], end)
-    set_aside(np.union1d(totals, statistics) if (totals >= end).any() else totals, "a summary of other rows")
-    set_aside(np.union1d(headings(grid, headers), footnotes), "a heading or note")
+    set_aside(np.union1d(totals, statistics) if (totals >= end).any() else totals, "summary")
+    set_aside(np.union1d(headings(grid, headers), footnotes), "heading")
     if top and bottom:
-        set_aside(unlabelled_totals(grid, ~gone[:end]), "a summary of other rows")
-    notes.append(RowNote(_KEPT, rows=raw.rows[namesakes[~gone[namesakes]]]))
+        set_aside(unlabelled_totals(grid, ~gone[:end]), "summary")
+    notes.append(RowNote(Message("notes.rows.total_kept"), rows=raw.rows[namesakes[~gone[namesakes]]]))
     # A footnote may well have too many or too few cells.
     earlier = [replace(note, rows=np.setdiff1d(note.rows, raw.rows[gone])) for note in raw.row_notes]
     kept = raw.without(np.flatnonzero(gone))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import ReportgenError
+from reportgen.messages import Message
 from reportgen.tables.cells import RowNote
 from reportgen.tables.matching import among, matches
 from reportgen.tables.names import fold, tidy
@@ -79,7 +80,7 @@ def require_header(rows: Head, position: int | None, source: str, request: Reque
         place = f"in row {request.header_row}" if request.header_row else "above its data"
         raise ReportgenError(f"{source} has no column names {place}. Add them, or set data.header_row.")
     titles = np.flatnonzero([any(row) for row in rows[:position]]) + 1
-    return position, RowNote(f"set aside, above the column names in row {position + 1}.", rows=titles)
+    return position, RowNote(Message("notes.rows.titles", header=str(position + 1)), rows=titles)
 
 
 def _above_the_numbers(rows: Head) -> int | None:

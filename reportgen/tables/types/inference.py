@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from reportgen.currency import is_currency
-from reportgen.errors import quoted
+from reportgen.messages import Message, in_quotes
 from reportgen.tables.cells import RawTable
 from reportgen.tables.matching import matches
 from reportgen.tables.names import by_own_name, used_names
@@ -28,7 +28,7 @@ class ColumnFormat:
     used: bool
     declared: bool  # the spec gives its type
     fitted: ColumnConvention | None  # how it was written in the fitted file
-    notes: list[str] = field(default_factory=list)  # each follows "In 'name', "
+    notes: list[Message] = field(default_factory=list)  # each still lacks the column's name
     sound: bool = True  # False: some cell is unreadable or ambiguous
     reading: Reading | None = None
     unit_optional: bool = False  # a bare number is in the column's unit too
@@ -74,7 +74,9 @@ def infer_formats(tallies: Mapping[str, Tally], table: RawTable, request: Reques
             _infer_numbers(form, tally, file, request.decimal)
         if markers := sorted(tally.markers.keys() - form.marker_labels):
             count = sum(tally.markers[marker] for marker in markers)
-            form.notes.append(f"{quoted(markers)} is read as missing ({count:,} of its cells).")
+            form.notes.append(
+                Message("notes.column.markers", markers=in_quotes(markers, 12), cells=int(count))
+            )
         formats[name] = form
     return {name: form for name, form in formats.items() if form.sound or form.used}
 
@@ -138,15 +140,15 @@ def _infer_numbers(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated
     few = form.declared or len(tally.labels) <= MOST_LEVELS
     if few and (scored := read_labels(tally.labels.keys() - MARKERS, tally.figures if tally.stored else ())):
         form.renamed = scored
-        form.notes.append(f"labels are read as numbers, such as '{min(scored)}' as {scored[min(scored)]}.")
+        form.notes.append(Message("notes.column.scored", label=min(scored), score=scored[min(scored)]))
         return
     fitted = form.fitted.reading if form.fitted and form.fitted.reading in MARKS else None
     usual = _likely_mark(tally, file, fitted) if tally.ambiguous else _only(file.marks) or fitted
     form.reading = stated or _proven_mark(tally, file.separator) or usual
     commas = any("," in label for label in tally.labels)
     if form.reading and not stated and (commas or (form.reading == "," and tally.ambiguous)):
-        mark, other = ("point", "comma") if form.reading == "." else ("comma", "point")
-        form.notes.append(f"a {mark} is read as the decimal mark and a {other} as marking thousands.")
+        mark = "point" if form.reading == "." else "comma"
+        form.notes.append(Message(f"notes.column.decimal_{mark}"))
     form.sound = _all_fit(tally, form.reading, MARKS)
     _infer_unit(form, tally)
 
@@ -162,12 +164,11 @@ def _infer_unit(form: ColumnFormat, tally: Tally) -> None:
     form.header = replace(form.header, unit=unit or None)
     form.sound &= set(units) <= ({unit, ""} if form.unit_optional else {unit})
     if tally.durations:
-        example = "2:30:00 is read as 2.5 hours" if unit else "2:30 is read as 2.5, be that hours or minutes"
-        form.notes.append(f"a time such as {example}.")
+        form.notes.append(Message("notes.column.hours" if unit else "notes.column.hours_or_minutes"))
     elif unit:
-        form.notes.append(f"the numbers are read as shown, in '{unit}'.")
+        form.notes.append(Message("notes.column.unit", unit=unit))
     elif len(tally.figures) > FEW and all(n.is_integer() and int(n) in _DAY_COUNTS for n in tally.figures):
-        form.notes.append("the numbers may be a spreadsheet's dates. If so, set its type to date.")
+        form.notes.append(Message("notes.column.day_counts"))
 
 
 def _infer_dates(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated: Reading | None) -> None:
@@ -178,12 +179,12 @@ def _infer_dates(form: ColumnFormat, tally: Tally, file: _FileEvidence, stated: 
     if not form.reading and form.fitted and form.fitted.reading in ORDERS:
         form.reading = form.fitted.reading
     if form.reading and not stated and (tally.ambiguous or _proven(tally, ORDERS)):
-        form.notes.append(f"dates are read with the {form.reading.replace('-', ' ')}.")
+        form.notes.append(Message(f"notes.dates.{form.reading}"))
     if matches(labels, SHORT_YEAR).any():
-        form.notes.append("years of two digits are read as 1930 to 2029.")
+        form.notes.append(Message("notes.column.short_years"))
     numbers = tally.stated.kind != "date" and tally.stored + tally.fitting(MARKS)
     if form.declared and numbers:
-        form.notes.append("numbers are read as dates: a year, a spreadsheet's day count, or as in 20240131.")
+        form.notes.append(Message("notes.column.numbers_as_dates"))
     form.sound = _all_fit(tally, form.reading, ORDERS) and not numbers
 
 
@@ -198,7 +199,7 @@ def _infer_labels(form: ColumnFormat, tally: Tally, file: _FileEvidence) -> None
     if stated and form.sound:
         form.order = tuple(dict.fromkeys(merged.get(label, label) for label in labels))
     elif "NA" in form.marker_labels:
-        form.notes.append("'NA' is read as a code like the others; data.missing can make it a missing value.")
+        form.notes.append(Message("notes.column.na_is_a_code"))
     if len(tally.labels) <= MOST_LEVELS and not tally.stored:
         present = {merged.get(label, label) for label in +tally.labels if label not in markers}
         levels = [label for label in form.order or sort_labels(present) if label in present]
@@ -206,11 +207,11 @@ def _infer_labels(form: ColumnFormat, tally: Tally, file: _FileEvidence) -> None
     form.sound |= tally.repeats > tally.texts / 20  # many labels that recur may be customers or patients
     if respelled := sorted(label for label, chosen in merged.items() if chosen in labels):
         kept = sorted({merged[label] for label in respelled})
-        form.notes.append(f"labels typed as {quoted(respelled, 5)} are counted with {quoted(kept, 5)}.")
+        form.notes.append(Message("notes.column.respelled", typed=in_quotes(respelled), kept=in_quotes(kept)))
     if apart:
-        form.notes.append(f"the codes {quoted(apart, 6)} differ only by case and are kept apart.")
+        form.notes.append(Message("notes.column.kept_apart", codes=in_quotes(apart, 6)))
     if tally.identifiers and not form.declared and not stated:
-        form.notes.append("digits are read as codes, having leading zeros or being too long for numbers.")
+        form.notes.append(Message("notes.column.digits_as_codes"))
 
 
 def _all_fit(tally: Tally, reading: Reading | None, readings: tuple[Reading, Reading]) -> bool:

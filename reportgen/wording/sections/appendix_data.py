@@ -4,117 +4,103 @@ from __future__ import annotations
 
 import io
 import math
+from collections.abc import Iterator
 
 from ruamel.yaml import YAML
 
-from reportgen.document import Block, Bullets, Cell, Code, Heading, Number, Paragraph, ReportTable, Section
-from reportgen.phrasing.grammar import capital, count, listed
-from reportgen.phrasing.numbers import gap, level
-from reportgen.results import Variable
-from reportgen.wording.cells import whole
+from reportgen.document import Block, Cell, Code, Heading, Number, Paragraph, ReportTable, Section
+from reportgen.results import Results, Variable
+from reportgen.wording import numbers as show
+from reportgen.wording.cells import headings, whole
 from reportgen.wording.first_page.rows import why_left_out
-from reportgen.wording.phrases import Phrases
-from reportgen.wording.words import Words
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import capital, paragraph, say
 
 
-def section(words: Words) -> Section:
-    results, data = words.results, words.results.data
-    blocks: list[Block] = []
-    if data.left_out:
-        rows = [
-            (f"Left out {why_left_out(Phrases(words.results), each)}", whole(each.rows))
-            for each in data.left_out
-        ]
-        rows = [("Read", whole(data.read)), *rows, ("Used", whole(data.used))]
-        caption = "A row with several reasons is counted under the first."
-        blocks.append(
-            ReportTable(
-                "rows", "Every row accounted for", ("Rows", "Count"), tuple(rows), caption, len(rows) - 1
-            )
-        )
-    variables = [results.outcome, *(results.variables[each.variable] for each in results.associations)]
-    header = ("Variable", "Typical", "Mean", "Standard deviation", "Low", "High")
-    caption = (
-        "The typical value is the rounded median, or the commonest level. Low and high are rounded too, "
-        "with at least ten rows at or beyond each. The extremes are single rows, and so are not given."
+def section(words: Phrases) -> Section:
+    results = words.results
+    blocks: list[Block] = [_variables(words)]
+    if results.data.left_out:
+        blocks.append(_rows(words))
+    if notes := paragraph(*results.data.notes, *_sampling(words)):
+        blocks.append(Paragraph(notes, "note"))
+    blocks += [Heading(say("appendix.data.spec")), Code(_spec(results)), Paragraph(_build(results), "note")]
+    return Section(
+        "data", say("appendix.data.name"), say("appendix.data.title"), tuple(blocks), appendix=True
     )
-    blocks.append(
-        ReportTable(
-            "variables",
-            f"The variables, in the {count(results.model.n, words.rows)} used",
-            header,
-            tuple(map(_summary, variables)),
-            caption,
-        )
-    )
-    notes = [*data.notes, *_sampling(words)]
-    blocks += [Bullets(tuple(notes))] if notes else []
-    yaml = YAML(typ="safe", pure=True)
-    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = None, 10_000, False  # type: ignore[assignment]
-    yaml.dump(_without_notes(results.spec), text := io.StringIO())
-    built = listed([f"{name} {version}" for name, version in results.versions.items()], 20)
-    digest = f" SHA-256 of {data.name}: {data.sha256}." if data.sha256 else ""
-    blocks += [
-        Heading("The spec"),
-        Code(text.getvalue().strip()),
-        Paragraph(f"Built with {built}.{digest}", "note"),
-    ]
-    return Section("data", "The data", "The data and the spec", tuple(blocks), appendix=True)
 
 
-def _without_notes(spec: dict) -> dict:
-    """The analyst's notes are in the report already."""
-    report = {key: value for key, value in spec.get("report", {}).items() if key != "notes"}
-    return {key: value for key, value in (spec | {"report": report}).items() if value != {}}
+def _rows(words: Phrases) -> ReportTable:
+    data = words.results.data
+    rows = [(say("appendix.rows.read"), whole(data.read))]
+    for each in data.left_out:
+        rows.append((say("appendix.rows.left_out", reason=why_left_out(words, each)), whole(each.rows)))
+    rows.append((say("appendix.rows.used"), whole(data.used)))
+    caption = say("appendix.rows.first_reason") if len(data.left_out) > 1 else ""
+    header = headings("rows", "count")
+    return ReportTable("rows", say("appendix.rows.title"), header, tuple(rows), caption, len(rows) - 1)
 
 
-def _summary(variable: Variable) -> tuple[Cell, ...]:
-    unit = f" ({variable.unit})" if variable.unit else ""
+def _variables(words: Phrases) -> ReportTable:
+    results = words.results
+    rows = [_summary(words, results.outcome)]
+    for each in results.associations:
+        rows.append(_summary(words, results.variables[each.variable]))
+    title = say("appendix.data.variables", count=results.model.n, rows=words.rows)
+    header = headings("variable", "typical", "mean", "sd", "low", "high")
+    return ReportTable("variables", title, header, tuple(rows), say("appendix.data.summary"), paper_rows=20)
+
+
+def _summary(words: Phrases, variable: Variable) -> tuple[Cell, ...]:
+    label = capital(variable.label)
     if variable.kind == "category":
-        return (
-            capital(f"{variable.label} ({count(len(variable.levels), 'levels')})"),
-            variable.labels.get(str(variable.typical), str(variable.typical)),
-            "",
-            "",
-            "",
-            "",
-        )
-    typical, mean, low, high = (
-        Number(float(value), level(value, variable, unit=False, exact=exact))
-        if not math.isnan(float(value))
-        else ""
-        for value, exact in (
-            (variable.typical, True),
-            (variable.mean, False),
-            (variable.inner_low, True),
-            (variable.inner_high, True),
-        )
-    )
+        label = say("appendix.model.levels", label=label, count=len(variable.levels))
+        return label, words.level(variable.name, str(variable.typical)), "", "", "", ""
+    if variable.unit:
+        label = say("phrases.axis.with_unit", label=label, unit=variable.unit)
     return (
-        capital(variable.label) + unit,
-        typical,
-        mean,
-        Number(variable.sd, gap(variable.sd, variable, unit=False, digits=3)),
-        low,
-        high,
+        label,
+        _value(float(variable.typical), variable),
+        _value(variable.mean, variable, exact=False),
+        Number(variable.sd, show.gap(variable.sd, variable, unit=False, digits=3)),
+        _value(variable.inner_low, variable),
+        _value(variable.inner_high, variable),
     )
 
 
-def _sampling(words: Words) -> list[str]:
-    data, n = words.results.data, words.results.model.n
-    notes = []
-    if words.on_sample:
-        notes.append(
-            f"Coefficients, errors, R², VIF and influence use all {n:,} rows. "
-            "Held-out accuracy, level against log, the "
-            "alternatives, the textbook tests and the averaging of effects use a seeded random sample of "
-            f"{data.sampled:,}."
-        )
-    if data.searched < n - (words.results.diagnostics.unusual_rows if words.results.diagnostics else 0):
-        notes.append(
-            f"The search for patterns and their cures uses a seeded random sample of {data.searched:,} rows."
-        )
-    drawn = words.results.diagnostics and words.results.diagnostics.fitted
+def _value(value: float, variable: Variable, exact: bool = True) -> Cell:
+    if math.isnan(value):
+        return ""
+    return Number(value, show.level(value, variable, unit=False, exact=exact))
+
+
+def _sampling(words: Phrases) -> Iterator[str]:
+    data, n, diagnostics = words.results.data, words.results.model.n, words.results.diagnostics
+    if words.sampled:
+        yield say("appendix.data.refits", rows=n, sampled=data.sampled)
+    if data.searched < n - (diagnostics.unusual_rows if diagnostics else 0):
+        yield say("appendix.data.search", rows=data.searched)
+    drawn = diagnostics.fitted if diagnostics else None
     if drawn and not drawn.binned and 0 < len(drawn.x) < n:
-        notes.append(f"Charts show up to {len(drawn.x):,} points, chosen at random; their bands use more.")
-    return notes
+        yield say("appendix.data.points", points=len(drawn.x))
+
+
+def _spec(results: Results) -> str:
+    """Without the analyst's notes, which are in the report already."""
+    report = {key: value for key, value in results.spec.get("report", {}).items() if key != "notes"}
+    spec = {key: value for key, value in (results.spec | {"report": report}).items() if value != {}}
+    yaml = YAML(typ="safe", pure=True)
+    yaml.default_flow_style = None
+    yaml.width = 10_000
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    text = io.StringIO()
+    yaml.dump(spec, text)
+    return text.getvalue().strip()
+
+
+def _build(results: Results) -> str:
+    versions = [f"{name} {version}" for name, version in results.versions.items()]
+    built = say("appendix.data.built", versions=listed(versions, len(versions)))
+    if not results.data.sha256:
+        return built
+    return paragraph(built, say("appendix.data.digest", name=results.data.name, digest=results.data.sha256))

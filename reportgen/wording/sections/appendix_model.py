@@ -3,236 +3,255 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from reportgen.document import Block, Bullets, Cell, Code, Number, Paragraph, ReportTable, Section, TableRows
-from reportgen.phrasing.grammar import capital, count, listed, sentences
-from reportgen.phrasing.numbers import fixed
+from reportgen.document import Block, Cell, Code, Number, Paragraph, ReportTable, Section
 from reportgen.ratios import ratio_of
 from reportgen.results import Coefficient, Model, Validation
-from reportgen.wording.cells import chance, figure, ratio, whole
-from reportgen.wording.charts.outcome import METHODS, methods
+from reportgen.wording import numbers as show
+from reportgen.wording.cells import chance, figure, headings, ratio, whole
+from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sections.scale import four_forms
+from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.words import Words
 
 MODELS_ACROSS = 6
 TERMS_DOWN = 16
-MOST_LOST = 10
-_RATIOS = {"logistic": "Odds ratio", "poisson": "Rate ratio"}
-_STATISTICS: dict[str, Callable[[Model], Number]] = {
-    "Rows": lambda m: whole(m.n),
-    "Coefficients": lambda m: whole(len(m.coefficients)),
-    "R²": lambda m: ratio(m.r2, 4),
-    "Adjusted R²": lambda m: ratio(m.adj_r2, 4),
-    "Within R²": lambda m: ratio(m.within_r2, 4),
-    "RMSE": lambda m: figure(m.rmse),
-    "Residual standard error": lambda m: figure(m.sigma),
-    "Deviance": lambda m: figure(m.deviance, 6),
-    "Null deviance": lambda m: figure(m.null_deviance, 6),
-    "Pseudo-R² (of the deviance)": lambda m: ratio(m.deviance_explained, 4),
-    "Dispersion (Pearson)": lambda m: figure(m.dispersion),
-    "F, classical": lambda m: figure(m.f.statistic),
-    "p-value of F": lambda m: chance(m.f.p_value),
-    "F, chosen errors": lambda m: figure(m.wald.statistic),
-    "p-value, chosen errors": lambda m: chance(m.wald.p_value),
-    "AIC": lambda m: figure(m.aic, 5),
-    "BIC": lambda m: figure(m.bic, 5),
-}
+MOST_REASONS = 5
 
 
-def section(words: Words) -> Section:
+def section(words: Phrases) -> Section:
     results, model = words.results, words.results.model
-    absorbed = listed(
-        [f"{words.label(each.variable)} ({count(each.levels, 'levels')})" for each in model.absorbed]
-    )
-    text = sentences(
-        None
-        if words.linear
-        else f"This is a {'logistic' if model.family == 'logistic' else 'Poisson'} model.",
-        errors_sentence(words),
-        f"Absorbed, and so held constant but not listed: {absorbed}." if absorbed else None,
-        "With no intercept, R² is measured about zero, as in R; "
-        f"about the mean it is {fixed(model.r2_centred)}."
-        if words.linear and not model.intercept
-        else None,
-    )
-    blocks: list[Block] = [Code(model.formula), Paragraph(text), _coefficients(words, model, "coefficients")]
-    if lost := [f"{capital(each.label)} is left out: {each.reason}." for each in model.not_estimable]:
-        more = (
-            [f"So are {len(lost) - MOST_LOST} more, which results.json lists."]
-            if len(lost) > MOST_LOST
-            else []
-        )
-        blocks.append(Bullets((*lost[:MOST_LOST], *more)))
+    blocks: list[Block] = [Code(model.formula), Paragraph(_method(words), "intro")]
+    blocks.append(_coefficients(words, model, "coefficients"))
+    if model.not_estimable:
+        blocks.append(Paragraph(_not_estimable(model), "note"))
     if len(results.models) == 1:
-        blocks.append(_statistics(model))
+        blocks.append(_fit(model))
     else:
-        blocks += [
-            _side_by_side(results.models[i : i + MODELS_ACROSS], i)
-            for i in range(0, len(results.models), MODELS_ACROSS)
-        ]
-    blocks += [
-        _coefficients(words, m, f"coefficients {i + 1}")
-        for i, m in enumerate(results.models)
-        if m is not model
-    ]
+        for start in range(0, len(results.models), MODELS_ACROSS):
+            blocks.append(_side_by_side(results.models[start : start + MODELS_ACROSS], start))
+    for number, other in enumerate(results.models, start=1):
+        if other is not model:
+            blocks.append(_coefficients(words, other, f"coefficients {number}"))
     blocks += _effects(words)
     if results.validation and not words.exact:
-        blocks += [_accuracy(words, results.validation), *_penalised(results.validation)]
+        blocks.append(_accuracy(words, results.validation))
+        blocks += _shrunken(results.validation)
     if model.log_vs_level and len(model.log_vs_level.forms) == 4:
-        blocks.append(four_forms(words, model.log_vs_level.forms))
-    return Section("model", "The model", "The model in full", tuple(blocks), appendix=True)
+        blocks.append(four_forms(Words.of(results), model.log_vs_level.forms))
+    return Section(
+        "model", say("appendix.model.name"), say("appendix.model.title"), tuple(blocks), appendix=True
+    )
 
 
-def errors_sentence(words: Words) -> str:
-    return f"Standard errors: {words.results.errors_method}."
+def _method(words: Phrases) -> str:
+    model = words.results.model
+    sentences = [
+        say(f"appendix.family.{model.family}"),
+        say("appendix.model.errors", method=words.results.errors_method),
+    ]
+    absorbed = []
+    for each in model.absorbed:
+        absorbed.append(say("appendix.model.levels", label=words.label(each.variable), count=each.levels))
+    if absorbed:
+        sentences.append(say("appendix.model.absorbed", columns=listed(absorbed)))
+    if model.family == "linear" and not model.intercept:
+        sentences.append(say("appendix.model.no_intercept", r2=show.fixed(model.r2_centred)))
+    return paragraph(*sentences)
 
 
-def _coefficients(words: Words, model: Model, name: str) -> ReportTable:
-    reported, last = model is words.results.model, _RATIOS.get(model.family, "Std. size")
+def _not_estimable(model: Model) -> str:
+    """Terms with the same reason share a sentence."""
+    by_reason = defaultdict(list)
+    for each in model.not_estimable:
+        by_reason[each.reason].append(each.label)
+    reasons = list(by_reason.items())
+    sentences = []
+    for reason, labels in reasons[:MOST_REASONS]:
+        sentences.append(say("appendix.model.lost", terms=listed(labels), reason=reason))
+    if rest := sum(len(labels) for _, labels in reasons[MOST_REASONS:]):
+        sentences.append(say("appendix.model.more_lost", count=rest))
+    return paragraph(*sentences)
 
-    def row(c: Coefficient) -> tuple[Cell, ...]:
-        size = figure(ratio_of(c.estimate)) if model.family in _RATIOS else ratio(c.standardised, 2)
-        errors = map(figure, (c.estimate, c.std_error, c.std_error_classical))
-        return (
-            capital(c.label),
-            *errors,
-            ratio(c.t, 2),
-            chance(c.p_value),
-            figure(c.ci_low),
-            figure(c.ci_high),
-            size,
-        )
 
-    references = {
-        e.change.variable: e.change.reference
-        for a in words.results.associations
-        for e in a.effects[:1]
-        if e.change.reference
+def _in_order(model: Model) -> list[Coefficient]:
+    return sorted(model.coefficients, key=lambda coefficient: coefficient.place)
+
+
+def _coefficients(words: Phrases, model: Model, name: str) -> ReportTable:
+    reported = model is words.results.model
+    last = {"linear": "size", "logistic": "odds"}.get(model.family, "rate")
+    rows: list[tuple[Cell, ...]] = []
+    for each in _in_order(model):
+        size = ratio(each.standardised, 2) if last == "size" else figure(ratio_of(each.estimate))
+        estimate = map(figure, (each.estimate, each.std_error, each.std_error_classical))
+        test = ratio(each.t, 2), chance(each.p_value)
+        rows.append((capital(each.label), *estimate, *test, figure(each.ci_low), figure(each.ci_high), size))
+    statistic = "t" if model.errors_df else "z"
+    header = headings("term", "estimate", "error", "classical", statistic, "p", "low", "high")
+    header += (say(f"appendix.last_column.{last}.name"),)
+    caption = paragraph(
+        say("appendix.coefficients.range", range=words.range_name),
+        say(f"appendix.last_column.{last}.meaning"),
+        _references(words) if reported and model.intercept else None,
+    )
+    title = say("appendix.coefficients.title", outcome=model.outcome)
+    if len(words.results.models) > 1:
+        title = say("appendix.coefficients.title_of_one", outcome=model.outcome, model=model.name)
+    return ReportTable(name, title, header, tuple(rows), caption, printed=reported)
+
+
+def _references(words: Phrases) -> str | None:
+    levels = []
+    for each in words.results.associations:
+        if not each.effects or not (change := each.effects[0].change).reference:
+            continue
+        label = change.subject or words.label(change.variable)
+        level = words.level(change.variable, change.reference)
+        levels.append(say("appendix.coefficients.reference", label=label, level=level))
+    if not levels:
+        return None
+    return say("appendix.coefficients.references", levels=listed(levels, 20))
+
+
+def _statistics_of(model: Model) -> dict[str, Number]:
+    return {
+        "rows": whole(model.n),
+        "coefficients": whole(len(model.coefficients)),
+        "df": whole(model.df_residual),
+        "r2": ratio(model.r2, 4),
+        "adj_r2": ratio(model.adj_r2, 4),
+        "within_r2": ratio(model.within_r2, 4),
+        "rmse": figure(model.rmse),
+        "sigma": figure(model.sigma),
+        "deviance": figure(model.deviance, 6),
+        "null_deviance": figure(model.null_deviance, 6),
+        "pseudo_r2": ratio(model.deviance_explained, 4),
+        "dispersion": figure(model.dispersion),
+        "f": figure(model.f.statistic),
+        "f_p": chance(model.f.p_value),
+        "wald": figure(model.wald.statistic),
+        "wald_p": chance(model.wald.p_value),
+        "log_likelihood": figure(model.log_likelihood, 5),
+        "aic": figure(model.aic, 5),
+        "bic": figure(model.bic, 5),
     }
-    levels = "; ".join(f"{words.label(c)}, {words.value(c, level)}" for c, level in references.items())
-    caption = sentences(
-        f"Low and high are the {words.range_name}.",
-        f"The {last.lower()} is e to the power of the estimate."
-        if model.family in _RATIOS
-        else "Std. size is the estimate in standard deviations of the term and the outcome.",
-        f"Reference levels: {levels}." if levels and reported and model.intercept else None,
-    )
-    header = (
-        "Term",
-        "Estimate",
-        "Standard error",
-        "Classical error",
-        "t" if model.errors_df else "z",
-        "p-value",
-        "Low",
-        "High",
-        last,
-    )
-    title = f"Coefficients for {model.outcome}" + (f": {model.name}" if len(words.results.models) > 1 else "")
-    return ReportTable(
-        name, title, header, tuple(map(row, model.coefficients)), caption, printed=reported, paper_rows=80
-    )
 
 
-def _known(models: tuple[Model, ...]) -> list[tuple[Cell, ...]]:
-    """The statistics that these models' family has."""
-    rows = [(name, [value(model) for model in models]) for name, value in _STATISTICS.items()]
-    return [(name, *cells) for name, cells in rows if not all(math.isnan(cell.value) for cell in cells)]
+def _statistics(models: Sequence[Model]) -> list[tuple[Cell, ...]]:
+    """A row for each statistic that these models' family has."""
+    columns = [_statistics_of(model) for model in models]
+    rows: list[tuple[Cell, ...]] = []
+    for name in columns[0]:
+        cells = [column[name] for column in columns]
+        if not all(math.isnan(cell.value) for cell in cells):
+            rows.append((say(f"appendix.statistic.{name}"), *cells))
+    return rows
 
 
-def _method(model: Model) -> str:
-    rmse = "RMSE divides by the rows, and the residual standard error by the degrees of freedom."
-    return sentences(rmse if model.family == "linear" else None, "AIC and BIC are as in R.")
+def _conventions(model: Model) -> str:
+    rmse = say("appendix.fit.rmse") if model.family == "linear" else None
+    return paragraph(rmse, say("appendix.fit.criteria"))
 
 
-def _statistics(model: Model) -> ReportTable:
-    cells = [*_known((model,)), ("", "")]
+def _fit(model: Model) -> ReportTable:
+    """In two columns, to save paper."""
+    cells = _statistics([model])
+    if len(cells) % 2:
+        cells.append(("", ""))
     half = len(cells) // 2
-    rows = tuple((*left, *right) for left, right in zip(cells[:half], cells[half : 2 * half], strict=True))
-    return ReportTable(
-        "fit", "Fit statistics", ("Statistic", "Value", "Test or criterion", "Result"), rows, _method(model)
-    )
+    rows = tuple(left + right for left, right in zip(cells[:half], cells[half:], strict=True))
+    header = headings("statistic", "value", "test", "result")
+    return ReportTable("fit", say("appendix.fit.title"), header, rows, _conventions(model))
 
 
-def _side_by_side(models: tuple[Model, ...], start: int) -> ReportTable:
-    found = [{c.term: c for c in model.coefficients} for model in models]
-    labels = {term: c.label for each in found for term, c in each.items()}
-    shown = [term for term in labels if len(labels) <= TERMS_DOWN or sum(term in each for each in found) > 1][
-        :TERMS_DOWN
-    ]
-
-    def cell(c: Coefficient | None) -> Cell:
-        return Number(c.estimate, f"{figure(c.estimate)} ({figure(c.std_error, 3)})") if c else ""
-
-    rows: list[tuple[Cell, ...]] = [
-        (capital(labels[term]), *(cell(each.get(term)) for each in found)) for term in shown
-    ]
-    caption = sentences(
-        "Standard errors are in brackets.",
-        "Only terms in several models are shown." if len(shown) < len(labels) else None,
-        _method(models[0]),
-        "The outcomes differ, so R², RMSE, AIC and BIC do not compare across these models."
-        if len({m.outcome for m in models}) > 1
-        else None,
-    )
+def _side_by_side(models: Sequence[Model], start: int) -> ReportTable:
+    by_term = [{each.term: each for each in _in_order(model)} for model in models]
+    labels = {term: each.label for column in by_term for term, each in column.items()}
+    terms = list(labels)
+    if len(terms) > TERMS_DOWN:
+        shared = [term for term in terms if sum(term in column for column in by_term) > 1]
+        terms = shared[:TERMS_DOWN]
+    rows: list[tuple[Cell, ...]] = []
+    for term in terms:
+        rows.append((capital(labels[term]), *(_with_error(column.get(term)) for column in by_term)))
+    sentences = [say("appendix.fit.brackets"), _conventions(models[0])]
+    if len(terms) < len(labels):
+        sentences.insert(1, say("appendix.fit.shared_terms"))
+    if len({model.outcome for model in models}) > 1:
+        sentences.append(say("appendix.fit.outcomes_differ"))
     name = f"fit {start // MODELS_ACROSS + 1}" if start else "fit"
-    return ReportTable(
-        name,
-        "Estimates and fit, model by model",
-        ("Term", *(m.name for m in models)),
-        (*rows, *_known(models)),
-        caption,
-    )
+    header = (*headings("term"), *(model.name for model in models))
+    rows += _statistics(models)
+    return ReportTable(name, say("appendix.fit.models"), header, tuple(rows), paragraph(*sentences))
 
 
-def _effects(words: Words) -> Iterator[ReportTable]:
-    rows: TableRows = tuple(
-        (words.short_change(e.change), *words.cells(e), chance(e.p_value))
-        for each in words.ranked
-        for e in (*each.effects, *filter(None, [each.total, each.blank]))
-    )
-    if rows:
-        title, header = (
-            f"Every effect on {words.outcome}{words.effects_in_units()}",
-            ("Comparison", "Estimate", "Low", "High", "p-value"),
-        )
-        # On paper only where the main text could not list them all.
-        yield ReportTable("effects", title, header, rows, printed=len(words.ranked) > 12)
+def _with_error(coefficient: Coefficient | None) -> Cell:
+    if coefficient is None:
+        return ""
+    estimate, error = coefficient.estimate, coefficient.std_error
+    return Number(estimate, f"{show.figure(estimate)} ({show.figure(error, 3)})")
 
 
-def _accuracy(words: Words, found: Validation) -> ReportTable:
-    named = methods(found)
-    named.insert(1, (f"This model, on its own {words.rows}", found.fitted))
-    rows: TableRows
-    if found.held_out.auc > 0:
-        header, units = ("Method", "AUC", "Brier score", "R²"), ""
-        rows = tuple((name, ratio(a.auc), ratio(a.brier, 4), ratio(a.r2)) for name, a in named)
-        caption = "The Brier score is the average squared miss of the chances. Lower is better."
+def _with_unit(title: str, unit: str | None) -> str:
+    if not unit or show.is_attached(unit):
+        return title
+    return say("phrases.axis.with_unit", label=title, unit=unit)
+
+
+def _effects(words: Phrases) -> Iterator[ReportTable]:
+    rows = []
+    for association in words.results.associations:
+        for effect in filter(None, [*association.effects, association.total, association.blank]):
+            name = words.comparison(effect.change)
+            if effect.change.together:
+                name = say("appendix.effects.with_lags", comparison=name)
+            rows.append((name, *words.cells(effect), chance(effect.p_value)))
+    if not rows:
+        return
+    title = say("appendix.effects.title", outcome=words.outcome)
+    if not words.in_percent:
+        title = _with_unit(title, show.gap_unit(words.measured))
+    header = headings("comparison", "estimate", "low", "high", "p")
+    yield ReportTable("effects", title, header, tuple(rows), printed=False)
+
+
+def _accuracy(words: Phrases, validation: Validation) -> ReportTable:
+    """On paper only where the spec asks for other methods: the body gives the model's own average miss."""
+    methods = {say("appendix.method.linear"): validation.held_out}
+    methods[say("appendix.accuracy.own_rows", rows=words.rows)] = validation.fitted
+    for benchmark in validation.benchmarks:
+        methods[say(f"appendix.method.{benchmark.name}")] = benchmark.accuracy
+    methods[say("appendix.accuracy.guessing")] = validation.guessing
+    title = say("appendix.accuracy.title", rows=words.rows)
+    rows: list[tuple[Cell, ...]] = []
+    if validation.held_out.auc > 0:
+        header = headings("method", "auc", "brier", "r2")
+        caption = say("appendix.accuracy.brier")
+        for name, each in methods.items():
+            rows.append((name, ratio(each.auc), ratio(each.brier, 4), ratio(each.r2)))
     else:
-        header, units = ("Method", "Typical miss", "Average miss", "RMSE", "R²"), words.in_units()  # type: ignore[assignment]
-        rows = tuple(
-            (name, *(words.amount(v, False) for v in (a.typical_miss, a.mean_miss, a.rmse)), ratio(a.r2))
-            for name, a in named
-        )
-        caption = "Half of all misses are smaller than the typical one."
-    if found.benchmarks and found.benchmark_rows < words.results.model.n:
-        caption += f" The methods are compared on a random sample of {found.benchmark_rows:,}."
-    return ReportTable("accuracy", f"Accuracy on unseen {words.rows}{units}", header, rows, caption, strong=0)
+        title = _with_unit(title, show.gap_unit(words.measured))
+        header = headings("method", "typical_miss", "mean_miss", "rmse", "r2")
+        caption = say("appendix.accuracy.typical")
+        for name, each in methods.items():
+            misses = (words.amount(miss, False) for miss in (each.typical_miss, each.mean_miss, each.rmse))
+            rows.append((name, *misses, ratio(each.r2)))
+    compared = bool(validation.benchmarks)
+    if compared and validation.benchmark_rows < words.results.model.n:
+        caption = paragraph(caption, say("appendix.accuracy.sample", count=validation.benchmark_rows))
+    return ReportTable("accuracy", title, header, tuple(rows), caption, strong=0, printed=compared)
 
 
-def _penalised(validation: Validation) -> Iterator[ReportTable]:
-    found = [each for each in validation.benchmarks if each.coefficients]
-    if len(found) > 1:
-        rows: TableRows = tuple(
-            (capital(label), *(figure(each.coefficients.get(label, math.nan)) for each in found))
-            for label in found[0].coefficients
-        )
-        caption = "Ridge and lasso pull coefficients towards zero on purpose, so these have no p-values."
-        yield ReportTable(
-            "shrunken coefficients",
-            "Shrunken coefficients",
-            ("Term", *(METHODS[each.name] for each in found)),
-            rows,
-            caption,
-        )
+def _shrunken(validation: Validation) -> Iterator[ReportTable]:
+    methods = [each for each in validation.benchmarks if each.coefficients]
+    if len(methods) < 2:
+        return
+    rows: list[tuple[Cell, ...]] = []
+    for label in methods[0].coefficients:
+        rows.append((capital(label), *(figure(each.coefficients.get(label, math.nan)) for each in methods)))
+    header = (*headings("term"), *(say(f"appendix.method.{each.name}") for each in methods))
+    title, caption = say("appendix.accuracy.shrunken"), say("appendix.accuracy.no_tests")
+    yield ReportTable("shrunken coefficients", title, header, tuple(rows), caption, printed=False)

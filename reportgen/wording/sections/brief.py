@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.document import Block, Paragraph, ReportTable, Section
-from reportgen.wording.sections.appendix_model import errors_sentence
-from reportgen.wording.words import Words
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
 
 WANTED = ("since", "groups", "arms", "scenarios", "unusual rows", "effects", "coefficients")
 LINES = 62  # of a table, on two pages, with room for those that wrap
 AROUND = 6  # lines that a table's title, header and caption take
 
 
-def section(words: Words, tables: Sequence[ReportTable]) -> Section:
+def section(words: Phrases, tables: Sequence[ReportTable]) -> Section:
     chosen = [table for name in WANTED for table in tables if table.name == name]
     blocks: list[Block] = []
     left = LINES
@@ -22,5 +22,7 @@ def section(words: Words, tables: Sequence[ReportTable]) -> Section:
         rows = max(left // (len(chosen) - i) - AROUND, 2)
         blocks.append(replace(table, printed=True, paper_rows=rows))
         left -= min(len(table.rows), rows) + AROUND
-    note = f"The model is {words.results.model.formula[:300]}. {errors_sentence(words)}"
-    return Section("effects", "The figures", "The figures behind page 1", (*blocks, Paragraph(note, "note")))
+    formula = say("appendix.brief.formula", formula=words.results.model.formula[:300])
+    errors = say("appendix.model.errors", method=words.results.errors_method)
+    blocks.append(Paragraph(paragraph(formula, errors), "note"))
+    return Section("effects", say("appendix.brief.name"), say("appendix.brief.title"), tuple(blocks))
