@@ -80,12 +80,13 @@ def _has_joint_terms(study: Study) -> bool:
     """Whether some variable cannot change without moving two terms, or two parts of a curve."""
     design = study.model.design
     for variable in study.model.predictors:
-        pieces = set()
+        terms = set()
         for i in design.columns_of(variable):
-            column = design.columns[i]
-            pieces.add(
-                tuple((factor, None if factor in design.coding.levels else at) for factor, at in column)
+            pieces = [piece for piece in design.columns[i] if not piece[0].calls("missing")]
+            # The levels of a category are one term, since a row is at only one of them.
+            terms.add(
+                tuple(factor if factor in design.coding.levels else (factor, at) for factor, at in pieces)
             )
-        if len(pieces) > 1:
+        if len(terms - {()}) > 1:
             return True
     return False

@@ -46,12 +46,13 @@ def _described(words: Phrases, scenario: Scenario) -> str:
 
 def _given(words: Phrases, scenario: Scenario) -> str:
     stated = {column: value for column, value in scenario.values.items() if column not in scenario.assumed}
-    sentences = [say("predictions.scenario.all_typical")]
+    sentences = []
     if stated:
-        sentences = [say("predictions.scenario.given", values=_values(words, stated, len(stated)))]
+        sentences.append(say("predictions.scenario.given", values=_values(words, stated, len(stated))))
     if scenario.looked_up:
-        sentences = sentences if stated else []
         sentences.append(say("predictions.scenarios.looked_up", names=words.labels(scenario.looked_up)))
+    if not sentences:
+        sentences.append(say("predictions.scenario.none_given"))
     if scenario.outside:
         sentences.append(say("predictions.scenario.outside", names=words.labels(scenario.outside)))
     if scenario.unlikely:

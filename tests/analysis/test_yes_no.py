@@ -49,6 +49,9 @@ def test_terms_that_cannot_be_read_alone_are_said_to_be():
         for f in (FORMULA, "yes ~ g * x", "yes ~ g + bs(x, df=4)")
     ]
     assert warned == [False, True, True]
+    data = pd.read_csv(PANEL).assign(x=lambda d: d.x.where(d.week > 1))
+    with_blanks = run("yes ~ x", data, family="logistic", variables={"x": {"missing": "indicator"}})
+    assert not with_blanks.odds_ratios.joint
 
 
 def test_with_no_intercept_a_levels_odds_are_not_called_a_ratio():

@@ -5,10 +5,7 @@ from __future__ import annotations
 from reportgen.document import Axis, Figure, Mark, Plot
 from reportgen.phrasing.grammar import capital
 from reportgen.results import Accuracy, Series, Validation
-from reportgen.wording import axes
 from reportgen.wording.charts.axis import axis_for
-from reportgen.wording.phrases import Phrases
-from reportgen.wording.sentences import say
 from reportgen.wording.words import Words
 
 METHODS = {"linear": "This model", "ridge": "Ridge", "lasso": "Lasso", "knn": "Nearest neighbours"}
@@ -38,15 +35,3 @@ def methods(found: Validation) -> list[tuple[str, Accuracy]]:
         ("This model", found.held_out)
     ]
     return [*named, ("Guessing the average", found.guessing)]
-
-
-def against_actual(words: Phrases, data: Series) -> Plot:
-    outcome = words.measured
-    ends = (min(data.x), max(data.x)) if data.x else ()
-    marks = (
-        Mark("dots" if data.name == "averages" else "points", data.x, data.y),
-        Mark("guide", ends, ends, label=say("prediction.chart.exact")),
-    )
-    x = axes.axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
-    y = axes.axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
-    return Plot(x, y, marks, width="full", zero=False)

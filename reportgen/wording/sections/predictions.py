@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reportgen.document import Block, Figure, Paragraph, Section
-from reportgen.results import Validation
+from reportgen.document import Block, Figure, Mark, Paragraph, Plot, Section
+from reportgen.results import Series, Validation
 from reportgen.wording import numbers as show
-from reportgen.wording.charts.outcome import against_actual
+from reportgen.wording.axes import axis_for
 from reportgen.wording.panel import panel
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.scenarios import scenario_blocks
@@ -63,12 +63,24 @@ def _figure(words: Phrases, found: Validation) -> Figure:
     )
     return Figure(
         say("predictions.tested.miss", rows=words.rows, miss=words.amount(found.held_out.mean_miss)),
-        (against_actual(words, found.chart),),
+        (_against_actual(words, found.chart),),
         subtitle=paragraph(
             say("predictions.tested.guess", miss=words.amount(found.guessing.mean_miss)),
             say(dots, rows=words.rows),
         ),
     )
+
+
+def _against_actual(words: Phrases, data: Series) -> Plot:
+    outcome = words.measured
+    ends = (min(data.x), max(data.x)) if data.x else ()
+    marks = (
+        Mark("dots" if data.name == "averages" else "points", data.x, data.y),
+        Mark("guide", ends, ends, label=say("prediction.chart.exact")),
+    )
+    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
+    y = axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
+    return Plot(x, y, marks, width="full", zero=False)
 
 
 def _coverage(words: Phrases, found: Validation) -> str | None:

@@ -35,15 +35,17 @@ def blocks(words: Phrases) -> Iterator[Block]:
 
 
 def _tested(words: Phrases) -> Validation | None:
-    found = words.results.validation
-    return found if words.yes_or_no and not words.exact and found and len(found.chart.x) > 1 else None
+    results = words.results
+    if not words.yes_or_no or words.exact or not results.associations:
+        return None
+    return results.validation if results.validation and len(results.validation.chart.x) > 1 else None
 
 
 def _title(words: Phrases) -> str:
-    found = _tested(words)
-    if not words.results.odds_ratios:
-        return say("yes_no.title_without_odds" if found and found.tenths else "yes_no.calibration.chart")
-    return say("yes_no.title" if found and found.tenths else "yes_no.title_odds_alone")
+    parts = ["odds"] if words.results.odds_ratios else []
+    if found := _tested(words):
+        parts.append("gains" if found.tenths else "calibration")
+    return say(f"yes_no.title.{'_'.join(parts)}")
 
 
 def _percent_axis(label: str) -> Axis:
