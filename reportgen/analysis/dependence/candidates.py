@@ -81,14 +81,14 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
         return None
     if not _has_repeated_codes(study, column, values):
         return None
+    if not is_plausible_unit(column, study.fit.sample, study.plan):
+        return None
     panel = any(_is_panel(study, column, time) for time in times)
     assigns_focus = _assigns_focus(study, column)
-    if column in study.formula.predictors and not panel:
+    if not panel and any(_is_same_variable(study, column, each) for each in study.formula.predictors):
         # Clusters of a predictor's own values would hide its effect. A panel's subject has streaks too.
         return None
     if len(pd.unique(values)) < MANY_LEVELS and not (panel or assigns_focus):
-        return None
-    if not is_plausible_unit(column, study.fit.sample, study.plan):
         return None
     coded = is_category(values) or panel or _is_laid_out_as_a_code(study, column)
     if not coded and is_measurement(study, values):
@@ -96,6 +96,19 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
     if study.unused.made_from_outcome(column):
         return None
     return LinkingColumn("subject", column, doubtful=not (coded or assigns_focus))
+
+
+def _is_same_variable(study: Study, column: str, predictor: str) -> bool:
+    """The predictor itself, its levels under other labels, or its values on another scale."""
+    rows = study.fit.sample
+    for some in (rows.only({column, predictor}).take(slice(500)), rows):  # the first few rule out most
+        counts = {len(pd.unique(some.keys(key))) for key in ([column], [predictor], [column, predictor])}
+        if len(counts) > 1:
+            return False
+    if study.variables[predictor].levels:
+        return True
+    # A number that each subject has its own value of, such as a dose, follows the codes in no order.
+    return not is_category(rows[column]) and _turns(rows[predictor][np.argsort(rows[column])]) == 0
 
 
 def _share_sampled(study: Study) -> float:
@@ -154,7 +167,8 @@ def _is_laid_out_as_a_code(study: Study, column: str) -> bool:
 
 def _turns(values: np.ndarray) -> int:
     """How often they go from rising to falling, or back."""
-    steps = np.sign(np.diff(values.astype(float)))
+    values = values.astype(float)
+    steps = np.sign(np.diff(values[~np.isnan(values)]))
     return int(np.count_nonzero(np.diff(steps[steps != 0])))
 
 

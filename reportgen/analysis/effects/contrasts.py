@@ -14,6 +14,7 @@ import numpy as np
 
 from reportgen.analysis.effects.levels import level_factor, value_for
 from reportgen.data.exposure import exposure_of
+from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import LOGS, name
@@ -281,12 +282,23 @@ def effect_of(fitted: SampleFit | None, change: Change) -> Effect | None:
 def effects_of(fitted: SampleFit, contrasts: Sequence[Contrast]) -> list[Effect]:
     if not contrasts:
         return []
-    errors, df = fitted.model.errors(np.array([contrast.estimate.gradient for contrast in contrasts]))
+    gradients = np.array([contrast.estimate.gradient for contrast in contrasts])
+    as_in_r = all(_has_stated_errors(fitted.plan, contrast.change) for contrast in contrasts)
+    errors, df = fitted.model.errors(gradients, as_in_r=as_in_r)
     errors = np.hypot(errors, [contrast.sampling_error for contrast in contrasts])
     estimates = np.array([contrast.estimate.value for contrast in contrasts])
     if fitted.model.exact:  # with no range to show it, rounding noise would pass for an effect
         estimates[np.abs(estimates) < 1e-11 * fitted.outcome.std()] = 0
     return as_effects(fitted, contrasts, estimates, errors, df)
+
+
+def _has_stated_errors(plan: Plan, change: Change) -> bool:
+    """The answer keeps to the spec's errors, as R gives them, and a check says where they are too small.
+
+    The cluster column's own effect is the exception, since clustering leaves it next to no error at all.
+    """
+    asked = change.variable in plan.roles.asked and change.variable not in plan.errors.cluster_columns
+    return asked and plan.spec.errors.stated
 
 
 def as_effects(
@@ -324,7 +336,8 @@ def _amount(fitted: SampleFit, contrast: Contrast, ends: np.ndarray, error: floa
         return ends
     if contrast.amount is None:
         return np.array([contrast.average(model.expected(contrast.start + end)) for end in ends]) - base
-    own = model.errors(contrast.amount.gradient[None, :])[0][0]
+    as_in_r = _has_stated_errors(fitted.plan, contrast.change)
+    own = model.errors(contrast.amount.gradient[None, :], as_in_r=as_in_r)[0][0]
     return contrast.amount.value + (ends - contrast.estimate.value) * (own / error if error else 0.0)
 
 
