@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from reportgen.results import Grade, Range, ScaleName, Status, Style, Variable, WhatIf
 
-Width = Literal["full", "phone", "half", "third", "thumbnail"]
+Width = Literal["full", "phone", "half", "third"]
 Standing: TypeAlias = Status | Literal["noted"]  # what is noted leaves the answer standing
 STATUS_SIGNS = {"fine": "●", "unknown": "○", "noted": "◆", "caution": "▲", "problem": "■"}
 GRADES: dict[Grade, tuple[Status, str]] = {
@@ -127,6 +127,7 @@ class Figure:
     continued: bool = False  # a further row of the figure above, under its title
     subtitle: str = ""  # what is drawn, between the title and the charts
     anchor: str = ""  # by which a remark links to it
+    printed: bool = True  # false keeps it to the HTML
 
 
 class Number(NamedTuple):
@@ -250,35 +251,6 @@ class Health:
 
 
 @dataclass(frozen=True)
-class HealthCell:
-    name: str
-    status: Standing
-    finding: str
-    note: str = ""
-    figure: str = ""  # shown large, where there is no thumbnail
-    thumbnail: Plot | None = None
-
-
-@dataclass(frozen=True)
-class HealthStrip:
-    title: str
-    cells: tuple[HealthCell, ...]
-
-
-@dataclass(frozen=True)
-class KeyFigure:
-    label: str
-    value: str
-    note: str
-    doubtful: bool = False
-
-
-@dataclass(frozen=True)
-class KeyFigures:
-    figures: tuple[KeyFigure, ...]
-
-
-@dataclass(frozen=True)
 class Definitions:
     terms: dict[str, str]
 
@@ -324,8 +296,6 @@ Block: TypeAlias = (
     | Remarks
     | VerdictBox
     | Health
-    | HealthStrip
-    | KeyFigures
     | Definitions
     | Notes
     | Panel
@@ -342,7 +312,6 @@ class Section:
     blocks: tuple[Block, ...]
     appendix: bool = False
     own_page: bool = False  # a section with a Health block starts a page in any case
-    with_contents: bool = False  # there is room for them on its page
     doubtful: bool = False  # its title stands above an unsafe verdict
 
     @property
@@ -375,5 +344,3 @@ class Document:
                 yield from block.charts
             elif isinstance(block, Health):
                 yield from (panel.chart for panel in block.panels if panel.chart)
-            elif isinstance(block, HealthStrip):
-                yield from (cell.thumbnail for cell in block.cells if cell.thumbnail)

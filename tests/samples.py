@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.document import KeyFigures, Remarks
+from reportgen.document import Remarks
 from reportgen.wording.report import compose
 from reportgen.wording.summary import plain_lines
 
@@ -66,8 +66,6 @@ def prose(results, key=None):
                 texts += [line.strip() for line in plain_lines(block)]
                 if isinstance(block, Remarks):
                     texts += [f"{each.title}. {each.text}" for each in block.remarks]
-                elif isinstance(block, KeyFigures):
-                    texts += [f"{each.label} {each.value} {each.note}" for each in block.figures]
                 else:
                     texts += [getattr(block, "title", ""), getattr(block, "caption", "")]
     return "\n".join(texts).replace("\u00a0", " ")

@@ -26,7 +26,9 @@ def test_example(name, tmp_path):
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
         assert all(words in first for words in (results.title, results.verdict.text[:20], " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
-        assert next(i for i, page in enumerate(pages) if "Appendix" in page.splitlines()) <= 8
+        assert len(pages) <= 8
+        assert pages[1].startswith("The model's health")
+        assert "Adjusted R²" in pages[1] or "pseudo-R²" in pages[1]
         for page in pdf.pages[1:-1]:  # none a third empty; page 1 is short by design
             assert (
                 max(char["bottom"] for char in page.chars if char["bottom"] < page.height - 48)

@@ -16,8 +16,8 @@ from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.groupings import Fitted
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, ByLevel, Split
+from reportgen.diagnosis.cures import spec_lines
 from reportgen.diagnosis.respecifications import is_rating, loggable, logged
-from reportgen.diagnosis.scatters import scatter
 from reportgen.formulas.nodes import LOGS, call, name
 from reportgen.formulas.terms import Formula
 from reportgen.models.model import critical_value
@@ -35,6 +35,7 @@ MAX_GROUPS = 6
 class Tried(NamedTuple):
     form: ScaleForm
     held: HeldOut
+    formula: Formula
 
 
 def both_scales(study: Study) -> tuple[Formula, Formula] | NotCompared:
@@ -65,13 +66,11 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
         return LogVsLevel(None, pair)
     level, log = pair
     columns, other = _other_predictors(study, level) if log.family == "linear" else ([], level)
-    own = [_form(study, formula, columns, _shown(study, changes, columns), main=True) for formula in pair]
+    own = [_form(study, formula, columns, _shown(study, changes, columns)) for formula in pair]
     if not (own[0] and own[1]):
         return LogVsLevel(None, "few_rows")
     others = [other, replace(other, outcome=log.outcome)] if columns else []
-    more = [
-        _form(study, each, columns, [_first_of(study, changes, columns, each)], main=False) for each in others
-    ]
+    more = [_form(study, each, columns, [_first_of(study, changes, columns, each)]) for each in others]
     tried = [own[0], own[1], *(filter(None, more) if all(more) else ())]
     votes = _votes(own[0], own[1])
     # Each scale of the outcome is judged at its best: a log often needs its predictors logged too.
@@ -88,10 +87,14 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
         code = "poisson"
     elif recommendation != _winner(votes):
         code = "other_forms"
+    lines = None
+    if recommendation == ("level" if study.in_percent else "log"):
+        lines = spec_lines(study, best[0 if recommendation == "level" else 1].formula)
     by, multiplier = _multiplier(study, tried[1].form.effects)
     return LogVsLevel(
         recommendation=recommendation,
         code=code,
+        spec_lines=lines,
         rescaled=tuple(columns),
         votes=votes,
         forms=tuple(each.form for each in tried),
@@ -132,9 +135,7 @@ def _first_of(study: Study, changes: list[Change], columns: list[str], formula: 
     return Change(column, "step", study.plan.variable(column).step or step)
 
 
-def _form(
-    study: Study, formula: Formula, columns: list[str], changes: list[Change], main: bool
-) -> Tried | None:
+def _form(study: Study, formula: Formula, columns: list[str], changes: list[Change]) -> Tried | None:
     fitted, held = study.sample.refit(formula), study.held_out(formula, study.sample)
     if not fitted or not held:
         return None
@@ -143,7 +144,7 @@ def _form(
     )
     outcome = "level" if fitted.model.scale.is_level else "log"
     predictors = "log" if any(formula.factors_of(column)[0].kind == "call" for column in columns) else "level"
-    searched, found = study.search.refit(formula), study.findings(formula).main
+    found = study.findings(formula).main
     form = ScaleForm(
         name=f"{outcome}-{predictors}",  # type: ignore[arg-type]
         formula=str(formula),
@@ -152,9 +153,8 @@ def _form(
         coverage=_evenness(fitted, held) if formula.family == "linear" else (),
         patterns=tuple(pattern for pattern in PATTERNS if pattern in found),
         effects=tuple(filter(None, (effect_of(of_all_rows, change) for change in changes))),
-        chart=scatter(searched, None) if main and searched else None,
     )
-    return Tried(form, held)
+    return Tried(form, held, formula)
 
 
 def _aic(fitted: SampleFit) -> float:
@@ -186,7 +186,7 @@ def _winner(votes: dict[str, Vote]) -> Vote:
 
 def _votes(amounts: Tried, percentages: Tried) -> dict[str, Vote]:
     """A measure votes only where the gap is both more than chance and large enough to matter."""
-    (level, held_level), (log, held_log) = amounts, percentages
+    (level, held_level, _), (log, held_log, _) = amounts, percentages
     rows, votes = len(held_level.actual), dict[str, Vote]()
     if not math.isnan(level.aic + log.aic):
         votes["aic"] = _lower(level.aic, log.aic, max(AIC_GAP, 0.01 * rows))

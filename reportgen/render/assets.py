@@ -15,7 +15,7 @@ FONTS = {
     700: TEMPLATES / "fonts" / "ReportSans-Bold.ttf",
 }
 
-CHART_WIDTHS = {"full": 492.0, "phone": 280.0, "half": 240.0, "third": 158.0, "thumbnail": 72.0}  # in points
+CHART_WIDTHS = {"full": 492.0, "phone": 280.0, "half": 240.0, "third": 158.0}  # in points
 
 INK, MUTED, FAINT, RULE, WARM = "#1b2430", "#56616e", "#8a95a1", "#dde2e8", "#b85400"
 GREY, PANEL = "#b3bcc8", "#f2f5f8"  # of a bar that is not stressed, and behind a box

@@ -198,16 +198,6 @@ class _Writer:
         if block.status:
             self.badge(paragraph, block.status)
 
-    def key_figures(self, block: blocks.KeyFigures) -> None:
-        labels, values, notes = self.grid(3, [1 / len(block.figures)] * len(block.figures))
-        for figure, label, value, note in zip(block.figures, labels, values, notes, strict=True):
-            self._fill(label, figure.label, "Cell")
-            self._fill(
-                value, figure.value, "Note" if figure.doubtful else "Cell", bold=not figure.doubtful
-            ).runs[0].font.size = Pt(16)
-            self._fill(note, figure.note, "Cell")
-        self.paragraph("", "Cell")
-
     def remarks(self, block: blocks.Remarks) -> None:
         for remark, (status, text) in zip(
             block.remarks, self.grid(len(block.remarks), [0.12, 0.88]), strict=True
@@ -248,23 +238,9 @@ class _Writer:
                 alt = blocks.alt_text(panel.text, panel.chart)
                 self.picture(self.below(text, "", "Cell"), png, alt, width=Pt(CHART_WIDTHS["half"]))
 
-    def health_strip(self, block: blocks.HealthStrip) -> None:
-        self.paragraph(block.title, "Caption")
-        names, pictures, findings = self.grid(3, [1 / len(block.cells)] * len(block.cells))
-        for cell, name, picture, finding in zip(block.cells, names, pictures, findings, strict=True):
-            self._fill(name, cell.name, "Cell", bold=True)
-            self._fill(picture, cell.figure, "Normal", bold=True)
-            if cell.thumbnail:
-                self.picture(
-                    picture,
-                    self.job.picture(cell.thumbnail, "png"),
-                    cell.finding,
-                    width=Pt(CHART_WIDTHS["thumbnail"]),
-                )
-            self.badge(self._fill(finding, "", "Cell"), cell.status, cell.finding)
-            finding.add_run(printable(f" {cell.note}"))
-
     def figure(self, block: blocks.Figure) -> None:
+        if not block.printed:
+            return
         if not block.continued:
             self.paragraph(block.title, "Caption")
         if block.subtitle:
@@ -333,8 +309,6 @@ _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
     blocks.Remarks: _Writer.remarks,
     blocks.VerdictBox: _Writer.verdict,
     blocks.Health: _Writer.health,
-    blocks.HealthStrip: _Writer.health_strip,
-    blocks.KeyFigures: _Writer.key_figures,
     blocks.Definitions: _Writer.definitions,
     blocks.Notes: _Writer.notes,
     blocks.Figure: _Writer.figure,

@@ -43,9 +43,6 @@ def lines_of(block: blocks.Block) -> Iterator[Line]:
     elif isinstance(block, blocks.Health):
         for panel in block.panels:
             yield _marked(panel.status, closed(panel_title(panel)), panel.text)
-    elif isinstance(block, blocks.HealthStrip):
-        for cell in block.cells:
-            yield _marked(cell.status, f"{cell.name}:", paragraph(cell.figure, cell.finding, cell.note))
     elif isinstance(block, blocks.Notes):
         for kind, runs in markdown.paragraphs(block.markdown):
             text = "".join(run[0] for run in runs)

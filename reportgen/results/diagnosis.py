@@ -111,7 +111,7 @@ class ScaleForm:
     coverage: Reals  # of the 95% range, in each fifth of the predictions
     patterns: tuple[PatternName, ...]
     effects: tuple[Effect, ...]
-    chart: Scatter | None
+    chart: Scatter | None = None  # only in earlier formats
 
 
 NotCompared = Literal["exact", "yes_or_no", "date", "rating", "offset", "transformed", "negative", "few_rows"]
@@ -123,6 +123,7 @@ class LogVsLevel:
     # Why there is no recommendation, or what it rests on beyond the votes.
     code: NotCompared | Literal["poisson", "other_forms"] | None = None
     reason: str | None = None  # the code in words
+    spec_lines: str | None = None  # for the other scale, where that is recommended
     rescaled: tuple[str, ...] = ()  # the predictors that the last two of four forms put on their other scale
     votes: dict[str, Literal["log", "level", "either"]] = field(default_factory=dict)
     forms: tuple[ScaleForm, ...] = ()
@@ -152,6 +153,7 @@ class Diagnostics:
     influential: tuple[NamedRow, ...]
     without_unusual: tuple[tuple[Effect, Effect], ...]  # with, and without
     tests: tuple[Test, ...]
+    histogram: Series | None = None  # of the misses: the middles of equal bins, and the rows in each
     unusual_rows: int = 0  # in all; at most ten are named
     repeated_value: Real = math.nan  # what looks like a code for "unknown" in those rows
 

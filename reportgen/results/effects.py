@@ -140,6 +140,7 @@ class Rung:
     shifts: tuple[Shift, ...]
     named: bool  # by the spec, and not just numbered
     moved: bool  # from the rung above, by enough to matter
+    held_out_miss: Real = math.nan  # the average
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from reportgen.document import Block, Document, Notes, ReportTable, Section
 from reportgen.results import Results
 from reportgen.results.sendable import sendable
-from reportgen.wording import first_page
+from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import (
     appendix_checks,
@@ -17,11 +17,8 @@ from reportgen.wording.sections import (
     effects,
     glossary,
     groups,
-    health,
     ladder,
-    patterns,
     predictions,
-    scale,
     since,
     trial,
     trust,
@@ -31,19 +28,17 @@ from reportgen.wording.words import Words
 
 SECTIONS = (
     lambda words: first_page.section(Phrases(words.results)),
-    health.section,
+    lambda words: health.section(Phrases(words.results)),
     lambda words: since.section(Phrases(words.results)),
     lambda words: groups.section(Phrases(words.results)),
-    trial.section,
-    effects.section,
-    ladder.section,
     trust.section,
-    patterns.section,
-    scale.section,
+    lambda words: trial.section(Phrases(words.results)),
+    lambda words: effects.section(Phrases(words.results)),
+    lambda words: ladder.section(Phrases(words.results)),
     lambda words: predictions.section(Phrases(words.results)),
     lambda words: appendix_model.section(Phrases(words.results)),
     lambda words: yes_no.section(Phrases(words.results)),
-    appendix_checks.section,
+    lambda words: appendix_checks.section(Phrases(words.results)),
     lambda words: appendix_data.section(Phrases(words.results)),
 )
 
@@ -80,7 +75,7 @@ def _add(block: Block, key: str, sections: list[Section]) -> None:
 def _place_for(key: str, sections: list[Section]) -> int:
     """Notes on a section that has nothing to say go under the last one before the appendix."""
     keys = [section.key for section in sections]
-    key = "model" if key == "appendix" else key
+    key = {"appendix": "model", "scale": "health"}.get(key, key)
     return (
         keys.index(key)
         if key in keys

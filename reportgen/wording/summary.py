@@ -14,7 +14,7 @@ from reportgen.document import (
     Chart,
     Figure,
     Heading,
-    HealthStrip,
+    Health,
     Paragraph,
     ReportTable,
     Standing,
@@ -24,9 +24,9 @@ from reportgen.document import (
 )
 from reportgen.errors import printable
 from reportgen.results import Results
-from reportgen.wording import first_page
+from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.sections import health
+from reportgen.wording.sentences import say
 from reportgen.wording.unusual_rows import rows_to_check
 from reportgen.wording.words import Words, standing
 
@@ -40,14 +40,18 @@ def first_page_text(results: Results, width: int = 100) -> str:
 
 
 def plain_summary(results: Results, width: int = 100) -> str:
-    words = Words.of(results)
-    parts = [[first_page_text(results, width)], list(plain_lines(health.health_strip(words)))]
+    parts = [[first_page_text(results, width)], _health_lines(results)]
     noted = [check for check in results.checks if check.featured or check.limits_answer]
     if noted:
         parts.append([_marked(standing(c), f"{c.title}. {c.text} {c.advice or ''}") for c in noted])
     if lines := [f"  - {line}" for line in _for_the_analyst(results)]:
         parts.append(["For the analyst, and in no report: the rows to check", *lines])
     return printable("\n\n".join(map("\n".join, parts))).replace("\u00a0", " ")
+
+
+def _health_lines(results: Results) -> list[str]:
+    panels = Health(health.panels(Phrases(results)))
+    return [say("health.title"), *plain_lines(panels)]
 
 
 def _for_the_analyst(results: Results) -> Iterator[str]:
@@ -83,13 +87,12 @@ def plain_lines(block: Block) -> Iterator[str]:
             yield _marked(each.status, each.title)
             if each.text:
                 yield f"{'':13}{each.text}"
-    elif isinstance(block, HealthStrip):
-        yield block.title
-        for cell in block.cells:
-            figure = f"{cell.figure}. " if any(map(str.isalnum, cell.figure)) else ""
-            yield _marked(
-                cell.status, f"{cell.name}: {figure}{cell.finding}" + (f" ({cell.note})" if cell.note else "")
-            )
+    elif isinstance(block, Health):
+        for panel in block.panels:
+            line = say("health.line", name=panel.name, harm=panel.harm, text=panel.text)
+            if panel.harm == say("health.harm.nothing"):  # which its mark says
+                line = say("health.fine_line", name=panel.name, text=panel.text)
+            yield _marked(panel.status, line)
 
 
 def _chart_lines(chart: Chart) -> Iterator[str]:

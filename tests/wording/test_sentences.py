@@ -81,7 +81,7 @@ def test_a_u_shape_is_not_summed_up_as_no_difference():
 def test_with_negative_values_the_report_says_why_it_cannot_compare_scales():
     results = run("price ~ area", homes().assign(price=lambda d: d.price - 200))
     assert results.model.log_vs_level.recommendation is None
-    assert "where it is negative" in prose(results, "scale")
+    assert "sometimes negative" in prose(results, "health")
 
 
 def test_a_sample_is_declared():

@@ -30,7 +30,7 @@ def ladder(study: Study, change: Change | None) -> tuple[Rung, ...]:
     every = zip(model_names(study), named, fit.models, strict=True)
     steps = [step for step in every if step[2].formula.level == study.formula.level]
     if fit.alone and len(steps) == 1 and holds_something_constant(study):
-        steps.insert(0, ("Nothing held constant", True, fit.alone))
+        steps.insert(0, (Message("ladder.alone"), True, fit.alone))
     rungs: list[Rung] = []
     previous = None
     for title, is_named, model in steps:
@@ -70,6 +70,7 @@ def _rung(
         r2=statistics.r2 if model.family.least_squares else statistics.deviance_explained,
         adj_r2=statistics.adj_r2,
         held_out_r2=held_out.accuracy.r2 if held_out else math.nan,
+        held_out_miss=held_out.accuracy.mean_miss if held_out else math.nan,
         test=test and Test("Wald F", test.f, (test.df, *model.test_df), test.p_value),
         shifts=shifts(study, previous, model, effect.change) if previous and effect else (),
     )

@@ -28,9 +28,7 @@ def colour_of(mark: Mark, accent: str) -> str:
     return (accent, *COLOURS)[(mark.series or 0) % 6]
 
 
-def draw_mark(
-    canvas: Canvas, mark: Mark, x: Extent, y: Extent, accent: str, dashed: bool, shrink: float = 1.0
-) -> None:
+def draw_mark(canvas: Canvas, mark: Mark, x: Extent, y: Extent, accent: str, dashed: bool) -> None:
     along = x(mark.x)
     colour = colour_of(mark, accent)
     count = len(along)
@@ -38,15 +36,15 @@ def draw_mark(
         canvas.area([*along, *along[::-1]], [*y(mark.y), *y(mark.y2)[::-1]], colour, 0.2)
     elif mark.kind == "ranges":
         ends = zip(along, y(mark.y), along, y(mark.y2), strict=True)
-        canvas.segments(list(ends), colour, (4 if count < 15 else 1.5) * shrink, alpha=0.45)
+        canvas.segments(list(ends), colour, 4 if count < 15 else 1.5, alpha=0.45)
     elif mark.kind == "columns":
         heights = [float(y(0)), *np.repeat(y(mark.y), 2), float(y(0))]
         canvas.area(np.repeat(x(bin_edges(mark)), 2), heights, GREY if mark.series is None else colour, 0.85)
     elif mark.kind == "points" or (mark.kind == "marked" and count > MOST_RINGED):
         size, alpha = (3.8, 0.7) if count <= 100 else (2.8, 0.55) if count <= 400 else (2.2, 0.45)
-        canvas.dots(along, y(mark.y), colour, size * shrink, MARKERS[(mark.series or 0) % 6], alpha)
+        canvas.dots(along, y(mark.y), colour, size, MARKERS[(mark.series or 0) % 6], alpha)
     else:
-        _draw_plain(canvas, mark, along, y(mark.y), colour, dashed, shrink)
+        _draw_plain(canvas, mark, along, y(mark.y), colour, dashed)
 
 
 def draw_key(canvas: Canvas, mark: Mark, x: float, y: float, accent: str) -> None:
@@ -65,19 +63,17 @@ def bin_edges(mark: Mark) -> np.ndarray:
     return np.append(np.asarray(mark.x) - half, mark.x[-1] + half)
 
 
-def _draw_plain(
-    canvas: Canvas, mark: Mark, x: Any, y: Any, colour: str, dashed: bool, shrink: float = 1.0
-) -> None:
+def _draw_plain(canvas: Canvas, mark: Mark, x: Any, y: Any, colour: str, dashed: bool) -> None:
     series = (mark.series or 0) % 6
     if mark.kind == "guide":
         canvas.line(x, y, colour, 1.0, linestyle=DASHES[1])
     elif mark.kind == "line":
         width = 1.9 if len(x) < 120 else 1.1
-        canvas.line(x, y, colour, width * shrink, linestyle=DASHES[series if dashed else 0])
+        canvas.line(x, y, colour, width, linestyle=DASHES[series if dashed else 0])
     elif mark.kind == "edge":
         canvas.dots(x, y, colour, 4.5, "X")
     elif mark.kind == "marked":  # a ring, which shows in greyscale too
         for shade, size in ((colour, 8.5), ("white", 6.3), (colour, 4.0)):
-            canvas.dots(x, y, shade, size * shrink)
+            canvas.dots(x, y, shade, size)
     else:
-        canvas.dots(x, y, colour, (4.5 if mark.series is None else 6) * shrink, MARKERS[series])
+        canvas.dots(x, y, colour, 4.5 if mark.series is None else 6, MARKERS[series])

@@ -15,14 +15,12 @@ from reportgen.render.charts.line_labels import draw_line_labels, is_vertical, l
 from reportgen.render.charts.marks import bin_edges, draw_mark
 from reportgen.render.charts.x_axis import XAxis
 
-HEIGHTS = {"full": 155.0, "phone": 190.0, "half": 138.0, "third": 116.0, "thumbnail": 32.0}  # in points
+HEIGHTS = {"full": 155.0, "phone": 190.0, "half": 138.0, "third": 116.0}  # in points
 LEAST_SHARE = 0.55  # of that height is for the marks. Where words would take more, the chart grows
 
 
 def draw_plot(plot: Plot, accent: str) -> Canvas:
     width = CHART_WIDTHS[plot.width]
-    if plot.width == "thumbnail":
-        return _thumbnail(plot, width, accent)
     wanted = plot.height or HEIGHTS[plot.width]
     title = wrapped(plot.title, width, bold=True)
     y_label = wrapped(plot.y.label, width, SMALL)
@@ -78,14 +76,3 @@ def _heights(plot: Plot) -> Iterator[float]:
         yield from (*mark.y, *mark.y2)
         if mark.kind == "columns":
             yield 0.0
-
-
-def _thumbnail(plot: Plot, width: float, accent: str) -> Canvas:
-    height = HEIGHTS[plot.width]
-    x = Extent(*limits(plot.x, _places(plot), False), 1, width - 1)
-    y = Extent(*limits(plot.y, _heights(plot), True), height - 1, 1)
-    canvas = Canvas(width, height)
-    canvas.line([x.start, x.end], y([0, 0]), MUTED, 0.4)
-    for mark in plot.marks:
-        draw_mark(canvas, mark, x, y, accent, dashed=False, shrink=0.55)
-    return canvas

@@ -7,158 +7,148 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.document import Axis, Mark, Plot, Width
-from reportgen.phrasing.grammar import sentences
-from reportgen.results import PatternName, RowGroup, Scatter
-from reportgen.wording.charts.axis import axis_for
+from reportgen.ratios import ratio_of
+from reportgen.results import RowGroup, Scatter, Series
+from reportgen.wording import numbers as show
+from reportgen.wording.axes import axis_for
 from reportgen.wording.diagnosis import group_name
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.words import Words
+from reportgen.wording.sentences import capital, paragraph, say
 
-BAND_ROWS = 30
-THUMBNAIL_POINTS = 150
+BAND_ROWS = 30  # a band through fewer points is mostly noise
 
 
-def misses_caption(words: Words, scatter: Scatter) -> str:
-    if scatter.outlines and scatter.binned:
-        return "Each mark is a group's average miss, with the margin that chance would give it."
-    if scatter.outlines:
-        return "Each group is drawn in outline: its average miss, and the middle 80% of its misses."
+def miss_size(words: Phrases, size: float) -> str:
+    """A miss on the scale of a level or a log model, with its sign."""
+    model = words.results.model
+    if model.logged:
+        return show.percent(ratio_of(size * math.log(model.log_base)) - 1, signed=True)
+    return show.gap(size, words.measured, signed=True)
+
+
+def misses_caption(words: Phrases, scatter: Scatter) -> str:
     if scatter.binned:
-        return (
-            f"Each dot is the average miss of many {words.rows}. By chance alone, "
-            "about 1 in 20 falls outside the band."
-        )
-    along_levels = scatter.variable and words.variables[scatter.variable].kind == "category"
-    band = (
-        "Each bar holds the middle 80% of misses."
-        if along_levels
-        else "The band holds the middle 80% of misses, and the line is their average."
+        return say("misses.caption.binned", rows=words.rows) if scatter.x else ""
+    return paragraph(
+        say("misses.caption.points", rows=words.rows) if scatter.x else None,
+        say("misses.caption.band") if _has_band(scatter) else None,
     )
-    return sentences(
-        f"Each dot is one {words.row}." if scatter.x else None, band if _has_band(scatter) else None
-    )
+
+
+def misses_plot(
+    words: Phrases,
+    scatter: Scatter,
+    title: str = "",
+    width: Width = "half",
+    *,
+    band: bool = True,
+    trend: bool = True,
+) -> Plot | None:
+    """None where nothing may be drawn. With no points, the band stays in their place."""
+    along = _along(words, scatter)
+    if scatter.outlines:
+        marks = _outlines(words, scatter)
+    elif scatter.binned:
+        marks = [
+            Mark("band", scatter.band_x, scatter.band_low, scatter.band_high),
+            Mark("dots", scatter.x, scatter.y),
+        ]
+    else:
+        marks = _points(words, scatter, width)
+        if _has_band(scatter) and (band or not scatter.x):
+            marks.append(Mark("band", scatter.band_x, scatter.band_low, scatter.band_high))
+        if _has_band(scatter) and trend:
+            marks.append(Mark("line", scatter.band_x, scatter.trend))
+    if along.names:
+        marks = [_by_level(mark) for mark in marks if mark.kind != "line"]
+    if not any(len(mark.x) for mark in marks):
+        return None
+    up = _stretch(words, scatter)
+    across = up if along.scale == "log" else 1.0
+    marks = [_stretched(mark, across, up) for mark in marks]
+    return Plot(along, _miss_axis(words, scatter, width), tuple(marks), title, width)
+
+
+def histogram(words: Phrases, counts: Series, scatter: Scatter) -> Plot | None:
+    """`scatter` is any of the same misses, and gives their scale."""
+    if not any(counts.y):
+        return None
+    columns = _stretched(Mark("columns", counts.x, counts.y), _stretch(words, scatter), 1.0)
+    return Plot(_miss_axis(words, scatter, "half"), Axis(numbered=False), (columns,))
 
 
 def _has_band(scatter: Scatter) -> bool:
     return len(scatter.band_x) > 1 and not scatter.groups and not 0 < len(scatter.x) < BAND_ROWS
 
 
-def misses_plot(words: Words, scatter: Scatter, title: str = "", width: Width = "half") -> Plot:
-    along = _along(words, scatter)
-    marks = (
-        _outlines(words, scatter)
-        if scatter.outlines
-        else _bins(scatter)
-        if scatter.binned
-        else _points(words, scatter, width)
-    )
-    if along.names:  # levels have no order, so nothing joins them
-        marks = [
-            replace(mark, kind="ranges") if mark.kind == "band" else mark
-            for mark in marks
-            if mark.kind != "line"
-        ]
-        marks = [replace(mark, x=_spread_out(mark.x)) if mark.kind == "points" else mark for mark in marks]
-    label = "Miss" if width == "third" else "Actual minus predicted"
+def _miss_axis(words: Phrases, scatter: Scatter, width: Width) -> Axis:
+    model, short = words.results.model, width == "third"
     if scatter.logged:
-        across = Axis("Miss" if width == "third" else "Actual above or below predicted", "ratio")
-        # A spec's own log may be to another base, and these axes are in natural logs.
-        stretch = math.log(words.log_base) if words.results.model.logged else 1.0
-        marks = [_stretched(mark, stretch if along.scale == "log" else 1.0, stretch) for mark in marks]
-    elif words.results.model.scale in ("root", "log1p") and not scatter.binned:
-        across = Axis(f"Miss in {words.results.model.outcome}", signed=True)
-    else:
-        across = axis_for(words.measured, label, difference=True)
-    return Plot(along, across, tuple(marks), title, width)
+        return Axis(say("misses.axis.short" if short else "misses.axis.ratio"), "ratio")
+    if model.scale in ("root", "log1p") and not scatter.binned:
+        return Axis(say("misses.axis.transformed", outcome=model.outcome), signed=True)
+    label = say("misses.axis.short" if short else "misses.axis.amount")
+    return axis_for(words.measured, label, difference=True)
 
 
-def thumbnail(words: Words, scatter: Scatter, name: PatternName) -> Plot:
-    """Only the marks that show this pattern."""
-    plot = misses_plot(words, scatter, width="thumbnail")
-    hidden = {"fan": ("line",), "curve": ("band",), "clusters": ("band", "line")}[name]
-    every = -(-len(scatter.x) // THUMBNAIL_POINTS) or 1
-    marks = [
-        replace(mark, x=mark.x[::every], y=mark.y[::every]) if mark.kind == "points" else mark
-        for mark in plot.marks
-        if mark.kind != "edge" and (mark.kind not in hidden or scatter.binned or not scatter.x)
-    ]
-    return replace(plot, marks=tuple(marks))
+def _stretch(words: Phrases, scatter: Scatter) -> float:
+    """A spec's own log may be to another base, and the axes are in natural logs."""
+    model = words.results.model
+    return math.log(model.log_base) if scatter.logged and model.logged else 1.0
 
 
-def _name(words: Words, scatter: Scatter, group: RowGroup) -> str:
-    return group_name(Phrases(words.results), scatter.by, group)
-
-
-def _along(words: Words, scatter: Scatter) -> Axis:
+def _along(words: Phrases, scatter: Scatter) -> Axis:
     if scatter.variable is None and scatter.outlines:
-        return Axis(names=tuple(_name(words, scatter, outline.group) for outline in scatter.outlines))
+        names = tuple(group_name(words, scatter.by, outline.group) for outline in scatter.outlines)
+        return Axis(capital(words.labels(scatter.by)), names=names)
     if scatter.variable is None:
         axis = axis_for(words.measured, words.label(None))
         return Axis(axis.label, "log", axis.unit) if scatter.logged else axis
-    variable = words.variables[scatter.variable]
+    variable = words.results.variables[scatter.variable]
     axis = axis_for(variable)
-    names = tuple(variable.labels.get(level, level) for level in scatter.labels)
-    return Axis(axis.label, names=names) if variable.kind == "category" else axis
+    if variable.kind != "category":
+        return axis
+    return Axis(axis.label, names=tuple(words.level(variable.name, level) for level in scatter.labels))
 
 
-def _outlines(words: Words, scatter: Scatter) -> list[Mark]:
+def _legend_name(words: Phrases, scatter: Scatter, group: RowGroup) -> str:
+    """No axis names the groups' column, so a bare code such as 1 takes that name with it."""
+    if len(scatter.by) == 1 and group.levels:
+        return words.name(scatter.by[0], group.levels[0])
+    return group_name(words, scatter.by, group)
+
+
+def _outlines(words: Phrases, scatter: Scatter) -> list[Mark]:
     marks = []
     for i, each in enumerate(scatter.outlines):
+        series, label = 0, ""
+        if scatter.variable:
+            series, label = i, _legend_name(words, scatter, each.group)
         if scatter.variable and len(each.x) > 1:
-            marks += [
-                Mark("band", each.x, each.low, each.high, series=i),
-                Mark("line", each.x, each.middle, series=i, label=_name(words, scatter, each.group)),
-            ]
+            marks.append(Mark("band", each.x, each.low, each.high, series=series))
+            marks.append(Mark("line", each.x, each.middle, series=series, label=label))
         else:
-            series, label = (i, _name(words, scatter, each.group)) if scatter.variable else (0, "")
-            marks += [
-                Mark("ranges", each.x, each.low, each.high, series=series),
-                Mark("dots", each.x, each.middle, series=series, label=label),
-            ]
+            marks.append(Mark("ranges", each.x, each.low, each.high, series=series))
+            marks.append(Mark("dots", each.x, each.middle, series=series, label=label))
     return marks
 
 
-def _bins(scatter: Scatter) -> list[Mark]:
-    return [
-        Mark("band", scatter.band_x, scatter.band_low, scatter.band_high),
-        Mark("dots", scatter.x, scatter.y),
-    ]
-
-
-def _points(words: Words, scatter: Scatter, width: Width) -> list[Mark]:
+def _points(words: Phrases, scatter: Scatter, width: Width) -> list[Mark]:
+    if not scatter.x:
+        return []
     x, y = scatter.x, list(scatter.y)
-    pinned = _pin_extremes(y, (*scatter.band_low, *scatter.band_high)) if y else []
-    marks = [Mark("points", x, y)]
-    if scatter.groups:
-        members = [
-            [i for i, group in enumerate(scatter.groups) if group == g]
-            for g in range(len(scatter.row_groups))
-        ]
-        marks = [
-            Mark(
-                "points",
-                [x[i] for i in inside],
-                [y[i] for i in inside],
-                series=g,
-                label=_name(words, scatter, scatter.row_groups[g]),
-            )
-            for g, inside in enumerate(members)
-            if inside
-        ]
-    if _has_band(scatter):
-        marks += [
-            Mark("band", scatter.band_x, scatter.band_low, scatter.band_high),
-            Mark("line", scatter.band_x, scatter.trend),
-        ]
+    pinned = _pin_extremes(y, (*scatter.band_low, *scatter.band_high))
+
+    def of(rows: list[int]) -> tuple[list[float], list[float]]:
+        return [x[i] for i in rows], [y[i] for i in rows]
+
+    marks = [] if scatter.groups else [Mark("points", x, y)]
+    for series, group in enumerate(scatter.row_groups):
+        if members := [i for i, code in enumerate(scatter.groups) if code == series]:
+            label = _legend_name(words, scatter, group)
+            marks.append(Mark("points", *of(members), series=series, label=label))
     if pinned:
-        marks.append(
-            Mark(
-                "edge",
-                [x[i] for i in pinned],
-                [y[i] for i in pinned],
-                label="" if width == "third" else "off the scale",
-            )
-        )
+        marks.append(Mark("edge", *of(pinned), label="" if width == "third" else say("misses.off_the_scale")))
     return marks
 
 
@@ -175,21 +165,16 @@ def _pin_extremes(misses: list[float], band: Sequence[float]) -> list[int]:
     return pinned
 
 
-def _spread_out(places: Sequence[float]) -> list[float]:
-    """So that the dots of one level do not hide each other."""
-    return [at + (i * 0.618 % 1 - 0.5) * 0.6 for i, at in enumerate(places)]
+def _by_level(mark: Mark) -> Mark:
+    """Levels have no order, so no band joins them. One level's dots are spread, lest they hide each other."""
+    if mark.kind == "band":
+        return replace(mark, kind="ranges")
+    if mark.kind == "points":
+        return replace(mark, x=[at + (i * 0.618 % 1 - 0.5) * 0.6 for i, at in enumerate(mark.x)])
+    return mark
 
 
 def _stretched(mark: Mark, across: float, up: float) -> Mark:
     return replace(
         mark, x=[v * across for v in mark.x], y=[v * up for v in mark.y], y2=[v * up for v in mark.y2]
     )
-
-
-def same_scale(before: Plot, after: Plot) -> tuple[Plot, Plot]:
-    """Where the two measure the same thing, so that smaller misses look smaller."""
-    values = [value for plot in (before, after) for mark in plot.marks for value in (*mark.y, *mark.y2)]
-    if before.y.scale != after.y.scale or not values:
-        return before, after
-    y = replace(before.y, limits=(min(values), max(values)))
-    return replace(before, y=y), replace(after, y=y)

@@ -12,9 +12,7 @@ from reportgen.results import Coefficient, Model, Validation
 from reportgen.wording import numbers as show
 from reportgen.wording.cells import chance, figure, headings, ratio, whole
 from reportgen.wording.phrases import Phrases, listed
-from reportgen.wording.sections.scale import four_forms
 from reportgen.wording.sentences import capital, paragraph, say
-from reportgen.wording.words import Words
 
 MODELS_ACROSS = 6
 TERMS_DOWN = 16
@@ -39,8 +37,6 @@ def section(words: Phrases) -> Section:
     if results.validation and not words.exact:
         blocks.append(_accuracy(words, results.validation))
         blocks += _shrunken(results.validation)
-    if model.log_vs_level and len(model.log_vs_level.forms) == 4:
-        blocks.append(four_forms(Words.of(results), model.log_vs_level.forms))
     return Section(
         "model", say("appendix.model.name"), say("appendix.model.title"), tuple(blocks), appendix=True
     )

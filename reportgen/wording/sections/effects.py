@@ -1,123 +1,129 @@
-"""What goes with the outcome: a sentence for each variable, and charts of those that need one."""
+"""The other variables of the model, in one short table."""
 
 from __future__ import annotations
 
-from reportgen.document import Block, Bullets, Figure, Paragraph, ReportTable, Section
-from reportgen.phrasing.associations import association_sentence
-from reportgen.phrasing.grammar import agree, capital, count, sentences
-from reportgen.phrasing.numbers import percent
-from reportgen.results import Association, Slopes
-from reportgen.wording.cells import chance
-from reportgen.wording.charts.effects import bars_caption, effect_bars, shares_figure, slopes_figure
-from reportgen.wording.charts.outcome import over_time_figure
-from reportgen.wording.words import Words
+from collections.abc import Iterator
 
-SENTENCES = 12
-FEW_LEVELS = 2  # which a sentence gives in full
-LEVELS_IN_A_COLUMN = 14
-FIGURES = 3  # of each kind; the appendix has every effect
+from reportgen.document import Block, Cell, Figure, Mark, Plot, ReportTable, Section
+from reportgen.results import Association, Effect, Slopes
+from reportgen.wording import cells
+from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, paragraph, say
+
+MOST_VARIABLES = 8
+MOST_LEVELS = 3  # of one variable
+MOST_CHARTS = 2  # which make one row
 
 
-def section(words: Words) -> Section | None:
-    results, found = words.results, words.ranked
-    if not found or (
-        len(found) == 1
-        and len(found[0].effects) <= 6
-        and not (found[0].slopes or found[0].blank or results.over_time)
-    ):
+def section(words: Phrases) -> Section | None:
+    others = _others(words)
+    if not others:
         return None
-    alike = f"Each figure compares {words.rows} that are alike in the model's other variables."
-    blocks: list[Block] = [Paragraph(alike, "intro")] if len(found) > 1 else []
-    blocks.append(
-        Bullets(
-            tuple(
-                sentences(association_sentence(words, each), _blank(words, each))
-                for each in found[:SENTENCES]
-            )
-        )
+    about = "others" if words.results.answer else "all"
+    title = say(f"effects.title.{about}.none")
+    if others[0].stands_out:
+        title = say(f"effects.title.{about}.strongest", label=words.label(others[0].variable))
+    blocks: list[Block] = [_table(words, others), *_varying(words, others)]
+    return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
+
+
+def _others(words: Phrases) -> list[Association]:
+    """All but the question's own: those with a clear link first, by how much they explain."""
+    asked = set()
+    if answer := words.results.answer:
+        change = answer.effect.change
+        asked = {answer.variable, *change.together, (change.partner or change).variable}
+    others = [each for each in words.results.associations if each.effects and each.variable not in asked]
+    return sorted(others, key=lambda each: not each.stands_out)
+
+
+def _table(words: Phrases, others: list[Association]) -> ReportTable:
+    shown = others[:MOST_VARIABLES]
+    rows: list[tuple[Cell, ...]] = []
+    for association in shown:
+        share = _share(words, association.variable)
+        for name, effect in _comparisons(words, association):
+            estimate = words.cell(effect)
+            span = "" if words.exact else words.span(effect, unit=False)
+            rows.append((name, estimate, span, _clear(association, effect), share))
+            share = ""
+    header = tuple(
+        say(f"effects.column.{key}") for key in ("comparison", "difference", "range", "clear", "share")
     )
-    if len(found) > SENTENCES:
-        blocks.append(
-            Paragraph(f"The appendix has {count(len(found) - SENTENCES, 'weaker variables')}.", "note")
-        )
-    return Section(
-        "effects", f"What goes with {words.the_outcome}", _title(words), (*blocks, *_figures(words))
+    caption = paragraph(
+        say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
+        say("effects.caption.clear"),
+        say("effects.caption.share"),
+        say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
+        say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
     )
+    return ReportTable("main effects", effect_axis(words).label, header, tuple(rows), caption)
 
 
-def _figures(words: Words) -> list[Block]:
-    results, found, blocks = words.results, words.ranked, list[Block]()
-    if len(results.shares) > 1:
-        blocks.append(shares_figure(words))
-    blocks += [_levels(words, each) for each in found if len(each.effects) > FEW_LEVELS][:FIGURES]
-    varying = [slopes for each in found for slopes in each.slopes if slopes.lines]
-    for i, slopes in enumerate(varying[:FIGURES]):
-        if slopes is not None:
-            blocks.append(slopes_figure(words, slopes))
-        if slopes.by != slopes.effects[0].change.variable:
-            blocks.append(_slopes_table(words, slopes, i))
-    if results.over_time and not (results.answer and results.answer.effect.change.together):
-        blocks.append(over_time_figure(words, *results.over_time))
-    return blocks
+def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str, Effect]]:
+    effects = association.effects
+    if len(effects) > MOST_LEVELS:
+        lowest, *_, highest = sorted(effects, key=lambda effect: effect.estimate)
+        effects = (highest, lowest)
+    varies = any(slopes.clear for slopes in association.slopes)
+    for effect in effects:
+        name = words.comparison(effect.change)
+        yield (say("effects.row.on_average", comparison=name) if varies else name), effect
+    if total := association.total:
+        yield say("effects.row.with_lags", comparison=words.comparison(total.change)), total
+    if blank := association.blank:
+        yield words.comparison(blank.change), blank
 
 
-def _title(words: Words) -> str:
-    shares, clear = words.results.shares, {each.variable for each in words.strongest}
-    if not (top := next((share for share in shares if clear & set(share.variables)), None)):
-        return f"No variable clearly goes with {words.the_outcome}"
-    names = words.labels(top.variables, 3)
-    if len(shares) == 1:
-        return f"How {words.outcome_verb('varies', 'vary')} with {names}"
-    if top is not shares[0]:
-        return f"The clearest link is with {names}"
-    return capital(
-        f"{names} {agree(len(top.variables) > 1, 'explains', 'explain')} the most about {words.the_outcome}"
-    )
+def _clear(association: Association, effect: Effect) -> str:
+    if effect.direction and (association.stands_out or effect is association.blank):
+        return say("effects.clear.yes")
+    if any(slopes.clear for slopes in association.slopes):
+        return say("effects.clear.varies")
+    return say("effects.clear.no")
 
 
-def _blank(words: Words, association: Association) -> str:
-    if not (effect := association.blank):
+def _share(words: Phrases, column: str) -> Cell:
+    """Variables that interact have one share between them."""
+    share = next((each for each in words.results.shares if column in each.variables), None)
+    if share is None:
         return ""
-    blanks = words.count(words.variables[association.variable].blanks)
-    return (
-        f"Where it is blank ({blanks}), we find {words.with_range(effect)} compared with an average value; "
-        f"marking the blanks explains a further {percent(association.blank_r2)} of the variation."
-    )
+    cell = cells.share(share.r2)
+    if len(share.variables) > 1:
+        return cell._replace(text=say("effects.row.jointly", share=cell.text))
+    return cell
 
 
-def _levels(words: Words, association: Association) -> Figure:
-    column, ordered = association.variable, sorted(association.effects, key=lambda effect: -effect.estimate)
-    rows = [(words.level(column, effect.change.level), effect) for effect in ordered]
-    label, reference = words.label(column), words.level(column, ordered[0].change.reference)
-    clear = sum(bool(effect.direction) for effect in ordered)
-    title = capital(
-        f"{label}: {clear or 'none'} of {len(ordered)} {agree(clear > 1, 'differs', 'differ')} "
-        f"clearly from {reference}"
-    )
-    title = title if association.clear else f"No clear difference by {label}, against {reference}"
-    if len(rows) <= LEVELS_IN_A_COLUMN * 3 // 4:
-        return Figure(title, (effect_bars(words, rows),), bars_caption(words))
-    half = min((len(rows) + 1) // 2, LEVELS_IN_A_COLUMN)
-    sides = rows[:half], rows[max(half, len(rows) - half) :]
-    measures = [words.measure(effect) for side in sides for _, effect in side]
-    limits = min(each.low for each in measures), max(each.high for each in measures)
-    some = f"The {half} highest and {half} lowest of {len(rows)} are shown." if len(rows) > 2 * half else None
-    charts = tuple(effect_bars(words, side, width="half", limits=limits) for side in sides)
-    return Figure(title, charts, sentences(bars_caption(words), some))
+def _varying(words: Phrases, others: list[Association]) -> Iterator[Figure]:
+    """Where one figure is only an average, the model's own line."""
+    varying = [slopes for each in others for slopes in each.slopes if slopes.clear and slopes.lines]
+    if varying:
+        charts = tuple(_lines(words, slopes) for slopes in varying[:MOST_CHARTS])
+        yield Figure(say("effects.varying.title"), charts, subtitle=say("effects.varying.subtitle"))
 
 
-def _slopes_table(words: Words, slopes: Slopes, index: int) -> ReportTable:
-    by = words.label(slopes.by)
-    rows = tuple(
-        (words.value(slopes.by, e.at), *words.cells(e, False), words.cell(e, True) if e.percent else "")
-        for e in slopes.effects
-    )
-    title = capital(f"{words.change(slopes.effects[0].change)}, by {by}{words.in_units()}")
-    test = f"Test that the slopes are all the same: p-value {chance(slopes.p_value)}."
-    return ReportTable(
-        f"slopes {index + 1}",
-        title,
-        (capital(by), "Amount", "Low", "High", "Percent"),
-        rows,
-        test if slopes.p_value >= 0 else "",
-    )
+def _lines(words: Phrases, slopes: Slopes) -> Plot:
+    column = slopes.effects[0].change.variable
+    places = {}
+    title = say("effects.varying.curve", label=words.label(column))
+    if slopes.by != column:
+        places = {str(effect.at): words.level(slopes.by, effect.at) for effect in slopes.effects}
+        title = say("effects.varying.by", label=words.label(column), by=words.label(slopes.by))
+    marks = []
+    for i, line in enumerate(slopes.lines):
+        marks.append(Mark("line", line.x, line.y, series=i, label=places.get(line.name, "")))
+    x = axis_for(words.results.variables[column])
+    return Plot(x, outcome_axis(words), tuple(marks), title, zero=False, height=120)
+
+
+def slopes_tables(words: Phrases) -> Iterator[ReportTable]:
+    """For the appendix: each link that the model lets vary, at each place."""
+    every = [slopes for each in words.results.associations for slopes in each.slopes]
+    for number, slopes in enumerate(every, start=1):
+        rows = tuple((words.level(slopes.by, effect.at), *words.cells(effect)) for effect in slopes.effects)
+        by = words.label(slopes.by)
+        header = (capital(by), *(say(f"effects.column.{key}") for key in ("difference", "low", "high")))
+        title = say("effects.slopes.title", comparison=words.comparison(slopes.effects[0].change), by=by)
+        test = say("effects.slopes.test", p=cells.chance(slopes.p_value)) if slopes.p_value >= 0 else ""
+        yield ReportTable(f"slopes {number}", title, header, rows, test, printed=False)

@@ -1,0 +1,54 @@
+"""Page 2, the model's health: always the same six panels, under a headline on what it is good enough for."""
+
+from __future__ import annotations
+
+from reportgen.document import Health, HealthPanel, Paragraph, Section
+from reportgen.results import PATTERNS
+from reportgen.results.health import has_few_rows
+from reportgen.wording.charts.misses import misses_caption
+from reportgen.wording.health.fit import fit_panel
+from reportgen.wording.health.overlap import overlap_panel
+from reportgen.wording.health.panel import Panel, subject
+from reportgen.wording.health.patterns import pattern_panel
+from reportgen.wording.health.scale import scale_panel
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import paragraph, say
+
+
+def section(words: Phrases) -> Section:
+    panels = _panels(words)
+    found = words.results.diagnostics
+    lead = paragraph(say("health.lead"), misses_caption(words, found.fitted) if found else None)
+    blocks = (Paragraph(lead), Health(tuple(panel.drawn(words) for panel in panels)))
+    return Section("health", say("health.title"), _headline(words, panels), blocks)
+
+
+def panels(words: Phrases) -> tuple[HealthPanel, ...]:
+    return tuple(panel.drawn(words) for panel in _panels(words))
+
+
+def _panels(words: Phrases) -> list[Panel]:
+    patterns = [pattern_panel(words, name) for name in PATTERNS]
+    return [*patterns, scale_panel(words), overlap_panel(words), fit_panel(words)]
+
+
+def _headline(words: Phrases, panels: list[Panel]) -> str:
+    results, about = words.results, subject(words)
+    harms = {panel.harm for panel in panels}
+    faults = [say(f"health.fault.{panel.anchor}") for panel in panels if panel.harm == "answer"]
+    if faults:
+        degree = "care" if results.verdict.grade == "care" else "doubt"
+        return say(f"health.headline.{degree}.{about}", faults=listed(faults))
+    if words.exact:
+        return say("health.headline.exact")
+    if "unjudged" in harms:
+        return say("health.headline.unjudged", rows=words.rows)
+    if results.verdict.grade != "solid":
+        return say(f"health.headline.other_doubts.{about}")
+    if "predictions" in harms:
+        return say(f"health.headline.flawed.{about}")
+    if has_few_rows(results.model):
+        return say("health.headline.few_rows", rows=words.rows)
+    if "rough" in harms:
+        return say(f"health.headline.rough.{about}")
+    return say(f"health.headline.sound.{about}")

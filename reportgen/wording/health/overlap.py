@@ -1,0 +1,52 @@
+"""The panel on overlap: variables that say much the same thing."""
+
+from __future__ import annotations
+
+from reportgen.document import Axis, Bars
+from reportgen.results import Vif
+from reportgen.results.health import MARKED_VIF, overlap_degree, widening
+from reportgen.wording import numbers as show
+from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+
+MOST_BARS = 5
+
+
+def overlap_panel(words: Phrases) -> Panel:
+    results = words.results
+    ranked = sorted(results.model.vif, key=lambda each: -each.vif)
+    limits_answer = is_a_reason(words, "overlap")
+    focus = next((each for each in ranked if results.answer and each.term == results.answer.variable), None)
+    high = [each for each in ranked if overlap_degree(each) != "low"]
+    chart = _chart(words, ranked, focus, high) if len(ranked) > 1 else None
+    if not high and results.model.not_estimable and limits_answer:
+        return Panel("overlap", "answer", say("health.overlap.left_out"), chart)
+    if chart is None:
+        return Panel("overlap", "not_applicable", say("health.overlap.alone"))
+    if not high:
+        return Panel("overlap", "nothing", say("health.overlap.low"), chart)
+
+    named = focus if focus and focus in high else high[0]
+    times = show.number(widening(named), 2)
+    text = say(f"health.overlap.degree.{overlap_degree(named)}", label=words.label(named.term), times=times)
+    harm: Harm = "answer" if limits_answer else "own_figures"
+    if focus and focus not in high:
+        text = paragraph(text, say("health.overlap.not_the_focus", focus=words.label(focus.term)))
+    elif focus and not limits_answer:
+        text = paragraph(text, say("health.overlap.allowed_for"))
+    return Panel("overlap", harm, text, chart)
+
+
+def _chart(words: Phrases, ranked: list[Vif], focus: Vif | None, high: list[Vif]) -> Bars:
+    shown = ranked[:MOST_BARS]
+    if focus and focus not in shown:
+        shown[-1] = focus
+    bars = []
+    for each in shown:
+        text = show.number(each.vif, places=1 if each.vif < 100 else 0)
+        strong = each is focus if focus else each in high
+        bars.append(solid_bar(words.label(each.term), each.vif, text, strong))
+    # The axis runs at least to the limit, so that low overlap looks low.
+    axis = Axis(say("health.overlap.axis", limit=MARKED_VIF), limits=(0, max(MARKED_VIF, ranked[0].vif)))
+    return Bars(axis, tuple(bars), width="half")

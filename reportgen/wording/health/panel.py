@@ -1,0 +1,69 @@
+"""What one panel of the health page says, and what its finding harms."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.document import Bar, Chart, HealthPanel, Standing
+from reportgen.results import Range
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, say
+
+Harm = Literal[
+    "nothing",
+    "slight",
+    "rough",  # single predictions, though nothing is at fault
+    "minor",
+    "own_figures",  # of the variables that overlap
+    "predictions",
+    "answer",  # it is behind a reason of the verdict
+    "unjudged",
+    "not_applicable",
+]
+STANDINGS: dict[Harm, Standing] = {
+    "nothing": "fine",
+    "slight": "fine",
+    "rough": "fine",
+    "minor": "noted",
+    "own_figures": "noted",
+    "predictions": "noted",
+    "answer": "caution",
+    "unjudged": "unknown",
+    "not_applicable": "unknown",
+}
+
+
+@dataclass(frozen=True)
+class Panel:
+    anchor: str
+    harm: Harm
+    text: str
+    chart: Chart | None = None
+    name: str = ""  # where it is not the usual one
+
+    def drawn(self, words: Phrases) -> HealthPanel:
+        name = self.name or say(f"health.name.{self.anchor}")
+        if self.harm == "answer":
+            harm = say(f"health.harms.{subject(words)}")
+        elif self.harm == "predictions" and subject(words) == "predictions":
+            harm = say("health.harm.some_predictions")
+        else:
+            harm = say(f"health.harm.{self.harm}")
+        return HealthPanel(name, STANDINGS[self.harm], harm, self.text, self.chart, self.anchor)
+
+
+def subject(words: Phrases) -> Literal["answer", "findings", "predictions"]:
+    """What the verdict is on."""
+    if words.results.answer:
+        return "answer"
+    return "predictions" if words.results.details.question == "prediction" else "findings"
+
+
+def is_a_reason(words: Phrases, check: str) -> bool:
+    return any(reason.code == check for reason in words.results.verdict.reasons)
+
+
+def solid_bar(label: str, value: float, text: str, strong: bool) -> Bar:
+    return Bar(capital(label), Range(value, math.nan, math.nan), text, strong)

@@ -1,0 +1,107 @@
+"""The panels on a fan, a curve and clusters."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from reportgen.document import Plot
+from reportgen.results import Pattern, PatternName
+from reportgen.results.health import has_few_rows, spread_ratio
+from reportgen.wording import numbers as show
+from reportgen.wording.charts.misses import histogram, miss_size, misses_plot
+from reportgen.wording.health.panel import Harm, Panel
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+
+HEIGHT = 150.0  # in points
+
+
+def pattern_panel(words: Phrases, name: PatternName) -> Panel:
+    results = words.results
+    pattern = results.model.patterns[name]
+    if words.exact:
+        return Panel(name, "not_applicable", say("health.exact"))
+    chart = _chart(words, name, pattern)
+    chart = chart and replace(chart, height=HEIGHT)
+    if not pattern.applies:
+        return Panel(name, "not_applicable", say("cures.no_fan"), chart)
+    if pattern.slight:
+        return Panel(name, "slight", say("health.fan.slight", label=words.label(pattern.variable)), chart)
+    if pattern.detected:
+        harm: Harm = "answer" if name in results.verdict.patterns else "predictions"
+        return Panel(name, harm, SENTENCES[name](words, pattern), chart)
+    if not pattern.judged:
+        return Panel(name, "unjudged", say("health.unjudged", rows=words.rows), chart)
+    text = say(f"health.{name}.none")
+    if has_few_rows(results.model):
+        text = say(f"health.{name}.none_in_few", rows=words.rows)
+    elif any(other.detected for other in results.model.patterns.values()):  # which may show in this picture
+        text = say(f"health.{name}.none_beyond")
+    if name == "clusters" and results.errors == "cluster":
+        text = paragraph(text, say("health.clusters.allowed_for", rows=words.rows))
+    return Panel(name, "nothing", text, chart)
+
+
+def _chart(words: Phrases, name: PatternName, pattern: Pattern) -> Plot | None:
+    found = words.results.diagnostics
+    if found and found.histogram and name == "clusters" and pattern.variable is None:
+        return histogram(words, found.histogram, found.fitted)
+    scatter = pattern.chart
+    if found and scatter is None:
+        scatter = found.fitted
+        numbers = [each for each in found.predictors if not each.labels and len(each.band_x) > 2]
+        if name == "curve" and numbers:  # the fan's panel has the predictions
+            scatter = numbers[0]
+    if scatter is None:
+        return None
+    return misses_plot(words, scatter, band=name == "fan", trend=name == "curve")
+
+
+def _fan(words: Phrases, fan: Pattern) -> str:
+    names = {"label": words.label(fan.variable)}
+    ratio = spread_ratio(fan)
+    if math.isnan(ratio):
+        return say("health.fan.unsized", **names)
+    if fan.variable and fan.places:
+        names["narrow"] = words.where(fan.variable, fan.places[0])
+        names["wide"] = words.where(fan.variable, fan.places[1])
+    return say(f"health.fan.shape.{fan.shape}", times=show.number(ratio, 2), **names)
+
+
+def _curve(words: Phrases, curve: Pattern) -> str:
+    label = words.label(curve.variable)
+    if curve.partner:
+        return say("health.curve.interaction", label=label, other=words.label(curve.partner))
+    text = say(f"health.curve.shape.{curve.shape}", label=label)
+    sizes = _drawn_sizes(words, curve)
+    if not sizes:
+        return text
+    return paragraph(text, say("health.curve.worst", size=miss_size(words, max(sizes, key=abs))))
+
+
+def _clusters(words: Phrases, clusters: Pattern) -> str:
+    column = clusters.variable
+    sizes = [miss_size(words, size) for size in _drawn_sizes(words, clusters)]
+    ends = dict(zip(("low", "high"), sizes, strict=False))
+    if column is None:
+        return say("health.clusters.unrecorded_sized" if ends else "health.clusters.unrecorded", **ends)
+    label = words.label(column)
+    if clusters.partner:
+        return say("health.clusters.slopes", label=words.label(clusters.partner), by=label)
+    if not clusters.places:
+        return say("health.clusters.shift", label=label)
+    here, there = (words.where(column, place) for place in clusters.places)
+    if not ends:
+        return say("health.clusters.shift_placed", label=label, here=here, there=there)
+    return say("health.clusters.shift_sized", label=label, here=here, there=there, **ends)
+
+
+def _drawn_sizes(words: Phrases, pattern: Pattern) -> tuple[float, ...]:
+    """None where the chart is in other terms than the sizes, or a reader has no feel for those terms."""
+    if words.results.model.scale not in ("level", "log") or (pattern.chart and pattern.chart.binned):
+        return ()
+    return pattern.sizes
+
+
+SENTENCES = {"fan": _fan, "curve": _curve, "clusters": _clusters}

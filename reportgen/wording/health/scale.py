@@ -1,0 +1,38 @@
+"""The panel on log or level: whether percentages or amounts describe the data better."""
+
+from __future__ import annotations
+
+from reportgen.document import Axis, Bars
+from reportgen.wording.health.panel import Harm, Panel, solid_bar
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+
+
+def scale_panel(words: Phrases) -> Panel:
+    results = words.results
+    found = results.model.log_vs_level
+    if found is None or found.recommendation is None:
+        return Panel("scale", "not_applicable", (found and found.reason) or say("scale.panel.not_compared"))
+    better = found.recommendation
+    used = "log" if words.in_percent else "level"
+    level, log = (words.amount(form.accuracy.mean_miss) for form in found.forms[:2])
+    misses = {"level": level, "log": log}
+    # The recommendation weighs more than the average miss, and may go against the picture.
+    agrees = better == "either" or (level.text != log.text and misses[better] == min(level, log))
+    answers_differ = any(refit.kind == "scale" and refit.matters for refit in results.refits)
+
+    harm: Harm = "nothing"
+    if answers_differ:
+        harm = "answer"
+    elif results.model.other_scale_fits_better:
+        harm = "predictions" if agrees else "minor"
+    text = paragraph(
+        say(f"scale.panel.better.{better}" if agrees else f"scale.panel.on_balance.{better}"),
+        say(f"scale.panel.used.{used}"),
+        say("scale.panel.answers_differ") if answers_differ else None,
+    )
+    bars = []
+    for side, miss in misses.items():
+        bars.append(solid_bar(say(f"scale.side.{side}"), miss.value, miss.text, side == better))
+    title = say("health.average_miss", rows=words.rows)
+    return Panel("scale", harm, text, Bars(Axis(title), tuple(bars), width="half"))
