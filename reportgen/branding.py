@@ -6,6 +6,7 @@ import base64
 import io
 
 from reportgen.errors import ReportgenError, located
+from reportgen.messages import Message
 from reportgen.results import Style
 from reportgen.spec import Spec
 
@@ -24,7 +25,7 @@ def style_of(spec: Spec) -> Style:
         logo = _logo(spec) if report.logo else None
     return Style(
         author=report.author,
-        rows=report.rows,
+        rows=report.rows if "rows" in report.model_fields_set else Message("labels.rows", report.rows),
         paper=report.paper,
         accent=report.accent,
         logo=logo,

@@ -251,11 +251,6 @@ class Health:
 
 
 @dataclass(frozen=True)
-class Definitions:
-    terms: dict[str, str]
-
-
-@dataclass(frozen=True)
 class Notes:
     """The analyst's own words."""
 
@@ -296,7 +291,6 @@ Block: TypeAlias = (
     | Remarks
     | VerdictBox
     | Health
-    | Definitions
     | Notes
     | Panel
     | Figure

@@ -13,6 +13,7 @@ from reportgen.formulas.nodes import Node
 from reportgen.tables.types.order import natural_order
 
 BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
+MOST_ORDERED = 200  # no chart names more levels
 Levels = dict[str, int]  # in order, with BLANK first
 
 
@@ -45,6 +46,12 @@ def shown_order(labels: list[str], stated: Sequence[str] = ()) -> list[str]:
     if not stated:
         given = natural_order(given)
     return given + [BLANK] * (BLANK in labels)
+
+
+def in_shown_order(labels: pd.Categorical, stated: Sequence[str] = ()) -> pd.Categorical:
+    if len(labels.categories) > MOST_ORDERED:
+        return labels
+    return labels.reorder_categories(shown_order(labels.categories.tolist(), stated))
 
 
 def present(levels: Levels) -> list[str]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from reportgen.data.levels import in_shown_order
 from reportgen.formulas.evaluation import is_category
 from reportgen.models.refit import SampleFit
 from reportgen.results import SMALLEST_GROUP, Outline, Reals, RowGroup, Scatter, Series
@@ -133,7 +134,7 @@ def _positions(fitted: SampleFit, along: str | None) -> tuple[np.ndarray, list[s
         ), []
     if not is_category(values := fitted.rows[along]):
         return values, []
-    codes, distinct = pd.factorize(values, sort=True)
+    codes, distinct = pd.factorize(in_shown_order(values, fitted.plan.variable(along).order), sort=True)
     return np.where(codes < 0, np.nan, codes), list(distinct)
 
 

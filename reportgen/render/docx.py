@@ -283,10 +283,6 @@ class _Writer:
         for item in block.items:
             self.paragraph(item, "List Bullet")
 
-    def definitions(self, block: blocks.Definitions) -> None:
-        for term, meaning in block.terms.items():
-            self.paragraph(f"{term}. ", bold=True).add_run(printable(meaning))
-
     def notes(self, block: blocks.Notes) -> None:
         for kind, runs in markdown.paragraphs(block.markdown):
             styles = {
@@ -309,7 +305,6 @@ _BLOCKS: dict[type, Callable[[_Writer, Any], object]] = {
     blocks.Remarks: _Writer.remarks,
     blocks.VerdictBox: _Writer.verdict,
     blocks.Health: _Writer.health,
-    blocks.Definitions: _Writer.definitions,
     blocks.Notes: _Writer.notes,
     blocks.Figure: _Writer.figure,
     blocks.ReportTable: _Writer.table,

@@ -31,8 +31,6 @@ def lines_of(block: blocks.Block) -> Iterator[Line]:
         yield from (Line("", line) for line in block.text.splitlines())
     elif isinstance(block, blocks.Bullets):
         yield from (Line("", item, bullet=True) for item in block.items)
-    elif isinstance(block, blocks.Definitions):
-        yield from (Line(closed(term), meaning) for term, meaning in block.terms.items())
     elif isinstance(block, blocks.Remarks):
         yield from map(_remark, block.remarks)
     elif isinstance(block, blocks.VerdictBox):

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from reportgen.data.levels import BLANK
+from reportgen.data.levels import BLANK, in_shown_order
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
@@ -65,6 +65,7 @@ class UnusedColumns:
         """Codes and labels, where the column parts the rows into a few groups. A blank is one of them."""
         values, most = self.rows[column], min(MAX_GROUPS, len(self.rows) // 5)
         if is_category(values):
+            values = in_shown_order(values, self.plan.variable(column).order)
             codes, distinct = values.codes.astype(np.intp), values.categories
             most = max(most, min(MAX_NAMED_GROUPS, len(codes) // 10))
         elif len(np.unique(values[:200])) > most:

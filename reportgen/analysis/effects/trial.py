@@ -19,20 +19,23 @@ MOST_VARIABLES = 8
 MOST_LEVELS = 6  # of more, the share of the commonest says little
 
 
-def _levels(effects: Sequence[Effect]) -> list[str]:
-    return [str(effects[0].change.reference), *(str(effect.change.level) for effect in effects)]
+def _levels(study: Study, effects: Sequence[Effect]) -> list[str]:
+    """The reference, and then the other arms in their natural order."""
+    change, others = effects[0].change, [str(effect.change.level) for effect in effects]
+    ordered = [level for level in study.variables[change.variable].levels if level in others]
+    return [str(change.reference), *(ordered or others)]
 
 
 def arms_assigned(study: Study, effects: Sequence[Effect]) -> tuple[Arm, ...]:
     profile, focus = study.fit.profile, effects[0].change.variable
-    if not set(_levels(effects)) <= profile.arms.keys():
+    if not set(_levels(study, effects)) <= profile.arms.keys():
         return ()
     used = study.variables[focus].levels
     if not used:  # a 0/1 number
         ones = round(profile.moments[name(focus)].mean * profile.n)
         used = {"0": profile.n - ones, "1": ones}
     return tuple(
-        Arm(level=level, assigned=profile.arms[level], used=used[level]) for level in _levels(effects)
+        Arm(level=level, assigned=profile.arms[level], used=used[level]) for level in _levels(study, effects)
     )
 
 
@@ -43,7 +46,7 @@ def balance(study: Study, effects: Sequence[Effect]) -> tuple[Balance, ...]:
     if not shown:
         return ()
     [cells] = study.plain_figures([(by_level(study, focus),)], [_measure(variable) for variable in shown])
-    arms = [cells[level,] for level in _levels(effects)]
+    arms = [cells[level,] for level in _levels(study, effects)]
     if min(arm.rows for arm in arms) < SMALLEST_GROUP:
         return ()
     found = []

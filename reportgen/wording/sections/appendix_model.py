@@ -112,6 +112,12 @@ def _references(words: Phrases) -> str | None:
     return say("appendix.coefficients.references", levels=listed(levels, 20))
 
 
+def _theta(model: Model) -> Number:
+    if model.fits_theta and model.theta is None:
+        return Number(math.inf, "∞")
+    return figure(model.theta or math.nan)
+
+
 def _statistics_of(model: Model) -> dict[str, Number]:
     return {
         "rows": whole(model.n),
@@ -126,6 +132,7 @@ def _statistics_of(model: Model) -> dict[str, Number]:
         "null_deviance": figure(model.null_deviance, 6),
         "pseudo_r2": ratio(model.deviance_explained, 4),
         "dispersion": figure(model.dispersion),
+        "theta": _theta(model),
         "f": figure(model.f.statistic),
         "f_p": chance(model.f.p_value),
         "wald": figure(model.wald.statistic),
