@@ -110,12 +110,14 @@ def _scenarios_table(words: Phrases) -> ReportTable | None:
         prediction = Number(
             case.prediction, show.level(case.prediction, words.measured), percent=words.yes_or_no
         )
-        rows.append((case.name, prediction, say("phrases.range.span", low=low, high=high)))
+        stretched = case.outside or case.unlikely or case.impossible
+        name = say("prediction.table.stretched", name=case.name) if stretched else case.name
+        rows.append((name, prediction, say("phrases.range.span", low=low, high=high)))
     if not rows:
         return None
     header = (
         say("prediction.table.case"),
-        say("prediction.table.prediction"),
+        say("prediction.table.count" if words.results.model.is_rate else "prediction.table.prediction"),
         say("prediction.table.probably"),
     )
     return ReportTable("first scenarios", say("prediction.table.cases"), header, tuple(rows))
