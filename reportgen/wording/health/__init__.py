@@ -41,7 +41,7 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         return say(f"health.headline.{degree}.{about}", faults=listed(faults))
     if words.exact:
         return say("health.headline.exact")
-    if "unjudged" in harms:
+    if not all(pattern.judged for pattern in results.model.patterns.values()):
         return say("health.headline.unjudged", rows=words.rows)
     if results.verdict.grade != "solid":
         return say(f"health.headline.other_doubts.{about}")

@@ -53,7 +53,7 @@ def _explained(words: Phrases) -> str:
         return say("health.fit.within", share=share, groups=groups, within=show.percent(model.within_r2))
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
-    return say("health.fit.explains", share=share, outcome=words.measured.label)
+    return say("health.fit.explains", share=share)
 
 
 def _on_unseen_rows(words: Phrases, found: Validation) -> str:

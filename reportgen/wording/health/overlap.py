@@ -31,7 +31,8 @@ def overlap_panel(words: Phrases) -> Panel:
     times = show.number(widening(named), 2)
     text = say(f"health.overlap.degree.{overlap_degree(named)}", label=words.label(named.term), times=times)
     harm: Harm = "answer" if limits_answer else "own_figures"
-    if focus and focus not in high:
+    if focus and focus not in high and not limits_answer:
+        harm = "other_figures"
         text = paragraph(text, say("health.overlap.not_the_focus", focus=words.label(focus.term)))
     elif focus and not limits_answer:
         text = paragraph(text, say("health.overlap.allowed_for"))

@@ -17,6 +17,7 @@ Harm = Literal[
     "rough",  # single predictions, though nothing is at fault
     "minor",
     "own_figures",  # of the variables that overlap
+    "other_figures",  # and the focus is not among them
     "predictions",
     "answer",  # it is behind a reason of the verdict
     "unjudged",
@@ -28,6 +29,7 @@ STANDINGS: dict[Harm, Standing] = {
     "rough": "fine",
     "minor": "noted",
     "own_figures": "noted",
+    "other_figures": "noted",
     "predictions": "noted",
     "answer": "caution",
     "unjudged": "unknown",

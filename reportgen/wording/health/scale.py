@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from reportgen.document import Axis, Bars
+from reportgen.results import LogVsLevel
 from reportgen.wording.health.panel import Harm, Panel, solid_bar
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -12,7 +13,7 @@ def scale_panel(words: Phrases) -> Panel:
     results = words.results
     found = results.model.log_vs_level
     if found is None or found.recommendation is None:
-        return Panel("scale", "not_applicable", (found and found.reason) or say("scale.panel.not_compared"))
+        return _not_compared(found)
     better = found.recommendation
     used = "log" if words.in_percent else "level"
     level, log = (words.amount(form.accuracy.mean_miss) for form in found.forms[:2])
@@ -36,3 +37,9 @@ def scale_panel(words: Phrases) -> Panel:
         bars.append(solid_bar(say(f"scale.side.{side}"), miss.value, miss.text, side == better))
     title = say("health.average_miss", rows=words.rows)
     return Panel("scale", harm, text, Bars(Axis(title), tuple(bars), width="half"))
+
+
+def _not_compared(found: LogVsLevel | None) -> Panel:
+    if found is None or not found.reason:
+        return Panel("scale", "unjudged", say("scale.panel.not_compared"))
+    return Panel("scale", "unjudged" if found.code == "few_rows" else "not_applicable", found.reason)
