@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import special
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
 
 from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
@@ -125,17 +127,18 @@ def _shapes(rank: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _variance_curve(columns: np.ndarray, squares: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """A gamma regression with a log link. Its weights are constant, so one projection serves every step."""
-    roots = np.sqrt(counts)
-    project = columns.T @ np.linalg.pinv((columns * roots).T) * roots
+    """A gamma regression of the bins' mean squares, with a log link."""
     squares = np.maximum(squares, 1e-9 * squares.max())
-    logs = project @ np.log(squares)
-    for _ in range(20):
-        step = project @ (squares / np.exp(logs) - 1)
-        logs += step / max(1.0, largest := np.abs(step).max())
-        if largest < 1e-3:
-            break
-    return np.exp(logs)
+    if len(columns) >= len(squares):  # the curve passes through every bin
+        return squares
+    basis = np.linalg.qr(columns.T)[0] * math.sqrt(len(squares))
+    flat = basis.mean(axis=0) * math.log(np.average(squares, weights=counts))
+    model = GLM(squares, basis, families.Gamma(families.links.Log()), var_weights=counts)
+    # Its default, reweighting with no limit to a step, diverges on heavy tails.
+    fit = model.fit(
+        flat, method="minimize", min_method="trust-exact", max_start_irls=0, scale=1.0, skip_hessian=True
+    )
+    return fit.mu
 
 
 def _tail_factors(standardised: np.ndarray, parts: np.ndarray, confidence: float) -> np.ndarray:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 import numpy as np
+import patsy
 
 from reportgen.analysis.additions import whiten
 
@@ -12,14 +13,13 @@ FAR = 4.5  # robust standard deviations
 
 
 def natural_spline(x: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    """In truncated powers, with the straight part and no constant: one row for each column."""
+    """The straight part, then the bends, and no constant: one row for each column."""
     knots = np.unique(knots)
     if len(knots) < 3:
         return x[None, :]
-    beyond = np.maximum(x - knots[:, None], 0)
-    cubes = beyond * beyond * beyond
-    ramps = (cubes[:-1] - cubes[-1]) / (knots[-1] - knots[:-1, None])
-    return np.vstack([x, ramps[:-1] - ramps[-1]])
+    basis = patsy.cr(x, knots=knots[1:-1], lower_bound=knots[0], upper_bound=knots[-1])
+    # With a constant and x, the inner knots' columns span all that the whole basis does.
+    return np.vstack([x, basis.T[1:-1]])
 
 
 class Covariate:
