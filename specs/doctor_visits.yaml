@@ -1,0 +1,15 @@
+# Counts that spread far more widely than a Poisson model allows.
+title: Do older people with private insurance see a doctor more often?
+data: data/doctor_visits.csv
+family: negative_binomial
+formula: visits ~ insurance + health + chronic + gender + school
+focus: insurance
+variables:
+  visits: {label: doctor visits}
+  insurance: {label: private insurance}
+  health: {label: self-rated health, order: [poor, average, excellent]}
+  chronic: {label: chronic conditions}
+  school: {label: years of education}
+report:
+  author: Americans aged 66 and over, 1987 to 1988 (National Medical Expenditure Survey, through Deb and Trivedi, 1997)
+  rows: people
