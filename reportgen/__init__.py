@@ -6,9 +6,9 @@ from reportgen.errors import ReportgenError
 from reportgen.version import __version__
 
 if TYPE_CHECKING:
-    from reportgen.api import Report, analyze, load, predict
+    from reportgen.api import Report, analyze, load, predict, to_statsmodels
 
-__all__ = ["Report", "ReportgenError", "__version__", "analyze", "load", "predict"]
+__all__ = ["Report", "ReportgenError", "__version__", "analyze", "load", "predict", "to_statsmodels"]
 
 
 def __getattr__(name: str) -> Any:

@@ -83,6 +83,15 @@ def predict(spec: SpecSource, new_data: Any, data: Any = None) -> pd.DataFrame:
     ).frame
 
 
+@few_collections()
+def to_statsmodels(spec: SpecSource, data: Any = None) -> Any:
+    """statsmodels' own fitted results for the reported model, on the rows that the report uses."""
+    checked, frame = _inputs(spec, data)
+    from reportgen.handover.fitting import fit_in_statsmodels
+
+    return fit_in_statsmodels(checked, frame)
+
+
 def load(path: str | os.PathLike[str]) -> Report:
     """Open a results.json, to save it in another format without the data."""
     from reportgen.results.stored import damaged, read_results

@@ -1,0 +1,1 @@
+"""The reported model, handed over to statsmodels so that an analyst can carry on there."""
