@@ -31,6 +31,7 @@ TERMS = "price + discount + basket + tenure + channel + region"
 JOBS = {  # family and formula
     "logistic": ("logistic", f"returned ~ {TERMS}"),
     "poisson": ("poisson", f"units ~ {TERMS}"),
+    "negative binomial": ("negative_binomial", f"units ~ {TERMS}"),
     "absorbed": ("linear", "spend ~ price + discount + basket + channel | customer + week"),
 }
 

@@ -65,7 +65,7 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     if isinstance(pair := both_scales(study), str):
         return LogVsLevel(None, pair)
     level, log = pair
-    columns, other = _other_predictors(study, level) if log.family == "linear" else ([], level)
+    columns, other = _other_predictors(study, level) if log.traits.least_squares else ([], level)
     own = [_form(study, formula, columns, _shown(study, changes, columns)) for formula in pair]
     if not (own[0] and own[1]):
         return LogVsLevel(None, "few_rows")
@@ -83,7 +83,7 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     if recommendation == "either":  # held-out errors in amounts always lean a little to the level model
         recommendation = _lower(gap, 0, max(5 * AIC_GAP, 0.25 * len(study.sample.rows)))
     code: Literal["poisson", "other_forms"] | None = None
-    if log.family != "linear":
+    if not log.traits.least_squares:
         code = "poisson"
     elif recommendation != _winner(votes):
         code = "other_forms"
@@ -150,7 +150,7 @@ def _form(study: Study, formula: Formula, columns: list[str], changes: list[Chan
         formula=str(formula),
         aic=_aic(fitted),
         accuracy=held.accuracy,
-        coverage=_evenness(fitted, held) if formula.family == "linear" else (),
+        coverage=_evenness(fitted, held) if formula.traits.least_squares else (),
         patterns=tuple(pattern for pattern in PATTERNS if pattern in found),
         effects=tuple(filter(None, (effect_of(of_all_rows, change) for change in changes))),
     )

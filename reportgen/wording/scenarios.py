@@ -77,11 +77,7 @@ def _assumptions(words: Phrases) -> str:
     sentences = []
     if assumed:
         sentences.append(say("predictions.scenarios.typical", values=_values(words, assumed, MOST_VALUES)))
-    if (
-        results.data.weights
-        and results.data.weight_kind == "precision"
-        and words.results.model.family == "linear"
-    ):
+    if results.data.weights and results.data.weight_kind == "precision" and words.results.model.least_squares:
         sentences.append(say("predictions.scenarios.average_weight"))
     if results.range_follows_spread:
         sentences.append(say("predictions.scenarios.follows_spread"))

@@ -42,7 +42,7 @@ class Words(Phrases):
 
     @property
     def linear(self) -> bool:
-        return self.results.model.family == "linear"
+        return self.results.model.least_squares
 
     @property
     def reasons(self) -> list[Check]:

@@ -11,7 +11,7 @@ from scipy import optimize, stats
 import reportgen
 from benchmarks.diagnosis.verdicts import study_of
 from reportgen.models.statistics import fit_statistics
-from tests.samples import ROOT, differences, refusal
+from tests.samples import ROOT, differences, prose, refusal
 
 COUNTS = ROOT / "tests" / "reference" / "synthetic-counts.csv"
 FROM_R = json.loads((ROOT / "tests" / "reference" / "negative_binomial.json").read_text())
@@ -62,6 +62,12 @@ def test_the_engines_agree(tmp_path):
     on_dask = reportgen.analyze(spec | {"engine": "dask", "data": str(tmp_path / "part*.csv")})
     models = [results.to_dict()["models"] for results in (on_dask, reportgen.analyze(spec, COUNTS))]
     assert list(differences(*models, 1e-6)) == []
+
+
+def test_the_appendix_gives_theta_or_says_that_it_is_infinite():
+    spread, even = (reportgen.analyze(FROM_R["models"][name]["spec"], COUNTS) for name in ("plain", "even"))
+    assert "Theta" in spread.tables["fit"].to_numpy() and "infinite" not in prose(spread, "model")
+    assert "theta is infinite" in prose(even, "model")
 
 
 def test_what_is_not_a_count_is_refused():

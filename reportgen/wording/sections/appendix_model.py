@@ -44,16 +44,18 @@ def section(words: Phrases) -> Section:
 
 def _method(words: Phrases) -> str:
     model = words.results.model
-    sentences = [
-        say(f"appendix.family.{model.family}"),
-        say("appendix.model.errors", method=words.results.errors_method),
-    ]
+    sentences = [say(f"appendix.family.{model.family}")]
+    if model.theta:
+        sentences.append(say("appendix.model.theta"))
+    elif model.fits_theta:
+        sentences.append(say("appendix.model.infinite_theta"))
+    sentences.append(say("appendix.model.errors", method=words.results.errors_method))
     absorbed = []
     for each in model.absorbed:
         absorbed.append(say("appendix.model.levels", label=words.label(each.variable), count=each.levels))
     if absorbed:
         sentences.append(say("appendix.model.absorbed", columns=listed(absorbed)))
-    if model.family == "linear" and not model.intercept:
+    if model.least_squares and not model.intercept:
         sentences.append(say("appendix.model.no_intercept", r2=show.fixed(model.r2_centred)))
     return paragraph(*sentences)
 
@@ -78,7 +80,7 @@ def _in_order(model: Model) -> list[Coefficient]:
 
 def _coefficients(words: Phrases, model: Model, name: str) -> ReportTable:
     reported = model is words.results.model
-    last = {"linear": "size", "logistic": "odds"}.get(model.family, "rate")
+    last = {"logit": "odds", "log link": "rate"}.get(model.scale, "size")
     rows: list[tuple[Cell, ...]] = []
     for each in _in_order(model):
         size = ratio(each.standardised, 2) if last == "size" else figure(ratio_of(each.estimate))
@@ -155,7 +157,7 @@ def _statistics(models: Sequence[Model]) -> list[tuple[Cell, ...]]:
 
 
 def _conventions(model: Model) -> str:
-    rmse = say("appendix.fit.rmse") if model.family == "linear" else None
+    rmse = say("appendix.fit.rmse") if model.least_squares else None
     return paragraph(rmse, say("appendix.fit.criteria"))
 
 
