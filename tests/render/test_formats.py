@@ -83,7 +83,7 @@ def test_the_pdf_is_tagged_with_bookmarks_and_alt_text():
 
     with pdfplumber.open(io.BytesIO(rendered(example("penguins"), "pdf"))) as pdf:
         assert pdf.doc.catalog["MarkInfo"]["Marked"]
-        assert "Glossary" in [title for _, title, *_ in pdf.doc.get_outlines()]
+        assert "The data and the spec" in [title for _, title, *_ in pdf.doc.get_outlines()]
         texts = [each.get("alt_text") for each in figures(pdf.structure_tree)]
         assert all(texts)
         assert any("fall into groups" in text for text in texts)
@@ -92,7 +92,7 @@ def test_the_pdf_is_tagged_with_bookmarks_and_alt_text():
 def test_word_has_real_headings_and_tables_and_the_same_sentences():
     results = example("penguins")
     file = docx.Document(io.BytesIO(rendered(results, "docx")))
-    assert "Appendix: Glossary" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
+    assert "Appendix: The data and the spec" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
     text = " ".join(p.text for p in file.paragraphs)
     first = compose(results).sections[0]
     sentences = [
