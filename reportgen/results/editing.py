@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen.results.predictions import Control, WhatIf
+from reportgen.results.predictions import Control, Lookup, WhatIf
 
 T = TypeVar("T")
 R = TypeVar("R")
+_NO_RECORDS = (str, float, int, Lookup)  # a panel's lookups are thousands of bare numbers
 
 
 def replace_each(record: R, kind: type[T], change: Callable[[T], object]) -> R:
@@ -22,6 +23,8 @@ def replace_each(record: R, kind: type[T], change: Callable[[T], object]) -> R:
     def visit(value: Any) -> Any:
         if isinstance(value, kind):
             return change(value)
+        if isinstance(value, _NO_RECORDS):
+            return value
         if isinstance(value, tuple) and value and not isinstance(value[0], float | int):
             return tuple(map(visit, value))
         if isinstance(value, dict):

@@ -92,7 +92,9 @@ def test_the_pdf_is_tagged_with_bookmarks_and_alt_text():
 def test_word_has_real_headings_and_tables_and_the_same_sentences():
     results = example("penguins")
     file = docx.Document(io.BytesIO(rendered(results, "docx")))
-    assert "Appendix: The data and the spec" in [p.text for p in file.paragraphs if p.style.name == "Heading 1"]
+    assert "Appendix: The data and the spec" in [
+        p.text for p in file.paragraphs if p.style.name == "Heading 1"
+    ]
     text = " ".join(p.text for p in file.paragraphs)
     first = compose(results).sections[0]
     sentences = [

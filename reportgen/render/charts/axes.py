@@ -11,8 +11,9 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from reportgen.document import Axis
-from reportgen.phrasing import numbers as show
 from reportgen.render.charts.canvas import SMALL, widest
+from reportgen.rounding import places_for
+from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
 EPOCH = datetime.date(1970, 1, 1)
@@ -88,7 +89,7 @@ def _labels(values: np.ndarray, axis: Axis) -> list[str]:
             break
     labels = []
     for value in values:
-        text = show.number(value / size, places=show.places_for(step / size, 2), signed=axis.signed)
+        text = show.number(value / size, places=places_for(step / size, 2), signed=axis.signed)
         text = show.trimmed(text)
         if multiple and text != "0":
             text = say(f"page.axis.{multiple}", number=text)
