@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 from reportgen.analysis.dependence.search import Dependence
 from reportgen.analysis.effects.associations import associations
 from reportgen.analysis.effects.changes import main_effect
 from reportgen.analysis.effects.coefficients import summarise
-from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.ladder import ladder, model_names
 from reportgen.analysis.effects.over_time import actual_and_fitted, time_span
 from reportgen.analysis.effects.slopes import relation
-from reportgen.analysis.effects.within_groups import within_groups
 from reportgen.analysis.shared_rows import row_marks
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import since_last
 from reportgen.analysis.study import Study
 from reportgen.checks import run_checks
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.sensitivity.drift import in_changes
-from reportgen.checks.sensitivity.left_out import left_out
-from reportgen.checks.sensitivity.other_models import other_models
-from reportgen.checks.sensitivity.refits import Refit
-from reportgen.checks.sensitivity.unusual_rows import find_unusual_rows
-from reportgen.checks.sensitivity.unusual_rows.findings import UnusualRows
+from reportgen.checks.context import Context
+from reportgen.checks.refits import Refitter
+from reportgen.checks.unusual_rows.search import UnusualRows, find_unusual_rows
 from reportgen.data.engines.source import Source
 from reportgen.diagnosis.appendix import diagnostics
 from reportgen.diagnosis.cures import suggest
@@ -35,6 +29,7 @@ from reportgen.diagnosis.log_or_level import log_vs_level
 from reportgen.diagnosis.overlap import correlations
 from reportgen.diagnosis.report import diagnose, patterns_of
 from reportgen.diagnosis.respecifications import Respecification
+from reportgen.formulas.terms import Formula
 from reportgen.prediction.odds_ratios import odds_ratios
 from reportgen.prediction.predictor import make_predictor
 from reportgen.prediction.scenarios import scenarios
@@ -48,7 +43,6 @@ from reportgen.results import (
     Check,
     Cure,
     Data,
-    Effect,
     LeftOut,
     Model,
     Pattern,
@@ -80,7 +74,9 @@ def assemble(
     answers = tuple(question.effects(study))
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
     main = [answers[0], *main[1:]] if plan.focus else main
-    unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(study, answers, main), UnusualRows(()))
+    answered = question.answer(study, found)
+    refitter = Refitter(study, answers, answered.matters if answered else math.nan)
+    unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(refitter, question, main), UnusualRows())
     study = study.without(unusual.errors)
 
     unjudged = dict.fromkeys(PATTERNS, Pattern(status="unknown", judged=False))
@@ -103,18 +99,16 @@ def assemble(
         for i, model in enumerate(study.fit.models)
     ]
     predictor = make_predictor(study)
-    respecified = [*cures.values(), *filter(None, [chain])]
-    analysis = Analysis(
+    cured: dict[str, Formula] = {pattern: cure.formula for pattern, cure in cures.items()}
+    context = Context(
         study=study,
-        question=question,
-        lead=_lead(study),
-        answers=answers,
+        refitter=refitter,
         model=reported,
         associations=found,
         correlations=side.attempt("correlations", lambda: correlations(study.model, order), None),
         dependence=dependence,
         unusual=unusual,
-        refits=side.attempt("refits", lambda: _refits(study, answers, dependence, respecified), ()),
+        cures=cured | ({"all": chain.formula} if chain else {}),
         validation=side.attempt("accuracy", lambda: validate(study, predictor), None, asked=True),
         scenarios=scenarios(study, predictor),
     )
@@ -128,11 +122,9 @@ def assemble(
         plots = replace(
             plots, unusual_rows=unusual.count, repeated_value=unusual.code, without_unusual=unusual.effects
         )
-    checks = run_checks(analysis, side)
-    alternatives = _alternatives(analysis, checks)
-    unclear = analysis.asks_one_thing and not any(effect.direction for effect in answers)
-    judged = verdict(checks, patterns, analysis.lead, refits=len(alternatives) - 1, unclear=unclear)
-    answered = question.answer(study, found)
+    checks, refits, questions = run_checks(context, question, side)
+    refits = refits if answered else ()
+    judged = verdict(checks, patterns, refits, questions, plan.spec.reasons_for_ignoring)
     data, earlier = _data(study, provenance.source), provenance.earlier
     return Results(
         format=FORMAT,
@@ -142,16 +134,15 @@ def assemble(
         errors_method=study.model.residuals.covariance.method,
         primary=plan.primary,
         outcome=study.variables.outcome,
-        variables=_variables(study, models, checks, suggested),
+        variables=_variables(study, models, checks, refits, suggested),
         data=data,
         models=tuple(models),
         associations=found,
         shares=study.shares,
-        correlations=analysis.correlations,
+        correlations=context.correlations,
         answer=answered,
         details=question.details(study, answered, found),
-        refits=tuple(alternatives) if answered else (),
-        within_groups=within_groups(study, answers[0].change, judged) if answered else (),
+        refits=refits,
         ladder=rungs,
         checks=checks,
         verdict=judged,
@@ -159,8 +150,8 @@ def assemble(
         over_time=over_time,
         diagnostics=plots,
         suggested=suggested,
-        validation=analysis.validation,
-        scenarios=analysis.scenarios,
+        validation=context.validation,
+        scenarios=context.scenarios,
         smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
         what_if=panel,
@@ -181,50 +172,17 @@ def _in_order(study: Study) -> list[str]:
     return [column for column in order if study.plan.group is None or column != roles.by]
 
 
-def _lead(study: Study) -> Literal["answer", "ranking", "accuracy"]:
-    spec = study.plan.spec
-    if study.plan.focus:
-        return "answer"
-    return "accuracy" if spec.scenarios or "validation" in spec.model_fields_set else "ranking"
-
-
-def _refits(
-    study: Study, answers: Sequence[Effect], dependence: Dependence, cures: list[Respecification]
-) -> tuple[Refit, ...]:
-    if study.model.exact or not answers:
-        return ()
-    every = [*left_out(study, answers, dependence), in_changes(study, answers, dependence)]
-    every += other_models(study, answers, cures)
-    distinct: dict[object, Refit] = {}
-    for refit in filter(None, every):
-        distinct.setdefault(refit.kind if refit.kind in ("changes", "restored") else refit.formula, refit)
-    return tuple(distinct.values())
-
-
-def _alternatives(analysis: Analysis, checks: Sequence[Check]) -> list[Alternative]:
-    """The reported model first. One that matters is so because a check says that it does."""
-    refits = analysis.every_refit
-    if not refits:
-        return []
-    reasons = {
-        check.cured.description: check.cured for check in checks if check.cured and check.limits_answer
-    }
-    lead, study = analysis.answers[0], analysis.study
-    own = lead if study.fit.complete else effect_of(study.sample.refit(study.formula), lead.change) or lead
-    found = {refit.description: refit.alternative(matters=False) for refit in refits} | reasons
-    return [
-        Alternative(kind="reported", description="as reported", formula=str(study.formula), effect=own),
-        *found.values(),
-    ]
-
-
 def _errors(study: Study) -> str:
     kind = study.model.residuals.covariance.kind
     return "cluster" if kind in ("CR1", "CR2", "two-way") else kind
 
 
 def _variables(
-    study: Study, models: Sequence[Model], checks: Sequence[Check], suggested: Cure | None
+    study: Study,
+    models: Sequence[Model],
+    checks: Sequence[Check],
+    refits: Sequence[Alternative],
+    suggested: Cure | None,
 ) -> dict[str, Variable]:
     plan = study.plan
     named = [column for formula in plan.formulas for column in formula.inputs]
@@ -236,7 +194,9 @@ def _variables(
         *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
     ]
     named += [c for c in plan.sources(plan.roles.asked) if plan.spec.change]
-    named += [check.variable for check in checks if check.variable]
+    named += [column for check in checks for column in (check.variable, *check.others) if column]
+    tried = [*refits, *(check.cured for check in checks)]
+    named += [each.variable for each in tried if each and each.variable]
     return {column: study.variables[column] for column in named}
 
 

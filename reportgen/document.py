@@ -7,16 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from reportgen.results import Grade, Range, ScaleName, Status, Style, Variable, WhatIf
+from reportgen.results import Range, ScaleName, Status, Style, Variable, WhatIf
 
 Width = Literal["full", "phone", "half", "third"]
 Standing: TypeAlias = Status | Literal["noted"]  # what is noted leaves the answer standing
 STATUS_SIGNS = {"fine": "●", "unknown": "○", "noted": "◆", "caution": "▲", "problem": "■"}
-GRADES: dict[Grade, tuple[Status, str]] = {
-    "solid": ("fine", "Solid"),
-    "care": ("caution", "Use with care"),
-    "unsafe": ("problem", "Do not rely on it"),
-}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a report reveals, as docs/report.md states it."""
 
 import base64
+import gzip
 import html
 import json
 import re
@@ -13,7 +14,7 @@ import pdfplumber
 import pytest
 
 import reportgen
-from tests.samples import check, command, differences, estimates, refusal, run
+from tests.samples import ROOT, check, command, differences, estimates, refusal, run
 
 FORMULA = "salary ~ age + sex + dept"
 PRIVATE = {"report": {"private": True}}
@@ -148,12 +149,16 @@ def test_the_analyst_is_told_the_rows_and_which_files_to_send(tmp_path):
 
 
 def test_rows_that_an_earlier_release_named_stay_out_of_the_report(tmp_path):
-    stored = reportgen.analyze(AUDIT, pay_audit()).to_dict()
+    packed = ROOT / "tests" / "reference" / "format-2" / "by.json.gz"
+    stored = json.loads(gzip.decompress(packed.read_bytes()))
     [found] = [each for each in stored["checks"] if each["name"] == "unusual_rows"]
+    found |= {"status": "problem", "limits_answer": True}
     found["advice"] = "Check these rows for errors before any refit: Zq1286x and Dr. Zq0001x."
     (tmp_path / "old.json").write_text(json.dumps(stored))
     reportgen.load(tmp_path / "old.json").save(tmp_path, ["html", "xlsx"])
-    assert [leaks_in(path, pay_audit()) for path in tmp_path.glob("report.*")] == [[], []]
+    texts = [contents(path) for path in tmp_path.glob("report.*")]
+    assert [bool(re.search(r"Zq\d+x", text)) for text in texts] == [False, False]
+    assert any("Check these rows for errors before any refit." in text for text in texts)
 
 
 def firm(n=260):

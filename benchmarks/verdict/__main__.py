@@ -1,7 +1,8 @@
 """Print the verdict's rates: python -m benchmarks.verdict [--seed 0] [--repeats 40]
 
-A reader is misled when the 95% range misses the truth and the verdict is not unsafe, which a perfect report
-does 5% of the time. Wide ranges would hide that, so `width` is the range over what the errors call for.
+A reader is misled when the 95% range misses the truth and the verdict is neither open nor unsafe, which a
+perfect report does 5% of the time. Wide ranges would hide that, so `width` is the range over what the
+errors call for.
 """
 
 import argparse
@@ -16,6 +17,8 @@ import reportgen
 from benchmarks.verdict.designs import Known, Maker
 from benchmarks.verdict.kinds import KINDS
 
+WARNED = ("open", "unsafe")
+
 
 def draw(make: Maker, seed: int) -> Known:
     return make(np.random.default_rng([seed, zlib.crc32(make.__name__.encode())]))
@@ -29,9 +32,9 @@ def outcome(known: Known) -> dict[str, Any]:
     said = " ".join(line for line in repr(results).splitlines() if "● fine" not in line)
     return {
         "covered": covered,
-        "misled": not covered and grade != "unsafe",
+        "misled": not covered and grade not in WARNED,
         "solid": grade == "solid",
-        "unsafe": grade == "unsafe",
+        "warned": grade in WARNED,
         "named": bool(re.search(known.cause, said, re.IGNORECASE)),
         "error": abs(answer.estimate - known.truth) / (answer.ci_high - answer.ci_low),
     }

@@ -5,62 +5,48 @@ from __future__ import annotations
 import numpy as np
 
 from reportgen.analysis.effects.levels import members
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.checks.pictures import histograms
 from reportgen.formulas.evaluation import is_category
-from reportgen.phrasing.grammar import capital
-from reportgen.phrasing.numbers import percent
-from reportgen.results import Check
+from reportgen.verdict import thresholds
 
-BARELY, LITTLE = 0.15, 0.3  # the share of the two groups' distributions that coincides
 FEWEST_ROWS = 15  # smaller groups can lie apart by chance
 MOST_CONTROLS = 30
 
 
-def check(analysis: Analysis) -> Check | None:
-    study, say = analysis.study, analysis.say
-    if analysis.lead != "answer" or study.plan.spec.randomised:
-        return None
-    change, rows = analysis.answers[0].change, study.reported.rows
-    controls = [c for c in study.model.predictors if c not in (change.variable, analysis.dependence.time)]
+def check(context: Context) -> Finding | None:
+    study, change = context.study, context.answers[0].change
+    rows = study.reported.rows
+    controls = [c for c in study.model.predictors if c not in (change.variable, context.dependence.time)]
     controls = [c for c in controls if not is_category(rows[c]) and len(np.unique(rows[c][:500])) > 5]
+    controls = controls[:MOST_CONTROLS]
     if change.kind != "level" or change.partner or not controls or study.model.exact:
         return None
-    ours, theirs = (
-        members(level, study.reported, change.variable) for level in (change.level, change.reference)
-    )
-    if min(ours.sum(), theirs.sum()) < FEWEST_ROWS:
+    ours = members(change.level, study.reported, change.variable)
+    theirs = members(change.reference, study.reported, change.variable)
+    smaller = min(ours.sum(), theirs.sum())
+    if smaller < FEWEST_ROWS:
         return None
-    column, label, share = _least_overlap(analysis, controls[:MOST_CONTROLS], ours, theirs)
-    if share > LITTLE:
-        return None
-    groups = " and ".join(say.level(change.variable, level) for level in (change.level, change.reference))
-    finding = f"the two groups ({groups}) barely overlap in {label}"
-    return Check(
-        name="comparable",
-        title=capital(finding),
-        text=f"Only about {percent(share)} of {say.rows} have a comparable one in the other "
-        "group. The rest of "
-        "the comparison comes from the model's straight line, and a slight bend would change it.",
-        advice=f"Find {say.rows} in both groups that are alike in {label}, and compare those.",
-        caveat=finding,
-        variable=column,
-        figures={"overlap": share},
-        **graded("unsafe" if share < BARELY else "care"),
-    )
-
-
-def _least_overlap(
-    analysis: Analysis, controls: list[str], ours: np.ndarray, theirs: np.ndarray
-) -> tuple[str, str, float]:
-    """The control in which the groups lie furthest apart, its name or that of a mix, and their overlap."""
-    rows = analysis.study.reported.rows
     shares = {column: _overlap(rows[column], ours, theirs) for column in controls}
-    column = min(shares, key=shares.__getitem__)
-    if shares[column] > LITTLE and len(shares) > 1 and min(ours.sum(), theirs.sum()) > 10 * len(shares):
-        mix = _best_mix([rows[each] for each in controls], ours, theirs)
-        return column, analysis.say.labels(controls, 3), _overlap(mix, ours, theirs)
-    return column, analysis.say.label(column), shares[column]
+    column, *others = sorted(shares, key=shares.__getitem__)
+    kind, share = "one", shares[column]
+    if share > thresholds.LITTLE_OVERLAP and others and smaller > 10 * len(controls):
+        kind, share = (
+            "mix",
+            _overlap(_best_mix([rows[each] for each in controls], ours, theirs), ours, theirs),
+        )
+    if share > thresholds.LITTLE_OVERLAP:
+        return None
+    return Finding(
+        "comparable",
+        f"in_{kind}",
+        "unsafe" if share < thresholds.BARE_OVERLAP else "care",
+        column,
+        facts={"overlap": share},
+        others=tuple(others) if kind == "mix" else (),
+        picture=histograms(rows[column], {str(change.level): ours, str(change.reference): theirs}),
+    )
 
 
 def _overlap(values: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:
@@ -75,7 +61,6 @@ def _overlap(values: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:
 
 def _best_mix(columns: list[np.ndarray], ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """Fisher's discriminant."""
-    x = np.column_stack(
-        [np.ones(len(ours)), *(np.nan_to_num((c - np.nanmean(c)) / np.nanstd(c)) for c in columns)]
-    )
+    standardised = [np.nan_to_num((each - np.nanmean(each)) / np.nanstd(each)) for each in columns]
+    x = np.column_stack([np.ones(len(ours)), *standardised])
     return x @ np.linalg.lstsq(x[ours | theirs], ours[ours | theirs] * 1.0)[0]

@@ -2,57 +2,132 @@
 
 from __future__ import annotations
 
-from typing import Any
+import numpy as np
+from scipy import linalg
+from statsmodels.regression.linear_model import OLS
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import cured_by, graded
-from reportgen.checks.sensitivity.refits import MUCH, Harm, Refit, gravest
-from reportgen.phrasing.grammar import capital
-from reportgen.results import Check
+from reportgen.analysis.dependence.candidates import FEWEST_PERIODS
+from reportgen.analysis.effects.contrasts import as_effects, contrast_of
+from reportgen.analysis.study import Study
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.checks.likeness import likeness
+from reportgen.checks.pictures import points
+from reportgen.checks.refits import Refit, Way
+from reportgen.formulas.evaluation import is_category
+from reportgen.formulas.nodes import name
+from reportgen.models.covariance.group_sums import GroupSums
+from reportgen.results import Series
 from reportgen.spec.yaml_text import as_yaml
+from reportgen.verdict.rule import at_least, gravity
+
+# Periods times one less the autocorrelation. Under these, a random walk cannot be ruled out
+# (Phillips and Ouliaris).
+MISSES_WANDER, FOCUS_WANDERS = 28, 17
+LEAST_AUTOCORRELATION = 0.6
+IS_TIME = 0.995  # a likeness at which the focus is time itself
 
 
-def check(analysis: Analysis) -> Check | None:
-    changes, trend = next(iter(analysis.tried("changes")), None), next(iter(analysis.tried("trend")), None)
-    harm, refit = gravest(
-        (_harm(refit, drifting=bool(changes)), refit) for refit in (changes, trend) if refit
-    )
-    if refit is None or harm == "none":
+def check(context: Context) -> Finding | None:
+    study, time = context.study, context.dependence.time
+    if not time or not context.answers or study.model.exact:
         return None
-    say = analysis.say
-    both = f"{say.label(refit.after.change.variable)} and {say.outcome}"
-    finding = f"{both} both {'drift' if changes else 'follow a trend'} over time"
-    return Check(
-        name="drift",
-        title=capital(finding),
-        text=f"Any two such series can seem linked. {capital(refit.description)}, {analysis.moves(refit)}.",
-        advice=f"Ask the analyst to work {refit.description}, and decide from that.",
-        caveat=finding,
-        **cured_by(analysis, refit) | (_in_changes(analysis) if refit is changes else {}),
-        **graded(harm if analysis.asks_one_thing else "care"),
+    changes = context.keep(_in_changes(context, time))
+    trend = _with_trend(context, time)
+    refit, lines = changes, _lines_in_changes(study, time)
+    if trend and (not changes or gravity(trend.harm) > gravity(changes.harm)):
+        refit, lines = trend, context.lines_for(trend)
+    if not refit:
+        return None
+    # No range can be trusted for series that wander, even if their changes agree with it.
+    harm = at_least("care", refit.harm) if changes else refit.harm
+    if harm == "none":
+        return None
+    focus = refit.after.change.variable
+    return Finding(
+        "drift",
+        "wander" if changes else "trend",
+        harm,
+        time,
+        refit=refit,
+        others=(focus,),
+        picture=_over_time(study, time, focus),
+        spec_lines=lines,
     )
 
 
-def _harm(refit: Refit, drifting: bool) -> Harm:
-    """No range can be trusted for drifting series, so the refit's own range is the yardstick."""
-    beyond = refit.shift > refit.margin(refit.after) * (0.6 if drifting else 1.0)
-    if (
-        beyond
-        and refit.share > MUCH
-        and (drifting or (refit.real and refit.reach > 0.6 and refit.share > 0.5))
-    ):
-        return "unsafe" if drifting or refit.reported.direction or refit.after.direction else "care"
-    if refit.harm == "none" and refit.reach > 0.6 and refit.share > 1:
-        return "care"
-    return "care" if drifting and refit.kind == "changes" else refit.harm
+def _with_trend(context: Context, time: str) -> Refit | None:
+    study, focus = context.study, context.answers[0].change.variable
+    if study.plan.spec.randomised or time in {*study.formula.inputs, *study.plan.sources([focus])}:
+        return None
+    if likeness(study.search.rows[time], study.search.rows[focus]) > IS_TIME:
+        return None
+    return context.refit(Way("trend", time, formula=study.formula.adding((name(time),))))
 
 
-def _in_changes(analysis: Analysis) -> dict[str, Any]:
-    formula, time = analysis.study.formula, analysis.dependence.time
-    terms = " + ".join(
-        f"diff({factor})" for factor in formula.factors if not analysis.study.plan.is_category(factor)
-    )
-    return {
-        "spec_lines": f"formula: {as_yaml(f'diff({formula.outcome}) ~ {terms}')}\ndata: "
-        f"{{time: {as_yaml(str(time), True)}}}"
-    }
+def _in_changes(context: Context, time: str) -> Refit | None:
+    """The answer from each period's change on the last, where both the misses and the focus wander."""
+    study, answer = context.study, context.answers[0]
+    fitted = study.sample.refit(study.formula)
+    contrast = contrast_of(fitted, answer.change)
+    if not (fitted and contrast) or study.plan.errors.clusters or time == answer.change.variable:
+        return None
+    working, known = fitted.working, ~np.isnan(fitted.rows[time])
+    values = np.column_stack([working.roots, working.residual, working.basis]) * working.roots[:, None]
+    values = np.column_stack([values, working.roots**2 * (fitted.gradient @ contrast.on_own_scale)])
+    sums = GroupSums.of(fitted.rows[time][known], values[known]).in_order()
+    means = sums[:, 1:] / sums[:, :1]
+    misses, design, focus = means[:, 0], means[:, 1:-1], means[:, -1]
+    if len(means) < FEWEST_PERIODS + design.shape[1]:
+        return None
+    if not (_wanders(misses, MISSES_WANDER) and _wanders(focus, FOCUS_WANDERS)):
+        return None
+    step = _step_to_changes(misses, design, fitted.model.direction(contrast.estimate.gradient))
+    before = context.refitter.as_reported(answer)
+    if step is None or before is None:
+        return None
+    size, error, df = np.array(step)[:, None]
+    [after] = as_effects(fitted, [contrast], contrast.estimate.value + size, error, df)
+    return context.refitter.between(Way("changes", time), before, after)
+
+
+def _step_to_changes(
+    misses: np.ndarray, design: np.ndarray, direction: np.ndarray
+) -> tuple[float, float, float] | None:
+    """The misses' changes on the design's give the step from the reported estimate, its error and its df."""
+    changes = np.diff(design, axis=0)
+    lengths = np.linalg.norm(changes, axis=0)
+    moving = lengths > 1e-8 * lengths.max()
+    columns = np.column_stack([changes[:, moving] / lengths[moving], np.ones(len(changes))])
+    weights = np.append(direction[moving] / lengths[moving], 0)
+    if not weights.any():
+        return None
+    with_weights = np.vstack([columns, weights / np.abs(weights).max()])
+    if np.linalg.matrix_rank(columns) < np.linalg.matrix_rank(with_weights):
+        return None  # the focus is itself a trend
+    axes = linalg.orth(columns.T)  # so that no column repeats the others
+    found = OLS(np.diff(misses), columns @ axes).fit()
+    weights = weights @ axes
+    error = max(np.sqrt(weights @ each @ weights) for each in (found.cov_params(), found.cov_HC1))
+    return weights @ found.params, error, found.df_resid
+
+
+def _wanders(series: np.ndarray, bound: float) -> bool:
+    if not np.ptp(series):
+        return False
+    autocorrelation = 1 - np.sum(np.diff(series) ** 2) / (2 * np.sum((series - series.mean()) ** 2) or 1)
+    return bool(autocorrelation > LEAST_AUTOCORRELATION and len(series) * (1 - autocorrelation) < bound)
+
+
+def _lines_in_changes(study: Study, time: str) -> str:
+    formula = study.formula
+    terms = " + ".join(f"diff({factor})" for factor in formula.factors if not study.plan.is_category(factor))
+    return f"formula: {as_yaml(f'diff({formula.outcome}) ~ {terms}')}\ndata: {{time: {as_yaml(time, True)}}}"
+
+
+def _over_time(study: Study, time: str, focus: str) -> tuple[Series, ...]:
+    rows = study.search.rows
+    outcome = points("outcome", rows[time], rows.values(study.formula.level))
+    if is_category(rows[focus]):
+        return (outcome,)
+    return outcome, points("focus", rows[time], rows[focus])

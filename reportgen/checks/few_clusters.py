@@ -7,70 +7,57 @@ import pandas as pd
 
 from reportgen.analysis.effects.contrasts import contrast_of
 from reportgen.analysis.study import Sample
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.phrasing.grammar import agree, capital
-from reportgen.results import Check
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.checks.pictures import group_means
+from reportgen.verdict import thresholds
 
-FEWEST, FEW, ENOUGH_FOR_CR1 = 4, 10, 30
+LARGE_SHARE = 0.4  # of the answer's variance; two clusters with less cannot carry it
 
 
-def check(analysis: Analysis) -> Check | None:
-    study, link = analysis.study, analysis.dependence.link
-    errors = study.plan.errors if study.plan.errors.clusters or not link else link.errors
+def check(context: Context) -> Finding | None:
+    study, link = context.study, context.dependence.link
+    errors = study.plan.errors
+    if link and not errors.clusters:
+        errors = link.errors
     if not errors.clusters or errors.copies or study.model.exact:
         return None
-    for key in errors.clusters if analysis.asks_one_thing else ():
-        column, label = key[0], analysis.say.label(key[0])
-        if column == analysis.answers[0].change.variable or not (carriers := _carriers(analysis, key)):
-            continue
-        finding = f"the answer rests on a single {label}" + (", or two" if carriers > 1 else "")
-        return Check(
-            name="few_clusters",
-            title=capital(finding),
-            text=f"Whatever else sets {agree(carriers > 1, 'it', 'them')} apart is counted as the effect, "
-            "and no range can allow for that.",
-            advice=f"Gather data with more than a {label} or two on each side of the comparison.",
-            caveat=finding,
-            variable=column,
-            **graded("unsafe"),
-        )
-    covariance = study.model.residuals.covariance
-    count, column = covariance.units, covariance.fewest or errors.cluster_columns[0]
-    label = analysis.say.label(column)
-    if not study.plan.errors.clusters or count >= (
-        FEW if covariance.kind in ("CR2", "survey") else ENOUGH_FOR_CR1
-    ):
+    for key in errors.clusters:
+        if study.plan.focus and key[0] != study.plan.focus and (found := _carried(context, key)):
+            return found
+    if not study.plan.errors.clusters:
         return None
-    allowed = covariance.kind == "CR2" and count >= FEWEST
-    return Check(
-        name="few_clusters",
-        title=f"The range rests on only {count} clusters",
-        text=f"The {analysis.say.rows} come in groups by {label}, and so few groups make the range "
-        + ("itself rough." if allowed else "likely to be too narrow."),
-        advice="Treat any borderline result as unproven.",
-        caveat=f"it rests on only {count} clusters" if count < FEWEST else None,
-        variable=column,
-        figures={"clusters": float(count)},
-        **graded("unsafe" if count < FEWEST else "care"),
+    covariance = study.model.residuals.covariance
+    corrected = covariance.kind in ("CR2", "survey")
+    if covariance.units >= (thresholds.FEW_CLUSTERS if corrected else thresholds.FEW_CLUSTERS_FOR_CR1):
+        return None
+    too_few = covariance.units < thresholds.FEWEST_CLUSTERS
+    return Finding(
+        "few_clusters",
+        "rough" if covariance.kind == "CR2" and not too_few else "narrow",
+        "unsafe" if too_few else "care",
+        covariance.fewest or errors.cluster_columns[0],
+        facts={"clusters": covariance.units},
     )
 
 
-def _carriers(analysis: Analysis, key: tuple[str, ...]) -> int:
-    """1 or 2 if there is no answer without so many of the clusters, else 0."""
-    study, change = analysis.study, analysis.answers[0].change
+def _carried(context: Context, key: tuple[str, ...]) -> Finding | None:
+    """Whether there is no answer without one or two of the clusters."""
+    study, change = context.study, context.answers[0].change
     fitted = study.sample.refit(study.formula)
-    if not (fitted and (contrast := contrast_of(fitted, change))):
-        return 0
+    contrast = contrast_of(fitted, change)
+    if not (fitted and contrast):
+        return None
     codes = pd.factorize(fitted.rows.keys(key))[0]
     shares = np.bincount(
         codes, (fitted.working.basis @ fitted.model.direction(contrast.estimate.gradient)) ** 2
     )
     largest = np.argsort(-shares)[:2]
-    if shares[largest].sum() < 0.4 * shares.sum():
-        return 0
+    if shares[largest].sum() < LARGE_SHARE * shares.sum():
+        return None
     for count in (1, 2):
         others = Sample(fitted.rows.where(~np.isin(codes, largest[:count])), study.fit).refit(study.formula)
         if contrast_of(others, change) is None:
-            return count
-    return 0
+            picture = group_means(codes, fitted.actual, largest[:count])
+            return Finding("few_clusters", "carried", "unsafe", key[0], {"count": count}, picture=picture)
+    return None

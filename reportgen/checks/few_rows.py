@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.results import Check
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.results import Harm
+from reportgen.verdict import thresholds
 
-VERY_FEW, ENOUGH = 20, 30
 
-
-def check(analysis: Analysis) -> Check | None:
-    model, say = analysis.study.model, analysis.say
-    cases, what = model.n, say.count(model.n)
-    if say.measured.kind == "share":  # the rarer outcome carries the information
-        cases = round(model.n * min(say.measured.mean, 1 - say.measured.mean))
-        what = f"{say.count(cases)} with the rarer outcome"
-    if cases >= ENOUGH or model.exact:
+def check(context: Context) -> Finding | None:
+    model, outcome = context.study.model, context.study.variables.outcome
+    kind, count = "rows", model.n
+    if outcome.kind == "share":  # the rarer outcome carries the information
+        kind, count = "events", round(model.n * min(outcome.mean, 1 - outcome.mean))
+    if count >= thresholds.FEW_ROWS or model.exact:
         return None
-    return Check(
-        name="few_rows",
-        title=f"There are only {what}",
-        text="The range allows for this, but the other checks can catch only glaring faults.",
-        advice=f"Gather more {say.rows}.",
-        **graded("care" if cases < VERY_FEW else "none"),
-    )
+    harm: Harm = "care" if count < thresholds.VERY_FEW_ROWS else "noted"
+    return Finding("few_rows", kind, harm, facts={"count": count})

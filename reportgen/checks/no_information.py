@@ -5,46 +5,38 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.phrasing.grammar import capital, listed
-from reportgen.phrasing.numbers import percent
-from reportgen.results import Check
-
-MANY = 0.05
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.results import Harm
+from reportgen.verdict import thresholds
 
 
-def check(analysis: Analysis) -> Check | None:
-    return _no_events(analysis) or _no_change(analysis)
+def check(context: Context) -> Finding | None:
+    return _no_events(context) or _no_change(context)
 
 
-def _no_events(analysis: Analysis) -> Check | None:
-    study, say = analysis.study, analysis.say
-    if not (levels := [(factor.names()[0], level) for factor, level in study.plan.uninformative]):
+def _no_events(context: Context) -> Finding | None:
+    study, focus = context.study, context.study.plan.focus
+    levels: dict[str, list[str]] = {}
+    for factor, level in study.plan.uninformative:
+        levels.setdefault(factor.names()[0], []).append(level)
+    if not levels:
         return None
-    left_out = study.fit.profile.left_out
-    rows = sum(count for exclusion, count in left_out.items() if exclusion.reason == "no information")
-    columns = list(dict.fromkeys(column for column, _ in levels))
-    names = listed([f"{say.level(column, level)} ({say.label(column)})" for column, level in levels], 3)
-    bears = study.plan.focus in columns or (analysis.lead != "answer" and rows > MANY * study.model.n)
-    return Check(
-        name="no_information",
-        title=f"The outcome never varies for {names}",
-        text=f"No chance or rate can be fitted there, so {say.count(rows)} are set aside. "
-        "The figures do not cover them.",
-        advice=f"Look at {names} on its own: that it never varies may be the finding.",
-        variable=columns[0],
-        featured=True,
-        **graded("care" if bears else "none"),
+    column = focus if focus and focus in levels else next(iter(levels))
+    count = sum(rows for why, rows in study.fit.profile.left_out.items() if why.reason == "no information")
+    bears = column == focus or (not focus and count > thresholds.SOME_LOST * study.model.n)
+    harm: Harm = "care" if bears else "noted"
+    return Finding(
+        "no_information", "no_events", harm, column, {"count": count}, levels=tuple(levels[column])
     )
 
 
-def _no_change(analysis: Analysis) -> Check | None:
+def _no_change(context: Context) -> Finding | None:
     """Under absorbed effects, only a subject whose predictor changes is compared with itself."""
-    study, say = analysis.study, analysis.say
-    if not study.formula.absorbed or not analysis.answers or analysis.answers[0].change.partner:
+    study = context.study
+    if not study.formula.absorbed or not context.answers or context.answers[0].change.partner:
         return None
-    rows, variable = study.fit.sample, analysis.answers[0].change.variable
+    rows, variable = study.fit.sample, context.answers[0].change.variable
     idle = {}
     for column in study.formula.absorbed:
         codes = pd.factorize(rows.keys([column]))[0]
@@ -53,13 +45,5 @@ def _no_change(analysis: Analysis) -> Check | None:
     column = max(idle, key=idle.__getitem__)
     if not idle[column]:
         return None
-    count = ("about " if say.sampled else "") + say.count(round(idle[column] * study.model.n))
-    return Check(
-        name="no_information",
-        status="fine",
-        title=capital(f"{count} ({percent(idle[column])}) show no change in {say.label(variable)}"),
-        text=f"It never varies within their {say.label(column)}, so they serve at most as a baseline.",
-        variable=column,
-        figures={"share": idle[column]},
-        featured=idle[column] > MANY,
-    )
+    facts, many = {"share": idle[column]}, idle[column] > thresholds.SOME_LOST
+    return Finding("no_information", "no_change", "none", column, facts, others=(variable,), featured=many)

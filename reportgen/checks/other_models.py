@@ -1,92 +1,102 @@
-"""Whether a scale or a cure that fits better gives another answer."""
+"""Whether the other scale, or a cure for a pattern, gives another answer."""
 
 from __future__ import annotations
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import cured_by, graded
-from reportgen.checks.sensitivity.refits import Harm, Refit, gravest
-from reportgen.formulas.terms import variables_of
-from reportgen.phrasing.grammar import capital
-from reportgen.results import Check
+from reportgen.analysis.study import Study
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.checks.probability import fitting_family
+from reportgen.checks.refits import Refit, Way
+from reportgen.diagnosis.log_or_level import both_scales
+from reportgen.formulas.terms import Formula, Term, variables_of
+from reportgen.results import Harm
 from reportgen.spec.yaml_text import as_yaml
+from reportgen.verdict import thresholds
+from reportgen.verdict.rule import gravity
 
 
-def check(analysis: Analysis) -> Check | None:
-    if not analysis.asks_one_thing:
-        return None
-    harm, refit = gravest((_harm(analysis, refit), refit) for refit in analysis.tried("scale", "cure"))
-    if refit is None or harm == "none":
-        return _clear_on_the_better_scale(analysis)
-    finding = (
-        f"a model that fits better {'reverses the answer' if refit.reverses else 'gives another figure'}"
+def check(context: Context) -> Finding | None:
+    refits = filter(None, [context.refit(way) for way in _ways(context)])
+    findings = [_judged(context, refit) for refit in refits]
+    worst = max(findings, key=lambda finding: gravity(finding.harm), default=None)
+    if worst and worst.harm != "none":
+        return worst
+    return _clear_on_the_better_scale(context)
+
+
+def _ways(context: Context) -> list[Way]:
+    study, formula = context.study, context.study.formula
+    ways: dict[Formula, Way] = {}
+    pair = both_scales(study)
+    if not fitting_family(study) and not isinstance(pair, str):
+        level, log = pair
+        other, variant = (log, "log") if formula == level else (level, "level")
+        if _is_worth_trying(context, other):
+            ways[other] = Way("scale", variant=variant, formula=other)
+    for pattern, cure in context.cures.items():
+        # An unused column is for the check on what was left out.
+        if set(cure.predictors) <= set(formula.predictors):
+            ways.setdefault(cure, Way("cure", variant=pattern, formula=cure))
+    earlier = {refit.formula for refit in context.tried}
+    return [way for way in ways.values() if way.formula not in earlier]
+
+
+def _is_worth_trying(context: Context, other: Formula) -> bool:
+    """A scale that fits worse is no evidence against the answer."""
+    found = context.model.log_vs_level
+    if context.model.other_scale_fits_better or other in context.cures.values():
+        return True
+    return bool(found and found.recommendation == "either") or _fans_along_focus(context)
+
+
+def _fans_along_focus(context: Context) -> bool:
+    """A change in the typical case, which a log gives, need not then be one in the average."""
+    study = context.study
+    fan = study.findings(study.formula).main.get("fan")
+    return bool(
+        context.model.logged
+        and fan
+        and context.answers
+        and fan.variable == context.answers[0].change.variable
     )
-    advice = f"Ask the analyst to refit {refit.description}, and plan on both figures."
-    if _only_the_typical_case(analysis, refit):
-        finding, advice = (
-            "the typical case and the average tell different stories",
-            "For totals, go by amounts.",
-        )
-    return Check(
-        name="other_models",
-        title=capital(finding),
-        text=f"{capital(refit.description)}, {analysis.moves(refit)}.",
-        advice=advice,
-        caveat=finding if harm == "unsafe" or _only_the_typical_case(analysis, refit) else None,
-        **cured_by(analysis, refit),
-        **graded(harm),
-    )
 
 
-def _clear_on_the_better_scale(analysis: Analysis) -> Check | None:
+def _judged(context: Context, refit: Refit) -> Finding:
+    kind = "reverses" if refit.move.reverses else "changes"
+    harm: Harm = refit.harm
+    if refit.kind == "scale" and _fans_along_focus(context) and harm != "none":
+        kind, harm = "typical", "care"
+    elif not refit.move.reverses and not _asks_the_same(context.study, refit):
+        harm = "care" if harm == "unsafe" else "none"
+    return Finding("other_models", kind, harm, refit=refit, spec_lines=context.lines_for(refit))
+
+
+def _asks_the_same(study: Study, refit: Refit) -> bool:
+    """Another scale, or a curve in the focus, weighs the rows differently: a slightly different question."""
+    own, other, focus = study.formula, refit.formula, refit.after.change.variable
+    if (own.outcome, own.family) != (other.outcome, other.family):
+        return False
+    return _terms_with(own, focus) == _terms_with(other, focus)
+
+
+def _terms_with(formula: Formula, column: str) -> list[Term]:
+    return [term for term in formula.terms if column in variables_of(term)]
+
+
+def _clear_on_the_better_scale(context: Context) -> Finding | None:
     """On the wrong scale, a few large rows can drown a link that is plain in all the others."""
-    found, say, answer = analysis.model.log_vs_level, analysis.say, analysis.answers[0]
-    if answer.direction or not found or not analysis.model.other_scale_fits_better:
+    found = context.model.log_vs_level
+    if not found or not context.answers or context.answers[0].direction:
         return None
-    best = min(
-        (form for form in found.forms if form.name.startswith(str(found.recommendation))),
-        key=lambda form: form.aic,
-    )
-    effect = next((each for each in best.effects if each.change.variable == answer.change.variable), None)
-    if not effect or not effect.p_value < (1 - say.confidence) / 5:
+    if not context.model.other_scale_fits_better:
         return None
-    scale = "amounts" if say.in_percent else "percentages"
-    return Check(
-        name="other_models",
-        title=f"In {scale}, which fit better, the link is clear",
-        text=capital(
-            f"there, {say.change(effect.change)} goes with {say.with_range(effect, not say.in_percent)}."
-        ),
-        advice=f"Ask the analyst to refit in {scale}, and decide from that.",
-        caveat=f"in {scale} the link is clear",
-        spec_lines=f"formula: {as_yaml(best.formula)}" + ("" if best.coverage else "\nfamily: poisson"),
-        **graded("care"),
+    forms = [form for form in found.forms if form.name.startswith(str(found.recommendation))]
+    best = min(forms, key=lambda form: form.aic)
+    focus = context.answers[0].change.variable
+    effect = next((each for each in best.effects if each.change.variable == focus), None)
+    if not effect or not effect.p_value < thresholds.SIGNIFICANT or not effect.direction:
+        return None
+    lines = f"formula: {as_yaml(best.formula)}" + ("" if best.coverage else "\nfamily: poisson")
+    return Finding(
+        "other_models", f"clear_in_{found.recommendation}", "care", effects=(effect,), spec_lines=lines
     )
-
-
-def _only_the_typical_case(analysis: Analysis, refit: Refit) -> bool:
-    """Where the spread differs along the focus, a change in the typical case need not be one in
-    the average.
-    """
-    fan = analysis.study.findings(analysis.study.formula).main.get("fan")
-    along_focus = fan is not None and fan.variable == refit.after.change.variable
-    return refit.kind == "scale" and analysis.model.logged and along_focus
-
-
-def _harm(analysis: Analysis, refit: Refit) -> Harm:
-    formula = analysis.study.formula
-    if refit.harm == "none" or set(refit.formula.predictors) - set(formula.predictors):
-        return "none"  # an unused column is for the check on what was left out
-    if _only_the_typical_case(analysis, refit):
-        return "care"
-    if refit.kind == "scale" and not analysis.model.other_scale_fits_better:
-        return "none"
-    focus = refit.after.change.variable
-    # Another scale or a curve in the focus weighs the rows differently, and so asks a
-    # slightly different question.
-    same_question = (refit.formula.outcome, refit.formula.family) == (formula.outcome, formula.family)
-    same_question &= [t for t in refit.formula.terms if focus in variables_of(t)] == [
-        t for t in formula.terms if focus in variables_of(t)
-    ]
-    if refit.reverses or same_question:
-        return refit.harm
-    return "care" if refit.harm == "unsafe" else "none"

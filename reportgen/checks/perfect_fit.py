@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.results import Check
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+
+ROUNDING = 1e-9  # of the outcome's spread
 
 
-def check(analysis: Analysis) -> Check | None:
-    if not analysis.study.model.exact:
-        return None
-    outcome = analysis.say.outcome
-    return Check(
-        name="perfect_fit",
-        title="The fit is exact",
-        text=f"The model gives {outcome} exactly in every row, so there are no ranges or tests to show. "
-        "Measured data almost never does this.",
-        advice=f"Check whether {outcome} was calculated from the predictors.",
-        caveat=f"{outcome} seems to be calculated from the predictors",
-        **graded("unsafe"),
-    )
+def check(context: Context) -> Finding | None:
+    study, model = context.study, context.study.model
+    if model.exact:
+        return Finding("perfect_fit", "exact", "unsafe")
+    # Absorbed effects can leave nothing but rounding, which the model then fits as if it were data.
+    fitted = study.reported
+    if study.formula.absorbed and fitted.misses.std() < ROUNDING * fitted.outcome.std():
+        return Finding("perfect_fit", "absorbed", "unsafe", others=tuple(study.formula.absorbed))
+    return None

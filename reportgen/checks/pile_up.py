@@ -4,59 +4,48 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.checks.sensitivity.refits import Harm
-from reportgen.phrasing.grammar import capital
-from reportgen.phrasing.numbers import level, percent
-from reportgen.results import SMALLEST_GROUP, Check
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.checks.pictures import histograms
+from reportgen.results import SMALLEST_GROUP, Harm
+from reportgen.verdict import thresholds
 
-LEAST_SHARE, SOME, MANY = 0.02, 0.1, 0.2
 FEWEST_VALUES = 15  # fewer are a rating or a small count, whose ends are ordinary values
 
 
-def check(analysis: Analysis) -> Check | None:
-    study, say = analysis.study, analysis.say
-    values, counts = np.unique(study.search.rows.values(study.formula.level), return_counts=True)
-    linear = study.model.family.least_squares
-    for end, near in ((-1, counts[-6:-1]), (0, counts[1:6]))[: 2 if linear else 1]:
-        mostly_zero = end == 0 and values[0] == 0 and counts[0] > counts.sum() / 2 and len(values) > 4
-        piled = len(values) >= FEWEST_VALUES and counts[end] >= max(
-            LEAST_SHARE * counts.sum(), 4 * near.max()
-        )
-        if counts[end] >= SMALLEST_GROUP and (piled or mostly_zero):
-            value, share = float(values[end]), float(counts[end] / counts.sum())
-            break
+def check(context: Context) -> Finding | None:
+    study = context.study
+    outcome = study.search.rows.values(study.formula.level)
+    values, counts = np.unique(outcome, return_counts=True)
+    if _is_piled(counts[::-1]):
+        kind, end = "highest", -1
+    elif study.model.family.least_squares and (_is_piled(counts) or _is_mostly_zero(values, counts)):
+        kind, end = "lowest", 0
     else:
         return None
-    harm, shown = (
-        _harm(analysis, share, true_zero=value == 0 and not _looks_cut_off(values, counts)),
-        level(value, say.measured, exact=True),
+    value, share = float(values[end]), float(counts[end] / counts.sum())
+    harm = _harm_of_cap(context, share)
+    if value == 0 and kind == "lowest" and not _looks_cut_off(values, counts):
+        kind, harm = "zero", "care" if share >= thresholds.VERY_LARGE_PILE else "noted"
+    return Finding(
+        "pile_up",
+        kind,
+        harm,
+        facts={"value": value, "share": share},
+        picture=histograms(outcome, {"rest": np.ones(len(outcome), bool), "marked": outcome == value}),
+        spec_lines="family: poisson" if value == 0 and end == 0 else None,
     )
-    word, beyond = ("highest", "higher") if end else ("lowest", "lower")
-    finding = f"{say.outcome} piles up at its {word} value"
-    text = (
-        f"If it was capped there and the true values are {beyond}, "
-        "the effects are understated by about as much."
-    )
-    advice = f"Find out whether {say.outcome} was cut off at {shown}, and get the true values if so."
-    if value == 0:
-        finding = f"{say.outcome} piles up at zero"
-        text = (
-            "The figure blends whether there is any with how much. If zero is a floor, "
-            "it understates the link."
-        )
-        advice = f"Ask the analyst to model {say.outcome} in a way that allows for the zeros."
-    return Check(
-        name="pile_up",
-        title=capital(finding),
-        text=f"{percent(share)} of {say.rows} are at exactly {shown}. {text}",
-        advice=advice,
-        caveat=finding if share >= SOME else None,
-        spec_lines="family: poisson" if value == 0 and not end else None,
-        figures={"value": value, "share": share},
-        **graded(harm),
-    )
+
+
+def _is_piled(counts: np.ndarray) -> bool:
+    """Whether the first of the values has far more rows than its neighbours."""
+    if len(counts) < FEWEST_VALUES:
+        return False
+    return bool(counts[0] >= max(SMALLEST_GROUP, thresholds.PILE * counts.sum(), 4 * counts[1:6].max()))
+
+
+def _is_mostly_zero(values: np.ndarray, counts: np.ndarray) -> bool:
+    return bool(values[0] == 0 and len(values) > 4 and counts[0] > max(counts.sum() / 2, SMALLEST_GROUP - 1))
 
 
 def _looks_cut_off(values: np.ndarray, counts: np.ndarray) -> bool:
@@ -66,11 +55,10 @@ def _looks_cut_off(values: np.ndarray, counts: np.ndarray) -> bool:
     return bool(len(values) > 30 and skew < 1.4 and np.mean(rest < rest.mean() / 4) > 0.07)
 
 
-def _harm(analysis: Analysis, share: float, true_zero: bool) -> Harm:
-    """A cap shrinks each slope by about the share of the rows that it holds (Greene)."""
-    beyond = any(abs(e.estimate) * share / (1 - share) > e.margin for e in analysis.answers[:1])
-    if true_zero or analysis.lead != "answer":
-        return "care" if share >= MANY and not analysis.study.plan.spec.randomised else "none"
-    if share >= MANY or (share >= SOME and beyond):
+def _harm_of_cap(context: Context, share: float) -> Harm:
+    outside = any(abs(each.estimate) * share / (1 - share) > each.margin for each in context.answers[:1])
+    if outside:  # a share that would move the answer out of its range counts double
+        share *= 2
+    if share >= thresholds.VERY_LARGE_PILE:
         return "unsafe"
-    return "care" if share >= SOME or (beyond and share > SOME / 2) else "none"
+    return "care" if share >= thresholds.LARGE_PILE else "noted"

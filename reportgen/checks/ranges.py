@@ -2,40 +2,22 @@
 
 from __future__ import annotations
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import graded
-from reportgen.checks.sensitivity.refits import Harm
-from reportgen.phrasing.grammar import listed
-from reportgen.phrasing.numbers import percent
-from reportgen.results import Check
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.results import Harm
+from reportgen.verdict import thresholds
 
-MIN_ROWS = 50
-SHORT, FAR_SHORT = 0.1, 0.25  # of the stated confidence
+FEWEST_ROWS = 50
 
 
-def check(analysis: Analysis) -> Check | None:
-    study, found, say = analysis.study, analysis.validation, analysis.say
-    harm: Harm = "care" if analysis.lead == "accuracy" else "none"
-    if found and study.model.n >= MIN_ROWS and found.coverage < study.confidence - SHORT:
-        return Check(
-            name="ranges",
-            title="Prediction ranges are too narrow",
-            text=f"Ranges meant to hold {percent(study.confidence)} of unseen {say.rows} held only "
-            f"{percent(found.coverage)}.",
-            advice="Allow a wider margin than the ranges show for any single prediction.",
-            caveat="its ranges are too narrow" if harm == "care" else None,
-            figures={"covered": found.coverage},
-            **graded("unsafe" if harm == "care" and found.coverage < study.confidence - FAR_SHORT else harm),
-        )
-    if doubtful := [
-        f"“{each.name}”" for each in analysis.scenarios if each.outside or each.unlikely or each.impossible
-    ]:
-        return Check(
-            name="ranges",
-            title=f"The model is stretched for {listed(doubtful, 3)}",
-            text=f"No {say.row} in the data is much like that, "
-            "or the range reaches values that cannot occur.",
-            advice=f"Take the prediction for {listed(doubtful, 3)} as a rough guide only.",
-            **graded(harm),
-        )
-    return None
+def check(context: Context) -> Finding | None:
+    study, found = context.study, context.validation
+    if found and study.model.n >= FEWEST_ROWS:
+        short = study.confidence - found.coverage
+        if short > thresholds.SHORT_COVERAGE:
+            harm: Harm = "unsafe" if short > thresholds.FAR_SHORT_COVERAGE else "care"
+            return Finding(
+                "ranges", "narrow", harm, facts={"covered": found.coverage, "meant": study.confidence}
+            )
+    stretched = [each.name for each in context.scenarios if each.outside or each.unlikely or each.impossible]
+    return Finding("ranges", "stretched", "care", levels=tuple(stretched)) if stretched else None

@@ -1,38 +1,27 @@
 """Whether a refit changes what a price does to revenue.
 
-Near an elasticity of -1, a shift that is too small to matter for sales can turn a gain into a loss.
+Near an elasticity of -1, a move that is too small to matter for sales can turn a gain into a loss.
 """
 
 from __future__ import annotations
 
-from reportgen.checks.analysis import Analysis
-from reportgen.checks.grading import cured_by, graded
-from reportgen.phrasing.grammar import capital
-from reportgen.phrasing.numbers import percent_change
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
 from reportgen.questions.price import revenue_change
-from reportgen.results import Check
+from reportgen.verdict import thresholds
 
 
-def check(analysis: Analysis) -> Check | None:
-    if not analysis.study.plan.spec.revenue:
-        return None
-    for refit in sorted(analysis.every_refit, key=lambda r: -r.reach):
-        # Another scale asks another question, and a shift that does harm has its own check.
-        if refit.kind == "scale" or refit.harm != "none" or not refit.real or refit.reach <= 1:
+def check(context: Context) -> Finding | None:
+    for refit in sorted(context.tried, key=lambda each: -each.move.margins):
+        # Another scale asks another question, and a move that does harm has its own check.
+        if refit.kind == "scale" or refit.harm != "none":
             continue
-        before, after = (revenue_change(analysis.study, e) for e in (refit.before, refit.after))
+        if refit.move.sureness < thresholds.SURE or refit.move.margins < thresholds.OUTSIDE:
+            continue
+        before = revenue_change(context.study, refit.before)
+        after = revenue_change(context.study, refit.after)
         if before and after and before.direction != after.direction:
-            there = (
-                f"changes by {percent_change(after.low, after)} to {percent_change(after.high, after)}"
-                + analysis.say.on_sample
-            )
-            return Check(
-                name="revenue",
-                title="What becomes of revenue depends on the model",
-                text=f"{capital(refit.description)}, revenue {there}.",
-                advice="Do not count on a change in price to raise revenue, or to lower it.",
-                caveat="that depends on the model",
-                **cured_by(analysis, refit),
-                **graded("care"),
-            )
+            facts = {"revenue_low": after.low, "revenue_high": after.high}
+            lines = context.lines_for(refit) if refit.formula != context.study.formula else None
+            return Finding("revenue", "depends", "care", refit.variable, facts, refit, spec_lines=lines)
     return None

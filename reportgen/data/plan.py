@@ -29,6 +29,7 @@ class Plan:
     variables: Mapping[str, VariableKeys]
     roles: Roles
     ignored: frozenset[str] = frozenset()
+    considered: frozenset[str] | None = None  # the only unused columns to try as controls
     formulas: tuple[Formula, ...] = ()
     names: tuple[str | None, ...] = ()
     places: tuple[str, ...] = ()

@@ -46,6 +46,7 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         variables=resolver.variables(),
         roles=replace(roles_of(spec, resolver.role), asked=tuple(change)),
         ignored=resolver.ignored(),
+        considered=resolver.considered(),
         names=tuple(model.name for model in parsed.models),
         places=tuple(model.place for model in parsed.models),
         primary=parsed.primary,
@@ -162,6 +163,10 @@ def _check_keys(plan: Plan) -> None:
     place = plan.spec.origin.place
     if both := sorted(plan.ignored & set(plan.model_columns)):
         raise ReportgenError(f"{place('ignore')}: '{both[0]}' is in the model. Take it out of one of them.")
+    if both := sorted(plan.ignored & (plan.considered or set())):
+        raise ReportgenError(
+            f"{place('consider')}: '{both[0]}' is under ignore too. Take it out of one of them."
+        )
     for column, keys in plan.variables.items():
         factors = [factor for factor in plan.factors if factor.names() == (column,)]
         if (keys.reference or keys.compare) and factors and not any(map(plan.is_category, factors)):

@@ -61,6 +61,11 @@ class Resolver:
                 self.role(("ignore",), spelled, False)
         return frozenset(filter(None, (find_column(spelled, self.headers) for spelled in self.spec.ignore)))
 
+    def considered(self) -> frozenset[str] | None:
+        if self.spec.consider is None:
+            return None
+        return frozenset(self.role(("consider",), spelled, False) for spelled in self.spec.consider)
+
     def define(self, column: str, node: Node) -> None:
         keys = self.spec.variables.get(find_column(column, self.spec.variables) or "")
         if keys and keys.order and keys.type == "number":

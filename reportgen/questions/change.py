@@ -9,6 +9,7 @@ from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
 from reportgen.formulas.nodes import Node
 from reportgen.questions.focused import FocusedQuestion
+from reportgen.questions.question import Limits
 from reportgen.results import Answer, Association, Change, ChangeDetails, Condition, Effect
 from reportgen.tables import label_of
 
@@ -19,6 +20,10 @@ class ChangeQuestion(FocusedQuestion):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return plan.spec.change is not None
+
+    @property
+    def limits(self) -> Limits:
+        return super().limits | {"earlier_trends": "unsafe"}
 
     def comparisons(self, study: Study) -> list[Effect]:
         group, after = (Change(column, "level", level="1", reference="0") for column in self.plan.roles.asked)

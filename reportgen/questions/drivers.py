@@ -6,7 +6,8 @@ from reportgen.analysis.effects.associations import effects_for
 from reportgen.analysis.effects.plain import plain_figures_by
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
-from reportgen.questions.question import Question
+from reportgen.questions.limits import for_a_ranking, for_one_figure
+from reportgen.questions.question import Limits, Question
 from reportgen.results import Answer, Association, DriversDetails, Effect
 
 LEADERS = 3
@@ -16,6 +17,12 @@ class DriversQuestion(Question):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return True
+
+    @property
+    def limits(self) -> Limits:
+        if len(self.plan.formula.predictors) == 1:
+            return for_one_figure(self.plan) | {"comparable": None, "borderline": None}
+        return for_a_ranking()
 
     def effects(self, study: Study) -> list[Effect]:
         return leading_effects(study)

@@ -13,7 +13,8 @@ from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.plain import plain_figures_by
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
-from reportgen.questions.question import Question
+from reportgen.questions.limits import for_one_figure
+from reportgen.questions.question import Limits, Question
 from reportgen.results import Answer, Association, Comparison, Conclusion, Effect
 
 MOST_JUDGED = 6  # levels of a category; each costs every refit another contrast
@@ -23,6 +24,10 @@ class FocusedQuestion(Question):
     @abstractmethod
     def comparisons(self, study: Study) -> list[Effect]:
         """The one effect, or each level against the reference. Empty where the data cannot tell."""
+
+    @property
+    def limits(self) -> Limits:
+        return for_one_figure(self.plan)
 
     def effects(self, study: Study) -> list[Effect]:
         found = self.comparisons(study)

@@ -14,6 +14,7 @@ from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
 from reportgen.questions.focused import FocusedQuestion
+from reportgen.questions.question import Limits
 from reportgen.results import Answer, Association, Change, Effect, GapDetails
 
 
@@ -21,6 +22,10 @@ class GapQuestion(FocusedQuestion):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return len(plan.roles.asked) == 2
+
+    @property
+    def limits(self) -> Limits:
+        return super().limits | {"earlier_trends": "unsafe"}
 
     def comparisons(self, study: Study) -> list[Effect]:
         first, second = (self._levels_of(study, column) for column in self.plan.roles.asked)

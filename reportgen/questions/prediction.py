@@ -5,7 +5,8 @@ from __future__ import annotations
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.drivers import leading_effects
-from reportgen.questions.question import Question
+from reportgen.questions.limits import for_a_ranking
+from reportgen.questions.question import Limits, Question
 from reportgen.results import Answer, Association, Effect, PredictionDetails
 
 
@@ -13,6 +14,19 @@ class PredictionQuestion(Question):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return plan.spec.asks_for_predictions
+
+    @property
+    def limits(self) -> Limits:
+        """Predictions need no cause, and need not tell overlapping predictors apart."""
+        return for_a_ranking() | {
+            "left_out": None,
+            "overlap": "noted",
+            "accuracy.weak": "unsafe",
+            "accuracy.spoiled": "unsafe",
+            "ranges": "unsafe",
+            "probability.impossible_chances": "unsafe",
+            "probability.impossible_counts": "unsafe",
+        }
 
     def effects(self, study: Study) -> list[Effect]:
         """Rows or links that upset these upset the predictions too."""

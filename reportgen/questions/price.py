@@ -8,6 +8,7 @@ from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
 from reportgen.questions.effect import EffectQuestion, elasticity_over
+from reportgen.questions.question import Limits
 from reportgen.results import Answer, Association, Effect, PriceDetails, Range
 
 
@@ -15,6 +16,10 @@ class PriceQuestion(EffectQuestion):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return plan.spec.revenue
+
+    @property
+    def limits(self) -> Limits:
+        return super().limits | {"revenue": "care"}
 
     def comparisons(self, study: Study) -> list[Effect]:
         effects = super().comparisons(study)

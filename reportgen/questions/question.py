@@ -6,7 +6,11 @@ from abc import ABC, abstractmethod
 
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
-from reportgen.results import Answer, Association, Details, Effect
+from reportgen.results import Answer, Association, Details, Effect, Harm
+
+# The most harm that a check, or one kind of its findings, can do. None is a check that does not apply,
+# and one that is not listed can do any.
+Limits = dict[str, Harm | None]
 
 
 class Question(ABC):
@@ -21,6 +25,14 @@ class Question(ABC):
     @abstractmethod
     def effects(self, study: Study) -> list[Effect]:
         """Those that the verdict is about, the chief one first."""
+
+    @property
+    @abstractmethod
+    def limits(self) -> Limits: ...
+
+    def most_harm(self, check: str, kind: str = "") -> Harm | None:
+        limits = self.limits
+        return limits.get(f"{check}.{kind}", limits.get(check, "unsafe"))
 
     def answer(self, study: Study, associations: tuple[Association, ...]) -> Answer | None:
         """None where the question is not about one thing."""

@@ -8,6 +8,7 @@ from reportgen.analysis.effects.trial import arms_assigned, balance
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.effect import EffectQuestion
+from reportgen.questions.question import Limits
 from reportgen.results import Answer, Association, TrialDetails
 
 
@@ -15,6 +16,16 @@ class TrialQuestion(EffectQuestion):
     @staticmethod
     def is_asked(plan: Plan) -> bool:
         return plan.spec.randomised
+
+    @property
+    def limits(self) -> Limits:
+        """The arms are alike by lot, and stay so only if nobody is dropped for their outcome."""
+        return super().limits | {
+            "comparable": None,
+            "unusual_rows.tail": None,
+            "unusual_rows.apart": None,
+            "pile_up.zero": "noted",
+        }
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]

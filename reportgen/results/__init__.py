@@ -40,7 +40,6 @@ from reportgen.results.basics import (
     Variable,
 )
 from reportgen.results.diagnosis import (
-    Check,
     Correlations,
     Cure,
     CureStep,
@@ -50,10 +49,8 @@ from reportgen.results.diagnosis import (
     NotCompared,
     Outline,
     Pattern,
-    Reason,
     ScaleForm,
     Scatter,
-    Verdict,
 )
 from reportgen.results.effects import (
     Alternative,
@@ -82,6 +79,7 @@ from reportgen.results.predictions import (
     WhatIf,
     WorkedTerm,
 )
+from reportgen.results.verdict import Check, Harm, OpenQuestion, Reason, Verdict
 from reportgen.results.whole import (
     FORMAT,
     Data,
@@ -131,6 +129,7 @@ __all__ = [
     "GapDetails",
     "Grade",
     "Group",
+    "Harm",
     "LeftOut",
     "LevelTable",
     "LogVsLevel",
@@ -142,6 +141,7 @@ __all__ = [
     "NotEstimable",
     "OddsRatio",
     "OddsRatios",
+    "OpenQuestion",
     "Outline",
     "Pattern",
     "PatternName",

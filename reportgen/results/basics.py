@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 Real = Annotated[float, BeforeValidator(lambda value: math.nan if value is None else value)]
 Reals = tuple[Real, ...]
 Status = Literal["fine", "unknown", "caution", "problem"]
-Grade = Literal["solid", "care", "unsafe"]
+Grade = Literal["solid", "care", "open", "unsafe"]
 ScaleName = Literal["level", "log", "log1p", "root", "logit", "log link"]
 EffectReading = Literal["amount", "percent"]
 PatternName = Literal["fan", "curve", "clusters"]

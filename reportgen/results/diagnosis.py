@@ -1,4 +1,4 @@
-"""Patterns in the misses, their cures, and the checks that make the verdict."""
+"""Patterns in the misses, and their cures."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-from reportgen.results.basics import Grade, PatternName, Real, Reals, RowGroup, Series, Status, Test
-from reportgen.results.effects import Alternative, Effect
+from reportgen.results.basics import PatternName, Real, Reals, RowGroup, Series, Status, Test
+from reportgen.results.effects import Effect
 from reportgen.results.predictions import Accuracy
 
 
@@ -162,36 +162,3 @@ class Diagnostics:
 class Correlations:
     variables: tuple[str, ...]
     values: tuple[Reals, ...]
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    status: Status
-    title: str
-    text: str
-    advice: str | None = None  # for the reader
-    figures: dict[str, Real] = field(default_factory=dict)
-    limits_answer: bool = False  # so that it is a reason of the verdict; a problem always is
-    featured: bool = False  # page 1 quotes it, though it is no reason
-    variable: str | None = None
-    caveat: str | None = None  # a clause for the headline
-    cured: Alternative | None = None  # the figure once it is dealt with
-    spec_lines: str | None = None  # for the analyst
-
-
-@dataclass(frozen=True)
-class Reason:
-    code: str  # the name of a check
-    variable: str | None
-    text: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    grade: Grade
-    text: str
-    reasons: tuple[Reason, ...]  # the gravest first
-    patterns: tuple[
-        PatternName, ...
-    ] = ()  # those that lie behind a reason; the rest leave the answer standing

@@ -143,10 +143,16 @@ class Rung:
     held_out_miss: Real = math.nan  # the average
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Alternative:
+    """The answer from a refit."""
+
     kind: AlternativeKind
-    description: str
+    variant: str = ""  # of its kind: which scale, family or cure
+    variable: str | None = None
     formula: str
     effect: Effect
-    matters: bool = False  # it is one of the verdict's reasons
+    before: Effect | None = None  # the reported model on the same rows, which may be a sample
+    matters: bool = False  # a finding rests on it
+    inside: bool = False  # its estimate lies within the range of `before`
+    description: str = ""

@@ -18,8 +18,6 @@ from reportgen.results.effects import Association
 from reportgen.results.predictions import WhatIf
 from reportgen.results.whole import Data, Group, Results
 
-WITHHELD = "A private report gives no figure without so few rows."
-
 
 def without_single_rows(results: Results) -> Results:
     groups = tuple(_group(group) for group in results.groups if group.results or group.rows >= SMALLEST_GROUP)
@@ -116,19 +114,12 @@ def _without_unusual_rows(results: Results) -> Results:
     if found.unusual_rows >= SMALLEST_GROUP:
         return replace(results, diagnostics=found)
     # The figure without a few rows, taken from the one with them, gives their outcome.
-    checks = list(results.checks)
-    for i, check in enumerate(checks):
-        if check.name == "unusual_rows" and check.cured:
-            checks[i] = replace(check, text=WITHHELD, cured=None)
-    reasons = list(results.verdict.reasons)
-    for i, reason in enumerate(reasons):
-        if reason.code == "unusual_rows":
-            check = next(check for check in checks if check.name == reason.code)
-            reasons[i] = replace(reason, text=f"{check.title}. {check.text}")
-    verdict = replace(results.verdict, reasons=tuple(reasons))
+    checks = []
+    for check in results.checks:
+        checks.append(replace(check, cured=None) if check.name == "unusual_rows" else check)
     refits = tuple(each for each in results.refits if each.kind != "influence")
     found = replace(found, without_unusual=())
-    return replace(results, diagnostics=found, checks=tuple(checks), verdict=verdict, refits=refits)
+    return replace(results, diagnostics=found, checks=tuple(checks), refits=refits)
 
 
 def _what_if(tables: WhatIf, results: Results) -> WhatIf | None:

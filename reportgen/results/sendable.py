@@ -6,21 +6,15 @@ This is applied as a report is composed, and so also to a results.json of an ear
 from __future__ import annotations
 
 import math
-import re
 from dataclasses import replace
 
 from reportgen.results.basics import Variable
-from reportgen.results.diagnosis import Check
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
 from reportgen.results.effects import Alternative
 from reportgen.results.predictions import Scenario, WhatIf
 from reportgen.results.whole import Results
 
 LONGEST_SCALE = 12  # the ends of a rating or of a small count are ordinary values
-# In their advice, format 1 pointed to a table of the unusual rows, and format 2 named them.
-_NAMED_ROWS = re.compile(
-    r" named in this report|(?<=before any refit)(:|, starting with) .*?(?=\.( If all is right.*)?$)", re.S
-)
 
 
 def sendable(results: Results) -> Results:
@@ -28,7 +22,6 @@ def sendable(results: Results) -> Results:
     results = replace(
         results,
         diagnostics=diagnostics and replace(diagnostics, influential=(), repeated_value=math.nan),
-        checks=tuple(map(_check, results.checks)),
         refits=_refits(results.refits),
         scenarios=tuple(map(_scenario, results.scenarios)),
         what_if=results.what_if and _what_if(results.what_if, results.variables),
@@ -37,19 +30,13 @@ def sendable(results: Results) -> Results:
     return replace(results, outcome=_variable(results.outcome), variables=variables)
 
 
-def _check(check: Check) -> Check:
-    return replace(check, advice=check.advice and _NAMED_ROWS.sub("", check.advice))
-
-
 def _refits(refits: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
     """An unused column that was tried is named only if it matters."""
-    alternatives, tried = [], 0
+    shown = []
     for each in refits:
-        if each.kind == "column" and not each.matters:
-            tried += 1
-            each = replace(each, description=f"also holding unused column {tried} constant", formula="")
-        alternatives.append(each)
-    return tuple(alternatives)
+        unnamed = replace(each, variable=None, description="", formula="")
+        shown.append(unnamed if each.kind == "column" and not each.matters else each)
+    return tuple(shown)
 
 
 def _scenario(scenario: Scenario) -> Scenario:

@@ -10,10 +10,11 @@ from pydantic import Field
 
 from reportgen.results.answers import Answer, Details
 from reportgen.results.basics import Grade, Real, Series, Variable
-from reportgen.results.diagnosis import Check, Correlations, Cure, Diagnostics, Verdict
+from reportgen.results.diagnosis import Correlations, Cure, Diagnostics
 from reportgen.results.effects import Alternative, Association, Effect, Rung, Share
 from reportgen.results.models import Model
 from reportgen.results.predictions import OddsRatios, Scenario, Validation, WhatIf
+from reportgen.results.verdict import Check, Verdict
 
 FORMAT = 3
 
@@ -155,7 +156,6 @@ class Results:
     over_time: tuple[Series, Series] | None = None  # the actual and the fitted outcome
     since: SinceLast | None = None
     odds_ratios: OddsRatios | None = None
-    within_groups: tuple[Series, ...] = ()  # all rows, and then each group of a column that upsets the answer
 
     @property
     def model(self) -> Model:

@@ -32,6 +32,19 @@ def one_or_many(spelled: Any) -> BeforeValidator:
     return BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v], spelled)
 
 
+def _with_reasons(value: Any) -> Any:
+    """A list of columns gives no reasons."""
+    if isinstance(value, dict):
+        return value
+    columns = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(column, dict | list) for column in columns):
+        raise ValueError("write a list of columns, or a mapping such as {benefit: it is the policy}")
+    return dict.fromkeys(columns)
+
+
+_WITH_REASONS = BeforeValidator(_with_reasons, list[str] | str | dict[str, str | None])
+
+
 def _typed(value: str) -> str | float:
     """As a number, if that would be spelled the same."""
     for kind in (int, float):
@@ -203,8 +216,11 @@ class Spec(Keys):
     filter: Text | None = Field(None, description="Keep only the rows where this holds.")
     derive: dict[str, Text] = Field({}, max_length=500, description="New columns, each from an expression.")
     variables: dict[str, VariableKeys] = {}
-    ignore: Annotated[tuple[Text, ...], one_or_many(list[str] | str)] = Field(
-        (), description="Columns that are never tried as a control, blamed or shown."
+    ignore: Annotated[dict[Text, Text | None], _WITH_REASONS] = Field(
+        {}, description="Columns that are never tried as a control or blamed: a list, or each with a reason."
+    )
+    consider: Annotated[tuple[Text, ...], one_or_many(list[str] | str)] | None = Field(
+        None, description="The only unused columns to try as controls, all settled before the focus."
     )
     focus: Text | None = Field(None, description="The variable that the question is about, or a:b.")
     randomised: bool = Field(False, description="The focus was assigned by lot.")
@@ -240,6 +256,10 @@ class Spec(Keys):
         return bool(self.scenarios) or "validation" in self.model_fields_set
 
     @property
+    def reasons_for_ignoring(self) -> dict[str, str]:
+        return {column: reason for column, reason in self.ignore.items() if reason}
+
+    @property
     def templates(self) -> Path | None:
         return self.report.templates and self.origin.folder / self.report.templates
 
@@ -259,6 +279,8 @@ class Spec(Keys):
         for section, key in (("data", "path"), ("report", "logo"), ("report", "templates")):
             if key in keys.get(section, {}):
                 keys[section][key] = Path(keys[section][key]).name
+        if self.ignore and not self.reasons_for_ignoring:
+            keys["ignore"] = list(self.ignore)
         if len(self.errors.cluster) == 1:
             keys["errors"]["cluster"] = self.errors.cluster[0]
         for section, key in (("errors", "kind"), ("weights", "precision")):

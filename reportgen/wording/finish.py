@@ -13,13 +13,14 @@ from reportgen.wording.diagnosis import with_diagnosis_texts
 from reportgen.wording.messages import worded
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import with_verdict_texts
 
 
 def finish(results: Results) -> Results:
     results = with_levels_in_order(replace_each(results, Message, worded))
     results = replace(results, title=results.title or _title(Phrases(results)))
     results = with_diagnosis_texts(results)
-    results = _with_answer_text(results)
+    results = _with_answer_text(with_verdict_texts(results))
     return replace(results, groups=tuple(_group(Phrases(results), group) for group in results.groups))
 
 

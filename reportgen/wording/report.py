@@ -10,6 +10,7 @@ from reportgen.results.sendable import sendable
 from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import (
+    analyst,
     appendix_checks,
     appendix_data,
     appendix_model,
@@ -31,7 +32,7 @@ SECTIONS = (
     lambda words: health.section(Phrases(words.results)),
     lambda words: since.section(Phrases(words.results)),
     lambda words: groups.section(Phrases(words.results)),
-    trust.section,
+    lambda words: trust.section(Phrases(words.results)),
     lambda words: trial.section(Phrases(words.results)),
     lambda words: effects.section(Phrases(words.results)),
     lambda words: ladder.section(Phrases(words.results)),
@@ -40,6 +41,7 @@ SECTIONS = (
     lambda words: yes_no.section(Phrases(words.results)),
     lambda words: appendix_checks.section(Phrases(words.results)),
     lambda words: appendix_data.section(Phrases(words.results)),
+    lambda words: analyst.section(Phrases(words.results)),
 )
 
 

@@ -26,9 +26,8 @@ from reportgen.errors import printable
 from reportgen.results import Results
 from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.sections import analyst
 from reportgen.wording.sentences import say
-from reportgen.wording.unusual_rows import rows_to_check
-from reportgen.wording.words import Words, standing
 
 
 def first_page_text(results: Results, width: int = 100) -> str:
@@ -41,24 +40,13 @@ def first_page_text(results: Results, width: int = 100) -> str:
 
 def plain_summary(results: Results, width: int = 100) -> str:
     parts = [[first_page_text(results, width)], _health_lines(results)]
-    noted = [check for check in results.checks if check.featured or check.limits_answer]
-    if noted:
-        parts.append([_marked(standing(c), f"{c.title}. {c.text} {c.advice or ''}") for c in noted])
-    if lines := [f"  - {line}" for line in _for_the_analyst(results)]:
-        parts.append(["For the analyst, and in no report: the rows to check", *lines])
-    return printable("\n\n".join(map("\n".join, parts))).replace("\u00a0", " ")
+    parts.append(analyst.printed_lines(Phrases(results)))
+    return printable("\n\n".join("\n".join(part) for part in parts if part)).replace("\u00a0", " ")
 
 
 def _health_lines(results: Results) -> list[str]:
     panels = Health(health.panels(Phrases(results)))
     return [say("health.title"), *plain_lines(panels)]
-
-
-def _for_the_analyst(results: Results) -> Iterator[str]:
-    yield from rows_to_check(Words.of(results))
-    for group in results.groups:
-        if group.results:
-            yield from (f"In {group.label}: {line}" for line in rows_to_check(Words.of(group.results)))
 
 
 def _wrapped(line: str, width: int) -> str:
@@ -82,7 +70,9 @@ def plain_lines(block: Block) -> Iterator[str]:
         yield block.title
         yield from _aligned([block.header, *block.rows])
     elif isinstance(block, VerdictBox):
-        yield f"Verdict: {block.grade}. {block.text}"
+        yield say("verdict.in_one_line", grade=block.grade, text=block.text)
+        if block.advice:
+            yield say("verdict.advice.in_one_line", lead_in=block.advice[0], advice=block.advice[1])
         for each in block.remarks:
             yield _marked(each.status, each.title)
             if each.text:

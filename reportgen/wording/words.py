@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from reportgen.document import GRADES, Number, Remark, Standing
+from reportgen.document import Number
 from reportgen.phrasing import numbers as show
 from reportgen.phrasing.phrases import Phrases
 from reportgen.ratios import ratio_of
 from reportgen.results import Association, Check, Effect, Results
+from reportgen.wording.verdict import grade_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,7 @@ class Words(Phrases):
 
     @property
     def grade(self) -> str:
-        return GRADES[self.results.verdict.grade][1]
+        return grade_name(self.results.verdict.grade)
 
     @property
     def linear(self) -> bool:
@@ -100,12 +101,3 @@ class Words(Phrases):
 
     def effects_in_units(self) -> str:
         return "" if self.in_percent else self.in_units()
-
-
-def standing(check: Check) -> Standing:
-    harmless = check.status == "caution" and not check.limits_answer
-    return "noted" if harmless or (check.status == "fine" and check.featured) else check.status
-
-
-def remark(check: Check) -> Remark:
-    return Remark(standing(check), check.title, check.text)

@@ -23,7 +23,7 @@ def test_the_bathroom_ladder():
         -2_998,
     ]
     assert results.answer.effect.amount.direction == 0
-    assert alternative(results, "column")[0].description == "also holding building type constant"
+    assert alternative(results, "column")[0].description == "allowing for building type"
 
 
 def test_the_shifts_add_up_to_the_whole_change_and_name_the_cause():
@@ -70,7 +70,7 @@ def test_the_column_that_moves_the_answer_outranks_the_one_that_explains_more():
     assert "travels" in first.description
     assert first.effect.estimate == approx(smf.ols("y ~ x + travels", data).fit().params["x"])
     assert not any("id" in each.formula or "y_per_x" in each.formula for each in others)
-    assert "The link fades once travels is held constant" in results.answer.text
+    assert "The link fades among rows alike in travels" in results.answer.text
 
 
 def test_alternatives_equal_refits():
@@ -81,6 +81,8 @@ def test_alternatives_equal_refits():
     assert alternative(results, "restored")[0].effect.estimate == approx(
         smf.ols("price ~ rooms + area + gap", filled).fit().params["rooms"]
     )
+    data = data.assign(price=np.exp(data.price / 80))  # a scale that fits worse is not tried
+    results = run("price ~ rooms + area", data, focus="rooms")
     assert alternative(results, "scale")[0].effect.estimate == approx(
         smf.ols("np.log(price) ~ rooms + area", data).fit().params["rooms"]
     )
@@ -108,7 +110,7 @@ def test_a_focus_must_be_a_predictor(keys, words):
 
 
 def test_a_reversal_reaches_the_headline():
-    assert "reverses once species is held constant" in prose(example("penguins"), "answer")
+    assert "reverses among penguins alike in species" in prose(example("penguins"), "answer")
 
 
 @pytest.mark.parametrize(

@@ -37,9 +37,9 @@ def test_the_outcome_in_disguise(how):
         "derived": ("half", {"half": "sqrt(price)"}),
         "a band": ("tier", {}),
     }[how]
-    assert check(run(f"price ~ area + {terms}", data, derive=derive), "disguise").title.startswith(
-        terms.capitalize() + " looks"
-    )
+    found = check(run(f"price ~ area + {terms}", data, derive=derive), "disguise")
+    assert (found.variable, found.harm) == (terms, "unsafe")
+    assert found.title.endswith(f"in disguise: {terms}")
     assert check(run("price ~ area + rooms", data), "disguise") is None
 
 
@@ -93,7 +93,7 @@ def test_overlap_is_flagged_but_not_for_a_variables_own_square():
 
 def test_many_lost_rows_name_the_column_and_say_whether_they_differ():
     dear = homes().assign(rooms=lambda d: d.rooms.where(d.price < 270))
-    assert "blank in rooms. They differ from the rest" in check(run(SOUND, dear), "lost_rows").text
+    assert "blanks is rooms. Those rows differ from the rest" in check(run(SOUND, dear), "lost_rows").text
     random = homes().assign(rooms=lambda d: d.rooms.where(d.index % 5 > 0))
     assert "much like the rest" in check(run(SOUND, random), "lost_rows").text
 
@@ -102,7 +102,7 @@ def test_overfitting():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 26))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
-    assert check(results, "accuracy").title == "The model is overfitted"
+    assert check(results, "accuracy").title == "The model does worse on unseen rows"
 
 
 def test_ranges_that_fail_on_later_rows():

@@ -27,7 +27,7 @@ def table():
         ("reportgen.assemble", "find_unusual_rows"),
         ("reportgen.assemble", "diagnose"),
         ("reportgen.assemble", "log_vs_level"),
-        ("reportgen.assemble", "left_out"),
+        ("reportgen.checks.left_out", "_screened"),
         ("reportgen.assemble", "validate"),
         ("reportgen.assemble", "what_if"),
         ("reportgen.assemble", "diagnostics"),

@@ -11,6 +11,9 @@ import reportgen
 from benchmarks.verdict import kinds
 from benchmarks.verdict.__main__ import draw, outcome
 from benchmarks.verdict.designs import pupils, wages, with_memory
+from reportgen.document import VerdictBox
+from reportgen.render.links import links_in
+from reportgen.wording.report import compose
 from tests.samples import check, estimates, example, homes, prose, run
 
 SEEDS = range(500, 504)
@@ -28,7 +31,7 @@ def analyze(known, **keys):
 @pytest.mark.parametrize("make", kinds.KINDS["sound"], ids=by_name)
 def test_a_sound_study_is_solid(make):
     found = pd.DataFrame(outcome(draw(make, seed)) for seed in SEEDS)
-    assert (found.solid.sum() >= 3, found.unsafe.sum()) == (True, 0)
+    assert (found.solid.sum() >= 3, found.warned.sum()) == (True, 0)
 
 
 @pytest.mark.parametrize("make", kinds.KINDS["linked"], ids=by_name)
@@ -41,9 +44,9 @@ def test_linked_rows_get_a_wider_range_and_are_named(make):
 
 
 @pytest.mark.parametrize("make", kinds.KINDS["broken"], ids=by_name)
-def test_a_broken_study_is_unsafe_and_its_cause_is_named(make):
+def test_a_broken_study_is_warned_of_and_its_cause_is_named(make):
     found = pd.DataFrame(outcome(draw(make, seed)) for seed in SEEDS)
-    assert min(found.unsafe.sum(), found.named.sum()) >= 3
+    assert min(found.warned.sum(), found.named.sum()) >= 3
 
 
 @pytest.mark.parametrize("make", EVERY_KIND, ids=by_name)
@@ -65,14 +68,19 @@ def test_no_verdict_depends_on_units_or_row_order(make):
 def test_no_page_contradicts_its_verdict(make, focus):
     results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
     text, grade = prose(results), results.verdict.grade
-    reassures = re.search(r"Nothing we tried|Solid|Plan on|Use the range", text)
-    alarms = re.search(r"Do not rely|make no decision|not reliable|in doubt|■", text)
+    reassures = re.search(r"Verdict: (Solid|The range is solid)", text)
+    alarms = re.search(r"Do not rely|Base no decision|no reliable|■", text)
     assert bool(alarms) == (grade == "unsafe")
-    assert not (reassures and alarms)
-    assert ("Nothing we tried" in text) == (grade == "solid")
+    assert bool(reassures) == (grade == "solid")
+    assert text.count("What to do:") == 1
+    assert not re.search(r"(?i)ask the analyst|go by|formula:", text)
     assert bool(results.verdict.reasons) == (grade != "solid")
     assert grade != "solid" or "▲" not in text
-    assert grade != "unsafe" or "no reliable" in repr(results).split("\n\n")[1]
+    assert grade not in ("open", "unsafe") or not re.search(r"Plan on|Choose a plan|can be used", text)
+    assert grade != "unsafe" or "no reliable" in compose(results).sections[0].title
+    [box] = [block for block in compose(results).sections[0].blocks if isinstance(block, VerdictBox)]
+    assert len(" ".join([box.grade, box.text, *box.advice]).split()) <= 58
+    assert box.see in links_in(compose(results))
 
 
 def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
@@ -84,7 +92,8 @@ def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
         known.data.training[row.row - 1] == 99 for row in results.diagnostics.influential if row.unusual
     )
     assert not results.model.patterns["curve"].detected
-    assert "Check these rows" in repr(results)
+    assert "until the unusual rows have been checked" in prose(results, "answer")
+    assert "data: {missing: [99]}" in repr(results)
 
 
 def test_one_row_that_makes_the_whole_slope():
@@ -156,4 +165,4 @@ def test_plain_weights_that_behave_like_a_surveys_are_questioned():
 
 
 def test_the_low_end_of_a_rating_is_not_another_unit():
-    assert check(example("bathroom"), "unusual_rows").status == "fine"
+    assert check(example("bathroom"), "unusual_rows").kind != "units"

@@ -116,9 +116,9 @@ def test_a_yes_no_outcome_shows_no_impossible_chance():
     assert "impossible values" in results.tables["scenarios"].Given[0]
 
 
-def test_every_caution_that_the_heading_counts_is_in_its_section():
+def test_what_is_only_noted_is_in_the_analysts_notes():
     results = run("price ~ area + rooms + zone", homes(24))
-    assert "There are only 24 rows" in prose(results, "trust")
+    assert "There are only 24 rows" in prose(results, "analyst")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_a_gap_between_years_is_in_years():
 @pytest.mark.parametrize("n", [200, 60_000])
 def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
     text = prose(run("price ~ area + rooms", homes(n), focus="rooms"))
-    assert ("All are fitted on a random sample of" in text) == (n > 50_000)
+    assert ("These figures are from a random sample of" in text) == (n > 50_000)
 
 
 @pytest.mark.parametrize("order", [("beds", "area"), ("area", "beds")])

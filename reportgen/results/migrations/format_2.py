@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
 from reportgen.results.migrations.format_1 import Json
+
+# In their advice, format 1 pointed to a table of the unusual rows, and format 2 named them.
+_NAMED_ROWS = re.compile(
+    r" named in this report|(?<=before any refit)(:|, starting with) .*?(?=\.( If all is right.*)?$)", re.S
+)
 
 
 def migrate(stored: Json) -> None:
     _diagnosis(stored)
     outcome, answer, lead = stored["outcome"], stored["answer"], stored.pop("lead")
     _predictions(stored, lead)
+    for check in stored["checks"]:
+        _migrate_check(check)
     if outcome["kind"] == "share":
         outcome["label"] = outcome["label"].removeprefix("chance of ")
     if answer is None:
@@ -25,7 +34,16 @@ def migrate(stored: Json) -> None:
     }
     stored["details"] = _details(answer, stored["models"][stored["primary"]])
     stored["refits"] = answer["alternatives"]
-    stored["within_groups"] = answer.get("within_groups", [])
+    for check in stored["checks"]:
+        if check["name"] == "left_out":
+            check["picture"] = answer.get("within_groups", [])
+
+
+def _migrate_check(check: Json) -> None:
+    harms = {"fine": "none", "problem": "unsafe"}
+    check["harm"] = harms.get(check["status"], "care" if check.get("limits_answer") else "noted")
+    if check.get("advice"):  # the rows stay in diagnostics.influential, which no report shows
+        check["advice"] = _NAMED_ROWS.sub("", check["advice"])
 
 
 def _conclusion(answer: Json) -> str:

@@ -31,7 +31,7 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 def content(words: Phrases) -> Page:
     results = words.results
     page = PAGES[results.details.question](words, results.answer, results.details)
-    if results.verdict.grade == "unsafe":
+    if results.verdict.grade in ("open", "unsafe"):
         return in_doubt(words, page)
     if results.since:
         return since_last(words, page, results.since)

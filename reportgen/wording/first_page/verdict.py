@@ -2,13 +2,82 @@
 
 from __future__ import annotations
 
-from reportgen.document import GRADES, VerdictBox
+from reportgen.document import VerdictBox
+from reportgen.results import Check
+from reportgen.wording.evidence_charts import link_to
+from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.words import remark
+from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
 
 
 def verdict_box(words: Phrases) -> VerdictBox:
-    verdict = words.results.verdict
-    status, grade = GRADES[verdict.grade]
-    chief = [check for reason in verdict.reasons[:1] if (check := words.check(reason.code))]
-    return VerdictBox(status, grade, verdict.text, tuple(map(remark, chief)), see="trust")
+    verdict, reasons = words.results.verdict, reasons_of(words)
+    if verdict.grade == "solid":
+        return _solid(words)
+    if verdict.grade == "open":
+        return _open(words, reasons[0])
+    text, see, advice = verdict.text, "trust", None
+    if reasons:
+        more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
+        text = paragraph(as_sentence(reasons[0]), more)
+        see, advice = link_to(words, reasons[0]), reasons[0].advice
+    if verdict.grade == "unsafe":
+        return VerdictBox("problem", grade_name("unsafe"), text, (), see, _to_do(advice))
+    grey = _is_inconclusive(words)
+    return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, _to_do(advice))
+
+
+def _solid(words: Phrases) -> VerdictBox:
+    results, linked = words.results, words.check("linked_rows")
+    allowed = as_sentence(linked) if linked and linked.kind.endswith("_widened") else None
+    text = paragraph(results.verdict.text, allowed)
+    see = "trust" if len(results.refits) > 1 else "health"
+    if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
+        return VerdictBox(
+            "unknown", say("verdict.grade.solid_range"), text, (), see, _to_do(_next_step(words))
+        )
+    return VerdictBox("fine", grade_name("solid"), text, (), see, _to_do(_next_step(words)))
+
+
+def _next_step(words: Phrases) -> str:
+    answer, question = words.results.answer, words.results.details.question
+    if question == "drivers" and not any(each.stands_out for each in words.results.associations):
+        return say("verdict.advice.solid.no_drivers")
+    if answer is None:
+        return say(f"verdict.advice.solid.{question}")
+    if _is_inconclusive(words):
+        return say("verdict.advice.solid.inconclusive")
+    if answer.conclusion == "negligible":
+        return say("verdict.advice.solid.negligible")
+    if question in ("trial", "change"):
+        return say("verdict.advice.solid.effect")
+    return say("verdict.advice.solid.link")
+
+
+def _open(words: Phrases, check: Check) -> VerdictBox:
+    refit = check.cured
+    assert refit and refit.before
+    asked = say("verdict.open.question", variable=words.label(check.variable))
+    which = "the_answer" if is_the_answer(words, refit.effect) else "another"
+    either = say(
+        f"verdict.open.either.{which}",
+        after=words.size(refit.effect),
+        before=words.size(refit.before),
+        focus=words.label(refit.effect.change.variable),
+        outcome=words.measured.label,
+    )
+    more = say("verdict.open.more", others=words.labels(check.others, 3)) if check.others else None
+    grade = say("verdict.open.count", count=1 + len(check.others))
+    return VerdictBox(
+        "open", grade, paragraph(asked, either, more), (), link_to(words, check), _to_do(check.advice)
+    )
+
+
+def _is_inconclusive(words: Phrases) -> bool:
+    answer = words.results.answer
+    return bool(answer and answer.conclusion != "negligible" and not answer.clear)
+
+
+def _to_do(advice: str | None) -> tuple[str, str] | None:
+    return (say("verdict.advice.lead_in"), advice) if advice else None

@@ -104,8 +104,8 @@ def _tests(found: Diagnostics) -> Iterator[ReportTable]:
 
 
 def _without_unusual(words: Phrases, found: Diagnostics) -> Iterator[ReportTable]:
-    """Where those rows are a reason of the verdict, its evidence has the figures."""
-    if not found.without_unusual or is_a_reason(words, "unusual_rows"):
+    """On paper only where those rows are a reason of the verdict."""
+    if not found.without_unusual:
         return
     rows = []
     for old, new in found.without_unusual:
@@ -113,7 +113,9 @@ def _without_unusual(words: Phrases, found: Diagnostics) -> Iterator[ReportTable
     keys = "comparison", "reported", "low", "high", "without"
     header = tuple(say(f"diagnostics.unusual.{key}") for key in keys)
     title = say("diagnostics.unusual.title", rows=words.rows)
-    yield ReportTable("without unusual", title, header, tuple(rows), printed=False)
+    yield ReportTable(
+        "without unusual", title, header, tuple(rows), printed=is_a_reason(words, "unusual_rows")
+    )
 
 
 def _cures(words: Phrases) -> Iterator[ReportTable]:

@@ -1,74 +1,82 @@
-"""Can we trust it? Each reason for the verdict in full, the other ways it was fitted, and every
-further check.
-"""
+"""The evidence for the verdict: each reason with its picture, and the answer calculated in other ways."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from dataclasses import replace
 
-from reportgen.document import Block, Code, Figure, Heading, Paragraph, Remarks, Section
-from reportgen.phrasing.grammar import capital, sentences
-from reportgen.results import Check
-from reportgen.wording.charts.effects import bars_caption, effect_bars
-from reportgen.wording.unusual_rows import without_table
-from reportgen.wording.words import Words, remark, standing
+from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section
+from reportgen.results import Alternative, Check
+from reportgen.wording.evidence_charts import about_bars, effect_bars, evidence_figure
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import grade_name, reasons_of, standing
 
-MOST_ALTERNATIVES = 12
-
-
-def section(words: Words) -> Section | None:
-    results = words.results
-    detailed = in_full(words)
-    blocks = [block for check in detailed for block in _finding(words, check)]
-    if len(results.refits) > 1:
-        blocks.append(_alternatives(words))
-    if rest := sorted(
-        (check for check in results.checks if check not in detailed),
-        key=lambda check: standing(check) == "fine",
-    ):
-        blocks += [Heading("Further checks")] if blocks else []
-        blocks.append(Remarks(tuple(map(remark, rest))))
-    return (
-        Section(
-            "trust",
-            "Can we trust it?",
-            f"{words.grade}. {results.verdict.text.partition('. ')[0].removesuffix('.')}",
-            tuple(blocks),
-        )
-        if blocks
-        else None
-    )
+MOST_REFITS = 12
 
 
-def in_full(words: Words) -> list[Check]:
-    """The checks that get a heading of their own."""
-    return [*words.reasons, *(c for c in words.results.checks if c.spec_lines and c not in words.reasons)]
+def section(words: Phrases) -> Section | None:
+    verdict = words.results.verdict
+    blocks: list[Block] = []
+    for check in reasons_of(words):
+        blocks += _reason(words, check)
+    # In format 1, a reason may be a pattern that no check holds.
+    blocks += [Paragraph(reason.text) for reason in verdict.reasons if not words.check(reason.code)]
+    if figure := _refits(words):
+        blocks.append(figure)
+    if verdict.ignored:
+        lines = [
+            say("evidence.ignored.line", column=c.replace("_", " "), reason=why)
+            for c, why in verdict.ignored.items()
+        ]
+        blocks += [Paragraph(say("evidence.ignored.intro"), "intro"), Bullets(tuple(lines))]
+    if not blocks:
+        return None
+    title = say(f"evidence.title.{verdict.grade}", grade=grade_name(verdict.grade))
+    return Section("trust", say("evidence.name"), title, tuple(blocks))
 
 
-def _finding(words: Words, check: Check) -> Iterator[Block]:
-    yield Heading(check.title, standing(check))
-    yield Paragraph(sentences(check.text, check.advice))
-    found = words.results.diagnostics
-    if check.name == "unusual_rows" and found and found.without_unusual:
-        yield without_table(words, found)
-    if check.spec_lines:
-        yield from (Paragraph("For the analyst, in the spec:", "intro"), Code(check.spec_lines))
+def _reason(words: Phrases, check: Check) -> list[Block]:
+    """Page 1 has the one piece of advice."""
+    figure = evidence_figure(words, check)
+    more = None
+    if check.harm == "open":
+        more = say("evidence.open", variable=words.label(check.variable))
+        if check.others:
+            more = paragraph(more, say("verdict.open.more", others=words.labels(check.others, 8)))
+    blocks: list[Block] = [
+        Heading(check.title, standing(check)),
+        Paragraph(paragraph(check.text, more), "intro" if figure else "body"),
+    ]
+    if figure:
+        blocks.append(replace(figure, subtitle="", continued=True, caption=figure.subtitle))
+    return blocks
 
 
-def _alternatives(words: Words) -> Figure:
+def _refits(words: Phrases) -> Figure | None:
+    if not words.results.refits:
+        return None
     own, *others = words.results.refits
     others = [each for each in others if each.effect.change == own.effect.change]
-    shown = sorted(others, key=lambda each: not each.matters)[:MOST_ALTERNATIVES]
-    rows = [("The same model, on the sample" if words.sampled else "As reported", own.effect)]
-    rows += [(capital(each.description), each.effect) for each in shown]
-    caption = sentences(
-        bars_caption(words),
-        f"All are fitted on a random sample of {words.count(words.results.data.sampled)}."
-        if words.sampled
-        else None,
-        "The extra variables tried are those that move the answer most."
-        if any(each.kind == "column" for each in shown)
-        else None,
+    if not others:
+        return None
+    shown = sorted(others, key=lambda each: not each.matters)[:MOST_REFITS]
+    first = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
+    rows = [(first, own.effect, True)]
+    rows += [(name, each.effect, False) for name, each in zip(_names(shown), shown, strict=True)]
+    sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
+    caption = paragraph(
+        sampled if words.sampled else None,
+        say("evidence.refits.columns") if any(each.kind == "column" for each in shown) else None,
     )
-    title = f"The figure for {words.change(own.effect.change)}, fitted in other ways"
-    return Figure(title, (effect_bars(words, rows, strong=0),), caption)
+    title = say("evidence.refits.inside" if words.results.verdict.refits_inside else "evidence.refits.title")
+    bars = effect_bars(words, rows)
+    return Figure(title, (bars,), caption, subtitle=about_bars(words, own.effect), anchor="refits")
+
+
+def _names(refits: list[Alternative]) -> list[str]:
+    """An unused column that nothing rests on has lost its name, and is numbered."""
+    names, unnamed = [], 0
+    for refit in refits:
+        unnamed += not refit.description
+        names.append(refit.description or say("refits.unnamed", number=unnamed))
+    return names

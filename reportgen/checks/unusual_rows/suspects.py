@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from reportgen.analysis.effects.contrasts import contrast_of
 from reportgen.analysis.study import Study
-from reportgen.checks.sensitivity.unusual_rows.bad_values import MOST, bad_values
-from reportgen.checks.sensitivity.unusual_rows.findings import MIN_DF, Suspects
-from reportgen.checks.sensitivity.unusual_rows.robust_fit import (
-    FAR,
-    detached,
-    misses_from,
-    misses_from_bulk,
-    remoteness,
-)
+from reportgen.checks.unusual_rows.bad_values import MOST, bad_values
+from reportgen.checks.unusual_rows.robust_fit import FAR, detached, misses_from, misses_from_bulk, remoteness
 from reportgen.diagnosis.patterns import has_free_spread
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
@@ -29,6 +23,17 @@ from reportgen.results import Effect
 FEW = 3  # rows
 MOST_COLUMNS = 40
 WIDEST = 200  # coefficients, for the robust fit
+MIN_DF = 8
+STANDS_OUT = 2  # times the next row's influence on an answer
+Cause = Literal["code", "units", "apart", "alone", "few", "tail"]
+
+
+@dataclass(frozen=True)
+class Suspects:
+    cause: Cause
+    rows: np.ndarray  # in the sample
+    column: str | None = None  # for a plain cause; None is the outcome
+    figure: float = np.nan  # the code, or the factor
 
 
 def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> Iterator[Suspects]:
@@ -62,6 +67,22 @@ def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> I
         yield from (
             each for each in candidates if each.rows.any() and _may_matter(fitted, each.rows, answers)
         )
+    if fitted.model.df_residual >= MIN_DF:
+        yield from _single_rows(fitted, answers)
+
+
+def _single_rows(fitted: SampleFit, answers: Sequence[Effect]) -> Iterator[Suspects]:
+    """A row that moves an answer by most of a standard error (its DFBETAS), and far more than any other."""
+    found = set()
+    for contrast in filter(None, (contrast_of(fitted, effect.change) for effect in answers)):
+        gradient = contrast.estimate.gradient
+        moves = np.abs(fitted.influence(gradient) / fitted.working.slack)
+        second, first = np.argsort(moves, kind="stable")[-2:]
+        others = np.sqrt(max(moves @ moves - moves[first] ** 2, 0))
+        if moves[first] > max(0.7 * others, STANDS_OUT * moves[second]):
+            found.add(first)
+    for row in sorted(found):
+        yield Suspects("few", np.arange(len(fitted)) == row)
 
 
 def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
@@ -85,14 +106,14 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
         or len(counts) < min(10, len(fitted) / 3)
         or counts.max() > len(fitted) / 3
     ):
-        yield from (Suspects("bloc", apart), Suspects("few" if far.sum() <= FEW else "tail", remote))
+        yield from (Suspects("apart", apart), Suspects("few" if far.sum() <= FEW else "tail", remote))
         return
     if apart.any():  # those that lie on the others' line are only far away
-        yield Suspects("bloc", apart & (np.abs(misses_from(basis, residual, ~apart)) > 2))
+        yield Suspects("apart", apart & (np.abs(misses_from(basis, residual, ~apart)) > 2))
     misses = misses_from_bulk(basis, residual, remote)
-    if (bloc := detached(misses)).any():
-        bloc |= np.abs(misses) > FAR + 2
-        yield Suspects("tail" if _ends_the_line(fitted, bloc) else "bloc", bloc)
+    if (group := detached(misses)).any():
+        group |= np.abs(misses) > FAR + 2
+        yield Suspects("tail" if _ends_the_line(fitted, group) else "apart", group)
     wild = np.abs(misses) > FAR + 2
     yield Suspects("few" if wild.sum() <= FEW else "tail", wild)
     yield Suspects("few" if remote.sum() <= FEW else "tail", remote)

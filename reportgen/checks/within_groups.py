@@ -11,16 +11,13 @@ from reportgen.diagnosis.report import grouping_of
 from reportgen.diagnosis.scatters import MAX_COLOURS, rounded
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import call, name
-from reportgen.results import SMALLEST_GROUP, Change, RowGroup, Series, Verdict
+from reportgen.results import SMALLEST_GROUP, Change, RowGroup, Series
 
 BINS = 3
 
 
-def within_groups(study: Study, change: Change, verdict: Verdict) -> tuple[Series, ...]:
+def within_groups(study: Study, change: Change, column: str) -> tuple[Series, ...]:
     """All the rows first. Every point is the mean of ten rows or more. Two levels are at 0 and 1."""
-    column = next((each.variable for each in verdict.reasons[:1] if each.code == "left_out"), None)
-    if verdict.grade != "unsafe" or not column or column in study.formula.inputs:
-        return ()
     fitted = study.search.refit(study.formula)
     if not fitted or (is_category(fitted.rows[column]) and not study.unused.groups(column)):
         return ()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from reportgen.checks.sensitivity.unusual_rows.bad_values import MOST, spread_of
+from reportgen.checks.unusual_rows.bad_values import MOST, spread_of
 
 BULK = 0.7  # of the rows
 BULK_SPREAD = 0.556  # the root mean square of the smallest 70% of a normal's values

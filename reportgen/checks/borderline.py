@@ -1,0 +1,26 @@
+"""An answer so near the edge that most of the other calculations reach another conclusion."""
+
+from __future__ import annotations
+
+from reportgen.checks.context import Context
+from reportgen.checks.finding import Finding
+from reportgen.verdict import thresholds
+from reportgen.verdict.rule import Move
+
+
+def check(context: Context) -> Finding | None:
+    refits = [each for each in context.tried if each.after.change == context.answers[0].change]
+    if any(refit.harm != "none" and refit.kind not in ("column", "scale", "cure") for refit in refits):
+        return None  # its own check names the cause
+    against = [refit for refit in refits if _contradicts(refit.move)]
+    if 2 * len(against) <= len(refits) or any(refit.harm == "unsafe" for refit in against):
+        return None
+    kind = "unclear_otherwise" if against[0].move.before.direction else "clear_otherwise"
+    return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
+
+
+def _contradicts(move: Move) -> bool:
+    """A refit that only widens the range, as a column much like the focus does, says nothing against it."""
+    if move.before.direction == move.after.direction or not move.changes_conclusion:
+        return False
+    return bool(move.after.direction) or move.share > thresholds.SOME

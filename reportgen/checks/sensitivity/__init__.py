@@ -1,1 +1,0 @@
-"""What each other reasonable way of doing the analysis does to the answer, measured by refitting."""

@@ -1,0 +1,72 @@
+"""Every threshold by which a check judges, each with its reason.
+
+What only steers a search, such as how many columns to try, stays beside that search.
+"""
+
+# The one rule for a refit (rule.py). A margin is half a range.
+MUCH = 1 / 3  # of the answer: a move that changes what a reader would plan on
+SOME = 0.15  # of the answer: less is lost in how the figure is quoted
+OUTSIDE = 1.0  # margins: the one figure lies outside the other's range
+NEARLY_OUTSIDE = 0.6  # margins: the middle band, so that no sample jumps from solid to unsafe
+SURE = 2.6  # standard errors of the move itself: chance gives that in one refit of a hundred
+LIKELY = 2.2  # standard errors: the middle band of the same
+
+# A range that should be wider
+TOO_NARROW = 1.2  # times: a 95% range then misses twice as often as it claims
+FAR_TOO_NARROW = 1.5  # times: it misses one time in five
+
+# Unusual rows
+FEW_ROWS_OUTSIDE = 2.0  # margins: rows picked for being extreme move an honest answer by one or so
+BLURRED = 2.5  # times as wide with the rows as without: the range then says nothing of the rest
+TOO_MANY_FOR_SLIPS = 0.2  # of the rows: more are a kind of row
+COOKS_DISTANCE = 0.5  # the textbook's bound for one row
+GROSS = 20  # standard deviations: no honest tail reaches so far
+
+# Unused columns
+SAME_THING = 0.9  # of the variation in ranks: the column is the focus or the outcome by another measure
+
+# Shape
+STRONG_PATTERN = 0.15  # of the squared error: plain to the eye in a chart of the misses
+SLOPES_DIFFER = 2 / 3  # of the answer, from end to end: each end is then off by MUCH
+OPPOSITE_SLOPE = 0.2  # of the steepest slope: a slighter one the other way is only a flat end
+BETTER_MODEL = 0.9  # of the error on unseen rows: a cure that gains less is not worth a rebuild
+IMPOSSIBLE = 0.05  # of the predictions: as many as a range is allowed to miss
+
+# An outcome piled up at one end. A cap shrinks each slope by about the share that it holds (Greene).
+PILE = 0.02  # of the rows: fewer shrink nothing that shows
+LARGE_PILE = 0.1
+VERY_LARGE_PILE = 0.2
+
+# Groups that are compared: the share of their distributions that coincides
+LITTLE_OVERLAP = 0.3  # two normal curves two standard deviations apart
+BARE_OVERLAP = 0.15  # and three apart
+
+# Clusters (Cameron and Miller)
+FEWEST_CLUSTERS = 4  # with fewer, no method gives a range that holds
+FEW_CLUSTERS = 10  # CR2 holds from here
+FEW_CLUSTERS_FOR_CR1 = 30
+
+# Rows
+VERY_FEW_ROWS = 20  # the search for patterns cannot judge fewer
+FEW_ROWS = 30  # and misses nearly every fan up to here
+SOME_LOST = 0.05  # of the rows: fewer seldom move an answer (Schafer)
+MANY_LOST = 0.25  # a limit, if they differ from the rest
+MOST_LOST = 0.4  # a limit in any case
+UNEVEN_LOSS = 0.05  # between two arms' shares lost
+VERY_UNEVEN_LOSS = 0.15  # beyond what the usual standards for trials accept
+
+# Predictors
+OVERLAP = 5  # VIF: the range is over twice as wide
+HIGH_OVERLAP = 10  # and over three times
+DECIDES = 0.97  # the area under the curve, from one column alone: true causes stay well under it
+
+# Predictions
+WEAK_R2 = 0.1  # on unseen rows: the misses are then within 5% of a guess's
+WEAK_AUC = 0.6  # the same, for a yes/no outcome
+OVERFIT = 1.15  # the error on unseen rows over that on fitted ones: beyond the noise of the folds
+SHORT_COVERAGE = 0.1  # under the stated confidence: three times the misses that a 95% range claims
+FAR_SHORT_COVERAGE = 0.25
+HEAVY_MISSES = 0.5  # of the squared error, in the worst 5% of the rows; normal misses give 0.28
+
+# Tests that a check makes of its own
+SIGNIFICANT = 0.01  # a report makes several, and most of them should pass in a sound study

@@ -1,0 +1,241 @@
+"""The picture of each finding, which marks the rows or groups that are meant."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
+from reportgen.results import Check, Effect, Range, Series
+from reportgen.wording import numbers as show
+from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.diagnosis import group_name
+from reportgen.wording.findings import is_the_answer
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import capital, paragraph, say
+
+HEIGHT = 170.0  # points
+ON_THE_HEALTH_PAGE = ("overlap", "accuracy", "misfit")
+
+
+class Drawn(NamedTuple):
+    charts: tuple[Chart, ...]
+    subtitle: str
+
+
+def evidence_figure(words: Phrases, check: Check) -> Figure | None:
+    """The finding's own picture, or else the answer with and without its refit."""
+    draw = PICTURES.get(check.name)
+    drawn = draw(words, check) if draw and (check.kind or check.picture) else None
+    drawn = drawn or _before_and_after(words, check)
+    if drawn is None:
+        return None
+    return Figure(check.title, drawn.charts, subtitle=drawn.subtitle, anchor=f"reason-{check.name}")
+
+
+def link_to(words: Phrases, check: Check) -> str:
+    if figure := evidence_figure(words, check):
+        return figure.anchor
+    return "health" if check.name in ON_THE_HEALTH_PAGE else "trust"
+
+
+def effect_bars(words: Phrases, rows: Sequence[tuple[str, Effect, bool]]) -> Bars:
+    """Each row is a label, an effect, and whether to stress it."""
+    bars = [
+        Bar(capital(label), words.measure(e), words.size(e, unit=False), strong) for label, e, strong in rows
+    ]
+    return Bars(effect_axis(words), tuple(bars))
+
+
+def about_bars(words: Phrases, effect: Effect) -> str:
+    which = None
+    if not effect.change.partner or not is_the_answer(words, effect):
+        which = say("evidence.chart.comparison", comparison=words.comparison(effect.change))
+    return paragraph(which, say("evidence.chart.ranges", range=words.range_name))
+
+
+def _before_and_after(words: Phrases, check: Check) -> Drawn | None:
+    refit = check.cured
+    if not refit or not refit.before:
+        return None
+    own = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
+    bars = effect_bars(
+        words, [(own, refit.before, check.harm == "open"), (refit.description, refit.effect, True)]
+    )
+    return Drawn((bars,), about_bars(words, refit.effect))
+
+
+def _plot(x: Axis, y: Axis, marks: Sequence[Mark]) -> Plot:
+    return Plot(x, y, tuple(marks), width="full", zero=False, height=HEIGHT)
+
+
+def _has_points(check: Check) -> bool:
+    """A private report has none of single rows."""
+    return bool(check.picture) and all(series.x for series in check.picture)
+
+
+def _own_axis(words: Phrases, column: str | None) -> Axis:
+    return axis_for(words.results.variables[column]) if column else axis_for(words.measured)
+
+
+def _unusual_rows(words: Phrases, check: Check) -> Drawn | None:
+    """The other rows, and the unusual ones: the outcome along `others`, or else along the prediction."""
+    if not _has_points(check):
+        return None
+    rest, marked = check.picture
+    x = _own_axis(words, check.others[0]) if check.others else axis_for(words.measured, words.label(None))
+    marks = [
+        Mark("points", rest.x, rest.y),
+        Mark("marked", marked.x, marked.y, series=1, label=say("evidence.chart.unusual")),
+    ]
+    return Drawn((_plot(x, axis_for(words.measured), marks),), say("evidence.chart.dots", rows=words.rows))
+
+
+def _few_clusters(words: Phrases, check: Check) -> Drawn | None:
+    """The means of the other groups, and of those that carry the answer, by rank."""
+    if not _has_points(check):
+        return None
+    rest, marked = check.picture
+    label = say("evidence.chart.carries", count=len(marked.x))
+    marks = [Mark("points", rest.x, rest.y), Mark("marked", marked.x, marked.y, series=1, label=label)]
+    variable = words.label(check.variable)
+    x = Axis(say("evidence.chart.ranked", variable=variable), numbered=False)
+    return Drawn(
+        (_plot(x, axis_for(words.measured), marks),), say("evidence.chart.groups", variable=variable)
+    )
+
+
+def _pile_up(words: Phrases, check: Check) -> Drawn | None:
+    """A histogram of all the rows, and one of the pile."""
+    if not _has_points(check):
+        return None
+    every, pile = check.picture
+    label = say(
+        "evidence.chart.exactly", value=show.level(check.figures["value"], words.measured, exact=True)
+    )
+    marks = [Mark("columns", every.x, every.y), Mark("columns", pile.x, pile.y, series=1, label=label)]
+    plot = _plot(axis_for(words.measured), Axis(capital(words.rows), numbered=False), marks)
+    return Drawn((plot,), say("evidence.chart.columns", rows=words.rows))
+
+
+def _comparable(words: Phrases, check: Check) -> Drawn | None:
+    """A histogram of the control for each level of the focus."""
+    answer = words.results.answer
+    if not _has_points(check) or not answer:
+        return None
+    marks = []
+    for i, series in enumerate(check.picture):
+        marks.append(
+            Mark("line", series.x, series.y, series=i, label=words.name(answer.variable, series.name))
+        )
+    plot = _plot(_own_axis(words, check.variable), Axis(capital(words.rows), numbered=False), marks)
+    return Drawn((plot,), say("evidence.chart.spread", rows=words.rows))
+
+
+def _drift(words: Phrases, check: Check) -> Drawn | None:
+    """The outcome over time, and then the focus."""
+    if not _has_points(check):
+        return None
+    time = _own_axis(words, check.variable)
+    charts = []
+    for i, (series, column) in enumerate(zip(check.picture, (None, *check.others), strict=False)):
+        plot = _plot(time, _own_axis(words, column), [Mark("points", series.x, series.y, series=i)])
+        charts.append(replace(plot, width="half") if len(check.picture) > 1 else plot)
+    return Drawn(tuple(charts), say("evidence.chart.over_time"))
+
+
+def _decides(words: Phrases, check: Check) -> Drawn | None:
+    """The share of yes, in bins of the predictor."""
+    if not _has_points(check):
+        return None
+    [shares] = check.picture
+    plot = _plot(_own_axis(words, check.variable), outcome_axis(words), [Mark("dots", shares.x, shares.y)])
+    return Drawn((plot,), say("evidence.chart.averages", rows=words.rows))
+
+
+def _bend(words: Phrases, check: Check) -> Drawn | None:
+    if not check.effects or not check.variable:
+        return None
+    variable, rows = words.label(check.variable), []
+    for effect in check.effects:
+        place = say("evidence.chart.near", variable=variable, value=words.level(check.variable, effect.at))
+        rows.append((place, effect, True))
+    return Drawn((effect_bars(words, rows),), about_bars(words, check.effects[0]))
+
+
+def _within_groups(words: Phrases, check: Check) -> Drawn | None:
+    """Means along the focus: of all the rows, and then of each group or third of the unused column."""
+    if not _has_points(check) or not check.cured:
+        return None
+    change = check.cured.effect.change
+    every, *groups = check.picture
+    marks = [Mark("guide", every.x, every.y, series=5, label=say("evidence.chart.together"))]
+    for i, series in enumerate(groups):
+        marks.append(Mark("line", series.x, series.y, series=i, label=_group_name(words, check, series)))
+    x = _own_axis(words, change.variable)
+    if change.kind == "level":
+        names = tuple(words.level(change.variable, level) for level in (change.reference, change.level))
+        x = Axis(capital(words.label(change.variable)), names=names)
+    subtitle = say("evidence.chart.within", variable=words.label(check.variable), rows=words.rows)
+    return Drawn((_plot(x, outcome_axis(words), marks),), subtitle)
+
+
+def _group_name(words: Phrases, check: Check, series: Series) -> str:
+    if not series.group or not check.variable:  # format 2 holds the name itself
+        return series.name
+    return capital(group_name(words, [check.variable], series.group))
+
+
+def _lost_rows(words: Phrases, check: Check) -> Drawn | None:
+    figures = check.figures
+    if check.kind == "arms":
+        names = [words.name(str(check.variable), level) for level in check.levels]
+        bars = [
+            _share_bar(names[0], figures["most_lost"], True),
+            _share_bar(names[1], figures["least_lost"], False),
+        ]
+        return Drawn(
+            (Bars(Axis("", "percent", "%"), tuple(bars)),), say("evidence.chart.lost", rows=words.rows)
+        )
+    if "lost_mean" not in figures or check.cured:
+        return None
+    bars = []
+    for name in ("kept_mean", "lost_mean"):
+        value = Range(figures[name], math.nan, math.nan)
+        bars.append(
+            Bar(say(f"evidence.chart.{name}"), value, words.figure(figures[name]).text, name == "lost_mean")
+        )
+    return Drawn(
+        (Bars(outcome_axis(words, ""), tuple(bars)),), say("evidence.chart.mean", outcome=words.outcome)
+    )
+
+
+def _ranges(words: Phrases, check: Check) -> Drawn | None:
+    if check.kind != "narrow":
+        return None
+    bars = [
+        _share_bar(say(f"evidence.chart.{n}"), check.figures[n], n == "covered") for n in ("meant", "covered")
+    ]
+    return Drawn(
+        (Bars(Axis("", "percent", "%"), tuple(bars)),), say("evidence.chart.coverage", rows=words.rows)
+    )
+
+
+def _share_bar(label: str, share: float, strong: bool) -> Bar:
+    return Bar(capital(label), Range(share, math.nan, math.nan), show.percent(share), strong)
+
+
+PICTURES: dict[str, Callable[[Phrases, Check], Drawn | None]] = {
+    "unusual_rows": _unusual_rows,
+    "few_clusters": _few_clusters,
+    "pile_up": _pile_up,
+    "comparable": _comparable,
+    "drift": _drift,
+    "decides": _decides,
+    "bend": _bend,
+    "left_out": _within_groups,
+    "lost_rows": _lost_rows,
+    "ranges": _ranges,
+}

@@ -1,0 +1,150 @@
+"""A check's facts, put into the sentences of findings.toml."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from reportgen.results import Alternative, Check, Effect
+from reportgen.wording import numbers as show
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import catalogue, paragraph, say
+
+# How each fact is shown, by its name. Any other is a whole number.
+SHARES = ("share", "overlap", "impossible", "covered", "meant", "most_lost", "least_lost")
+RATIOS = ("widening", "copies", "largest_vif", "autocorrelation")
+MISSES = ("miss", "fitted_miss", "cured_miss", "guess")
+MEANS = ("lost_mean", "kept_mean")
+CHANGES = ("revenue_low", "revenue_high")
+
+
+def worded(words: Phrases, check: Check) -> Check:
+    blanks = blanks_of(words, check)
+    text = paragraph(_part(check, "text", blanks), move_sentence(words, check.cured))
+    return replace(
+        check,
+        title=_part(check, "title", blanks) or "",
+        text=text,
+        advice=_advice(words, check, blanks),
+        note=_part(check, "note", blanks),
+        cured=check.cured and described(words, check.cured),
+    )
+
+
+def described(words: Phrases, refit: Alternative) -> Alternative:
+    names = {"rows": words.rows, "variable": words.label(refit.variable) if refit.variable else ""}
+    return replace(refit, description=say(f"refits.way.{refit.kind}.{refit.variant or 'any'}", **names))
+
+
+def move_sentence(words: Phrases, refit: Alternative | None) -> str:
+    if not refit or not refit.before:
+        return ""
+    form = "range" if refit.kind == "errors" else "figure"
+    which = "the_answer" if is_the_answer(words, refit.effect) else "another"
+    moved = say(
+        f"refits.{form}.{which}",
+        way=described(words, refit).description,
+        before=words.size(refit.before),
+        after=words.size(refit.effect),
+        span=words.span(refit.effect),
+        comparison=words.comparison(refit.effect.change),
+    )
+    if words.sampled:
+        return paragraph(moved, say("refits.on_sample", count=words.results.data.sampled, rows=words.rows))
+    return moved
+
+
+def is_the_answer(words: Phrases, effect: Effect) -> bool:
+    """Whether "the figure" can mean only this one."""
+    answer = words.results.answer
+    return bool(answer and len(answer.effects) == 1 and answer.effect.change == effect.change)
+
+
+def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | None:
+    """Under an unsafe verdict no figure is offered in the answer's place."""
+    if check.harm == "unsafe":
+        return _part(check, "stop", blanks) or say("verdict.advice.wait")
+    if check.harm == "open":
+        return say("verdict.advice.settle")
+    if check.harm != "care":
+        return None
+    if own := _part(check, "advice", blanks):
+        return own
+    refit = check.cured
+    if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
+        return say("verdict.advice.rough")
+    if refit.kind == "errors":
+        return say("verdict.advice.wider", span=words.span(refit.effect))
+    return say("verdict.advice.both", before=words.size(refit.before), after=words.size(refit.effect))
+
+
+def _part(check: Check, part: str, blanks: dict[str, object]) -> str | None:
+    """The kind's own sentence, or else the one that all the check's kinds share."""
+    for key in (f"{check.name}.{check.kind}.{part}", f"{check.name}.{part}"):
+        if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
+            return say(f"findings.{key}", **blanks)
+    return None
+
+
+def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
+    answer, column = words.results.answer, check.variable
+    columns = [*filter(None, [column]), *check.others]
+    blanks: dict[str, object] = {
+        "outcome": words.measured.label,
+        "rows": words.rows,
+        "focus": words.label(answer.variable) if answer else "",
+        "variable": words.label(column) if column else words.measured.label,
+        "others": words.labels(check.others, 3),
+        "variables": words.labels(columns, 3),
+    }
+    levels = _levels(words, check)
+    blanks["levels"] = listed(levels, 3)
+    blanks |= dict(zip(("first_level", "second_level"), levels, strict=False))
+    blanks |= {name: _shown(words, name, value) for name, value in check.figures.items()}
+    if check.effects:
+        blanks |= _effect_blanks(words, check)
+    return blanks
+
+
+def _levels(words: Phrases, check: Check) -> list[str]:
+    if check.name == "not_judged":
+        return list(dict.fromkeys(_calculation(name) for name in check.levels))
+    if check.variable:
+        return [words.level(check.variable, level) for level in check.levels]
+    return [say("refits.quoted", name=name) for name in check.levels]
+
+
+def _calculation(name: str) -> str:
+    known = f"findings.not_judged.names.{name}" in catalogue()
+    return say(f"findings.not_judged.names.{name}") if known else name.replace("_", " ")
+
+
+def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
+    """The lowest and the highest, in the order that they come. Another scale's is read on that scale."""
+    as_percent = {"clear_in_log": True, "clear_in_level": False}.get(check.kind)
+    lowest = min(check.effects, key=lambda effect: effect.estimate)
+    highest = max(check.effects, key=lambda effect: effect.estimate)
+    first, last = sorted([lowest, highest], key=check.effects.index)
+    blanks = {"first": words.sized(first, as_percent), "last": words.sized(last, as_percent)}
+    blanks["comparison"] = words.comparison(first.change)
+    if check.variable and first.at is not None:
+        blanks |= {
+            "here": words.level(check.variable, first.at),
+            "there": words.level(check.variable, last.at),
+        }
+    return blanks
+
+
+def _shown(words: Phrases, name: str, value: float) -> str | int:
+    if name in SHARES or name in CHANGES:
+        return show.percent(value, signed=name in CHANGES)
+    if name in RATIOS or not abs(value) < float("inf"):
+        return show.number(value, 2)
+    if name in MISSES:
+        return words.amount(value).text
+    if name in MEANS:
+        return words.figure(value).text
+    if name == "value":
+        return show.level(value, words.measured, exact=True)
+    if name == "code":
+        return f"{value:.15g}".replace("-", "−")
+    return round(value)

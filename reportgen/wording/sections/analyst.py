@@ -1,0 +1,118 @@
+"""The notes for the analyst, with spec lines. They close the appendix, and the command prints them."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from reportgen.document import STATUS_SIGNS, Block, Code, Paragraph, Remark, Remarks, Section, Standing
+from reportgen.results import Check
+from reportgen.wording import numbers as show
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of, standing
+
+
+class Note(NamedTuple):
+    status: Standing
+    title: str
+    text: str
+    spec_lines: str | None = None
+
+
+def section(words: Phrases) -> Section | None:
+    blocks: list[Block] = []
+    for note in notes(words):
+        blocks.append(Remarks((Remark(note.status, note.title, note.text),)))
+        if note.spec_lines:
+            blocks.append(Code(note.spec_lines))
+    if not blocks:
+        return None
+    if passed := [check.title for check in words.results.checks if standing(check) == "fine"]:
+        sentences = [say("verdict.sentence", title=title) for title in passed]
+        blocks.append(Paragraph(paragraph(say("analyst.passed"), *sentences), "note", printed=False))
+    return Section("analyst", say("analyst.name"), say("analyst.name"), tuple(blocks), appendix=True)
+
+
+def printed_lines(words: Phrases) -> list[str]:
+    """For a terminal, and so with the rows to check, which no report holds."""
+    lines = []
+    for note in notes(words):
+        title = say("verdict.sentence", title=note.title)
+        lines.append(f"  {STATUS_SIGNS[note.status]} {note.status:<8} {paragraph(title, note.text)}")
+        lines += [f"{'':15}{line}" for line in (note.spec_lines or "").splitlines()]
+    rows = _rows_to_check(words)
+    for group in words.results.groups:
+        if group.results:
+            rows += [
+                say("analyst.rows.in_group", group=group.label, line=line)
+                for line in _rows_to_check(Phrases(group.results))
+            ]
+    if rows:
+        lines += [say("analyst.rows.heading"), *(f"  - {line}" for line in rows)]
+    return [say("analyst.name"), *lines] if lines else []
+
+
+def notes(words: Phrases) -> list[Note]:
+    """The verdict's reasons first, then their symptoms, and then what is only worth knowing."""
+    reasons = reasons_of(words)
+    rest = [check for check in words.results.checks if check not in reasons and standing(check) != "fine"]
+    found = []
+    for check in [*reasons, *sorted(rest, key=lambda check: not check.limits_answer)]:
+        if check.harm == "open":
+            found += _questions(words)
+        else:
+            found.append(_note(check, is_symptom=check.limits_answer and check not in reasons))
+    return found
+
+
+def _note(check: Check, is_symptom: bool) -> Note:
+    if is_symptom and check.kind:
+        return Note(standing(check), check.title, paragraph(check.text, say("analyst.symptom")))
+    # Formats 1 and 2 had one piece of advice, for both readers.
+    text = paragraph(check.text, check.note if check.kind else check.advice)
+    return Note(standing(check), check.title, text, check.spec_lines)
+
+
+def _questions(words: Phrases) -> list[Note]:
+    """All at once, so that one round of answers settles them."""
+    results, found = words.results, []
+    refits = [*results.refits, *(check.cured for check in results.checks)]
+    for question in results.verdict.questions:
+        variable = words.label(question.variable)
+        refit = next(
+            (r for r in refits if r and r.kind == "column" and r.variable == question.variable), None
+        )
+        text = say("analyst.question.moves", figure=words.sized(refit.effect)) if refit else ""
+        lines = say("analyst.question.lines", hold=question.hold_lines, column=question.spelled)
+        found.append(Note("caution", say("analyst.question.title", variable=variable), text, lines))
+    found.append(Note("noted", say("analyst.close.title"), say("analyst.close.text"), "consider: []"))
+    return found
+
+
+def _rows_to_check(words: Phrases) -> list[str]:
+    found = words.results.diagnostics
+    if not found:
+        return []
+    unusual = [row for row in found.influential if row.unusual]
+    lines = []
+    for row in unusual:
+        place = say(
+            "analyst.rows.in_file" if row.file else "analyst.rows.row", file=row.file, row=str(row.row)
+        )
+        if row.label:
+            place = say("analyst.rows.labelled", place=place, label=row.label)
+        actual = show.level(row.actual, words.measured, exact=True)
+        lines.append(
+            say(
+                "analyst.rows.line",
+                place=place,
+                actual=actual,
+                expected=show.level(row.expected, words.measured),
+            )
+        )
+    if 0 < len(unusual) < found.unusual_rows:
+        lines.append(say("analyst.rows.some", shown=len(unusual), count=found.unusual_rows))
+    if not math.isnan(found.repeated_value):
+        lines.append(say("analyst.rows.code", code=f"{found.repeated_value:.15g}"))
+    return lines

@@ -1,0 +1,57 @@
+"""The verdict's own words, and the texts that results.json holds for it and for the checks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from reportgen.document import Standing
+from reportgen.results import Check, Grade, Results
+from reportgen.wording.findings import described, worded
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sentences import paragraph, say
+
+
+def with_verdict_texts(results: Results) -> Results:
+    words = Phrases(results)
+    checks = {check.name: worded(words, check) for check in results.checks}
+    reasons = tuple(replace(each, text=in_full(checks[each.code])) for each in results.verdict.reasons)
+    return replace(
+        results,
+        checks=tuple(checks.values()),
+        refits=tuple(described(words, refit) for refit in results.refits),
+        verdict=replace(results.verdict, text=_text(words), reasons=reasons),
+    )
+
+
+def grade_name(grade: Grade) -> str:
+    return say(f"verdict.grade.{grade}")
+
+
+def standing(check: Check) -> Standing:
+    if check.harm == "noted" or (check.harm == "none" and check.featured):
+        return "noted"
+    return check.status
+
+
+def reasons_of(words: Phrases) -> list[Check]:
+    """The checks behind the verdict, the chief one first. In format 1 a reason may be a pattern instead."""
+    return [check for reason in words.results.verdict.reasons if (check := words.check(reason.code))]
+
+
+def as_sentence(check: Check) -> str:
+    return say("verdict.sentence", title=check.title)
+
+
+def in_full(check: Check) -> str:
+    return paragraph(as_sentence(check), check.text)
+
+
+def _text(words: Phrases) -> str:
+    results = words.results
+    grade = results.verdict.grade
+    subject = "answer" if results.answer else results.details.question
+    if grade != "solid":
+        return say(f"verdict.text.{grade}.{subject}")
+    if results.verdict.refits_inside:
+        return say("verdict.text.inside", count=len(results.refits) - 1)
+    return say(f"verdict.text.solid.{subject}")
