@@ -31,6 +31,7 @@ class Check:
     text: str = ""
     advice: str | None = None  # for the reader
     note: str | None = None  # for the analyst
+    caveat: str | None = None  # format 2 had this clause for the headline
 
     @property
     def limits_answer(self) -> bool:
