@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.data.roles import roles_of
 from reportgen.formulas.nodes import DATE_PARTS, LAGS
 from reportgen.formulas.terms import variables_of
@@ -25,13 +27,25 @@ def request_for(spec: Spec) -> Request:
     used += [column for column in wanted if not find_column(column, derived)]
     kinds = {c: stored_kind(keys) for c, keys in spec.variables.items() if c in used or c not in derived}
     return Request(
-        **spec.data.model_dump(exclude={"path", "id", "time", "subject", "missing"}),
+        **spec.data.model_dump(exclude={"path", "id", "time", "subject", "missing", "tables", "query"}),
         missing=spec.data.missing,
         path=spec.data.path and spec.origin.folder / spec.data.path.expanduser(),
         used=tuple(dict.fromkeys(used)),
         uses_all=any(node.kind == "dot" for model in parsed.models for node in model.terms.walk()),
         ignored=tuple(column for column in spec.ignore if not find_column(column, derived)),
         types={column: kind for column, kind in kinds.items() if kind},
+    )
+
+
+def table_request(spec: Spec, name: str) -> Request:
+    """For one table under a query. The keys under `data` hold where it has none of its own."""
+    keys = spec.data.tables[name]
+    return replace(
+        request_for(spec),
+        **keys.model_dump(exclude={"path", "missing"}, exclude_none=True),
+        path=keys.path and spec.origin.folder / keys.path.expanduser(),
+        table=name,
+        missing=(*spec.data.missing, *keys.missing),
     )
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
+from reportgen.errors import ReportgenError, quoted
 from reportgen.families import FamilyName
 
 KeyPath: TypeAlias = tuple[str | int, ...]
@@ -60,9 +61,9 @@ class Keys(BaseModel):
     )
 
 
-class DataKeys(Keys):
+class TableKeys(Keys):
     path: Path | None = Field(None, description="The data file, relative to the spec.")
-    sheet: str | None = Field(None, description="The workbook's sheet.")
+    sheet: str | None = Field(None, description="The workbook's sheet, or the R file's data frame.")
     separator: Text | None = Field(None, description="The character between cells.")
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
     encoding: Text | None = Field(None, description="The text encoding, such as cp1250.")
@@ -71,6 +72,13 @@ class DataKeys(Keys):
     missing: Annotated[tuple[Value, ...], one_or_many(list[str | float] | str | float)] = Field(
         (), description="Further markers of a missing value."
     )
+
+
+class DataKeys(TableKeys):
+    tables: dict[str, Annotated[TableKeys, short_for("path", TableKeys | str)]] = Field(
+        {}, max_length=100, description="In place of path: the files that the query reads, by name."
+    )
+    query: Text | None = Field(None, description="One SELECT over the tables, in DuckDB's SQL.")
     id: Text | None = Field(None, description="The column that names the rows the report points to.")
     time: Text | None = Field(None, description="The column that orders the rows.")
     subject: Text | None = Field(None, description="The column that says whom or what the rows repeat.")
@@ -266,12 +274,22 @@ class Spec(Keys):
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The files and folders that the spec names."""
-        named = (self.data.path, self.report.logo, self.report.templates)
+        tables = (table.path for table in self.data.tables.values())
+        named = (self.data.path, *tables, self.report.logo, self.report.templates)
         return tuple((self.origin.folder / path.expanduser()).resolve() for path in named if path)
 
     def reading(self, path: Path) -> Spec:
         """The same spec on another data file."""
-        return self.model_copy(update={"data": self.data.model_copy(update={"path": path.absolute()})})
+        tables = self.data.tables
+        if len(tables) > 1:
+            raise ReportgenError(
+                f"{self.origin.place('data', 'tables')}: one file cannot stand for the tables "
+                f"{quoted(tables)}. Change its path in the spec."
+            )
+        update: dict[str, Any] = {"path": path.absolute()}
+        if tables:
+            update = {"tables": {name: keys.model_copy(update=update) for name, keys in tables.items()}}
+        return self.model_copy(update={"data": self.data.model_copy(update=update)})
 
     def shareable(self) -> dict[str, Any]:
         """The keys that were set, without the folders and addresses of the analyst's machine."""
@@ -281,6 +299,10 @@ class Spec(Keys):
                 keys[section][key] = Path(keys[section][key]).name
         if self.ignore and not self.reasons_for_ignoring:
             keys["ignore"] = list(self.ignore)
+        for name, table in self.data.tables.items():
+            if table.path:
+                own = keys["data"]["tables"][name] | {"path": table.path.name}
+                keys["data"]["tables"][name] = own if len(own) > 1 else table.path.name
         if len(self.errors.cluster) == 1:
             keys["errors"]["cluster"] = self.errors.cluster[0]
         for section, key in (("errors", "kind"), ("weights", "precision")):

@@ -15,7 +15,7 @@ from reportgen.errors import ReportgenError, suggestion
 from reportgen.families import family_named
 from reportgen.placeholders import ALWAYS, OF_THE_ANSWER, placeholders_in
 from reportgen.spec.expressions import parse_expressions
-from reportgen.spec.keys import KeyPath, Keys, Origin, Spec
+from reportgen.spec.keys import KeyPath, Keys, Origin, Spec, TableKeys
 from reportgen.spec.yaml_text import MAX_DEPTH, read_yaml
 
 MAX_BYTES = 256_000
@@ -65,7 +65,7 @@ def load_spec(source: str | os.PathLike[str] | Mapping[str, Any]) -> Spec:
 
 def json_schema() -> dict[str, Any]:
     # Before 2.14, pydantic cannot write a default whose own model has not been built yet.
-    for keys in Keys.__subclasses__():
+    for keys in Keys.__subclasses__() + TableKeys.__subclasses__():
         keys.model_rebuild()
     return Spec.model_json_schema()
 
@@ -92,8 +92,30 @@ def _check_across_keys(spec: Spec) -> None:
             f"{place('exposure')}: this needs 'family: poisson' or 'negative_binomial'. In other families, "
             "use offset() in the formula."
         )
+    _check_tables(spec)
     _check_question(spec)
     _check_own_words(spec)
+
+
+def _check_tables(spec: Spec) -> None:
+    data, place = spec.data, spec.origin.place
+    if data.query and (data.path or not data.tables):
+        raise ReportgenError(
+            f"{place('data', 'query')}: a query reads 'tables', in place of 'path'. "
+            "Give each file a name, such as: tables: {sales: sales.csv}"
+        )
+    if data.tables and not data.query:
+        raise ReportgenError(
+            f"{place('data', 'tables')}: add the query that makes one table of these, such as: "
+            "query: select * from sales join shops using (shop)"
+        )
+    folded = [name.casefold() for name in data.tables]
+    for name in data.tables:
+        if not name.isidentifier() or folded.count(name.casefold()) > 1:
+            raise ReportgenError(
+                f"{place('data', 'tables', name)}: give each table a name of its own, in letters, digits "
+                "and underscores, that starts with a letter."
+            )
 
 
 def _check_own_words(spec: Spec) -> None:

@@ -37,6 +37,7 @@ class Request:
     """The spec's `data` key, and what the rest of the spec needs of the columns."""
 
     path: Path | None = None
+    table: str | None = None  # its name in a query, which may be its sheet's too
     sheet: str | int | None = None
     separator: str | None = None
     decimal: Literal[".", ","] | None = None

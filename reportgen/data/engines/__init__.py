@@ -14,7 +14,7 @@ from reportgen.spec.expressions import parse_expressions
 
 
 def open_source(spec: Spec, frame: Any, progress: Progress) -> AbstractContextManager[Source]:
-    if frame is None and spec.data.path is None:
+    if frame is None and spec.data.path is None and not spec.data.query:
         raise ReportgenError(
             f"{spec.origin.place('data')}: no data file is named. Add a line such as: data: homes.csv"
         )
@@ -22,6 +22,11 @@ def open_source(spec: Spec, frame: Any, progress: Progress) -> AbstractContextMa
         from reportgen.data.engines.memory import read_into_memory
 
         return nullcontext(read_into_memory(spec, frame, progress))
+    if spec.data.query:
+        raise ReportgenError(
+            f"{spec.origin.place('engine')}: a query needs all its tables in one place, so Dask cannot run "
+            "it. Remove 'engine', or save the query's result as Parquet and name that under data.path."
+        )
     if frame is not None:
         raise ReportgenError(
             f"{spec.origin.place('engine')}: Dask reads files, not a DataFrame. Remove 'engine'."

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
-from pathlib import Path
 from typing import Any
 
+from reportgen.data.engines.queried import query_tables
 from reportgen.data.engines.source import Source
 from reportgen.data.parts import InMemory
 from reportgen.data.request import request_for
@@ -14,15 +13,17 @@ from reportgen.data.selection import select
 from reportgen.progress import Progress
 from reportgen.spec import Spec
 from reportgen.tables import read_table
+from reportgen.tables.readers import sha256_of
 
 
 def read_into_memory(spec: Spec, frame: Any, progress: Progress) -> Source:
     request = request_for(spec)
-    path = request.path if frame is None else None
     progress("Reading the data")
-    table = read_table(request, frame)
+    table = query_tables(spec, frame, progress) if spec.data.query else read_table(request, frame)
     rows = Rows(table.columns, table.rows)
-    name, digest = (path.name, _sha256(path)) if path else ("the data", None)
+    # A query's result has no digest: the same files give other rows under another query.
+    path = request.path if frame is None else None
+    name, digest = (path.name, sha256_of(path)) if path else ("the data", None)
     return Source(
         name=name,
         sha256=digest,
@@ -32,8 +33,3 @@ def read_into_memory(spec: Spec, frame: Any, progress: Progress) -> Source:
         conventions=table.conventions,
         parts=lambda plan: InMemory(select(rows, plan), progress),
     )
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

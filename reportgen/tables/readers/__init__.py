@@ -1,5 +1,6 @@
 """A file in, its cells out: the reader for each format, and the one error for a file that cannot be read."""
 
+import hashlib
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ from reportgen.tables.matching import matches
 from reportgen.tables.memory import too_large
 from reportgen.tables.readers.columnar import read_feather, read_parquet
 from reportgen.tables.readers.delimited import read_delimited
-from reportgen.tables.readers.labelled import read_labelled
+from reportgen.tables.readers.labelled import SAS7BDAT, SAS_TRANSPORT, read_labelled
+from reportgen.tables.readers.r_files import is_r_file, read_r
 from reportgen.tables.readers.workbooks import read_workbook
 from reportgen.tables.table import Request
 
@@ -24,9 +26,15 @@ _SIGNATURES: dict[bytes, Reader] = {
     b"\xd0\xcf\x11\xe0": read_workbook,
     b"$FL": read_labelled,
     b"<stata_dta>": read_labelled,
+    SAS7BDAT: read_labelled,
+    SAS_TRANSPORT: read_labelled,
 }
-# Old Stata files have no signature, and a damaged Parquet file should not be taken for text.
-_EXTENSIONS: dict[str, Reader] = {".dta": read_labelled, ".parquet": read_parquet}
+# Old Stata files have no signature, and a damaged file of another format should not be taken for text.
+_EXTENSIONS: dict[str, Reader] = {
+    ".parquet": read_parquet,
+    **dict.fromkeys((".dta", ".sas7bdat", ".xpt"), read_labelled),
+    **dict.fromkeys((".rds", ".rda", ".rdata"), read_r),
+}
 _NOT_A_TABLE = r'(?i)^\s*(?:%pdf|<[!?]|<(?:html|head|meta|style|body|div|table)\b|mime-version:|\[?\s*\{\s*")'
 
 
@@ -58,8 +66,19 @@ def reader_for(path: Path) -> Reader:
         with zipfile.ZipFile(path) as archive:
             if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
                 return read_workbook
-    by_content = (reader for signature, reader in _SIGNATURES.items() if start.startswith(signature))
-    return next(by_content, _EXTENSIONS.get(path.suffix.lower(), read_delimited) if start else read_delimited)
+    for signature, reader in _SIGNATURES.items():
+        if start.startswith(signature):
+            return reader
+    if not start:
+        return read_delimited
+    if is_r_file(path):  # whose signature is packed with the rest
+        return read_r
+    return _EXTENSIONS.get(path.suffix.lower(), read_delimited)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -27,7 +27,7 @@ class TextFile:
         self.path = path
         whole = None
         if not has_ranges(path):
-            with _unpacked(path) as file:
+            with open_unpacked(path) as file:
                 whole = file.read(memory_limit() // _COPIES + 1)
             require_memory(len(whole) * _COPIES, path.name)
         blocks, like = _blocks(path) if whole is None else [whole], request.like or Conventions()
@@ -57,14 +57,14 @@ class TextFile:
 
 
 def has_ranges(path: Path) -> bool:
-    with path.open("rb") as stored, _unpacked(path) as unpacked:
+    with path.open("rb") as stored, open_unpacked(path) as unpacked:
         start = unpacked.read(64)
         utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in start[:2]
         return start == stored.read(64) and not utf16
 
 
 @contextmanager
-def _unpacked(path: Path) -> Iterator[IO[bytes]]:
+def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             names = [name for name in archive.namelist() if name[-1] != "/" and "__MACOSX" not in name]

@@ -36,7 +36,8 @@ def read_workbook(path: Path, request: Request) -> RawTable:
     # Given a file and not a path, calamine goes by the content, whatever the extension says.
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         titles = book.sheet_names
-        sheets = {title: _load(book, title, path, request) for title in _wanted(titles, request.sheet, path)}
+        wanted = _wanted(titles, request.sheet or find_column(request.table or "", titles), path)
+        sheets = {title: _load(book, title, path, request) for title in wanted}
     title = _sheet_with_the_data(sheets, request, path.name)
     sheet = sheets[title]
     source = f"{path.name} (sheet '{title}')" if len(titles) > 1 else path.name
@@ -83,7 +84,9 @@ def _sheet_with_the_data(sheets: dict[str, _Sheet], request: Request, source: st
     fitted = request.like and request.like.sheet
     if fitted and found.get(fitted) == max(found.values()):
         return fitted
-    complete = [title for title, count in found.items() if count == len(request.used)]
+    # A table under a query has only some of the columns.
+    enough = max(*found.values(), 0) if request.table else len(request.used)
+    complete = [title for title, count in found.items() if count == enough]
     if request.used and len(complete) > 1:
         raise ReportgenError(f"{source}: the sheets {quoted(complete)} all have the columns. Set data.sheet.")
     return max(found, key=lambda one: (found[one], sheets[one].cells.height * sheets[one].cells.width))

@@ -5,8 +5,11 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.representer import SafeRepresenter
 
 from reportgen.document import Block, Cell, Code, Heading, Number, Paragraph, ReportTable, Section
 from reportgen.results import Results, Variable
@@ -85,11 +88,19 @@ def _sampling(words: Phrases) -> Iterator[str]:
         yield say("appendix.data.points", points=len(drawn.x))
 
 
+class _KeepingLines(SafeRepresenter):
+    """Writes a text of several lines, such as a query, as those lines."""
+
+    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style, anchor)
+
+
 def _spec(results: Results) -> str:
     """Without the analyst's notes, which are in the report already."""
     report = {key: value for key, value in results.spec.get("report", {}).items() if key != "notes"}
     spec = {key: value for key, value in (results.spec | {"report": report}).items() if value != {}}
     yaml = YAML(typ="safe", pure=True)
+    yaml.Representer = _KeepingLines
     yaml.default_flow_style = None
     yaml.width = 10_000
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
