@@ -17,7 +17,6 @@ from reportgen.document import (
     Health,
     Paragraph,
     ReportTable,
-    Standing,
     Step,
     VerdictBox,
     Waterfall,
@@ -28,6 +27,7 @@ from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import analyst
 from reportgen.wording.sentences import say
+from reportgen.wording.status import marked
 
 
 def first_page_text(results: Results, width: int = 100) -> str:
@@ -74,7 +74,7 @@ def plain_lines(block: Block) -> Iterator[str]:
         if block.advice:
             yield say("verdict.advice.in_one_line", lead_in=block.advice[0], advice=block.advice[1])
         for each in block.remarks:
-            yield _marked(each.status, each.title)
+            yield marked(each.status, each.title)
             if each.text:
                 yield f"{'':13}{each.text}"
     elif isinstance(block, Health):
@@ -82,7 +82,7 @@ def plain_lines(block: Block) -> Iterator[str]:
             line = say("health.line", name=panel.name, harm=panel.harm, text=panel.text)
             if panel.harm == say("health.harm.nothing"):  # which its mark says
                 line = say("health.fine_line", name=panel.name, text=panel.text)
-            yield _marked(panel.status, line)
+            yield marked(panel.status, line)
 
 
 def _chart_lines(chart: Chart) -> Iterator[str]:
@@ -104,7 +104,3 @@ def _aligned(rows: Sequence[Sequence[object]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         yield "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-
-
-def _marked(status: Standing, text: str) -> str:
-    return f"  {STATUS_SIGNS[status]} {status:<8} {text}"

@@ -116,7 +116,7 @@ def test_no_table_or_sentence_keeps_an_underscore_but_terms_keep_their_spelling(
     data = homes().rename(columns={"zone": "sale_zone", "area": "floor.area"})
     data = data.replace({"north": "north_side", "south": "south.side"})
     results = run("price ~ sale_zone * floor.area", data, focus="sale_zone")
-    text = " ".join(prose(results, key) for key in ("answer", "health", "effects", "model", "data"))
+    text = " ".join([prose(results), prose(results, "model"), prose(results, "data")])
     assert "Sale zone: north side" in text
     assert [name for name in ("_side", ".side", "sale_zone", "floor.area") if name in text] == []
     assert "sale zone: north side × floor area" in [each.label for each in results.model.coefficients]

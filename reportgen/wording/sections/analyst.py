@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from reportgen.document import STATUS_SIGNS, Block, Code, Paragraph, Remark, Remarks, Section, Standing
+from reportgen.document import Block, Code, Paragraph, Remark, Remarks, Section, Standing
 from reportgen.results import Check
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.status import marked
 from reportgen.wording.verdict import reasons_of, standing
 
 
@@ -39,7 +40,7 @@ def printed_lines(words: Phrases) -> list[str]:
     lines = []
     for note in notes(words):
         title = say("verdict.sentence", title=note.title)
-        lines.append(f"  {STATUS_SIGNS[note.status]} {note.status:<8} {paragraph(title, note.text)}")
+        lines.append(marked(note.status, paragraph(title, note.text)))
         lines += [f"{'':15}{line}" for line in (note.spec_lines or "").splitlines()]
     rows = _rows_to_check(words)
     for group in words.results.groups:
