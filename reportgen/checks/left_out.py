@@ -87,7 +87,8 @@ def _refits(context: Context) -> list[Refit]:
     """For the columns that would move the answer most, which are not those that would explain most."""
     study = context.study
     moves = _screened(context)
-    ranked = sorted((c for c in moves if moves[c] > LEAST_MOVE), key=lambda c: (-moves[c], c))
+    movers = [column for column in study.plan.in_file_order(moves) if moves[column] > LEAST_MOVE]
+    ranked = sorted(movers, key=lambda c: -round(moves[c], 6))
     found: list[Refit] = []
     for column in ranked[: 3 * MOST_TRIED]:
         if len(found) == MOST_TRIED or (len(found) >= ALWAYS_TRIED and moves[column] < LARGE_MOVE):

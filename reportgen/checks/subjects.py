@@ -6,6 +6,7 @@ import pandas as pd
 
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
+from reportgen.checks.lagged_outcome import earlier_outcome
 from reportgen.checks.refits import Way, gravest
 
 
@@ -15,7 +16,8 @@ def check(context: Context) -> Finding | None:
         return None
     if set(formula.outcome.names()) & study.plan.sources(formula.predictors):
         return None  # absorbing subjects would bias a lag of the outcome (Nickell)
-    ways = [Way("within", column, formula=formula.absorbing(column)) for column in known_subjects(context)]
+    subjects = [column for column in known_subjects(context) if not earlier_outcome(study, column)]
+    ways = [Way("within", column, formula=formula.absorbing(column)) for column in subjects]
     refit = gravest([context.refit(way) for way in ways])
     if not refit or refit.harm == "none":
         return None

@@ -21,6 +21,8 @@ AlternativeKind = Literal[
     "changes",
     "family",
     "errors",
+    "untreated",
+    "main_effects",
 ]
 
 

@@ -46,6 +46,11 @@ FEWEST_CLUSTERS = 4  # with fewer, no method gives a range that holds
 FEW_CLUSTERS = 10  # CR2 holds from here
 FEW_CLUSTERS_FOR_CR1 = 30
 
+# Effects for many small groups. The bias is about one part in the number of rows that each has.
+VERY_SMALL_LEVELS = 4.5  # rows to a level of a logistic model: the bias is then near MUCH, or more
+SMALL_LEVELS = 8  # and near SOME
+SHORT_PANEL = 10  # periods, where the bias from a lagged outcome cannot be worked out
+
 # Rows
 VERY_FEW_ROWS = 20  # the search for patterns cannot judge fewer
 FEW_ROWS = 30  # and misses nearly every fan up to here

@@ -94,13 +94,18 @@ def _unusual_rows(words: Phrases, check: Check) -> Drawn | None:
 
 
 def _few_clusters(words: Phrases, check: Check) -> Drawn | None:
-    """The means of the other groups, and of those that carry the answer, by rank."""
+    """The means of the other groups and of those that carry the answer, or else their placebos, by rank."""
     if not _has_points(check):
         return None
     rest, marked = check.picture
     label = say("evidence.chart.carries", count=len(marked.x))
     marks = [Mark("points", rest.x, rest.y), Mark("marked", marked.x, marked.y, series=1, label=label)]
     variable = words.label(check.variable)
+    if check.kind == "placebos":
+        x = Axis(say("evidence.chart.placebos_ranked", variable=variable), numbered=False)
+        return Drawn(
+            (_plot(x, effect_axis(words), marks),), say("evidence.chart.placebos", variable=variable)
+        )
     x = Axis(say("evidence.chart.ranked", variable=variable), numbered=False)
     return Drawn(
         (_plot(x, axis_for(words.measured), marks),), say("evidence.chart.groups", variable=variable)

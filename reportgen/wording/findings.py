@@ -11,7 +11,7 @@ from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
 SHARES = ("share", "overlap", "impossible", "covered", "meant", "most_lost", "least_lost")
-RATIOS = ("widening", "copies", "largest_vif", "autocorrelation")
+RATIOS = ("widening", "each", "copies", "largest_vif", "autocorrelation")
 MISSES = ("miss", "fitted_miss", "cured_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from pytest import approx
 
 import reportgen
-from tests.samples import run
+from tests.samples import check, run
 
 
 def grouped(sizes, between=0.0, seed=0):
@@ -82,3 +83,43 @@ def test_stated_clusters_give_the_answer_that_r_gives_even_for_one_treated_subje
     # estimatr::lm_robust(sales ~ treated + factor(shop) + factor(week), clusters = shop)
     assert (results.answer.ci_low, results.answer.ci_high) == approx((6.443310321, 7.097215994))
     assert results.verdict.grade == "unsafe"
+
+
+@pytest.mark.parametrize("errors", [{}, {"errors": "HC1"}, {"errors": {"cluster": "shop", "kind": "CR1"}}])
+@pytest.mark.parametrize("effect", [0.0, 6.0])
+def test_one_treated_subject_is_ranked_among_placebos(effect, errors):
+    data = one_treated(effect)
+    formula = "sales ~ treated + C(shop) + C(week)"
+    answer = smf.ols(formula, data).fit().params["treated"]
+    others = data[data.shop != 4]
+    placebos = []
+    for shop in others.shop.unique():
+        pretended = others.assign(treated=1 * ((others.shop == shop) & (others.week > 4)))
+        placebos.append(smf.ols(formula, pretended).fit().params["treated"])
+    rank = 1 + np.sum(np.abs(placebos) >= abs(answer))
+    results = run("sales ~ treated | shop + week", data, **errors)
+    assert (results.verdict.grade, results.verdict.reasons[0].code) == ("unsafe", "few_clusters")
+    assert f"ranks {rank} of 20" in check(results, "few_clusters").text
+    assert (rank == 1) == (effect > 0)
+
+
+def test_a_change_in_one_subject_is_ranked_as_its_product_is():
+    data = one_treated(0.0)
+    change = {"group": "shop == 4", "after": "week > 4"}
+    stated = run("sales ~ 1", data.drop(columns="treated"), change=change, errors={"cluster": "shop"})
+    absorbed = run("sales ~ treated | shop + week", data)
+    assert check(stated, "few_clusters").figures == check(absorbed, "few_clusters").figures
+
+
+def test_several_treated_subjects_need_no_placebos():
+    data = one_treated(0.0).assign(treated=lambda d: 1 * ((d.shop > 10) & (d.week > 4)))
+    for errors in ({}, {"errors": {"cluster": "shop"}}, {"errors": "robust"}):
+        assert run("sales ~ treated | shop + week", data, **errors).verdict.grade == "solid"
+
+
+def test_stated_clusters_that_leave_out_a_subjects_own_noise_are_too_narrow():
+    results = run("sales ~ treated | shop + week", one_treated(), errors={"cluster": "shop"})
+    found = check(results, "stated_errors")
+    classical = smf.ols("sales ~ treated + C(shop) + C(week)", one_treated()).fit().bse["treated"]
+    assert found.cured.effect.std_error == approx(classical, rel=0.1)
+    assert found.figures["widening"] > 3
