@@ -21,7 +21,6 @@ from reportgen.formulas.terms import Formula
 from reportgen.models.fit import Fit
 from reportgen.models.model import FittedModel
 from reportgen.models.refit import SampleFit, refit
-from reportgen.phrasing.phrases import Phrases
 from reportgen.prediction.folds import Folds, HeldOut, hold_out, make_folds
 from reportgen.prediction.spread import LocalSpread, local_spread
 from reportgen.results import Change, Effect, Share
@@ -120,20 +119,6 @@ class Study:
     @cached_property
     def unused(self) -> UnusedColumns:
         return UnusedColumns(self.search.rows, self.plan, self.fit.profile.rows)
-
-    @cached_property
-    def phrases(self) -> Phrases:
-        return Phrases(
-            measured=self.variables.outcome,
-            variables=self.variables,
-            rows=self.plan.spec.report.rows,
-            confidence=self.confidence,
-            reading=self.model.scale.reading,
-            log_base=self.model.scale.base,
-            is_rate=self.formula.is_rate,
-            exact=self.model.exact,
-            sampled=not self.fit.complete,
-        )
 
     @cached_property
     def _patterns(self) -> PatternSearch:

@@ -25,36 +25,35 @@ from reportgen.wording.sections import (
     trust,
     yes_no,
 )
-from reportgen.wording.words import Words
 
 SECTIONS = (
-    lambda words: first_page.section(Phrases(words.results)),
-    lambda words: health.section(Phrases(words.results)),
-    lambda words: since.section(Phrases(words.results)),
-    lambda words: groups.section(Phrases(words.results)),
-    lambda words: trust.section(Phrases(words.results)),
-    lambda words: trial.section(Phrases(words.results)),
-    lambda words: effects.section(Phrases(words.results)),
-    lambda words: ladder.section(Phrases(words.results)),
-    lambda words: predictions.section(Phrases(words.results)),
-    lambda words: appendix_model.section(Phrases(words.results)),
-    lambda words: yes_no.section(Phrases(words.results)),
-    lambda words: appendix_checks.section(Phrases(words.results)),
-    lambda words: appendix_data.section(Phrases(words.results)),
-    lambda words: analyst.section(Phrases(words.results)),
+    first_page.section,
+    health.section,
+    since.section,
+    groups.section,
+    trust.section,
+    trial.section,
+    effects.section,
+    ladder.section,
+    predictions.section,
+    appendix_model.section,
+    yes_no.section,
+    appendix_checks.section,
+    appendix_data.section,
+    analyst.section,
 )
 
 
 def compose(results: Results) -> Document:
     results = sendable(results)
-    words = Words.of(results)
+    words = Phrases(results)
     sections = [found for section in SECTIONS if (found := section(words))]
     tables = tuple(
         block for section in sections for block in section.blocks if isinstance(block, ReportTable)
     )
     if results.style.length == "brief":
-        sections = [sections[0], brief.section(Phrases(results), tables)]
-    meanings = glossary.terms(Phrases(results), sections)
+        sections = [sections[0], brief.section(words, tables)]
+    meanings = glossary.terms(words, sections)
     if meanings:
         _add(glossary.table(meanings), "data", sections)
     for key, markdown in results.style.notes.items():

@@ -16,10 +16,10 @@ from reportgen.data.parts import Part
 from reportgen.data.plain_figures import ByBand, ByLevel, ByValue, ValueOf, plain_figures
 from reportgen.data.planning import make_plan
 from reportgen.formulas.nodes import name
-from reportgen.phrasing.numbers import percent, percent_change
 from reportgen.progress import silent
 from reportgen.results import Range
 from reportgen.spec import load_spec
+from reportgen.wording.numbers import percent, share_within
 from reportgen.wording.report import compose
 from tests.samples import check, example, run
 
@@ -247,7 +247,7 @@ def test_a_figure_past_all_meaning_is_no_figure(sign, tmp_path):
 
 
 def test_a_fall_that_leaves_something_is_not_all():
-    assert percent_change(-0.99997, Range(-0.99997, -0.99999, -0.9999)) == "−99.997%"
+    assert share_within(-0.99997, Range(-0.99997, -0.99999, -0.9999)) == "−99.997%"
     assert percent(-0.9996, signed=True) == "−99.96%"
 
 

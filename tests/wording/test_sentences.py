@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reportgen.phrasing import numbers as show
-from reportgen.phrasing.grammar import capital, count
 from reportgen.results import Range, Variable
+from reportgen.wording import numbers as show
 from reportgen.wording.report import compose
+from reportgen.wording.sentences import capital
 from tests.samples import homes, prose, run
 
 DOLLARS = Variable("price", "price", "$", "number", sd=80_000)
@@ -23,7 +23,7 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
         (show.estimate(-69.3, Range(-69, -69.3, -68.7), DOLLARS), "−$69.30"),
         (show.gap(4.26, DOLLARS), "$4.26"),
         (show.within(0.012, Range(-1.4, -2.8, 0.012)), "+0.01"),
-        (show.with_unit("+1", "guests"), "+1\u00a0guest"),
+        (show.with_unit("+1", "years"), "+1\u00a0year"),
         (show.gap(2.54e9, DOLLARS), "$2.5\u00a0billion"),
         (show.number(0.000012345), "0.0000123"),
         (show.number(1.2345e-12), "1.23e−12"),
@@ -34,7 +34,6 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
         (show.fixed(0.00004), "0.00004"),
         (show.p_value(1e-30), "<0.001"),
         (show.p_value(math.nan), "–"),
-        (count(1, "companies"), "1 company"),
         (capital("pH level"), "pH level"),
     ],
 )

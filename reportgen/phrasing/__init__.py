@@ -1,1 +1,0 @@
-"""The pieces that sentences are made of, shared by the checks and by the report's sections."""
