@@ -50,7 +50,12 @@ def test_a_workspace_gives_the_data_frame_with_the_columns(read, refusal, plain,
     assert plain(read(workspace, sheet="before")) == {"x": [1, 2, 3], "y": [2, 4, 7]}
     assert plain(read(workspace, sheet="after$trial"))["x"] == [5, 6]
     assert plain(read(workspace, table="before"))["x"] == [1, 2, 3]
+    assert plain(read(workspace, used=()))["pain"] == PAIN  # the largest
     assert "Did you mean 'before'" in refusal(workspace, sheet="befor")
+
+
+def test_a_glm_beside_the_data_is_passed_over(read, plain):
+    assert plain(read(content("with-glm.rds"), "g.rds")) == {"x": [1, 2, 3], "y": [2, 4, 7]}
 
 
 def test_what_is_no_table(refusal):

@@ -39,13 +39,20 @@ def read_r(path: Path, request: Request) -> RawTable:
         import rdata
     except ImportError:
         raise missing_extra("Reading R's files", "r") from None
+    from reportgen.tables.readers.r_parser import parse_r
 
     with open_unpacked(path) as file:
         content = file.read(memory_limit() // _COPIES + 1)
     require_memory(len(content) * _COPIES, path.name)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of extensions and classes, which are dealt with here
-        parsed = rdata.parser.parse_data(content)
+        try:
+            parsed = parse_r(content)
+        except (ValueError, LookupError, NotImplementedError, RecursionError):
+            raise ReportgenError(
+                f"{path.name} cannot be read: it is damaged, or holds an object of an unknown kind. "
+                "In R, save the data frame alone with saveRDS()."
+            ) from None
         encoding = request.encoding or parsed.extra.encoding or "utf_8"
         # rdata's own data frames lose dates and labels, and it may fail on a model saved beside them.
         convert = rdata.conversion.SimpleConverter({}, default_encoding=encoding).convert
@@ -114,6 +121,8 @@ def _chosen(frames: Mapping[str, Any], request: Request, file: str, convert: Con
         raise ReportgenError(f"{file} has no data frame '{request.sheet}'. {hint}")
     if name := find_column(request.table or "", frames):
         return name
+    if not request.used:  # for `init`, as in a workbook
+        return max(frames, key=lambda name: _rows(frames[name], convert) * len(frames[name].value))
     found = {name: len(own_names(request.used, _names(frame, convert))) for name, frame in frames.items()}
     best = [name for name in frames if found[name] == max(found.values())]
     if request.like and request.like.sheet in best:
@@ -123,10 +132,14 @@ def _chosen(frames: Mapping[str, Any], request: Request, file: str, convert: Con
     return best[0]
 
 
-def _table(frame: Any, source: str, request: Request, convert: Convert) -> RawTable:
+def _rows(frame: Any, convert: Convert) -> int:
     row_names = _attribute(frame, "row.names", convert)
     # R saves the row names 1 to n as NA and -n.
-    size = abs(row_names[1]) if len(row_names) == 2 and row_names[0] is None else len(row_names)
+    return abs(row_names[1]) if len(row_names) == 2 and row_names[0] is None else len(row_names)
+
+
+def _table(frame: Any, source: str, request: Request, convert: Convert) -> RawTable:
+    size = _rows(frame, convert)
     columns, descriptions, value_labels = [], [], []
     for column in frame.value:
         cells = _cells(column, convert)

@@ -25,6 +25,7 @@ after <- list(trial = data.frame(x = c(5, 6), y = c(1, 0)))
 model <- lm(y ~ x, before)
 twice <- function(x) 2 * x
 save(model, twice, before, after, plain, file = "workspace.RData", compress = "xz")
+saveRDS(list(fit = glm(x ~ y, poisson, before), data = before), "with-glm.rds", compress = "xz")
 
 plain$town[is.na(plain$town)] <- ""
 plain$seen <- as.POSIXct(c("2024-07-01 06:00", NA, "2024-01-01 18:00", "2024-01-02 00:00"), tz = "UTC")
