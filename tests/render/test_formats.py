@@ -86,7 +86,7 @@ def test_the_pdf_is_tagged_with_bookmarks_and_alt_text():
         assert "The data and the spec" in [title for _, title, *_ in pdf.doc.get_outlines()]
         texts = [each.get("alt_text") for each in figures(pdf.structure_tree)]
         assert all(texts)
-        assert any("fall into groups" in text for text in texts)
+        assert any("species" in text for text in texts)
 
 
 def test_word_has_real_headings_and_tables_and_the_same_sentences():

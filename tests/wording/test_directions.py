@@ -42,9 +42,8 @@ def test_page_one_reads_as_it_did(name):
 
 
 def directions(results):
-    """But for 'with higher dose', which is about the predictor."""
     text = first_page_text(results, 1000).lower().replace("higher or lower", "")
-    return re.findall(rf"(?<!with )\b({'|'.join(OPPOSITES)})\b", text)
+    return re.findall(rf"\b({'|'.join(OPPOSITES)})\b", text)
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "percent", "rate", "price"])
