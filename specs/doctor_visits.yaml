@@ -6,10 +6,10 @@ formula: visits ~ insurance + health + chronic + gender + school
 focus: insurance
 variables:
   visits: {label: doctor visits}
-  insurance: {label: private insurance}
+  insurance: {label: insurance, labels: {"yes": the privately insured, "no": the rest}}
   health: {label: self-rated health, order: [poor, average, excellent]}
   chronic: {label: chronic conditions}
   school: {label: years of education}
 report:
-  author: Americans aged 66 and over, 1987 to 1988 (National Medical Expenditure Survey, through Deb and Trivedi, 1997)
+  author: Americans over 65, 1987 to 1988 (Deb and Trivedi, 1997)
   rows: people

@@ -57,7 +57,9 @@ def both_scales(study: Study) -> tuple[Formula, Formula] | NotCompared:
         return "rating"
     if other:
         return (other.formula, formula) if formula.transform else (formula, other.formula)
-    return replace(formula, family="linear"), replace(formula, family="poisson")
+    if not formula.traits.least_squares:  # its link is the log
+        return replace(formula, family="linear"), formula
+    return formula, replace(formula, family="poisson")
 
 
 def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
@@ -83,7 +85,7 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     if recommendation == "either":  # held-out errors in amounts always lean a little to the level model
         recommendation = _lower(gap, 0, max(5 * AIC_GAP, 0.25 * len(study.sample.rows)))
     code: Literal["poisson", "other_forms"] | None = None
-    if not log.traits.least_squares:
+    if study.formula.traits.least_squares and not log.traits.least_squares:
         code = "poisson"
     elif recommendation != _winner(votes):
         code = "other_forms"

@@ -70,6 +70,13 @@ def test_the_appendix_gives_theta_or_says_that_it_is_infinite():
     assert "theta is infinite" in prose(even, "model")
 
 
+def test_the_model_itself_stands_for_percentages_against_amounts():
+    spec = FROM_R["models"]["plain"]["spec"] | {"focus": "x"}
+    results = reportgen.analyze(spec, COUNTS)
+    in_percentages = results.model.log_vs_level.forms[1]
+    assert in_percentages.effects[0].estimate == approx(results.answer.effect.estimate, rel=1e-4)
+
+
 def test_what_is_not_a_count_is_refused():
     message = refusal("price ~ area", family="negative_binomial")
     assert "needs counts" in message and "family: poisson" in message
