@@ -25,7 +25,7 @@ def check(context: Context) -> Finding | None:
     if column is None or study.model.exact:
         return None
     refit = None
-    if study.formula.family != "logistic":
+    if study.formula.traits.absorbs:
         refit = context.refitter.refit(Way("within", column, formula=study.formula.absorbing(column)))
     harm = refit.harm if refit else "none"
     # Values alone only hint at a code, so that is worth saying only if the answer turns on it.

@@ -41,7 +41,7 @@ def check(context: Context) -> Finding | None:
 def fitting_family(study: Study) -> str | None:
     """For a linear model of a yes/no outcome or of small counts, the family that was made for it."""
     formula, outcome = study.formula, study.variables.outcome
-    if formula.family != "linear" or formula.transform or formula.offsets:
+    if not formula.traits.least_squares or formula.transform or formula.offsets:
         return None
     if outcome.kind == "share":
         return None if formula.absorbed else "logistic"

@@ -20,7 +20,7 @@ FEWEST_LEVELS = 10  # with fewer, the fault is that there are few rows
 
 def check(context: Context) -> Finding | None:
     study, profile = context.study, context.study.fit.profile
-    if study.formula.family != "logistic" or len(study.model.predictors) < 2:
+    if not study.formula.traits.yes_or_no or len(study.model.predictors) < 2:
         return None
     counts = {f: len(present(profile.levels[f])) for f in study.formula.factors if f in profile.levels}
     if not counts:

@@ -12,7 +12,7 @@ from reportgen.checks.refits import Way, gravest
 
 def check(context: Context) -> Finding | None:
     study, formula = context.study, context.study.formula
-    if study.plan.spec.randomised or formula.family == "logistic" or not formula.has_intercept:
+    if study.plan.spec.randomised or not formula.traits.absorbs or not formula.has_intercept:
         return None
     if set(formula.outcome.names()) & study.plan.sources(formula.predictors):
         return None  # absorbing subjects would bias a lag of the outcome (Nickell)

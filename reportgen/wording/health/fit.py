@@ -22,7 +22,7 @@ HARMS: dict[str, Harm] = {
 
 def fit_panel(words: Phrases) -> Panel:
     model, found = words.results.model, words.results.validation
-    name = "" if model.family == "linear" else say("health.name.pseudo_r2")
+    name = "" if model.least_squares else say("health.name.pseudo_r2")
     if words.exact:
         harm: Harm = "answer" if is_a_reason(words, "perfect_fit") else "not_applicable"
         return Panel("fit", harm, say("health.fit.exact"), name=name)
@@ -41,7 +41,7 @@ def fit_panel(words: Phrases) -> Panel:
 
 def _explained(words: Phrases) -> str:
     model = words.results.model
-    if model.family != "linear":
+    if not model.least_squares:
         if math.isnan(model.deviance_explained):
             return ""
         return say("health.fit.deviance", share=show.percent(max(model.deviance_explained, 0)))
