@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import pandas as pd
 
+from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
-from reportgen.data.clocks import are_dealt_evenly
 from reportgen.spec.yaml_text import as_yaml
 
 MOST_OUTCOMES = 30  # different values; a table of frequencies lists each of them
@@ -27,10 +29,19 @@ def check(context: Context) -> Finding | None:
         return None
     cells = pd.DataFrame({"predictors": rows.keys(study.formula.inputs), "outcome": outcome}).value_counts()
     listed = cells.groupby(level="predictors").transform("size")
-    # A table lists each outcome once for a set of predictors, or once for each level of a further column.
-    tabulated = cells.mean() < 1.2 or are_dealt_evenly(cells.to_numpy())
-    if not tabulated or np.mean(listed >= max(2, outcomes / 2)) < 0.6:
+    if np.mean(listed >= max(2, outcomes / 2)) < 0.6:
+        return None
+    if cells.mean() > 1.2 and not _is_cross_table(study):
         return None
     facts = {"listed": len(rows), "total": counts.sum()}
     lines = f"weights: {{counts: {as_yaml(weights.column, True)}}}"
     return Finding("count_weights", "counts", "care", weights.column, facts, spec_lines=lines)
+
+
+def _is_cross_table(study: Study) -> bool:
+    """Over more columns than the model uses: most combinations of their levels are there, and none twice."""
+    rows, unused = study.fit.sample, study.unused
+    further = [column for column in unused.beside(study.formula) if unused.groups(column)]
+    columns = [*study.formula.outcome.names(), *study.formula.inputs, *further]
+    combinations = math.prod(len(pd.unique(rows[column])) for column in columns)
+    return len(pd.unique(rows.keys(columns))) == len(rows) >= combinations / 2

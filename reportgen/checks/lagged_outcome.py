@@ -22,6 +22,7 @@ from reportgen.results import Harm
 from reportgen.verdict import thresholds
 
 FEWEST_SUBJECTS = 3
+LEAST_REPEATED = 0.4  # of the rows: with two periods, half the lagged values are outcomes too
 
 
 def check(context: Context) -> Finding | None:
@@ -44,15 +45,18 @@ def check(context: Context) -> Finding | None:
 def earlier_outcome(study: Study, subject: str) -> str | None:
     """The predictor that is the subject's own earlier outcome: by lag(), or as a column of the file."""
     plan, rows, formula = study.plan, study.fit.sample, study.formula
-    outcomes = [rows.values(side) for side in {formula.level, formula.outcome}]
-    for column in study.model.predictors:
-        if is_category(rows[column]):
-            continue
-        if column in plan.lags and plan.derive[column].calls("lag"):
-            if plan.derive[column].args[0].names() == formula.outcome.names() and _is_subject(study, subject):
+    numbers = [column for column in study.model.predictors if not is_category(rows[column])]
+    for column in numbers:
+        node = plan.derive.get(column)
+        if node and node.calls("lag") and node.args[0].names() == formula.outcome.names():
+            return column if _is_subject(study, subject) else None
+    for side in dict.fromkeys([formula.level, formula.outcome]):
+        outcome = rows.values(side)
+        seen = pd.Index(pd.unique(outcome))
+        for column in numbers:
+            alike = np.mean(seen.get_indexer(rows[column][:200]) >= 0)  # a quick way to rule out most
+            if alike > LEAST_REPEATED and _repeats_outcome(study, subject, column, outcome):
                 return column
-        elif any(_repeats_outcome(study, subject, column, outcome) for outcome in outcomes):
-            return column
     return None
 
 
@@ -67,15 +71,16 @@ def _is_subject(study: Study, column: str) -> bool:
 def _repeats_outcome(study: Study, subject: str, column: str, outcome: np.ndarray) -> bool:
     """Its values are among the same subject's outcomes, and seldom among another subject's."""
     rows = study.fit.sample
-    if np.isin(rows[column][:200], outcome).mean() < 0.4:
-        return False
     subjects = codes_of(rows, subject)
+    next_subject = (subjects + 1) % (subjects.max() + 1)
     values = pd.util.hash_array(rows[column])
     outcomes = combined_hash([subjects, pd.util.hash_array(outcome)], len(rows))
-    own = np.isin(combined_hash([subjects, values], len(rows)), outcomes).mean()
-    by_chance = np.isin(combined_hash([subjects + 1, values], len(rows)), outcomes).mean()
+    own = pd.Series(combined_hash([subjects, values], len(rows))).isin(outcomes).mean()
+    if own < LEAST_REPEATED:
+        return False
+    by_chance = pd.Series(combined_hash([next_subject, values], len(rows))).isin(outcomes).mean()
     in_same_row = np.mean(rows[column] == outcome)
-    return bool(own - by_chance > 0.4 and in_same_row < 0.5 * own)
+    return bool(own - by_chance > LEAST_REPEATED and in_same_row < 0.5 * own)
 
 
 def _harm(context: Context, fitted: SampleFit, lag: str, periods: np.ndarray) -> Harm:

@@ -10,14 +10,18 @@ from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.terms import variables_of
 
+MOST_CATEGORIES = 3  # subjects and periods are among those with the most levels
+
 
 def fixed_effects(context: Context) -> list[str]:
     """Absorbed, or written as a category: the two give the same estimates, and have the same faults."""
     study = context.study
-    found = list(study.formula.absorbed)
+    found: list[str] = []
     for term in study.formula.terms:
         if len(term) == 1 and study.plan.is_category(term[0]) and len(variables_of(term)) == 1:
             found += variables_of(term)
+    found.sort(key=lambda column: -len(study.variables[column].levels))
+    found = [*study.formula.absorbed, *found[:MOST_CATEGORIES]]
     return [column for column in dict.fromkeys(found) if column not in study.plan.roles.asked]
 
 

@@ -65,12 +65,13 @@ def _roll_out(context: Context, fitted: SampleFit, change: Change) -> RollOut | 
     columns = [column for column in fixed_effects(context) if column != change.variable]
     # A known time comes first. Else there are as a rule fewer periods than subjects.
     columns.sort(key=lambda column: (not is_period(context, column), len(pd.unique(rows[column]))))
-    for period, subject in itertools.permutations(columns, 2):
-        if is_period(context, subject):
+    subjects = {column: codes_of(rows, column) for column in columns if not is_period(context, column)}
+    periods = {column: period_numbers(context, rows, column) for column in columns}
+    for period, subject in itertools.product(periods, subjects):
+        if period == subject:
             continue
-        subjects, periods = codes_of(rows, subject), period_numbers(context, rows, period)
         for treated, per_treatment in treatments:
-            starts = _count_starts(treated, subjects, periods)
+            starts = _count_starts(treated, subjects[subject], periods[period])
             if starts > 1:
                 return RollOut(subject, period, treated, per_treatment, starts)
     return None

@@ -209,3 +209,14 @@ def test_an_outcome_that_is_constant_within_every_absorbed_level(focus):
     assert chief(run("y ~ x + z | school", data, focus=focus)) == ("unsafe", ["perfect_fit"])
     data["y"] += 0.01 * (data.x + rng.normal(size=600))
     assert check(run("y ~ x + z | school", data, focus=focus), "perfect_fit") is None
+
+
+def test_designs_are_judged_past_the_sample():
+    years = roll_out([2, 5, 8, 99], growth=2)
+    copies = [
+        years.assign(shop=years.shop + f"-{i}", sales=years.sales + i * np.sin(years.index + i) / 100)
+        for i in range(100)
+    ]
+    assert chief(run(TWO_WAY, pd.concat(copies, ignore_index=True))) == ("unsafe", ["staggered_starts"])
+    panel = dynamic_panel(12_000, 5)[["margin", "before", "firm"]]
+    assert chief(run("margin ~ before | firm", panel)) == ("unsafe", ["lagged_outcome"])

@@ -101,9 +101,10 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
 def _is_same_variable(study: Study, column: str, predictor: str) -> bool:
     """The predictor itself, its levels under other labels, or its values on another scale."""
     rows = study.fit.sample
-    for some in (rows.only({column, predictor}).take(slice(500)), rows):  # the first few rule out most
-        counts = {len(pd.unique(some.keys(key))) for key in ([column], [predictor], [column, predictor])}
-        if len(counts) > 1:
+    for some in (slice(100), slice(None)):  # the first few rows rule out most
+        # Each is numbered as it first appears, so the same groups get the same numbers.
+        first, second = (pd.factorize(rows[each][some])[0] for each in (column, predictor))
+        if not np.array_equal(first, second):
             return False
     if study.variables[predictor].levels:
         return True
