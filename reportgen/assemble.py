@@ -33,6 +33,7 @@ from reportgen.formulas.terms import Formula
 from reportgen.prediction.odds_ratios import odds_ratios
 from reportgen.prediction.predictor import make_predictor
 from reportgen.prediction.scenarios import scenarios
+from reportgen.prediction.shortlist import shortlist
 from reportgen.prediction.validation import validate
 from reportgen.prediction.what_if import what_if
 from reportgen.questions import Question
@@ -155,6 +156,7 @@ def assemble(
         smearing=study.model.smearing or 1.0,
         range_follows_spread=len(predictor.spread) > 1,
         what_if=panel,
+        shortlist=shortlist(study, predictor, provenance.source),
         odds_ratios=odds,
         since=since_last(earlier, study, reported, answered, found, data, provenance.source)
         if earlier

@@ -226,6 +226,7 @@ class VerdictBox:
     remarks: tuple[Remark, ...]
     see: str = ""  # as for a remark
     advice: tuple[str, str] | None = None  # its lead-in, and the one thing for the reader to do
+    advice_see: str = ""
 
 
 @dataclass(frozen=True)

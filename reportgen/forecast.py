@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import re
-from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,25 +10,18 @@ import pandas as pd
 
 from reportgen.analysis.dependence.search import allow_for_dependence
 from reportgen.analysis.study import Study
-from reportgen.data.derivation import with_order
 from reportgen.data.engines import open_source
-from reportgen.data.engines.source import Source
-from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
-from reportgen.data.request import request_for
-from reportgen.data.rows import Rows
-from reportgen.errors import ReportgenError, located, quoted
+from reportgen.errors import located
 from reportgen.formulas.evaluation import blank
-from reportgen.formulas.nodes import call, name
 from reportgen.models.fit import fit_models
-from reportgen.prediction.cases import Cases, make_cases
-from reportgen.prediction.history import series_columns
+from reportgen.prediction.cases import Cases
+from reportgen.prediction.new_rows import NewRows, exposures, figures_of, read_new_rows
 from reportgen.prediction.predictor import Predictions, make_predictor, predict
 from reportgen.progress import Progress, silent
 from reportgen.questions import question_of
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
-from reportgen.tables import Request, find_column, read_as_stored, read_table
 from reportgen.wording.numbers import level
 from reportgen.wording.sentences import say
 
@@ -56,70 +45,20 @@ def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silen
         # Or the ranges would be narrower than the report's.
         study = Study(fit, parts)
         study, _ = allow_for_dependence(study, question_of(fit.plan).effects(study))
-    plan, path = study.plan, new if isinstance(new, Path) else None
-    request = Request(path, missing=request_for(spec).missing, every_row=True, like=source.conventions)
-    shown = read_as_stored(
-        replace(request, used=tuple(plan.sources(plan.formula.inputs))), None if path else new
-    )
-    with located(path.name if path else "the new data"):
-        found = _columns_given(plan, list(shown.columns), source)
-    # With the model's types, so that a stray word is named and not guessed at.
-    types = {
-        spelled: (source.headers.get(column) or plan.headers[column]).kind
-        for column, spelled in found.items()
-    }
-    table = read_table(replace(request, used=tuple(types), types=types), None if path else new)
-    # A column that `derive` overwrites comes as it is in the data; any other derived one is taken as given.
-    stated = [
-        column for column in found if column in plan.derive and column not in plan.derive[column].names()
-    ]
-    with located(path.name if path else "the new data"):
-        given = with_order(
-            Rows({c: table.columns[spelled] for c, spelled in found.items()}, table.rows), plan
-        )
-        cases = make_cases(study, given, stated)
-        made = predict(study, make_predictor(study), cases)
-    shown = new.copy() if isinstance(new, pd.DataFrame) and len(new) == len(shown) else shown
-    return _with_predictions(shown, study, given, cases, made)
+    rows = read_new_rows(study, source, new)
+    with located(new.name if isinstance(new, Path) else "the new data"):
+        made = predict(study, make_predictor(study), rows.cases)
+    shown = new.copy() if isinstance(new, pd.DataFrame) and len(new) == len(rows.stored) else rows.stored
+    return _with_predictions(shown, study, rows, made)
 
 
-def _columns_given(plan: Plan, present: list[str], source: Source) -> dict[str, str]:
-    """Each column that a prediction can use, as the new data spells it."""
-    wanted = sorted(plan.sources([*plan.formula.inputs, *series_columns(plan)]))
-    found = {column: spelled for column in wanted if (spelled := find_column(column, present))}
-    strangers = [spelled for spelled in present if not find_column(spelled, [*source.headers, *wanted])]
-    for column in wanted:
-        if column not in found and (slip := _slip_for(column, strangers)):
-            raise ReportgenError(
-                f"there is no column '{column}', but there is '{slip}'. Rename it; or, if it is another "
-                f"thing, add an empty '{column}' to take a typical value."
-            )
-    if not found:
-        raise ReportgenError(f"it has none of the model's columns. Give some of {quoted(wanted)}.")
-    if plan.weights.column and (spelled := find_column(plan.weights.column, present)):
-        found[plan.weights.column] = spelled
-    return found
-
-
-def _slip_for(column: str, names: Collection[str]) -> str | None:
-    def letters(text: str) -> str:
-        return re.sub(r"[\W_]", "", text.casefold())
-
-    by_letters = {letters(name): name for name in names}
-    near = difflib.get_close_matches(letters(column), by_letters, 1, 0.75)
-    return by_letters[near[0]] if near else None
-
-
-def _with_predictions(
-    shown: pd.DataFrame, study: Study, given: Rows, cases: Cases, made: Predictions
-) -> Forecast:
-    notes, faults = _notes(study, cases, made), _faults(cases)
+def _with_predictions(shown: pd.DataFrame, study: Study, new: NewRows, made: Predictions) -> Forecast:
+    notes, faults = _notes(study, new.cases, made), _faults(new.cases)
     failed = faults != ""
     notes[failed] = faults[failed]
-    figures: list[Any] = [np.where(failed, np.nan, each) for each in (made.expected, made.low, made.high)]
-    for column in _exposures(study, given):
-        none = given[column] == 0
-        figures = [np.where(none, 0.0, each) for each in figures]
+    figures: list[Any] = list(figures_of(study, new, made))
+    for column in exposures(study, new.given):
+        none = new.given[column] == 0
         notes[none] = say("notes.predict.no_exposure", column=column)
         failed &= ~none
     if study.variables.outcome.kind == "date":
@@ -132,12 +71,6 @@ def _with_predictions(
         shown[header] = values
         headers.append(header)
     return Forecast(shown, headers[:3], int(failed.sum()))
-
-
-def _exposures(study: Study, given: Rows) -> list[str]:
-    """The given columns to which a count is proportional."""
-    offsets = study.formula.offsets if study.model.scale.name == "log link" else ()
-    return [column for column in given.columns if call("log", name(column)) in offsets]
 
 
 def _notes(study: Study, cases: Cases, made: Predictions) -> np.ndarray:

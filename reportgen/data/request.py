@@ -24,6 +24,8 @@ def request_for(spec: Spec) -> Request:
     derived += [str(part) for node in nodes for part in node.walk() if part.calls(*DATE_PARTS, *LAGS)]
     wanted = [*variables_of([*nodes, *filter(None, [parsed.filter])]), *filter(None, [spec.exposure])]
     wanted += roles_of(spec, lambda keys, spelled, numeric: spelled).columns
+    if spec.shortlist and not spec.shortlist.data:
+        wanted += shortlist_columns(spec)
     used += [column for column in wanted if not find_column(column, derived)]
     kinds = {c: stored_kind(keys) for c, keys in spec.variables.items() if c in used or c not in derived}
     return Request(
@@ -47,6 +49,12 @@ def table_request(spec: Spec, name: str) -> Request:
         table=name,
         missing=(*spec.data.missing, *keys.missing),
     )
+
+
+def shortlist_columns(spec: Spec) -> list[str]:
+    """Those of `show` and `where`, as the spec spells them."""
+    where = parse_expressions(spec).shortlist
+    return [*(spec.shortlist.show if spec.shortlist else ()), *(where.names() if where else ())]
 
 
 def stored_kind(keys: VariableKeys) -> Kind | None:

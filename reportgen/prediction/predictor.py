@@ -12,6 +12,7 @@ import numpy as np
 
 from reportgen.analysis.study import Study
 from reportgen.data.rows import Rows
+from reportgen.families.scales import Scale
 from reportgen.models.estimates import offset_of
 from reportgen.models.model import critical_value
 from reportgen.prediction.absorbed_levels import level_parts, smeared
@@ -93,12 +94,10 @@ def predict(study: Study, predictor: Predictor, cases: Cases) -> Predictions:
             model.mean_weight / np.where(cases.weights > 0, cases.weights, model.mean_weight)
         )
     smearing = local.at(local.smearings, rows, linear) if local.smearings else predictor.smearing
-    expected, (low, high) = (
-        model.scale.mean(average, smearing),
-        range_of(study, predictor, linear, spread, error, between),
-    )
-    low = np.where(often_zero, 0.0, low)
     floor, ceiling = bounds(study)
+    expected = model.scale.mean(average, smearing)
+    low, high = range_of(model.scale, floor, predictor, linear, spread, error, between)
+    low = np.where(often_zero, 0.0, low)
     impossible = (
         (low < floor) | (high > ceiling) if outcome.kind != "share" else (expected < 0) | (expected > 1)
     )
@@ -119,7 +118,8 @@ def bounds(study: Study) -> tuple[float, float]:
 
 
 def range_of(
-    study: Study,
+    scale: Scale,
+    floor: float,
     predictor: Predictor,
     linear: np.ndarray,
     spread: np.ndarray,
@@ -132,9 +132,9 @@ def range_of(
         low = np.interp(linear - shift, predictor.lows.x, predictor.lows.y)
         high = np.interp(linear + shift, predictor.highs.x, predictor.highs.y)
         return (np.rint(low), np.rint(high)) if predictor.whole else (low, high)
-    margin, scale = predictor.critical * np.sqrt(spread**2 + doubt**2 + between**2), study.model.scale
+    margin = predictor.critical * np.sqrt(spread**2 + doubt**2 + between**2)
     low, high = scale.inverse(linear - margin), scale.inverse(linear + margin)
-    return np.maximum(low, 0) if scale.name == "log1p" and bounds(study)[0] == 0 else low, high
+    return np.maximum(low, 0) if scale.name == "log1p" and floor == 0 else low, high
 
 
 def _outside(study: Study, rows: Rows, matrix: np.ndarray) -> dict[str, np.ndarray]:

@@ -12,7 +12,7 @@ from reportgen.diagnosis.scatters import binned_means, points_and_means
 from reportgen.errors import ReportgenError
 from reportgen.models.refit import SampleFit
 from reportgen.prediction.folds import HeldOut, accuracy
-from reportgen.prediction.predictor import range_of
+from reportgen.prediction.predictor import bounds, range_of
 from reportgen.prediction.spread import LocalSpread
 from reportgen.prediction.tenths import tenths
 from reportgen.results import Benchmark, Predictor, Series, Validation
@@ -73,6 +73,8 @@ def _coverage(study: Study, predictor: Predictor, fitted: SampleFit, held: HeldO
     spread = local.at(local.ratios, fitted.rows.where(held.tested), held.linear) * held.spread / sigma
     if study.plan.weights.kind == "precision":
         spread *= np.sqrt(fitted.weights.mean() / held.weights)
-    low, high = range_of(study, predictor, held.linear, spread, np.zeros(len(spread)))
+    low, high = range_of(
+        study.model.scale, bounds(study)[0], predictor, held.linear, spread, np.zeros(len(spread))
+    )
     inside = (low <= held.actual) & (held.actual <= high)
     return float(np.average(inside, weights=held.weights if study.plan.weights.kind == "survey" else None))

@@ -1,4 +1,4 @@
-"""`scenarios` or `validation` with no focus: how well the outcome can be predicted."""
+"""`scenarios`, `validation` or `shortlist` with no focus: how well the outcome can be predicted."""
 
 from __future__ import annotations
 

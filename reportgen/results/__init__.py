@@ -79,6 +79,7 @@ from reportgen.results.predictions import (
     WhatIf,
     WorkedTerm,
 )
+from reportgen.results.shortlist import ListedRow, Pick, Shortlist
 from reportgen.results.verdict import Check, Harm, OpenQuestion, Reason, Verdict
 from reportgen.results.whole import (
     FORMAT,
@@ -132,6 +133,7 @@ __all__ = [
     "Harm",
     "LeftOut",
     "LevelTable",
+    "ListedRow",
     "LogVsLevel",
     "Lookup",
     "Model",
@@ -146,6 +148,7 @@ __all__ = [
     "Pattern",
     "PatternName",
     "Period",
+    "Pick",
     "PlainFigures",
     "PlainGroup",
     "PredictionDetails",
@@ -166,6 +169,7 @@ __all__ = [
     "Series",
     "Share",
     "Shift",
+    "Shortlist",
     "SinceLast",
     "Slopes",
     "Status",

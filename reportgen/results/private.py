@@ -21,7 +21,7 @@ from reportgen.results.whole import Data, Group, Results
 
 def without_single_rows(results: Results) -> Results:
     groups = tuple(_group(group) for group in results.groups if group.results or group.rows >= SMALLEST_GROUP)
-    results = replace(results, groups=(), data=_data(results.data))
+    results = replace(results, groups=(), shortlist=None, data=_data(results.data))
     results = replace_each(results, Variable, _variable)
     results = replace_each(results, PlainFigures, _plain_figures)
     results = replace_each(results, Scatter, _scatter)

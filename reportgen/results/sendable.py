@@ -1,4 +1,5 @@
 """What any report may show of its Results. The rest is for the analyst, in results.json and the repr.
+A shortlist stays, since the spec asked for it.
 
 This is applied as a report is composed, and so also to a results.json of an earlier release.
 """

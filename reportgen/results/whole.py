@@ -14,6 +14,7 @@ from reportgen.results.diagnosis import Correlations, Cure, Diagnostics
 from reportgen.results.effects import Alternative, Association, Effect, Rung, Share
 from reportgen.results.models import Model
 from reportgen.results.predictions import OddsRatios, Scenario, Validation, WhatIf
+from reportgen.results.shortlist import Shortlist
 from reportgen.results.verdict import Check, Verdict
 
 FORMAT = 3
@@ -155,6 +156,7 @@ class Results:
     groups_differ: bool = False
     over_time: tuple[Series, Series] | None = None  # the actual and the fitted outcome
     since: SinceLast | None = None
+    shortlist: Shortlist | None = None
     odds_ratios: OddsRatios | None = None
 
     @property

@@ -26,6 +26,7 @@ class Expressions:
     derive: dict[str, Node]
     filter: Node | None
     change: dict[str, Node]  # by the key that states each condition
+    shortlist: Node | None = None  # its `where`
 
 
 def parse_expressions(spec: Spec) -> Expressions:
@@ -45,7 +46,11 @@ def parse_expressions(spec: Spec) -> Expressions:
     for key, text in spec.change or ():
         with located(place("change", key)):
             change[key] = parse_expression(text)
-    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep, change)
+    where = None
+    if spec.shortlist and spec.shortlist.where:
+        with located(place("shortlist", "where")):
+            where = parse_expression(spec.shortlist.where)
+    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep, change, shortlist=where)
 
 
 def _summands(node: Node) -> tuple[Node, ...]:

@@ -14,7 +14,8 @@ from reportgen.families import FamilyName
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3", "CR1", "CR2"]
-SectionKey = Literal["answer", "effects", "ladder", "trust", "scale", "predictions", "appendix"]
+SectionKey = Literal["answer", "effects", "ladder", "trust", "scale", "predictions", "shortlist", "appendix"]
+MOST_LISTED = 10_000
 BenchmarkName = Literal["ridge", "lasso", "knn"]
 
 # A value keeps its spelling until the column's type says how to read it: 010 may be a code.
@@ -178,6 +179,28 @@ class ValidationKeys(Keys):
         return self
 
 
+class ShortlistKeys(Keys):
+    pick: Literal["highest", "lowest", "below", "above"] = Field(
+        "highest", description="By the prediction; or by how far the actual value is below or above it."
+    )
+    rows: int | None = Field(
+        None, ge=1, le=MOST_LISTED, description="How many to list: by default 50, or all the new rows."
+    )
+    show: Annotated[tuple[Text, ...], one_or_many(list[str] | str)] = Field(
+        (), max_length=8, description="Columns to print beside each row."
+    )
+    where: Text | None = Field(None, description="List only rows where this holds. The fit uses them all.")
+    data: Path | None = Field(None, description="A file of new rows to pick from, relative to the spec.")
+
+    @property
+    def compares(self) -> bool:
+        return self.pick in ("below", "above")
+
+    @property
+    def most(self) -> int:
+        return self.rows or (MOST_LISTED if self.data and not self.compares else 50)
+
+
 class DaskKeys(Keys):
     dask: Text = Field(description="The address of a running scheduler.")
 
@@ -249,6 +272,7 @@ class Spec(Keys):
     confidence: float = Field(0.95, ge=0.5, lt=1, description="The level of every range.")
     scenarios: tuple[ScenarioKeys, ...] = Field((), max_length=100)
     validation: ValidationKeys = ValidationKeys.model_construct()
+    shortlist: ShortlistKeys | None = Field(None, description="Name the rows that the model picks out.")
     by: Text | None = Field(None, description="One more report for each value of this column.")
     engine: Literal["memory", "dask"] | DaskKeys = "memory"
     report: ReportKeys = ReportKeys.model_construct()
@@ -261,7 +285,7 @@ class Spec(Keys):
 
     @property
     def asks_for_predictions(self) -> bool:
-        return bool(self.scenarios) or "validation" in self.model_fields_set
+        return bool(self.scenarios or self.shortlist) or "validation" in self.model_fields_set
 
     @property
     def reasons_for_ignoring(self) -> dict[str, str]:
@@ -274,8 +298,9 @@ class Spec(Keys):
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The files and folders that the spec names."""
+        new_rows = self.shortlist.data if self.shortlist else None
         tables = (table.path for table in self.data.tables.values())
-        named = (self.data.path, *tables, self.report.logo, self.report.templates)
+        named = (self.data.path, *tables, self.report.logo, self.report.templates, new_rows)
         return tuple((self.origin.folder / path.expanduser()).resolve() for path in named if path)
 
     def reading(self, path: Path) -> Spec:
@@ -294,7 +319,12 @@ class Spec(Keys):
     def shareable(self) -> dict[str, Any]:
         """The keys that were set, without the folders and addresses of the analyst's machine."""
         keys = self.model_dump(mode="json", exclude_defaults=True)
-        for section, key in (("data", "path"), ("report", "logo"), ("report", "templates")):
+        for section, key in (
+            ("data", "path"),
+            ("report", "logo"),
+            ("report", "templates"),
+            ("shortlist", "data"),
+        ):
             if key in keys.get(section, {}):
                 keys[section][key] = Path(keys[section][key]).name
         if self.ignore and not self.reasons_for_ignoring:

@@ -93,6 +93,11 @@ def _check_across_keys(spec: Spec) -> None:
             "use offset() in the formula."
         )
     _check_tables(spec)
+    if spec.shortlist and spec.report.private:
+        raise ReportgenError(
+            f"{place('shortlist')}: a shortlist names rows, and a private report names none. "
+            "Remove one of them, or build the shortlist from a second spec."
+        )
     _check_question(spec)
     _check_own_words(spec)
 

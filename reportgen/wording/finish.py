@@ -10,6 +10,7 @@ from reportgen.results.editing import replace_each
 from reportgen.results.ordering import with_levels_in_order
 from reportgen.wording import first_page
 from reportgen.wording.diagnosis import with_diagnosis_texts
+from reportgen.wording.first_page.shortlist import shortlist_title
 from reportgen.wording.messages import worded
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -18,7 +19,9 @@ from reportgen.wording.verdict import with_verdict_texts
 
 def finish(results: Results) -> Results:
     results = with_levels_in_order(replace_each(results, Message, worded))
-    results = replace(results, title=results.title or _title(Phrases(results)))
+    results = replace(
+        results, title=results.title or shortlist_title(Phrases(results)) or _title(Phrases(results))
+    )
     results = with_diagnosis_texts(results)
     results = _with_answer_text(with_verdict_texts(results))
     return replace(results, groups=tuple(_group(Phrases(results), group) for group in results.groups))

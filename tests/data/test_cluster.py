@@ -119,6 +119,14 @@ def test_both_engines_give_the_same_verdict(cluster, tmp_path, make):
     assert (found.verdict, found.answer.ci_low) == (expected.verdict, pytest.approx(expected.answer.ci_low))
 
 
+def test_both_engines_give_the_same_shortlist(cluster, tmp_path):
+    data = table(300).assign(note=[f"note {i}" for i in range(300)])
+    keys = {"shortlist": {"pick": "below", "rows": 25, "show": "note", "where": "rooms > 2"}}
+    found = reportgen.analyze(on(cluster, write(data, tmp_path / "data", [100, 101], "csv"), **keys))
+    assert len({row.file for row in found.shortlist.rows}) > 1
+    assert_same(found, data, **keys)
+
+
 def test_absorbed_effects_are_refused_by_name(cluster, tmp_path):
     with pytest.raises(reportgen.ReportgenError, match="absorbed"):
         reportgen.analyze(

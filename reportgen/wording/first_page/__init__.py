@@ -11,6 +11,7 @@ from reportgen.wording.first_page.doubt import in_doubt
 from reportgen.wording.first_page.groups import across_groups
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.rows import rows_sentence
+from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
 from reportgen.wording.first_page.verdict import verdict_box
 from reportgen.wording.own_words import in_own_words
@@ -33,6 +34,7 @@ def content(words: Phrases) -> Page:
     page = PAGES[results.details.question](words, results.answer, results.details)
     if results.verdict.grade in ("open", "unsafe"):
         return in_doubt(words, page)
+    page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)
     return across_groups(words, page) if results.by else page
@@ -45,7 +47,7 @@ def section(words: Phrases) -> Section:
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
         page.figure,
         page.table,
-        verdict_box(words),
+        with_shortlist(words, verdict_box(words)),
         Heading(say("first_page.next_steps")) if steps else None,
         Bullets(steps) if steps else None,
         Paragraph(_footnote(words), "note"),

@@ -9,7 +9,7 @@ from reportgen.document import Block, Paragraph, ReportTable, Section
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
-WANTED = ("since", "groups", "arms", "scenarios", "unusual rows", "effects", "coefficients")
+WANTED = ("shortlist", "since", "groups", "arms", "scenarios", "unusual rows", "effects", "coefficients")
 LINES = 62  # of a table, on two pages, with room for those that wrap
 AROUND = 6  # lines that a table's title, header and caption take
 

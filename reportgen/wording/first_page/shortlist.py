@@ -1,0 +1,54 @@
+"""The shortlist on page 1: a line in the verdict, and the headline where it is the whole question."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from reportgen.document import Remark, VerdictBox
+from reportgen.results import Shortlist
+from reportgen.wording.first_page.page import Page
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.sections.shortlist import kind_of, outcome_of
+from reportgen.wording.sentences import paragraph, say
+
+
+def _as_the_question(words: Phrases) -> Shortlist | None:
+    results = words.results
+    return results.shortlist if results.details.question == "prediction" and not results.scenarios else None
+
+
+def shortlist_title(words: Phrases) -> str | None:
+    if found := _as_the_question(words):
+        return say(f"shortlist.question.{kind_of(found)}", rows=words.rows, outcome=outcome_of(words))
+    return None
+
+
+def led_by_shortlist(words: Phrases, page: Page) -> Page:
+    """A yes or no keeps its own headline, which says how such a list did when it was tested."""
+    found, tested = _as_the_question(words), words.results.validation
+    if found is None or not found.rows or tested is None or words.yes_or_no:
+        return page
+    finding = say(
+        f"shortlist.headline.{kind_of(found)}",
+        count=len(found.rows),
+        rows=words.rows,
+        mean=words.figure(found.listed_mean),
+        total=words.amount(found.total_gap),
+    )
+    miss = say("shortlist.headline.miss", miss=words.amount(tested.held_out.mean_miss))
+    return page._replace(finding=finding, lead=paragraph(miss, page.lead))
+
+
+def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
+    """Under a solid verdict it is the thing to do. Any other keeps its own advice."""
+    found, grade = words.results.shortlist, words.results.verdict.grade
+    if found is None or not found.rows:
+        return box
+    if grade != "solid":
+        remark = Remark("noted", say("shortlist.name"), say(f"shortlist.pointer.{grade}"), "shortlist")
+        return replace(box, remarks=(*box.remarks, remark))
+    step = "review" if found.compares else "start"
+    if kind_of(found) == "all_new":
+        step = "all_new"
+    advice = say(f"shortlist.pointer.{step}", count=len(found.rows), rows=words.rows)
+    return replace(box, advice=(say("verdict.advice.lead_in"), advice), advice_see="shortlist")
