@@ -110,3 +110,9 @@ def test_without_a_date_the_periods_are_named_by_the_time_column():
     )
     text = page(reportgen.analyze(spec, second, against=reportgen.analyze(spec, first)))
     assert all(span in text for span in ("1 Jan 2025 to 19 Jul 2025", "1 Jan 2026 to 19 Jul 2026"))
+
+
+def test_the_analyst_is_told_the_elasticity_and_the_suggested_model():
+    assert "As an elasticity, the answer is +0.49" in repr(study("percent", 1))
+    curved = run("price ~ area", homes().assign(price=lambda d: d.price + (d.area - 1500) ** 2 / 4000))
+    assert f"formula: {curved.suggested.formula}" in repr(curved)

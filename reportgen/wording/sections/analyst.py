@@ -6,8 +6,9 @@ import math
 from typing import NamedTuple
 
 from reportgen.document import Block, Code, Paragraph, Remark, Remarks, Section, Standing
-from reportgen.results import Check
+from reportgen.results import Check, EffectDetails
 from reportgen.wording import numbers as show
+from reportgen.wording.health.notes import health_notes
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.status import marked
@@ -64,6 +65,15 @@ def notes(words: Phrases) -> list[Note]:
             found += _questions(words)
         else:
             found.append(_note(check, is_symptom=check.limits_answer and check not in reasons))
+    given = {note.spec_lines for note in found}
+    for text, lines in health_notes(words):
+        if lines not in given:
+            found.append(Note("noted", say("analyst.another_model"), text, lines))
+    details = words.results.details
+    if isinstance(details, EffectDetails) and (elasticity := details.elasticity):
+        size, low, high = (show.within(end, elasticity) for end in vars(elasticity).values())
+        text = say("analyst.elasticity.text", range=words.range_name, low=low, high=high)
+        found.append(Note("noted", say("analyst.elasticity.title", size=size), text))
     return found
 
 
