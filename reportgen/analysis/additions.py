@@ -10,7 +10,8 @@ from scipy import sparse
 
 from reportgen.design.absorb import Projection
 
-NEW = 1e-8  # the least share of a column's squared length that counts as new
+# The least share of a column's squared length that counts as new. Any less may be the error of the basis.
+NEW = 1e-6
 
 
 def dummies(codes: np.ndarray, *values: np.ndarray) -> sparse.csr_array:
