@@ -114,6 +114,7 @@ def assemble(
         scenarios=scenarios(study, predictor),
     )
     rungs = side.attempt("ladder", lambda: ladder(study, answers[0].change if plan.focus else None), ())
+    shares = side.attempt("shares", study.variation.with_ranges, study.shares)
     odds = side.attempt("odds_ratios", lambda: odds_ratios(study, reported), None)
     panel = side.attempt("what_if", lambda: what_if(study, predictor), None)
     line = side.attempt("charts", lambda: relation(study), None)
@@ -139,7 +140,7 @@ def assemble(
         data=data,
         models=tuple(models),
         associations=found,
-        shares=study.shares,
+        shares=shares,
         correlations=context.correlations,
         answer=answered,
         details=question.details(study, answered, found),

@@ -13,8 +13,8 @@ import pytest
 
 import reportgen
 from reportgen.document import Remarks
+from reportgen.wording.plain_text import plain_lines
 from reportgen.wording.report import compose
-from reportgen.wording.summary import plain_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = sorted((ROOT / "specs").glob("*.yaml"))

@@ -14,8 +14,8 @@ from reportgen.data.parts import InMemory, Part, Parts
 from reportgen.data.plain_figures import Cells, Grouping, Measure, plain_figures
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
-from reportgen.diagnosis.overlap import shares
 from reportgen.diagnosis.patterns import Findings, PatternSearch
+from reportgen.diagnosis.shares import Variation
 from reportgen.errors import ReportgenError
 from reportgen.formulas.terms import Formula
 from reportgen.models.fit import Fit
@@ -99,11 +99,16 @@ class Study:
             return self
         study = Study(self.fit, self.parts, self.asked, errors)
         study.sample, study._seen, study.effects = self.sample, self._seen, self.effects
+        study.variation = self.variation
         return study
 
     @cached_property
+    def variation(self) -> Variation:
+        return Variation(self.reported)
+
+    @property
     def shares(self) -> tuple[Share, ...]:
-        return shares(self.model)
+        return self.variation.shares
 
     @cached_property
     def reported(self) -> SampleFit:

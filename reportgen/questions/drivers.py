@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.plain import plain_figures_by
+from reportgen.analysis.effects.plain import plain_figures_by, widest_gap
+from reportgen.analysis.effects.themes import themes
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.limits import for_a_ranking, for_one_figure
 from reportgen.questions.question import Limits, Question
-from reportgen.results import Answer, Association, DriversDetails, Effect
+from reportgen.results import Answer, Association, Driver, DriversDetails, Effect
 
 LEADERS = 3
+MOST_WIDEST = 4  # the widest gap among a category's levels costs a pass over the rows
 
 
 class DriversQuestion(Question):
@@ -30,8 +32,46 @@ class DriversQuestion(Question):
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
     ) -> DriversDetails:
-        clear = [each.variable for each in associations if each.stands_out and each.effects]
-        return DriversDetails(leaders=tuple(plain_figures_by(study, column) for column in clear[:LEADERS]))
+        drivers = _drivers(study, associations)
+        slopes = [int(column) for column in study.model.kept if study.model.design.variables[column]]
+        return DriversDetails(
+            drivers=tuple(drivers),
+            strongest=_has_strongest(study, drivers),
+            together=study.model.test_columns(slopes).p_value < 1 - study.confidence,
+        )
+
+
+def _drivers(study: Study, associations: tuple[Association, ...]) -> list[Driver]:
+    drivers = []
+    for theme in themes(study, associations):
+        share = study.variation.together(_places(study, theme.variables))
+        drivers.append(Driver(**theme._asdict(), share=share, clear=True, theme=True))
+    in_themes = {column for driver in drivers for column in driver.variables}
+    free = [each for each in associations if each.effects and each.variable not in in_themes]
+    for place, each in enumerate(study.shares):
+        own = [association for association in free if association.variable in each.variables]
+        if not own:
+            continue
+        surest = max(own, key=lambda association: (association.stands_out, association.surest.sureness))
+        effect = surest.surest
+        if len(surest.effects) > 1 and surest.stands_out and place < MOST_WIDEST:
+            widest = widest_gap(study, plain_figures_by(study, surest.variable), effect)
+            effect = widest if widest and widest.direction else effect
+        share = study.variation.together([place])
+        drivers.append(Driver(variables=each.variables, share=share, clear=surest.stands_out, effect=effect))
+    return sorted(drivers, key=lambda driver: -driver.share.estimate)
+
+
+def _places(study: Study, variables: tuple[str, ...]) -> list[int]:
+    return [place for place, share in enumerate(study.shares) if share.variables[0] in variables]
+
+
+def _has_strongest(study: Study, drivers: list[Driver]) -> bool:
+    """It must beat every rival, so the number of them needs no correction."""
+    if len(drivers) < 2 or not drivers[0].clear:
+        return False
+    first, *rivals = (_places(study, driver.variables) for driver in drivers)
+    return all(study.variation.exceeds(first, rival) for rival in rivals)
 
 
 def leading_effects(study: Study) -> list[Effect]:

@@ -9,11 +9,11 @@ from reportgen.analysis.effects.associations import effects_for
 from reportgen.analysis.effects.changes import compared, with_its_lags
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.ladder import has_moved, movers, shifts
-from reportgen.analysis.effects.plain import plain_figures_by
+from reportgen.analysis.effects.plain import plain_figures_by, widest_gap
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.focused import FocusedQuestion
-from reportgen.results import Answer, Association, Effect, EffectDetails, PlainFigures, Range, Shift
+from reportgen.results import Answer, Association, Effect, EffectDetails, Range, Shift
 
 
 class EffectQuestion(FocusedQuestion):
@@ -51,7 +51,7 @@ class EffectQuestion(FocusedQuestion):
             moved=moved,
             shifts=parts,
             movers=movers(parts, answer.variable) if moved else (),
-            widest=_widest(study, plain, effect) if len(answer.effects) > 1 else None,
+            widest=widest_gap(study, plain, effect) if len(answer.effects) > 1 else None,
             elasticity=self.elasticity(study, effect),
         )
 
@@ -77,10 +77,3 @@ def _sized(study: Study, parts: tuple[Shift, ...], alone: Effect, effect: Effect
     if not gap * sum(part.estimate for part in parts) > 0:  # odds can move one way and chances the other
         return parts
     return tuple(replace(part, size=part.share * gap) for part in parts)
-
-
-def _widest(study: Study, plain: PlainFigures, effect: Effect) -> Effect | None:
-    if len(plain.groups) < 2:
-        return None
-    lowest, *_, highest = sorted(plain.groups, key=lambda group: group.adjusted)
-    return effect_of(study.reported, replace(effect.change, level=highest.level, reference=lowest.level))

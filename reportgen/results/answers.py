@@ -143,9 +143,27 @@ class ChangeDetails(GapDetails):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Driver:
+    """One variable, some that interact, or a theme: correlated ones that cannot be told apart."""
+
+    variables: tuple[str, ...]
+    share: Range  # of the variation
+    clear: bool
+    effect: Effect | None  # of a theme, with the others moving in step with its first variable
+    theme: bool = False
+    p_value: Real = math.nan  # of a theme's joint test
+
+
+@dataclass(frozen=True, kw_only=True)
 class DriversDetails:
     question: Literal["drivers"] = "drivers"
-    leaders: tuple[PlainFigures, ...] = ()  # of the clear variables that explain most
+    drivers: tuple[Driver, ...] = ()  # the largest share first
+    strongest: bool = False  # the first is clear, and its share exceeds each other by more than chance
+    together: bool = False  # the whole model is more than chance
+
+    @property
+    def clear(self) -> tuple[Driver, ...]:
+        return tuple(driver for driver in self.drivers if driver.clear)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -115,6 +115,8 @@ class Association:
 class Share:
     variables: tuple[str, ...]
     r2: Real
+    low: Real = math.nan
+    high: Real = math.nan
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ def _table(sign):
             "draw": random.random(N),
         }
     )
+    for column in ("height", "reach", "stride"):  # each all but repeats the size
+        table[column] = (size + random.normal(0, 0.5, N)).round(1)
     table["site"] = np.where(table.shop < 20, "pilot", "other")
     table["period"] = np.where(table.week > 4, "new", "old")  # which sort against their order in time
     table["premium"], table["sign"] = table.plan == "premium", sign
@@ -104,6 +106,11 @@ STUDIES = {
     "drivers": (
         {"formula": "sales ~ size + plan + union"},
         lambda t: 200 + t.sign * (t["size"] + 6 * t.premium) + t.noise,
+        "",
+    ),
+    "theme": (
+        {"formula": "sales ~ height + reach + stride + plan"},
+        lambda t: 200 + t.sign * (0.4 * t["size"] + 3 * t.premium) + t.noise,
         "",
     ),
     "prediction": (

@@ -27,6 +27,7 @@ AMOUNTS = [
     "gap in time",
     "change",
     "drivers",
+    "theme",
 ]
 
 

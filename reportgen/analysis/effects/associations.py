@@ -20,11 +20,16 @@ MANY = 10  # variables, of which one or more may look clear by chance
 
 def associations(study: Study, order: list[str]) -> tuple[Association, ...]:
     found: list[Association] = []
-    tried = len(order) if len(order) >= MANY else 1
+    tried = comparisons_made(len(order))
     for column in order:
         with_slopes = sum(len(each.slopes) for each in found) < MAX_SLOPES
         found.append(_association(study, column, tried, with_slopes))
     return tuple(found)
+
+
+def comparisons_made(variables: int) -> int:
+    """The multiplier of Bonferroni's correction."""
+    return variables if variables >= MANY else 1
 
 
 def effects_for(study: Study, column: str) -> list[Effect]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.contrasts import Comparer
+from reportgen.analysis.effects.contrasts import Comparer, effect_of
 from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, Cell, ValueOf
@@ -28,6 +29,14 @@ def plain_figures_by(study: Study, column: str) -> PlainFigures:
     large = [group for group in groups if group.rows >= SMALLEST_GROUP]
     shown = large if len(large) >= MANY_LEVELS else [group for group in groups if group.rows >= FEWEST_ROWS]
     return PlainFigures(column, tuple(shown), hidden=len(groups) - len(shown))
+
+
+def widest_gap(study: Study, plain: PlainFigures, effect: Effect) -> Effect | None:
+    """The level that is highest, like for like, against the lowest."""
+    if len(plain.groups) < 2:
+        return None
+    lowest, *_, highest = sorted(plain.groups, key=lambda group: group.adjusted)
+    return effect_of(study.reported, replace(effect.change, level=highest.level, reference=lowest.level))
 
 
 def _levels(study: Study, column: str, effects: list[Effect]) -> list[PlainGroup]:

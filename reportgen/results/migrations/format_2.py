@@ -21,7 +21,7 @@ def migrate(stored: Json) -> None:
     if outcome["kind"] == "share":
         outcome["label"] = outcome["label"].removeprefix("chance of ")
     if answer is None:
-        stored["details"] = {"question": "prediction" if lead == "accuracy" else "drivers"}
+        stored["details"] = {"question": "prediction"} if lead == "accuracy" else _drivers(stored)
         stored["refits"] = []
         return
     effects = answer["arms"]
@@ -67,6 +67,22 @@ def _details(answer: Json, model: Json) -> Json:
     if answer.get("randomised"):
         return details | {"question": "trial"}
     return details | {"question": "price" if answer.get("revenue") else "effect"}
+
+
+def _drivers(stored: Json) -> Json:
+    """Format 2 had no themes, and its shares had no range."""
+    drivers = []
+    for share in stored["shares"]:
+        own = [each for each in stored["associations"] if each["variable"] in share["variables"]]
+        clear = [each for each in own if each["stands_out"]]
+        effects = [effect for each in clear or own for effect in each["effects"]]
+        if effects:
+            known = {"estimate": share["r2"], "low": None, "high": None}
+            surest = min(effects, key=lambda effect: effect["p_value"] or 0)
+            drivers.append(
+                {"variables": share["variables"], "share": known, "clear": bool(clear), "effect": surest}
+            )
+    return {"question": "drivers", "drivers": drivers}
 
 
 def _predictions(stored: Json, lead: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from reportgen.document import Block, Bullets, Heading, Paragraph, Section
+from reportgen.results import DriversDetails
 from reportgen.wording.first_page import change, drivers, effect, gap, prediction, price, trial
 from reportgen.wording.first_page.doubt import in_doubt
 from reportgen.wording.first_page.groups import across_groups
@@ -16,7 +17,10 @@ from reportgen.wording.first_page.since import since_last
 from reportgen.wording.first_page.verdict import verdict_box
 from reportgen.wording.own_words import in_own_words
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.plain_text import plain_lines, word_count
 from reportgen.wording.sentences import paragraph, say
+
+MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
 PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
     "effect": effect.page,
@@ -32,6 +36,13 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 def content(words: Phrases) -> Page:
     results = words.results
     page = PAGES[results.details.question](words, results.answer, results.details)
+    while page.shorter and _length(words, _in_context(words, page)) > MOST_WORDS:
+        page = page.shorter
+    return _in_context(words, page)
+
+
+def _in_context(words: Phrases, page: Page) -> Page:
+    results = words.results
     if results.verdict.grade in ("open", "unsafe"):
         return in_doubt(words, page)
     page = led_by_shortlist(words, page)
@@ -40,8 +51,18 @@ def content(words: Phrases) -> Page:
     return across_groups(words, page) if results.by else page
 
 
+def _length(words: Phrases, page: Page) -> int:
+    found = _section(words, page)
+    lines = [line for block in found.blocks for line in plain_lines(block)]
+    return word_count([words.results.title, found.title, *lines])
+
+
 def section(words: Phrases) -> Section:
-    page, style = content(words), words.results.style
+    return _section(words, content(words))
+
+
+def _section(words: Phrases, page: Page) -> Section:
+    style = words.results.style
     steps = tuple(in_own_words(words, step) for step in style.next_steps)
     blocks: list[Block | None] = [
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
@@ -75,7 +96,8 @@ def _headline(words: Phrases, page: Page) -> str:
 
 def _footnote(words: Phrases) -> str:
     results = words.results
-    has_range = (results.answer or results.scenarios) and results.verdict.grade != "unsafe"
+    has_leaders = isinstance(results.details, DriversDetails) and results.details.clear and not words.exact
+    has_range = (results.answer or results.scenarios or has_leaders) and results.verdict.grade != "unsafe"
     return paragraph(
         rows_sentence(words),
         say("first_page.probably", range=words.range_name) if has_range else None,

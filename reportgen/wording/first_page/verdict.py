@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.document import VerdictBox
-from reportgen.results import Check
+from reportgen.results import Check, DriversDetails
 from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
@@ -42,7 +42,8 @@ def _solid(words: Phrases) -> VerdictBox:
 
 def _next_step(words: Phrases) -> str:
     answer, question = words.results.answer, words.results.details.question
-    if question == "drivers" and not any(each.stands_out for each in words.results.associations):
+    details = words.results.details
+    if isinstance(details, DriversDetails) and not details.clear:
         return say("verdict.advice.solid.no_drivers")
     if answer is None:
         return say(f"verdict.advice.solid.{question}")

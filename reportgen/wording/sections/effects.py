@@ -22,8 +22,8 @@ def section(words: Phrases) -> Section | None:
         return None
     about = "others" if words.results.answer else "all"
     title = say(f"effects.title.{about}.none")
-    if others[0].stands_out:
-        title = say(f"effects.title.{about}.strongest", label=words.label(others[0].variable))
+    if clear := [each.variable for each in others if each.stands_out]:
+        title = say(f"effects.title.{about}.some", labels=words.labels(clear, 3))
     blocks: list[Block] = [_table(words, others), *_varying(words, others)]
     return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
 
