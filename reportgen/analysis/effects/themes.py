@@ -21,6 +21,7 @@ from reportgen.results import Association, Effect
 
 CLOSE = 0.7  # the average correlation within a theme
 LOOSE = 0.4  # will do among variables of which none is clear alone
+DECISIVE = 0.001  # the p-value that sets one apart from its theme, where a chance estimate is a large one
 MOST_VARIABLES = 50  # of those that explain most
 
 
@@ -52,18 +53,21 @@ class InStep(Comparer):
 
 
 def themes(study: Study, associations: Sequence[Association]) -> list[Theme]:
-    """Sets of correlated variables whose unclear members, taken together, are clear."""
+    """Sets of correlated variables whose doubtful members, taken together, are clear."""
     alone = {share.variables[0] for share in study.shares if len(share.variables) == 1}
     free = [each.variable for each in associations if each.effects and each.variable in alone]
     clear = {each.variable for each in associations if each.stands_out}
+    decisive = {each.variable for each in associations if each.stands_out and each.p_value < DECISIVE}
     tried = comparisons_made(len(associations))
     found: list[Theme] = []
     if len(set(free) - clear) < 2:
         return found
     for least in (CLOSE, LOOSE):
         for members in _correlated(study, free, least):
-            unclear = [column for column in members if column not in clear]
-            if len(unclear) > 1 and study.is_clear(_theme(study, unclear).p_value * tried):
+            doubtful = [column for column in members if column not in decisive]
+            if len(doubtful) < 2 or clear.issuperset(members):
+                continue
+            if study.is_clear(_theme(study, doubtful).p_value * tried):
                 found.append(_theme(study, members))
         taken = clear.union(*(theme.variables for theme in found))
         free = [column for column in free if column not in taken]
