@@ -126,7 +126,7 @@ def assemble(
         )
     checks, refits, questions = run_checks(context, question, side)
     refits = refits if answered else ()
-    judged = verdict(checks, patterns, refits, questions, plan.spec.reasons_for_ignoring)
+    judged = verdict(checks, patterns, questions, plan.spec.reasons_for_ignoring)
     data, earlier = _data(study, provenance.source), provenance.earlier
     return Results(
         format=FORMAT,

@@ -97,7 +97,9 @@ def main(draws: int) -> None:
         print(f"{table:16}{verdict.grade:7}", changed or "", " ".join(each.text for each in verdict.reasons))
     print(dict(grades))
     if draws:
-        print(f"The grade changed in {changes.total() / (draws * grades.total()):.1%} of draws:", dict(changes))
+        print(
+            f"The grade changed in {changes.total() / (draws * grades.total()):.1%} of draws:", dict(changes)
+        )
 
 
 if __name__ == "__main__":

@@ -32,7 +32,9 @@ def check(context: Context) -> Finding | None:
         strong = pattern.strength > thresholds.STRONG_PATTERN
         if pattern.partner and strong:
             other = pattern.partner if pattern.variable == focus else pattern.variable
-            return Finding("bend", "depends", "care", other, others=(focus,))
+            # An unused column may be a result of the outcome, and would then differ in just this way.
+            trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
+            return Finding("bend", "depends", "care" if trusted else "noted", other, others=(focus,))
         if not pattern.partner and (found := _along_itself(study, answer, pattern.shape, strong)):
             return found
     return None

@@ -8,7 +8,7 @@ from reportgen.analysis.additions import dummies
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
-from reportgen.checks.likeness import likeness
+from reportgen.checks.likeness import is_recoding, likeness
 from reportgen.checks.refits import Refit, Way
 from reportgen.checks.screening import Screen
 from reportgen.checks.subjects import known_subjects
@@ -26,7 +26,6 @@ LEAST_MOVE = 0.2  # standard errors; a column that moves the answer less is not 
 ALWAYS_TRIED = 3
 LARGE_MOVE = 1.5  # standard errors; past the first few, only these can become a question
 MOST_TRIED = 8
-RESTATES = 0.995  # a likeness at which a column is another one recoded, logged or squared
 
 
 def check(context: Context) -> Finding | None:
@@ -152,7 +151,7 @@ def _is_no_control(context: Context, column: str) -> bool:
     for other in (rows.values(study.formula.level), rows[context.answers[0].change.variable]):
         if likeness(values, other) > thresholds.SAME_THING:
             return True
-    return any(likeness(values, rows[each]) > RESTATES for each in study.model.predictors)
+    return any(is_recoding(values, rows[each]) for each in study.model.predictors)
 
 
 def _gives_away(study: Study, formula: Formula) -> bool:

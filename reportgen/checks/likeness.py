@@ -27,5 +27,15 @@ def likeness(first: Column, second: Column) -> float:
     return float((ranks @ other) ** 2 / ((ranks @ ranks) * (other @ other) or 1))
 
 
+def is_recoding(values: np.ndarray, source: Column) -> bool:
+    """Whether these only ever rise, or fall, with the source: its log, its square or a cut of it."""
+    if is_category(source):
+        return False
+    known = ~np.isnan(values) & ~np.isnan(source)
+    order = np.argsort(source[known], kind="stable")
+    steps, ties = np.diff(values[known][order]), np.diff(source[known][order]) == 0
+    return not steps[ties].any() and bool((steps >= 0).all() or (steps <= 0).all())
+
+
 def _centred_ranks(values: np.ndarray) -> np.ndarray:
     return stats.rankdata(values) - (len(values) + 1) / 2

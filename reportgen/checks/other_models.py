@@ -64,10 +64,13 @@ def _fans_along_focus(context: Context) -> bool:
 def _judged(context: Context, refit: Refit) -> Finding:
     kind = "reverses" if refit.move.reverses else "changes"
     harm: Harm = refit.harm
-    if refit.kind == "scale" and _fans_along_focus(context) and harm != "none":
-        kind, harm = "typical", "care"
-    elif not refit.move.reverses and not _asks_the_same(context.study, refit):
+    if not refit.move.reverses and not _asks_the_same(context.study, refit):
         harm = "care" if harm == "unsafe" else "none"
+    if refit.kind == "scale" and harm != "none" and not context.model.other_scale_fits_better:
+        if _fans_along_focus(context):
+            kind, harm = "typical", "care"
+        elif not refit.move.changes_conclusion:
+            harm = "noted"
     return Finding("other_models", kind, harm, refit=refit, spec_lines=context.lines_for(refit))
 
 

@@ -57,6 +57,7 @@ class Refit:
             before=self.before,
             matters=matters,
             inside=own.low <= self.move.after.estimate <= own.high,
+            agrees=not self.move.changes_conclusion,
         )
 
 

@@ -8,6 +8,8 @@ from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.lagged_outcome import earlier_outcome
 from reportgen.checks.refits import Way, gravest
+from reportgen.results import Harm
+from reportgen.verdict.rule import at_most
 
 
 def check(context: Context) -> Finding | None:
@@ -21,23 +23,22 @@ def check(context: Context) -> Finding | None:
     refit = gravest([context.refit(way) for way in ways])
     if not refit or refit.harm == "none":
         return None
+    harm: Harm = refit.harm
+    if not refit.move.changes_conclusion and not _is_surely_a_subject(context, str(refit.variable)):
+        harm = at_most("care", harm)  # within mere groups, a figure of another size may be as true
     kind = "reverses" if refit.move.reverses else "changes"
-    return Finding(
-        "subjects", kind, refit.harm, refit.variable, refit=refit, spec_lines=context.lines_for(refit)
-    )
+    return Finding("subjects", kind, harm, refit.variable, refit=refit, spec_lines=context.lines_for(refit))
 
 
 def known_subjects(context: Context) -> list[str]:
-    """A few groups with alike rows may be a result of the focus, and are left to be asked about.
+    """With ids. A few groups with alike rows may be a result of the focus, and are left to be asked about."""
+    groups = context.study.unused.groups
+    return [c for c in context.dependence.subjects if _is_surely_a_subject(context, c) or not groups(c)]
 
-    What the spec declares, an id, and what is followed over time cannot be.
-    """
-    study, time = context.study, context.dependence.time
-    found = []
-    for column in context.dependence.subjects:
-        rows = study.search.rows
-        declared = column in (study.plan.roles.subject, study.plan.roles.id)
-        followed = bool(time) and len(pd.unique(rows.keys([column, str(time)]))) == len(rows)
-        if declared or followed or not study.unused.groups(column):
-            found.append(column)
-    return found
+
+def _is_surely_a_subject(context: Context, column: str) -> bool:
+    """The spec says so, or each of its values is followed over time."""
+    roles, rows, time = context.study.plan.roles, context.study.search.rows, context.dependence.time
+    if column in (roles.subject, roles.id):
+        return True
+    return time is not None and len(pd.unique(rows.keys([column, time]))) == len(rows)

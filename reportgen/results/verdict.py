@@ -65,4 +65,3 @@ class Verdict:
     patterns: tuple[PatternName, ...] = ()  # those that limit the answer; the rest leave it standing
     questions: tuple[OpenQuestion, ...] = ()
     ignored: dict[str, str] = field(default_factory=dict)  # the spec's reason for leaving out each column
-    refits_inside: bool = False  # there are other calculations, and each lies within the answer's range

@@ -177,7 +177,10 @@ def _without_blanks(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         raise ReportgenError(f"spec: the nesting is past the limit of {MAX_DEPTH} levels.")
     if isinstance(value, Mapping):
-        return {key: _without_blanks(item, depth + 1) for key, item in value.items() if item is not None}
+        kept = {key: _without_blanks(item, depth + 1) for key, item in value.items() if item is not None}
+        if depth == 0 and isinstance(value.get("ignore"), Mapping):  # a column with no reason is still meant
+            kept["ignore"] = dict(value["ignore"])
+        return kept
     return [_without_blanks(item, depth + 1) for item in value] if isinstance(value, list) else value
 
 

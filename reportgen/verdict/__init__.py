@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from reportgen.results import Alternative, Check, Grade, OpenQuestion, Pattern, PatternName, Reason, Verdict
+from reportgen.results import Check, Grade, OpenQuestion, Pattern, PatternName, Reason, Verdict
 from reportgen.verdict.causes import causes
 
 GRADES: dict[str, Grade] = {"care": "care", "open": "open", "unsafe": "unsafe"}
@@ -13,7 +13,6 @@ GRADES: dict[str, Grade] = {"care": "care", "open": "open", "unsafe": "unsafe"}
 def verdict(
     checks: Sequence[Check],
     patterns: Mapping[PatternName, Pattern],
-    refits: Sequence[Alternative],
     questions: Sequence[OpenQuestion],
     ignored: Mapping[str, str],
 ) -> Verdict:
@@ -25,7 +24,6 @@ def verdict(
         patterns=tuple(name for name, pattern in patterns.items() if _lies_behind(name, pattern, limits)),
         questions=tuple(questions),
         ignored=dict(ignored),
-        refits_inside=_all_inside(refits),
     )
 
 
@@ -43,9 +41,3 @@ def _lies_behind(name: PatternName, pattern: Pattern, limits: Sequence[Check]) -
         if behind:
             return True
     return False
-
-
-def _all_inside(refits: Sequence[Alternative]) -> bool:
-    if len(refits) < 2:
-        return False
-    return all(refit.inside for refit in refits[1:])

@@ -34,6 +34,8 @@ def causes(checks: Sequence[Check]) -> list[Check]:
 
 def _is_symptom(check: Check, chief: Check) -> bool:
     """A refit shares the model's faults, so what it shows means little until an earlier one is mended."""
+    if check.name == "borderline":
+        return check is not chief
     if chief.harm != "unsafe" or check.cured is None or check.cured.kind == "errors":
         return False
     return _place(check) > _place(chief)

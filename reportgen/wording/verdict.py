@@ -52,6 +52,11 @@ def _text(words: Phrases) -> str:
     subject = "answer" if results.answer else results.details.question
     if grade != "solid":
         return say(f"verdict.text.{grade}.{subject}")
-    if results.verdict.refits_inside:
-        return say("verdict.text.inside", count=len(results.refits) - 1)
+    others = results.refits[1:]
+    agreeing = [refit for refit in others if refit.agrees]
+    if others and agreeing == list(others):
+        how = "inside" if all(refit.inside for refit in others) else "agree"
+        return say(f"verdict.text.{how}", count=len(others))
+    if agreeing:
+        return say("verdict.text.most_agree", agreeing=len(agreeing), tried=len(others))
     return say(f"verdict.text.solid.{subject}")

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.metrics import roc_auc_score
 
 import reportgen
 from tests.samples import check, estimates, homes, prose, run
@@ -109,3 +110,72 @@ def test_ranges_that_fail_on_later_rows():
     data = homes().assign(t=lambda d: d.index, price=lambda d: d.price + d.index**2 / 20)
     assert check(run(SOUND, data, validation={"time": "t"}), "ranges").status == "problem"
     assert check(run(SOUND), "ranges") is None
+
+
+@pytest.mark.parametrize("focus", ["lot", None])
+@pytest.mark.parametrize("family", ["linear", "logistic", "poisson"])
+def test_one_row_that_sinks_a_link_is_found_in_any_family_and_with_no_focus(family, focus):
+    rng, data = np.random.default_rng(1), homes(400)
+    data["lot"] = rng.uniform(0.1, 1.5, 400).round(2)
+    linear = 1.5 * (data.lot - 0.8) + (data.area - 1500) / 600 + 0.3 * (data.zone == "south")
+    outcomes = {
+        "linear": 20 * linear + data.price,
+        "logistic": rng.random(400) < 1 / (1 + np.exp(-linear)),
+        "poisson": rng.poisson(np.exp(1 + linear / 2)),
+    }
+    data["y"] = outcomes[family] * 1
+    data.loc[7, ["lot", "y"]] = 55, data.y.min()
+    results = run("y ~ area + rooms + zone + lot", data.drop(columns="price"), family=family, focus=focus)
+    found = check(results, "unusual_rows")
+    assert results.verdict.reasons[0].code == "unusual_rows"
+    assert (found.figures["count"], found.cured.effect.change.variable) == (1, "lot")
+    assert [row.row for row in results.diagnostics.influential if row.unusual] == [8]
+    assert [len(series.x) for series in found.picture] == [399, 1]
+
+
+@pytest.mark.parametrize("randomised", [False, True])
+def test_a_long_tail_is_not_taken_for_errors(randomised):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"offer": rng.integers(0, 2, 5000)})
+    data["savings"] = rng.lognormal(2 + 0.4 * data.offer, 1.3).round(2)
+    results = run("savings ~ offer", data, focus="offer", randomised=randomised)
+    assert check(results, "unusual_rows").kind in ("tail", "harmless", "fine")
+    assert results.verdict.grade != "unsafe"
+    assert not (randomised and any(each.kind == "influence" for each in results.refits))
+
+
+def test_a_predictor_that_all_but_decides_the_outcome():
+    rng, data = np.random.default_rng(1), homes(600)
+    data["sold"] = (data.price + rng.normal(0, 40, 600) > 230) * 1
+    data["fee"] = np.where(rng.random(600) < 0.015, 1 - data.sold, data.sold) * 5 + rng.uniform(0, 1, 600)
+    found = check(run("sold ~ area + fee", data, family="logistic"), "decides")
+    assert (found.variable, found.harm) == ("fee", "care")
+    assert found.figures["share"] == approx(roc_auc_score(data.sold, data.fee))
+    assert check(run("sold ~ area", data, family="logistic"), "decides") is None
+
+
+def test_an_outcome_that_absorbed_effects_give_exactly():
+    data = homes().assign(firm=lambda d: d.index % 20)
+    data["mean"] = data.groupby("firm").price.transform("mean")
+    assert run("mean ~ area + rooms | firm", data).verdict.reasons[0].code == "perfect_fit"
+
+
+def test_solid_never_stands_above_refits_that_mostly_disagree():
+    grades = set()
+    for seed in range(25):
+        x, noise, *others = np.random.default_rng(seed).normal(size=(6, 150))
+        data = pd.DataFrame({f"z{i}": each for i, each in enumerate(others)})
+        results = run("y ~ x", data.assign(x=x, y=0.35 * x + sum(others) + 0.5 * noise))
+        clear = [each.effect.direction for each in results.refits]
+        if clear and not clear[0] and 2 * sum(map(abs, clear[1:])) > len(clear[1:]):
+            grades.add(results.verdict.grade)
+    assert grades == {"care"}
+
+
+def test_words_follow_the_size_of_the_overlap():
+    noise = np.random.default_rng(0).normal(size=200)
+    some, high = (
+        run("price ~ area + twin", homes().assign(twin=lambda d, s=s: d.area + s * noise)) for s in (220, 30)
+    )
+    assert "some overlap" in check(some, "overlap").title
+    assert "hard to tell" in check(high, "overlap").title

@@ -60,7 +60,7 @@ def find_unusual_rows(refitter: Refitter, question: Question, shown: Sequence[Ef
     for suspects in suspects_in(study, fitted, refitter.answers):
         if question.most_harm("unusual_rows", suspects.cause):
             found.append(_judged(refitter, suspects, shown))
-    found = [each for each in found if each.harm != "none" or each.is_error]
+    found = [each for each in found if each.harm in ("care", "unsafe") or each.is_error]
     for each in _most_influential(refitter, shown):
         applies = question.most_harm("unusual_rows", str(each.cause))
         found.append(each if applies else replace(each, harm="none", refit=None, effects=()))
@@ -100,12 +100,21 @@ def _harm(cause: Cause, refit: Refit) -> Harm:
     if cause == "apart":
         return "unsafe" if blurred and harm != "none" else harm
     if cause == "tail":
-        return "care" if harm == "unsafe" else "none"
+        return _harm_of_tail(refit)
     if harm == "unsafe" and move.margins > thresholds.FEW_ROWS_OUTSIDE:
         return "unsafe"
     # Robust errors grow with a row's influence, so one that decides the answer can lie inside both ranges.
     decides = move.changes_conclusion and move.share > thresholds.SOME
     return "care" if harm != "none" or blurred or decides or move.is_large else "none"
+
+
+def _harm_of_tail(refit: Refit) -> Harm:
+    """The rows of a long tail are real, so they limit only an answer that needs them."""
+    move = refit.move
+    if refit.harm != "unsafe":
+        return "none"
+    weakens = abs(move.after.estimate) < abs(move.before.estimate)
+    return "care" if weakens or move.changes_conclusion else "noted"
 
 
 def _most_influential(refitter: Refitter, shown: Sequence[Effect]) -> Iterator[UnusualRows]:

@@ -64,9 +64,9 @@ def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> I
             yield Suspects("alone", alone)
     if fitted.model.df_residual >= MIN_DF and fitted.model.rank <= WIDEST:
         candidates = _off_the_bulk(fitted, numbers)
-        yield from (
-            each for each in candidates if each.rows.any() and _may_matter(fitted, each.rows, answers)
-        )
+        for each in candidates:
+            if each.rows.any() and _may_matter(fitted, each.rows, answers):
+                yield replace(each, cause="few") if each.rows.sum() <= FEW else each
     if fitted.model.df_residual >= MIN_DF:
         yield from _single_rows(fitted, answers)
 
@@ -106,7 +106,7 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
         or len(counts) < min(10, len(fitted) / 3)
         or counts.max() > len(fitted) / 3
     ):
-        yield from (Suspects("apart", apart), Suspects("few" if far.sum() <= FEW else "tail", remote))
+        yield from (Suspects("apart", apart), Suspects("tail", remote))
         return
     if apart.any():  # those that lie on the others' line are only far away
         yield Suspects("apart", apart & (np.abs(misses_from(basis, residual, ~apart)) > 2))
@@ -115,8 +115,8 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
         group |= np.abs(misses) > FAR + 2
         yield Suspects("tail" if _ends_the_line(fitted, group) else "apart", group)
     wild = np.abs(misses) > FAR + 2
-    yield Suspects("few" if wild.sum() <= FEW else "tail", wild)
-    yield Suspects("few" if remote.sum() <= FEW else "tail", remote)
+    yield Suspects("tail", wild)
+    yield Suspects("tail", remote)
     yield Suspects("tail", np.abs(misses) > FAR - 0.5)
 
 

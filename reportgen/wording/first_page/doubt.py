@@ -10,7 +10,7 @@ from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import reasons_of
+from reportgen.wording.verdict import in_full, reasons_of
 
 
 def in_doubt(words: Phrases, page: Page) -> Page:
@@ -23,7 +23,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     return Page(
         _topic(words),
         say(f"doubt.unsafe.headline.{subject}"),
-        paragraph(_as_fitted(words), chief.text if chief else None),
+        paragraph(_as_fitted(words), in_full(chief) if chief else None),
         cause or _own_chart(page),
         page.table,
     )

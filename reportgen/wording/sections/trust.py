@@ -53,7 +53,9 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
 
 
 def _refits(words: Phrases) -> Figure | None:
-    if not words.results.refits:
+    """An unsafe model's refits share its fault, so their agreeing would falsely reassure."""
+    grade = words.results.verdict.grade
+    if not words.results.refits or grade == "unsafe":
         return None
     own, *others = words.results.refits
     others = [each for each in others if each.effect.change == own.effect.change]
@@ -68,7 +70,11 @@ def _refits(words: Phrases) -> Figure | None:
         sampled if words.sampled else None,
         say("evidence.refits.columns") if any(each.kind == "column" for each in shown) else None,
     )
-    title = say("evidence.refits.inside" if words.results.verdict.refits_inside else "evidence.refits.title")
+    title = say(
+        "evidence.refits.inside"
+        if grade == "solid" and all(each.inside for each in shown)
+        else "evidence.refits.title"
+    )
     bars = effect_bars(words, rows)
     return Figure(title, (bars,), caption, subtitle=about_bars(words, own.effect), anchor="refits")
 
