@@ -47,11 +47,15 @@ def is_transform(outcome: pd.Series, column: pd.Series) -> bool:
 def judged(frame: pd.DataFrame, spec: Path) -> dict[str, object]:
     keys = YAML(typ="safe").load(spec)
     outcome, *predictors = (frame.get(str(name), pd.Series(dtype=str)) for name in keys["variables"])
-
+    data = keys["data"] if isinstance(keys["data"], dict) else {}
     return {
         "written": True,
         "formula": keys["formula"],
         keys.get("family", "linear"): True,
+        "time": "time" in data,
+        "subject": "subject" in data,
+        "survey": "weights" in keys,
+        "roles": " ".join(str(each) for each in (data.get("time"), data.get("subject"), keys.get("weights"))),
         "id as outcome": is_id(outcome),
         "id as slope": any(map(is_id, predictors)),
         "own log as predictor": any(is_transform(outcome, column) for column in predictors),
@@ -91,7 +95,7 @@ def main() -> None:
     if args.out:
         table.to_csv(args.out)
     print(f"{len(table)} tables")
-    print(table.drop(columns=["formula", "message"], errors="ignore").eq(True).sum().to_string())
+    print(table.drop(columns=["formula", "roles", "message"], errors="ignore").eq(True).sum().to_string())
 
 
 if __name__ == "__main__":

@@ -86,12 +86,13 @@ def build(
 @commands.command()
 @click.argument("data", type=FILE)
 @click.option("--outcome", metavar="COLUMN", help="The column to explain; by default a guess.")
+@click.option("--focus", metavar="COLUMN", help="The column that the question is about.")
 @click.option("--out", type=FILE, metavar="SPEC", help="Where to write; by default <data name>.yaml here.")
-def init(data: Path, outcome: str | None, out: Path | None) -> None:
-    """Write a commented spec for DATA that builds as it stands."""
+def init(data: Path, outcome: str | None, focus: str | None, out: Path | None) -> None:
+    """Write a commented spec for DATA that builds as it stands. At a terminal, it asks two questions."""
     from reportgen.commands.init import write_starter
 
-    path = write_starter(data, outcome, out)
+    path = write_starter(data, outcome, out, focus, asks=bool(sys.stdin and sys.stdin.isatty()))
     click.echo(f"Wrote {path}. Read it over, then run: reportgen build {path}")
 
 

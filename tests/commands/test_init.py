@@ -1,3 +1,7 @@
+import os
+import select
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +84,8 @@ def test_an_identifier_is_neither_the_outcome_nor_a_slope(project, name, values)
 
 
 @pytest.mark.parametrize(
-    "name", ["paid", "lipid", "no of rooms", "price index", "school", "calls per patient"]
+    "name",
+    ["paid", "lipid", "no of rooms", "price index", "school", "calls per patient", "weight", "survey score"],
 )
 def test_a_measurement_with_a_name_like_an_identifiers_is_kept(project, name):
     frame = pd.DataFrame({name: (12 + 3 * noise()).round(), "y": noise() + noise()[::-1]})
@@ -176,3 +181,126 @@ def test_a_change_is_offered_where_names_or_labels_suggest_one(project, labelled
         )
     assert started(frame.assign(sales=50 + 7 * group * after + noise() / 10)).details.question == "drivers"
     assert uncommented("change").answer.estimate == pytest.approx(7, abs=0.1)
+
+
+def survey(n=400):
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame({"age": rng.integers(20, 80, n), "sex": rng.choice(["f", "m"], n)})
+    design = {
+        "weight": rng.uniform(500, 9000, n),
+        "stratum": np.arange(n) % 10 + 90,
+        "unit": np.arange(n) // 10 % 2 + 1,
+    }
+    pressure = (
+        100 + frame.age / 2 + design["weight"] / 500 + design["stratum"] + 5 * design["unit"] + noise(n)
+    )
+    return frame.assign(pressure=pressure), design
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("WTMEC2YR", "SDMVSTRA", "SDMVPSU"),
+        ("sampling_weight", "stratum", "cluster"),
+        ("weight", "strata", "psu"),
+    ],
+)
+def test_a_surveys_design_is_written_and_is_never_in_the_formula(project, names):
+    frame, design = survey()
+    results = started(frame.assign(**dict(zip(names, design.values(), strict=True))))
+    assert results.spec["weights"] == {"survey": names[0], "strata": names[1]}
+    assert results.spec["errors"] == {"cluster": names[2]}
+    assert results.outcome.name == "pressure"
+    assert not any(name in results.model.formula for name in names)
+    assert "# private: true" in Path("table.yaml").read_text()
+
+
+def test_a_design_that_cannot_be_fitted_is_cut_back(project):
+    frame, design = survey()
+    results = started(frame.assign(pw=design["weight"], stratum=design["stratum"], psu=design["stratum"]))
+    assert (results.spec["weights"], results.spec["ignore"]) == ({"survey": "pw"}, ["stratum"])
+
+
+def test_a_bodys_weight_beside_a_trials_strata_is_no_survey(project):
+    frame, design = survey()
+    results = started(
+        frame.assign(weight=design["weight"] / 100, stratum=design["stratum"]), "--outcome", "pressure"
+    )
+    assert results.data.weights is None
+    assert "weight" in results.model.formula
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"firm": np.arange(200) // 10 + 1, "year": np.arange(200) % 10 + 2001}, ("year", "firm")),
+        ({"state": [f"s{i // 2}" for i in range(200)], "wave": np.arange(200) % 2 + 1}, ("wave", "state")),
+        (
+            {"id": np.arange(200) % 40 + 1, "year": np.arange(200) // 40 + 2001, "sex": noise() > 0},
+            ("year", None),
+        ),
+        ({"patient_id": np.arange(200) // 4 + 500}, (None, "patient_id")),
+        ({"date": pd.date_range("2024-01-01", periods=200)}, ("date", None)),
+        (
+            {"id": np.arange(200), "year_built": np.arange(200) % 50 + 1950, "time": noise() ** 2},
+            (None, None),
+        ),
+    ],
+)
+def test_time_and_subject_are_written_where_names_and_values_agree(project, columns, expected):
+    frame = pd.DataFrame({"dose": noise()[::-1], "y": noise() + noise()[::-1], **columns})
+    data = started(frame).spec["data"]
+    assert (data.get("time"), data.get("subject")) == expected
+
+
+def test_a_focus_joins_the_model_and_a_predictor_that_holds_it_leaves(project):
+    frame = homes().assign(coast=lambda rows: (rows.zone == "south").astype(int), paint=list("ab") * 100)
+    assert started(frame, "--focus", "Paint").answer.variable == "paint"
+    Path("table.yaml").unlink()
+    assert started(frame, "--focus", "coast").answer.estimate == pytest.approx(20, abs=5)
+    assert "is the outcome" in invoke("init", "table.csv", "--focus", "price", "--out", "p.yaml").stderr
+
+
+def test_nothing_is_asked_where_there_is_no_terminal(project):
+    done = invoke("init", "homes.csv", "--out", "quiet.yaml")
+    assert "Which column" not in done.stdout + done.stderr
+    assert "focus" not in reportgen.analyze("quiet.yaml").spec
+    assert "private" not in Path("quiet.yaml").read_text()
+
+
+def at_a_terminal(typed):
+    """The exit status of init on homes.csv, and all that the terminal showed."""
+    ours, theirs = pytest.importorskip("pty").openpty()
+    command = [sys.executable, "-m", "reportgen", "init", "homes.csv", "--out", "asked.yaml"]
+    try:
+        os.write(ours, typed.encode())
+        done = subprocess.run(command, stdin=theirs, stdout=theirs, stderr=theirs, timeout=120)
+        shown = b""
+        while select.select([ours], [], [], 0.2)[0]:
+            shown += os.read(ours, 4096)
+    finally:
+        os.close(ours)
+        os.close(theirs)
+    return done.returncode, shown.decode()
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome", "focus", "shown"),
+    [
+        ("\n\n", "price", "area", "explained? [price]"),
+        ("zone\narea\nroms\nrooms\n", "area", "rooms", "no column 'roms'"),
+        ("\n-\n", "price", None, "[area]"),
+    ],
+)
+def test_a_terminal_is_asked_with_the_guess_as_default(project, typed, outcome, focus, shown):
+    status, screen = at_a_terminal(typed)
+    assert (status, shown in screen) == (0, True), screen
+    results = reportgen.analyze("asked.yaml")
+    assert (results.outcome.name, results.spec.get("focus")) == (outcome, focus)
+
+
+def test_breaking_off_at_a_question_writes_nothing(project):
+    status, screen = at_a_terminal("\x04")
+    assert status != 0
+    assert "Traceback" not in screen
+    assert not Path("asked.yaml").exists()

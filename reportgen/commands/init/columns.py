@@ -7,14 +7,13 @@ import re
 import numpy as np
 import pandas as pd
 
-from reportgen.commands.init.names import names_identifier, names_subject
+from reportgen.commands.init.names import names_identifier, names_place, names_subject
 from reportgen.data.clocks import names_time, words_in
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.tables import Column, Table
 
 SCREENED_ROWS = 50_000
 _IDS = set("id ids rownames rowname unnamed serial subject subj respondent participant patient obs".split())
-_PLACES = {"country", "state", "county", "district"}
 _RUN_TOGETHER = re.compile(r"\w+(?:[^aeiou]id|code)|(?:case|house|store|state|employee)id|id(?:num|no|nr)")
 _ONLY_WORDS = re.compile(r"acid|lipid|valid|hybrid|grid|humid|forbid|covid|solid|rapid|bid$|kid$")
 
@@ -53,7 +52,7 @@ def is_named_id(table: Table, column: str) -> bool:
     if last in _IDS or words[0] == "id" or (_RUN_TOGETHER.fullmatch(last) and not _ONLY_WORDS.search(last)):
         return True
     # Such names as "school" and "index" are also those of measurements, which seldom count off.
-    return (names_subject(last) or names_identifier(last) or last in _PLACES) and _counts_off(values)
+    return (names_subject(last) or names_identifier(last) or names_place(last)) and _counts_off(values)
 
 
 def is_counter(table: Table, column: str) -> bool:

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.commands.init.columns import has_missing_indicator
 from reportgen.commands.init.names import names_money
 from reportgen.commands.init.starter import Starter
+from reportgen.commands.init.trial import with_predictors_that_fit
 from reportgen.data.clocks import names_time, words_in
-from reportgen.errors import ReportgenError
-from reportgen.spec import load_spec
 from reportgen.tables import Table
 
 _COUNTS = set(
@@ -25,13 +23,7 @@ def settle_family(table: Table, starter: Starter) -> Starter:
     """Without any predictor that separates the outcome. If all do, the model stays linear."""
     if (family := _family(table, starter)) == "linear":
         return starter
-    if _fits(table, whole := replace(starter, family=family)):
-        return whole
-    kept: list[str] = []
-    for column in starter.chosen:
-        if _fits(table, replace(whole, chosen=[*kept, column])):
-            kept.append(column)
-    return replace(whole, chosen=kept) if kept else starter
+    return with_predictors_that_fit(table, replace(starter, family=family)) or starter
 
 
 def _family(table: Table, starter: Starter) -> str:
@@ -50,22 +42,3 @@ def _family(table: Table, starter: Starter) -> str:
     # Whatever their name, counts of rare things start 0, 1, 2 and thin out to the right.
     skew = np.mean(((values - values.mean()) / values.std()) ** 3)
     return "poisson" if np.isin([0, 1, 2], values).all() and skew > 0.5 else "linear"
-
-
-def _fits(table: Table, starter: Starter) -> bool:
-    # Imported here, since a linear spec needs no trial and statsmodels takes a second to load.
-    from reportgen.data.engines import open_source
-    from reportgen.data.planning import make_plan
-    from reportgen.models.fit import fit_models
-    from reportgen.progress import silent
-
-    kept = {c: {"missing": "indicator"} for c in starter.chosen if has_missing_indicator(table.columns[c])}
-    data = {"path": starter.data.absolute(), "header_row": starter.header_row}
-    model = {"formula": starter.formula, "family": starter.family}
-    spec = load_spec({"data": data, "variables": kept, **model})
-    try:
-        with open_source(spec, None, silent) as source:
-            fit_models(make_plan(spec, source.headers), source.parts)
-    except ReportgenError:
-        return False
-    return True

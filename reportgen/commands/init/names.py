@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from reportgen.data.clocks import words_in
 
 _RATIOS = {"per", "ppsf", "ratio", "rate", "pct", "share"}
@@ -16,9 +19,19 @@ _MONEY = {"revenue", "turnover", "spend", "spending", "expenditure", "profit", "
 _QUANTITIES = set("quantity qty units sold demand volume packs tickets passengers riders orders".split())
 _AFTERWARDS = {"post", "after"}
 _TREATED = {"treat", "treated", "treatment", "pilot"}
-_SAMPLING = set(
-    "pw pweight sampwt samplewt finalwt perwt hhwt wtmec wtint survey sampling svy fnlwgt".split()
+_PLACES = {"country", "state", "county", "district"}
+_PEOPLE = set("patient person participant respondent employee student pupil customer applicant".split())
+_SEXES = {"sex", "gender", "female", "male"}
+_PERSONAL = set("race ethnicity married marital salary email dob birthdate surname ssn religion".split())
+_WEIGHT = "(weight|wgt|wght|wt)s?"
+# Beside the general forms, those of NHANES, the GSS, the ACS and CPS, BRFSS and the ESS.
+_SAMPLING_WEIGHT = re.compile(
+    rf"(p|samp|sample|sampling|survey|svy|design|per|person|hh|household|fnl|llcp|asec|an|psp){_WEIGHT}"
+    r"|pw|finalwt|p?wgtp|wt(mec|int|saf)(yr|prp)?|wtss(all|nr|ps)?|wtfinl|wtsupp"
 )
+_STRATUM = re.compile(r"(sampling|survey|svy|v|var)?strat(a|um)?(id)?|sdmvstra|ststr")
+_SAMPLING_UNIT = re.compile(r"(sdmv|v|var|survey|svy)?psu(id)?|(primary)?samplingunit")
+_SURVEY_DETAIL = re.compile(rf"fpc|ssu|dweight|rep(licate)?{_WEIGHT}p?")
 
 
 def names_outcome(column: str, outcome: str) -> bool:
@@ -62,5 +75,46 @@ def names_money(text: str) -> bool:
     return bool(_MONEY & set(words_in(text)))
 
 
+def names_place(column: str) -> bool:
+    return _letters(column) in _PLACES
+
+
+def names_individual(column: str) -> bool:
+    """As id, subject and patient_id do. A class or a product_id may be no more than a category."""
+    whose = re.sub(r"(?<=.)(id|no|nr|number)$", "", _letters(column))
+    return whose in {"id", "p", "subj", "subject", *_PEOPLE}
+
+
+def names_sex(column: str) -> bool:
+    return _letters(column) in _SEXES
+
+
+def name_people(columns: Iterable[str]) -> bool:
+    """Animals have a sex or an age too, so one of those is not enough."""
+    words = {word for column in columns for word in words_in(column)}
+    has_sex = bool(words & _SEXES)
+    return bool(words & (_PEOPLE | _PERSONAL)) or (has_sex and "age" in words)
+
+
 def names_sampling_weight(column: str) -> bool:
-    return bool(_SAMPLING & {*words_in(column), "".join(words_in(column))})
+    return bool(_SAMPLING_WEIGHT.fullmatch(_letters(column)))
+
+
+def names_weight(column: str) -> bool:
+    return bool(re.fullmatch(f"(final)?{_WEIGHT}", _letters(column)))
+
+
+def names_stratum(column: str) -> bool:
+    return bool(_STRATUM.fullmatch(_letters(column)))
+
+
+def names_sampling_unit(column: str) -> bool:
+    return bool(_SAMPLING_UNIT.fullmatch(_letters(column)))
+
+
+def names_survey_detail(column: str) -> bool:
+    return bool(_SURVEY_DETAIL.fullmatch(_letters(column)))
+
+
+def _letters(column: str) -> str:
+    return "".join(words_in(column))

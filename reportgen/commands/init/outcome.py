@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reportgen.commands.init.columns import distinct, is_counter, is_named_id, is_usable, known_values
-from reportgen.commands.init.names import names_sampling_weight
+from reportgen.commands.init.roles import survey_of
 from reportgen.commands.init.starter import Outcome
 from reportgen.data.clocks import names_time, words_in
 from reportgen.errors import ReportgenError, quoted, suggestion
@@ -21,7 +21,8 @@ _BACKGROUND = {"age", "sex", "gender", "male", "female", "group", "treatment", "
 
 
 def choose_outcome(table: Table, asked: str | None) -> Outcome:
-    possible = [column for column in table.columns if _can_be_outcome(table, column)]
+    design = survey_of(table, None).columns
+    possible = [c for c in table.columns if c not in design and _can_be_outcome(table, c)]
     if asked:
         column = find_column(asked, table.columns) or asked
         if distinct(table.columns[column]) < 2:
@@ -58,7 +59,7 @@ def _rank(table: Table, column: str) -> tuple[int, int]:
     measured = not is_category(values) and distinct(values) >= min(8, len(values) / 2)
     if telling is not None and (measured or len(words) == 1):
         return (0 if measured else 1), telling
-    if names_time(column) or names_sampling_weight(column) or _BACKGROUND & set(words):
+    if names_time(column) or _BACKGROUND & set(words):
         return (4 if measured else 6), 0
     return (2 if measured else 5 if is_category(values) else 3), 0
 

@@ -21,7 +21,7 @@ MOST_PREDICTORS = 8
 SCREENED_ROWS = 5_000
 
 
-def choose_predictors(table: Table, outcome: Outcome) -> tuple[list[str], list[str]]:
+def choose_predictors(table: Table, outcome: Outcome, barred: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """Those chosen, the most telling first, and all the candidates."""
     known = np.flatnonzero(~blank(outcome.values))
     rows = Rows({**table.columns, outcome.column: outcome.values}, table.rows)
@@ -29,7 +29,7 @@ def choose_predictors(table: Table, outcome: Outcome) -> tuple[list[str], list[s
     headers = {**table.headers, outcome.column: Header("number")}
     plan = make_plan(load_spec({"formula": f"{name(outcome.column)} ~ 1"}), headers)
     unused = UnusedColumns(rows, plan, len(rows))
-    usable = [c for c in table.columns if c != outcome.column and is_usable(table.columns[c])]
+    usable = [c for c in table.columns if c not in (outcome.column, *barred) and is_usable(table.columns[c])]
     usable = [c for c in usable if not blank(rows[c]).all() and not is_named_id(table, c)]
     # Where there is nothing else, 1, 2, 3 and so on is likelier a dose or a period than a row number.
     for candidates in ([c for c in usable if not is_counter(table, c)], usable):

@@ -1,9 +1,10 @@
-"""The question that the names suggest, as comments. It is asked only once the analyst takes the '#' off."""
+"""The question. What names only suggest is a comment, and is asked once the analyst takes the '#' off."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,12 +17,24 @@ from reportgen.spec.yaml_text import as_yaml
 from reportgen.tables import Table
 
 
+def likely_focus(table: Table, starter: Starter) -> str:
+    """A price, a treatment, or else the most telling predictor."""
+    treatments = filter(names_treated, starter.candidates)
+    return _price(table, starter) or next(treatments, starter.chosen[0])
+
+
 def question_lines(table: Table, starter: Starter) -> list[str]:
     price = _price(table, starter)
-    lines = [
-        "# Name the variable that your question is about, and page 1 will answer it.",
-        f"# focus: {as_yaml(price or starter.predictors[0])}",
-    ]
+    if starter.focus:
+        lines = [f"focus: {as_yaml(starter.focus)}  # the variable that page 1 is about"]
+        price = price if price == starter.focus else None
+    else:
+        # Only a column of the formula can be the focus.
+        example = likely_focus(table, replace(starter, candidates=starter.predictors))
+        lines = [
+            "# Name the variable that your question is about, and page 1 will answer it.",
+            f"# focus: {as_yaml(example)}",
+        ]
     if price:
         lines.append("# revenue: true  # if that is a price, and the outcome is the quantity sold at it")
     group = _condition(table, starter, names_treated)
