@@ -288,4 +288,11 @@ def test_negating_the_outcome_gives_the_same_rows_under_the_opposite_word(pick, 
 def test_with_no_focus_the_headline_is_the_lists():
     results = run("price ~ area + rooms + zone", shortlist={"pick": "below", "rows": 12})
     total = sum(row.prediction - row.actual for row in results.shortlist.rows)
-    assert f"12 rows are {total:.0f} below" in compose(results).sections[0].title
+    assert f"12 rows on the shortlist are {total:.0f} below" in compose(results).sections[0].title
+
+
+def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):
+    results = listed("pay ~ years + sex", staff(), {"pick": "below"}, focus="sex", report={"length": "brief"})
+    table = compose(results).sections[1].blocks[0]
+    assert (table.name, "the one for man" in table.caption) == ("shortlist", True)
+    results.save(tmp_path, ["html", "docx", "pptx"])
