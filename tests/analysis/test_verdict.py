@@ -115,8 +115,8 @@ def test_a_slight_fan_is_not_called_even():
     )
     results = run("price ~ area + rooms + zone", data, focus="rooms")
     assert (results.verdict.grade, results.model.patterns["fan"].slight) == ("solid", True)
-    assert "Slightly uneven" in repr(results)
-    assert "even in size" not in prose(results)
+    assert "varies a little" in repr(results)
+    assert "no clear widening" not in repr(results)
 
 
 def test_streaks_are_found_past_the_sample():
