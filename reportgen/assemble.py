@@ -21,6 +21,7 @@ from reportgen.analysis.study import Study
 from reportgen.checks import run_checks
 from reportgen.checks.context import Context
 from reportgen.checks.refits import Refitter
+from reportgen.checks.rollout_refits import RolloutRefitter
 from reportgen.checks.unusual_rows.search import UnusualRows, find_unusual_rows
 from reportgen.data.engines.source import Source
 from reportgen.diagnosis.appendix import diagnostics
@@ -76,7 +77,8 @@ def assemble(
     main = [main_effect(study, each.effects) for each in found if each.effects][:MAIN_EFFECTS]
     main = [answers[0], *main[1:]] if plan.focus else main
     answered = question.answer(study, found)
-    refitter = Refitter(study, answers, answered.matters if answered else math.nan)
+    kind = RolloutRefitter if plan.roles.after else Refitter
+    refitter = kind(study, answers, answered.matters if answered else math.nan)
     unusual = side.attempt("unusual_rows", lambda: find_unusual_rows(refitter, question, main), UnusualRows())
     study = study.without(unusual.errors)
 
@@ -203,6 +205,13 @@ def _variables(
     return {column: study.variables[column] for column in named}
 
 
+def _treated(study: Study) -> int:
+    if not study.plan.roles.after:
+        return 0
+    counts = study.plan.weights.counts(study.treated.rows)
+    return len(study.treated.rows) if counts is None else int(counts.sum())
+
+
 def _data(study: Study, source: Source) -> Data:
     plan, profile = study.plan, study.fit.profile
     excluded = sorted(profile.left_out.items(), key=lambda item: (-item[1], str(item[0].column)))
@@ -211,8 +220,9 @@ def _data(study: Study, source: Source) -> Data:
     return Data(
         name=source.name,
         sha256=source.sha256,
-        read=profile.rows + profile.left_out.total(),
-        used=profile.rows,
+        read=profile.used + profile.left_out.total(),
+        used=profile.used,
+        treated=_treated(study),
         sampled=len(study.sample.rows),
         searched=len(study.search.rows),
         left_out=tuple(LeftOut(reason=why.reason, column=why.column, rows=rows) for why, rows in excluded),

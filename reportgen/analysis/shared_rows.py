@@ -77,7 +77,7 @@ def _on_earlier_columns(earlier: Results, study: Study, source: Source) -> Finge
 
 
 def _sketch(columns: tuple[str, ...], part: Part) -> Fingerprint:
-    return Fingerprint.of(part.rows, columns)
+    return Fingerprint.of(part.every_row, columns)
 
 
 def _recoded(earlier: Results, study: Study, columns: tuple[str, ...]) -> bool:

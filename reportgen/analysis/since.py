@@ -55,7 +55,7 @@ def since_last(
     answered = _movement(earlier, study, answer.effect) if answer else None
     return SinceLast(
         samples=shared_rows(earlier, study, data, source),
-        rows=earlier.model.n,
+        rows=earlier.n,
         grade=earlier.verdict.grade,
         formula=earlier.model.formula,
         same_model=earlier.model.formula == model.formula,
@@ -74,6 +74,8 @@ def _period(name: str | None, data: Data, outcome: Variable, study: Study, later
             if outcome.exposure
             else math.nan
         )
+    if data.treated:  # the outcome's figures are those of the untreated rows alone
+        mean = math.nan
     first, last = data.span if data.time == later.time else (math.nan, math.nan)
     return Period(name, first, last, mean)
 

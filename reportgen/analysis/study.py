@@ -13,12 +13,14 @@ from reportgen.analysis.columns.variables import Variables
 from reportgen.data.parts import InMemory, Part, Parts
 from reportgen.data.plain_figures import Cells, Grouping, Measure, plain_figures
 from reportgen.data.plan import Plan
+from reportgen.data.rollout import Treated
 from reportgen.data.rows import Rows
 from reportgen.diagnosis.patterns import Findings, PatternSearch
 from reportgen.diagnosis.shares import Variation
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, located
 from reportgen.formulas.terms import Formula
 from reportgen.models.fit import Fit
+from reportgen.models.imputation import Imputation
 from reportgen.models.model import FittedModel
 from reportgen.models.refit import SampleFit, refit
 from reportgen.prediction.folds import Folds, HeldOut, hold_out, make_folds
@@ -120,6 +122,20 @@ class Study:
             same = self.fit.complete and self.sample.refit(model.formula)
             self._seen[model.formula] = same or SampleFit(model, self.fit.sample, self.plan)
         return self._seen[model.formula]
+
+    @property
+    def treated(self) -> Treated:
+        """Only a roll-out has this and the next."""
+        assert self.fit.whole and self.fit.whole.treated
+        return self.fit.whole.treated
+
+    @cached_property
+    def imputation(self) -> Imputation:
+        assert self.fit.whole
+        with located(self.plan.place):
+            found = Imputation(self.model, self.fit.whole.rows, self.treated, self.plan)
+        found.check_controls()
+        return found
 
     @cached_property
     def unused(self) -> UnusedColumns:

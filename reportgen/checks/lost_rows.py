@@ -30,7 +30,7 @@ def check(context: Context) -> Finding | None:
         "lost_rows", "plain", "none", column, {"share": share}, spec_lines=_restoring(study, column)
     )
     found = []
-    if restored and restored.harm != "none" and study.plan.focus:
+    if restored and restored.harm != "none" and (study.plan.focus or study.plan.spec.change):
         found.append(replace(plain, kind="restored", harm=restored.harm, refit=restored))
     if share >= thresholds.SOME_LOST:
         found += filter(None, [_by_arm(plain, study, arms), _by_outcome(plain, study, tested=bool(restored))])
@@ -52,7 +52,7 @@ def _lost(context: Context) -> tuple[dict[str, int], tuple[Arm, ...], float]:
     arms = arms_assigned(study, context.associations[0].effects) if profile.arms else ()
     if arms:
         return blanks, arms, 1 - sum(arm.used for arm in arms) / sum(arm.assigned for arm in arms)
-    return blanks, arms, sum(blanks.values()) / (profile.rows + sum(blanks.values()))
+    return blanks, arms, sum(blanks.values()) / (profile.used + sum(blanks.values()))
 
 
 def _by_outcome(plain: Finding, study: Study, tested: bool) -> Finding:

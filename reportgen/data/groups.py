@@ -76,7 +76,8 @@ def _cells(plan: Plan, column: str, part: Part) -> dict[tuple[str, str], int]:
 def plan_for_group(plan: Plan, label: str, change: Change | None) -> Plan:
     """With `by` a constant, so that `by:x` is just x, and asking the same question as for the whole."""
     by, variables = str(plan.roles.by), dict(plan.variables)
-    if not change or change.variable not in plan.roles.asked:  # the whole's question cannot be put to a group
+    asked = (*plan.roles.asked, plan.roles.after)
+    if not change or change.variable not in asked:  # the whole's question cannot be put to a group
         unasked = {"randomised": False, "revenue": False, "change": None, "matters": None}
         roles = replace(plan.roles, asked=(change.variable,) if change else ())
         plan = replace(plan, spec=plan.spec.model_copy(update=unasked), roles=roles)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from reportgen.data.levels import Levels
-from reportgen.data.rows import Rows
+from reportgen.data.rollout import Treated
+from reportgen.data.rows import Rows, stack
 from reportgen.progress import Progress, silent
 
 T = TypeVar("T")
@@ -25,6 +26,9 @@ class Exclusion(NamedTuple):
         "no earlier period",
         "no information",
         "small cell",
+        "always treated",
+        "all treated",
+        "no comparison",
     ]
     column: str | None = None
 
@@ -42,8 +46,13 @@ class Part:
     arms: Levels = field(default_factory=dict)  # of a randomised focus, before any row is lost to a blank
     uninformative: Rows | None = None  # under absorbed effects, the rows of levels with no events
     history: Rows | None = None  # under lags, every row of the file, used or not
+    treated: Treated | None = None  # in a roll-out, whose `rows` are the untreated ones
     index: int = 0
     file: str | None = None  # where the data is in several
+
+    @property
+    def every_row(self) -> Rows:
+        return stack([self.rows, self.treated.rows]) if self.treated else self.rows
 
 
 class Parts(Protocol):

@@ -73,6 +73,14 @@ def period_numbers(times: np.ndarray, kind: str, column: str) -> np.ndarray:
     return np.append(0, np.rint(steps).cumsum()).astype(int)[which]
 
 
+def counted_periods(times: np.ndarray, kind: str) -> np.ndarray:
+    """For distinct times in order. Where they are unevenly spaced, each is simply the next period."""
+    try:
+        return period_numbers(times, kind, "")
+    except ReportgenError:
+        return np.arange(len(times))
+
+
 def _dates_on_a_line(days: np.ndarray) -> np.ndarray:
     dates, gap = np.floor(days).astype("datetime64[D]"), np.diff(days).min()
     months = dates.astype("datetime64[M]").astype(int)

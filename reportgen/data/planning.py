@@ -9,7 +9,7 @@ from reportgen.data.binary_outcome import as_binary
 from reportgen.data.derived import inlined
 from reportgen.data.plan import Plan, no_rows
 from reportgen.data.resolving import Resolver
-from reportgen.data.roles import roles_of
+from reportgen.data.roles import Roles, roles_of
 from reportgen.errors import ReportgenError, located, suggestion
 from reportgen.formulas.nodes import BASES, CONDITIONS, CROSSED, LOGS, Node, call, name, number
 from reportgen.formulas.syntax import parse_terms
@@ -28,10 +28,10 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         keep = parsed.filter and resolver.expression(parsed.filter)
         if keep and not (keep.applies(*CONDITIONS) or keep.kind == "name" or keep.calls("missing")):
             raise ReportgenError(f"'{keep}' is not a condition. Write a comparison, such as area < 4000.")
-    change = []
+    change = {}
     for key, node in parsed.change.items():
         with located(place("change", key)):
-            change.append(resolver.condition(node))
+            change[key] = resolver.condition(node)
     sides = []
     for model in parsed.models:
         with located(model.place):
@@ -44,7 +44,7 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         derive=resolver.derive,
         filter=keep,
         variables=resolver.variables(),
-        roles=replace(roles_of(spec, resolver.role), asked=tuple(change)),
+        roles=_with_change(roles_of(spec, resolver.role), change),
         ignored=resolver.ignored(),
         considered=resolver.considered(),
         names=tuple(model.name for model in parsed.models),
@@ -60,9 +60,18 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
     return plan
 
 
+def _with_change(roles: Roles, change: dict[str, str]) -> Roles:
+    if change and "group" not in change:
+        return replace(roles, after=change["after"], required=(*roles.required, change["after"]))
+    return replace(roles, asked=tuple(change.values()))
+
+
 def _formula(plan: Plan, left: Node, right: Node, absorbed: list[str], exposure: str | None) -> Formula:
+    if plan.roles.after:
+        absorbed = [str(plan.roles.subject), str(plan.roles.time), *absorbed]
     outcome, columns = _outcome(plan, left), tuple(dict.fromkeys(absorbed))
     taken = plan.sources(outcome.names()) | {*plan.roles.columns, *plan.ignored, *columns, exposure}
+    taken |= plan.sources(filter(None, [plan.roles.after]))
     crossed = {column: node for column, node in plan.derive.items() if node.calls(CROSSED)}
     taken |= {*crossed, *variables_of([crossed[column] for column in columns if column in crossed])}
     others = [c for c in plan.headers if c not in taken and not plan.sources([c]) & set(outcome.names())]
@@ -71,12 +80,19 @@ def _formula(plan: Plan, left: Node, right: Node, absorbed: list[str], exposure:
     kept = [term for term in terms if not (len(term) == 1 and term[0].calls("offset"))]
     if exposure and call("log", name(exposure)) not in offsets:
         offsets.append(call("log", name(exposure)))
-    if plan.spec.change:  # first, so that a control which repeats them is the one to be left out
+    if plan.spec.change and not plan.roles.after:
+        # First, so that a control which repeats them is the one to be left out.
         group, after = map(name, plan.roles.asked)
         kept = [(group,), (after,), (group, after), *kept]
     if columns:  # the absorbed effects hold a constant in any case
         kept.append(())
     formula = Formula(outcome, in_order(kept), tuple(offsets), columns, plan.spec.family)
+    plain_counts = formula.traits.counts and formula.traits.canonical
+    if plan.roles.after and not (formula.traits.least_squares or plain_counts):
+        raise ReportgenError(
+            "a roll-out is linear or poisson. Write 'family: poisson' for counts, whose range allows for "
+            "extra spread, or else remove 'family'."
+        )
     _check_terms(formula)
     return inlined(formula, plan.derive, _in_their_own_right(plan))
 
@@ -130,6 +146,8 @@ def _check_terms(formula: Formula) -> None:
 
 
 def _with_focus(plan: Plan) -> Plan:
+    if plan.spec.change:
+        return plan
     if not (spelled := plan.spec.focus):
         only_one = len(plan.formula.predictors) == 1 and not plan.spec.asks_for_predictions
         return replace(plan, roles=replace(plan.roles, asked=plan.formula.predictors)) if only_one else plan

@@ -24,6 +24,7 @@ from reportgen.messages import Message
 
 _CAUSES = {"blank": "a blank", "zero weight": "a zero weight", "no earlier period": "a gap"}
 _CAUSES |= {"no information": "a level with no events"}
+_CAUSES |= dict.fromkeys(("always treated", "all treated", "no comparison"), "nothing untreated")
 _WITHOUT_COLUMN = {"small cell": "in levels or cells of under ten"}
 LARGEST = 1e120  # its square, summed over any number of rows, is still a float
 
@@ -32,6 +33,7 @@ LARGEST = 1e120  # its square, summed over any number of rows, is still a float
 class Profile:
     sizes: tuple[int, ...]  # usable rows in each part
     n: int  # the same, with counts
+    treated: int  # a roll-out's further rows, which are used but not fitted
     left_out: Counter[Exclusion]
     moments: dict[Node, Moments]  # of each outcome and each numeric variable
     levels: dict[Node, Levels]
@@ -44,10 +46,15 @@ class Profile:
     def rows(self) -> int:
         return sum(self.sizes)
 
+    @property
+    def used(self) -> int:
+        return self.rows + self.treated
+
     def __add__(self, other: Profile) -> Profile:
         return Profile(
             sizes=self.sizes + other.sizes,
             n=self.n + other.n,
+            treated=self.treated + other.treated,
             left_out=self.left_out + other.left_out,
             moments={node: found + other.moments[node] for node, found in self.moments.items()},
             levels={node: merge_levels(found, other.levels[node]) for node, found in self.levels.items()},
@@ -77,13 +84,14 @@ def profile_part(plan: Plan, part: Part) -> Profile:
     return Profile(
         sizes=(len(rows),),
         n=len(rows) if counts is None else int(counts.sum()),
+        treated=len(part.treated.rows) if part.treated else 0,
         left_out=part.left_out,
         moments=moments,
         levels=levels,
         lost_outcome=lost,
         labels=part.labels,
         arms=part.arms,
-        fingerprint=Fingerprint.of(rows, telling_columns(plan.formula)),
+        fingerprint=Fingerprint.of(part.every_row, telling_columns(plan.formula)),
     )
 
 

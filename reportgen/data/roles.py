@@ -58,6 +58,7 @@ class Errors:
 @dataclass(frozen=True)
 class Roles:
     asked: tuple[str, ...] = ()  # what the question is about: the focus, or the two of a product
+    after: str | None = None  # in a roll-out, the 0/1 column that marks the treated rows
     id: str | None = None
     time: str | None = None
     subject: str | None = None

@@ -12,11 +12,13 @@ from reportgen.data.derivation import lacks_earlier_period, with_derived, with_l
 from reportgen.data.levels import Levels, has_level, labels_of, level_counts
 from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan
+from reportgen.data.rollout import Treated, schedule_of, unmatched
 from reportgen.data.rows import Rows
 from reportgen.data.small_cells import in_small_cell
 from reportgen.errors import ReportgenError, located
 from reportgen.formulas.evaluation import as_category, blank, is_category
 from reportgen.formulas.nodes import Node, name
+from reportgen.messages import Message
 from reportgen.tables import label_of
 
 MAX_COUNT = 1e9
@@ -52,6 +54,7 @@ def select(rows: Rows, plan: Plan) -> Part:
     small = in_small_cell(rows, plan)
     lost = rows.take(np.flatnonzero(restorable & ~sieve.usable & ~small))
     sieve.drop(Exclusion("small cell"), small)
+    treated = sieve.set_aside_treated() if plan.roles.after else None
     complete = sieve.usable.copy()
     sieve.drop_uninformative()
     uninformative = rows.where(complete & ~sieve.usable) if plan.absorbed else None
@@ -66,6 +69,7 @@ def select(rows: Rows, plan: Plan) -> Part:
         arms=_arms(rows, plan),
         uninformative=uninformative,
         history=history,
+        treated=treated,
     )
 
 
@@ -135,19 +139,51 @@ class _Sieve:
                 self.drop(Exclusion("no earlier period", column), faulty & gaps)
                 self.drop(Exclusion("blank", column), faulty)
 
+    def set_aside_treated(self) -> Treated:
+        """A roll-out's model sees none of them. Those that it could not predict are left out."""
+        rows, plan = self.rows, self.plan
+        schedule = schedule_of(rows, plan)
+        self._drop_eventless_levels()
+        is_treated = rows[str(plan.roles.after)] == 1
+        untreated = self.usable & ~is_treated
+        subjects = rows.keys([schedule.subject])
+        informative = untreated.copy()
+        for column in plan.absorbed if plan.formula.traits.counts else ():
+            informative &= ~self._has_no_events(column, untreated)
+        eventless = np.setdiff1d(subjects[untreated], subjects[informative])
+        times = np.unique(rows[schedule.time][self.usable & is_treated])
+        periods_left_out = len(np.setdiff1d(times, rows[schedule.time][informative]))
+        for reason, column, faulty in unmatched(rows, informative, plan, eventless):
+            self.drop(Exclusion(reason, column), faulty & is_treated)
+        found = rows.where(self.usable & is_treated)
+        if not len(found):
+            raise ReportgenError(
+                f"{plan.spec.origin.place('change')}: no row where {plan.roles.after} has anything to be "
+                "compared with. A roll-out needs subjects that are seen both before and after their change, "
+                "and others that are untreated meanwhile. Check the condition and the filter.",
+                plainly=Message("rollout.group.no_comparison"),
+            )
+        self.usable &= ~is_treated
+        return Treated(found, schedule, eventless, periods_left_out)
+
     def drop_uninformative(self) -> None:
         """In a model of chances or counts, a level with no events has no finite coefficient."""
+        self._drop_eventless_levels()
+        for column in self.plan.absorbed if self.plan.formula.traits.counts else ():
+            self.drop(Exclusion("no information", column), self._has_no_events(column, self.usable))
+
+    def _drop_eventless_levels(self) -> None:
         for factor, level in self.plan.uninformative:
             if self.plan.is_category(factor):
                 labels = labels_of(factor, self.rows.evaluator(strict=False))
             else:  # a number with two values
                 labels = as_category(self.rows[factor.value], factor)
             self.drop(Exclusion("no information", factor.names()[0]), has_level(labels, level))
-        for column in self.plan.absorbed if self.plan.formula.traits.counts else ():
-            outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
-            codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]
-            events = np.bincount(codes, self.usable & (outcome != 0))
-            self.drop(Exclusion("no information", column), events[codes] == 0)
+
+    def _has_no_events(self, column: str, among: np.ndarray) -> np.ndarray:
+        outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
+        codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]
+        return np.bincount(codes, among & (outcome != 0))[codes] == 0
 
 
 def _check_weights(rows: Rows, column: str, plan: Plan) -> None:

@@ -89,13 +89,13 @@ class Projection:
         centred = columns - self.weights @ columns / self.weights.sum()
         sums = self.dummies.T @ (centred * self.weights[:, None])
         lengths = np.sqrt(self.weights @ centred**2) + 1e-150
-        table = self._solve(sums / lengths) * lengths
+        table = self.solve(sums / lengths) * lengths
         ends = np.cumsum([len(keys) for keys in self.levels.keys])[:-1]
         for own, sizes in zip(np.split(table, ends), np.split(self.sizes, ends), strict=True):
             own -= sizes @ own / sizes.sum()
         return np.vstack([table, np.zeros(columns.shape[1])])
 
-    def _solve(self, sums: np.ndarray) -> np.ndarray:
+    def solve(self, sums: np.ndarray) -> np.ndarray:
         """The normal equations for all the columns at once, by conjugate gradients on unit-length dummies."""
         roots, transposed = np.sqrt(self.sizes)[:, None], self.shared.T
 

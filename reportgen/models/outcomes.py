@@ -57,14 +57,14 @@ class _Piece:
 
 
 def _spans(plan: Plan, part: Part) -> _Piece:
-    rows = part.rows
+    rows, every = part.rows, part.every_row
     spans: Spans = {}
     for node in plan.outcomes:
-        faulty, advice = plan.formula.traits.fault_in(values := rows.values(node))
+        faulty, advice = plan.formula.traits.fault_in(values := every.values(node))
         if faulty.any():
             raise ReportgenError(
                 f"{plan.spec.origin.place('family')}: '{node}' is {values[faulty][0]:g} in row "
-                f"{rows.numbers[faulty][0]}. {advice}"
+                f"{every.numbers[faulty][0]}. {advice}"
             )
     outcome = rows.values(plan.formula.outcome)
     for factor in plan.factors:

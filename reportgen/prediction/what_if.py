@@ -30,6 +30,8 @@ _STEPPED = ("floor", "ceil", "round", "where", "abs", "minimum", "maximum", "C")
 
 def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     model = study.model
+    if study.plan.roles.after:  # a roll-out's model knows nothing of the change
+        return None
     variables = [column for column in study.formula.inputs if column in study.variables.modelled]
     if len(predictor.coefficients) > MAX_COEFFICIENTS or not model.predictors:
         return None

@@ -8,10 +8,12 @@ from reportgen.questions.gap import GapQuestion
 from reportgen.questions.prediction import PredictionQuestion
 from reportgen.questions.price import PriceQuestion
 from reportgen.questions.question import Question
+from reportgen.questions.rollout import RolloutQuestion
 from reportgen.questions.trial import TrialQuestion
 
 # The first that the spec asks is the one.
 QUESTIONS: tuple[type[Question], ...] = (
+    RolloutQuestion,
     ChangeQuestion,
     GapQuestion,
     PriceQuestion,

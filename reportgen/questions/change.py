@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.over_time import change_details
+from reportgen.analysis.effects.periods import around_a_change
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
 from reportgen.formulas.nodes import Node
 from reportgen.questions.focused import FocusedQuestion
 from reportgen.questions.question import Limits
-from reportgen.results import Answer, Association, Change, ChangeDetails, Condition, Effect
+from reportgen.results import Answer, Association, Change, ChangeDetails, Condition, Effect, PeriodEffect
 from reportgen.tables import label_of
 
 
@@ -35,6 +36,9 @@ class ChangeQuestion(FocusedQuestion):
                 "in the group and outside it, and no other term that tells the same. Check both conditions."
             )
         return [effect]
+
+    def periods(self, study: Study) -> tuple[PeriodEffect, ...]:
+        return around_a_change(study, self.comparisons(study)[0].change)
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]

@@ -15,7 +15,7 @@ from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
 from reportgen.questions.limits import for_one_figure
 from reportgen.questions.question import Limits, Question
-from reportgen.results import Answer, Association, Comparison, Conclusion, Effect
+from reportgen.results import Answer, Association, Comparison, Conclusion, Effect, PeriodEffect
 
 MOST_JUDGED = 6  # levels of a category; each costs every refit another contrast
 
@@ -43,13 +43,13 @@ class FocusedQuestion(Question):
     def answer(self, study: Study, associations: tuple[Association, ...]) -> Answer:
         effects = self.comparisons(study)
         main = effects[0]
-        association = next(each for each in associations if each.variable == main.change.variable)
+        association = next((each for each in associations if each.variable == main.change.variable), None)
         clear = bool(main.direction)
-        if len(effects) > 1:
+        if association and len(effects) > 1:
             main = main_effect(study, effects)
             clear = association.clear
         levels = []
-        if main.change.kind == "level" and not main.change.partner:
+        if association and main.change.kind == "level" and not main.change.partner:
             for each in association.effects:
                 levels.append(Comparison(str(each.change.level), each.estimate, each.ci_low, each.ci_high))
         matters = _smallest_that_matters(study, main)
@@ -61,7 +61,12 @@ class FocusedQuestion(Question):
             clear=clear,
             matters=matters,
             comparisons=tuple(levels),
+            periods=self.periods(study),
         )
+
+    def periods(self, study: Study) -> tuple[PeriodEffect, ...]:
+        """The effect in each period, where the question is about a change."""
+        return ()
 
     def held_constant(self, study: Study, effect: Effect) -> tuple[str, ...]:
         asked = {*self.plan.roles.asked, *effect.change.together}

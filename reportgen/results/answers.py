@@ -25,6 +25,18 @@ class Comparison:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PeriodEffect:
+    """One period around a change, as `Answer.estimate` is given."""
+
+    offset: int  # 0 is the first period under the change
+    estimate: Real
+    ci_low: Real
+    ci_high: Real
+    size: Range  # measured as the effect is worded
+    rows: int  # that it rests on: at this offset, or in the smaller of two groups
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     """What every question about one thing gives."""
 
@@ -38,6 +50,7 @@ class Answer:
     clear: bool  # those effects together are more than chance
     matters: Real = math.nan  # the smallest difference that matters, measured as the effects are worded
     comparisons: tuple[Comparison, ...] = ()
+    periods: tuple[PeriodEffect, ...] = ()  # in order
     text: str = ""
 
     @property
@@ -155,6 +168,28 @@ class Driver:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Stage:
+    """A roll-out's rows before the change or after it, or those of subjects that it never reached."""
+
+    name: str  # never, before or after
+    subjects: int
+    rows: int
+    mean: Real  # of the outcome; under an exposure, its rate
+
+
+@dataclass(frozen=True, kw_only=True)
+class RolloutDetails:
+    question: Literal["rollout"] = "rollout"
+    subject: str
+    held_constant: tuple[str, ...]  # beside subject and time
+    stages: tuple[Stage, ...]
+    starts: int  # distinct ones
+    periods_left_out: int  # for having no untreated row
+    cluster: str
+    df: Real  # of the answer's range
+
+
+@dataclass(frozen=True, kw_only=True)
 class DriversDetails:
     question: Literal["drivers"] = "drivers"
     drivers: tuple[Driver, ...] = ()  # the largest share first
@@ -179,6 +214,7 @@ Details: TypeAlias = Annotated[
     | TrialDetails
     | GapDetails
     | ChangeDetails
+    | RolloutDetails
     | DriversDetails
     | PredictionDetails,
     Field(discriminator="question"),

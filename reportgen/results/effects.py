@@ -31,13 +31,18 @@ class Change:
     """A comparison: `size` more, `size` percent more, `level` against `reference`, or blank against not."""
 
     variable: str
-    kind: Literal["step", "percent", "level", "blank"]
+    kind: Literal["step", "percent", "level", "blank", "rollout"]  # the last: with the change or without
     size: Real = 1.0
     level: str | None = None
     reference: str | None = None
     subject: str | None = None  # what has the levels, where it is an expression such as hp > 100
     partner: Change | None = None  # for a difference in differences: how much more this adds with that
     together: tuple[str, ...] = ()  # the variable's lags, which change with it
+
+    @property
+    def is_one_result(self) -> bool:
+        """A difference in differences, which is quoted without naming its two sides."""
+        return self.partner is not None or self.kind == "rollout"
 
 
 @dataclass(frozen=True)

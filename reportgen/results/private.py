@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.results.answers import ChangeDetails, PlainFigures
+from reportgen.results.answers import Answer, ChangeDetails, PlainFigures, RolloutDetails
 from reportgen.results.basics import SMALLEST_GROUP, Series, Variable
 from reportgen.results.diagnosis import Scatter
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
@@ -24,6 +24,8 @@ def without_single_rows(results: Results) -> Results:
     results = replace(results, groups=(), shortlist=None, data=_data(results.data))
     results = replace_each(results, Variable, _variable)
     results = replace_each(results, PlainFigures, _plain_figures)
+    results = replace_each(results, Answer, _answer)
+    results = replace_each(results, RolloutDetails, _rollout)
     results = replace_each(results, Scatter, _scatter)
     results = replace_each(results, Series, lambda series: series.averages or series)
     results = _without_short_series(_without_unusual_rows(results))
@@ -67,6 +69,16 @@ def _plain_figures(plain: PlainFigures) -> PlainFigures:
     if plain.hidden or any(group.rows < SMALLEST_GROUP for group in plain.groups):
         return replace(plain, groups=())
     return plain
+
+
+def _answer(answer: Answer) -> Answer:
+    return replace(answer, periods=tuple(each for each in answer.periods if each.rows >= SMALLEST_GROUP))
+
+
+def _rollout(details: RolloutDetails) -> RolloutDetails:
+    if any(stage.rows < SMALLEST_GROUP for stage in details.stages):
+        return replace(details, stages=())
+    return details
 
 
 def _scatter(scatter: Scatter) -> Scatter:
@@ -116,7 +128,7 @@ def _without_unusual_rows(results: Results) -> Results:
     # The figure without a few rows, taken from the one with them, gives their outcome.
     checks = []
     for check in results.checks:
-        checks.append(replace(check, cured=None) if check.name == "unusual_rows" else check)
+        checks.append(replace(check, cured=None) if check.name in ("unusual_rows", "one_subject") else check)
     refits = tuple(each for each in results.refits if each.kind != "influence")
     found = replace(found, without_unusual=())
     return replace(results, diagnostics=found, checks=tuple(checks), refits=refits)

@@ -49,6 +49,7 @@ class Data:
     weights: str | None
     weight_kind: str = "precision"
     set_aside: int = 0  # totals, notes and the like below the header, which are not among those read
+    treated: int = 0  # a roll-out's rows under the change, with counts; no model is fitted to them
     announcements: tuple[str, ...] = ()  # the notes that the terminal prints
     fingerprint: str | None = None
     row_marks: RowMarks | None = None
@@ -163,6 +164,11 @@ class Results:
     def model(self) -> Model:
         """The reported model."""
         return self.models[self.primary]
+
+    @property
+    def n(self) -> int:
+        """The rows behind the answer, with counts."""
+        return self.model.n + self.data.treated
 
     @property
     def warnings(self) -> list[str]:

@@ -44,8 +44,9 @@ def parse_expressions(spec: Spec) -> Expressions:
         keep = parse_expression(spec.filter) if spec.filter else None
     change = {}
     for key, text in spec.change or ():
-        with located(place("change", key)):
-            change[key] = parse_expression(text)
+        if text is not None:
+            with located(place("change", key)):
+                change[key] = parse_expression(text)
     where = None
     if spec.shortlist and spec.shortlist.where:
         with located(place("shortlist", "where")):

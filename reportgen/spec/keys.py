@@ -157,7 +157,10 @@ class WeightsKeys(Keys):
 
 
 class ChangeKeys(Keys):
-    group: Text = Field(description="The condition that holds for the rows of those who had the change.")
+    group: Text | None = Field(
+        None,
+        description="The condition that holds for those who had the change. Leave it out for a roll-out.",
+    )
     after: Text = Field(description="The condition that holds for the rows from after it.")
 
 

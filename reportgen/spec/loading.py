@@ -143,6 +143,11 @@ def _check_question(spec: Spec) -> None:
     place = spec.origin.place
     if spec.change and spec.focus:
         raise ReportgenError(f"{place('change')}: this stands in place of 'focus'. Remove one of them.")
+    if spec.change and spec.change.group is None and not (spec.data.subject and spec.data.time):
+        raise ReportgenError(
+            f"{place('change')}: with no 'group' this is a roll-out, which needs data.subject and data.time. "
+            "Add them; or, if one group had the change at one time, add 'group: CONDITION'."
+        )
     if spec.randomised and not (spec.focus or spec.change):
         raise ReportgenError(f"{place('randomised')}: name what was assigned by lot, as 'focus: COLUMN'.")
     if spec.revenue and not spec.focus:

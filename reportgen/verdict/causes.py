@@ -12,6 +12,7 @@ FIRST = ("perfect_fit", "disguise", "unusual_rows.code", "unusual_rows.odd_value
 # Between these two lists come the faults of design, in the order of the checks.
 LAST = (
     "unusual_rows",
+    "one_subject",
     "other_models",
     "left_out",
     "revenue",

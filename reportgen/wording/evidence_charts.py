@@ -11,6 +11,7 @@ from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
 from reportgen.results import Check, Effect, Range, Series
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.charts.periods import periods_plot
 from reportgen.wording.diagnosis import group_name
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
@@ -228,6 +229,14 @@ def _ranges(words: Phrases, check: Check) -> Drawn | None:
     )
 
 
+def _earlier_periods(words: Phrases, check: Check) -> Drawn | None:
+    answer = words.results.answer
+    if not answer or not any(period.offset < 0 for period in answer.periods):
+        return None
+    subtitle = say("rollout.chart.meaning", range=words.range_name)
+    return Drawn((periods_plot(words, answer.periods, HEIGHT),), subtitle)
+
+
 def _share_bar(label: str, share: float, strong: bool) -> Bar:
     return Bar(capital(label), Range(share, math.nan, math.nan), show.percent(share), strong)
 
@@ -238,6 +247,7 @@ PICTURES: dict[str, Callable[[Phrases, Check], Drawn | None]] = {
     "pile_up": _pile_up,
     "comparable": _comparable,
     "drift": _drift,
+    "earlier_periods": _earlier_periods,
     "decides": _decides,
     "bend": _bend,
     "left_out": _within_groups,

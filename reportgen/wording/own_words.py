@@ -10,7 +10,7 @@ from reportgen.wording.phrases import Phrases
 def in_own_words(words: Phrases, text: str) -> str:
     results = words.results
     figures = {
-        "n": f"{results.model.n:,}",
+        "n": f"{results.n:,}",
         "rows": words.rows,
         "outcome": words.measured.label,
         "date": results.style.date or "",

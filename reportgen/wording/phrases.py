@@ -173,6 +173,8 @@ class Phrases:
         variable = self.results.variables[change.variable]
         if change.kind == "level":
             return say("phrases.contrast.levels", **self.sides(change))
+        if change.kind == "rollout":
+            return say("phrases.contrast.rollout")
         if change.kind == "blank":
             return say("phrases.contrast.blank", label=variable.label)
         if change.kind == "percent":
@@ -194,6 +196,8 @@ class Phrases:
             ours, theirs = (self.level(change.variable, each) for each in (change.level, change.reference))
             label = change.subject or variable.label
             return say("phrases.comparison.levels", label=label, ours=ours, theirs=theirs)
+        if change.kind == "rollout":
+            return say("phrases.comparison.rollout")
         if change.kind == "blank":
             return say("phrases.comparison.blank", label=variable.label)
         size = f"{change.size:g}%" if change.kind == "percent" else show.step(change.size, variable)

@@ -33,6 +33,7 @@ def _table(sign):
     for column in ("height", "reach", "stride"):  # each all but repeats the size
         table[column] = (size + random.normal(0, 0.5, N)).round(1)
     table["site"] = np.where(table.shop < 20, "pilot", "other")
+    table["launch"] = np.array([3, 5, 7, 20])[table.shop % 4]
     table["period"] = np.where(table.week > 4, "new", "old")  # which sort against their order in time
     table["premium"], table["sign"] = table.plan == "premium", sign
     return table
@@ -40,6 +41,10 @@ def _table(sign):
 
 def _changed(t):
     return 100 + t.week + 4 * (t.site == "pilot") + 8 * t.sign * (t.site == "pilot") * (t.week > 4) + t.noise
+
+
+def _rolled_out(t):
+    return 100 + t.week + t.shop % 7 + 3 * t.sign * np.maximum(t.week - t.launch + 1, 0) + t.noise
 
 
 def _capped(t):
@@ -103,6 +108,15 @@ STUDIES = {
         "week",
     ),
     "change": (CHANGE, _changed, "site week"),
+    "roll-out": (
+        {
+            "formula": "sales ~ 1",
+            "change": {"after": "week >= launch"},
+            "data": {"subject": "shop", "time": "week"},
+        },
+        _rolled_out,
+        "shop week launch",
+    ),
     "drivers": (
         {"formula": "sales ~ size + plan + union"},
         lambda t: 200 + t.sign * (t["size"] + 6 * t.premium) + t.noise,

@@ -26,6 +26,7 @@ AMOUNTS = [
     "gap",
     "gap in time",
     "change",
+    "roll-out",
     "drivers",
     "theme",
 ]

@@ -81,6 +81,8 @@ class Variables(dict[str, Variable]):
         plan = self.fit.plan
         if given := plan.variable(column).label or plan.headers[column].label:
             return given
+        if column == plan.roles.after:
+            return Message("rollout.the_change")
         derived = plan.derive.get(column)
         if derived and (str(derived) == column or derived.calls(CROSSED)):
             return self.words(derived)

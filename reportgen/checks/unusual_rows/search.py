@@ -52,7 +52,7 @@ def find_unusual_rows(refitter: Refitter, question: Question, shown: Sequence[Ef
     """The effects that are `shown` are given with and without the rows."""
     study = refitter.study
     fitted = study.sample.refit(study.formula)
-    if study.model.exact or not fitted or not refitter.answers:
+    if study.model.exact or not fitted or not refitter.answers or not question.most_harm("unusual_rows"):
         return UnusualRows()
     if not study.plan.focus:  # one row can sink a variable so far that it is no longer among the leaders
         refitter = replace(refitter, answers=tuple(dict.fromkeys([*refitter.answers, *shown])))

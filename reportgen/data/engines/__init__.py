@@ -41,7 +41,9 @@ def _refuse_what_needs_memory(spec: Spec) -> None:
     parsed = parse_expressions(spec)
     nodes = [node for model in parsed.models for node in (model.outcome, model.terms)]
     nodes += [*parsed.derive.values(), *parsed.change.values(), *filter(None, [parsed.filter])]
-    if any(model.absorbed for model in parsed.models):
+    if spec.change and spec.change.group is None:
+        needs, instead = "a roll-out needs", "first sum the files to one row for each subject and period"
+    elif any(model.absorbed for model in parsed.models):
         needs, instead = "absorbed effects, after '|', need", "write C(COLUMN) for up to 2,000 levels"
     elif any(part.calls(*LAGS) for node in nodes for part in node.walk()):
         needs, instead = "lag() and diff() need", "store their values in the files"

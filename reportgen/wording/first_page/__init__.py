@@ -7,7 +7,7 @@ from typing import Any
 
 from reportgen.document import Block, Bullets, Heading, Paragraph, Section
 from reportgen.results import DriversDetails
-from reportgen.wording.first_page import change, drivers, effect, gap, prediction, price, trial
+from reportgen.wording.first_page import change, drivers, effect, gap, prediction, price, rollout, trial
 from reportgen.wording.first_page.doubt import in_doubt
 from reportgen.wording.first_page.groups import across_groups
 from reportgen.wording.first_page.page import Page
@@ -28,6 +28,7 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
     "price": price.page,
     "gap": gap.page,
     "change": change.page,
+    "rollout": rollout.page,
     "drivers": drivers.page,
     "prediction": prediction.page,
 }

@@ -43,7 +43,7 @@ def _own_chart(page: Page) -> Figure | None:
 def _topic(words: Phrases, effect: Effect | None = None) -> str:
     answer = words.results.answer
     effect = effect or (answer.effect if answer else None)
-    if effect is None or effect.change.partner:
+    if effect is None or effect.change.is_one_result:
         return say("first_page.topic.alone", outcome=words.outcome)
     return say("first_page.topic.and", outcome=words.outcome, focus=words.label(effect.change.variable))
 

@@ -27,7 +27,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     ends = {"here": words.where(by, lowest.label), "there": words.where(by, highest.label)}
     lead = paragraph(
         say(
-            f"groups.ends.{'gap' if change.partner else 'figure'}",
+            f"groups.ends.{'gap' if change.is_one_result else 'figure'}",
             contrast=words.contrast(change),
             low=words.difference(low),
             high=words.difference(high),
@@ -38,7 +38,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         missing,
     )
     topic = say("first_page.topic.and", outcome=words.outcome, focus=words.label(change.variable))
-    if change.partner:
+    if change.is_one_result:
         topic = page.topic
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
     title = say(f"groups.{way}.chart", **ends)
@@ -79,7 +79,7 @@ def groups_table(words: Phrases, *, with_answers: bool = False) -> ReportTable:
         figures = words.cells(found.answer.effect if found and found.answer else None) if with_answers else ()
         if found:
             grade = say(f"groups.grade.{found.verdict.grade}")
-            rows.append((GroupLink(name, group.folder), whole(found.model.n), *figures, grade))
+            rows.append((GroupLink(name, group.folder), whole(found.n), *figures, grade))
         else:
             rows.append((name, whole(group.rows), *figures, group.reason or ""))
     ends = (

@@ -11,7 +11,7 @@ MOST_REASONS = 2
 
 def rows_sentence(words: Phrases) -> str:
     results, data = words.results, words.results.data
-    counted = results.model.n != data.used
+    counted = results.n != data.used
     rows = say("first_page.rows.lines") if counted else words.rows
     used = say("first_page.rows.all", used=data.used, rows=rows)
     if data.left_out:
@@ -21,7 +21,7 @@ def rows_sentence(words: Phrases) -> str:
         used = say("first_page.rows.some", used=data.used, read=data.read, rows=rows, reasons=listed(reasons))
     weighted = None
     if counted:
-        weighted = say("first_page.rows.counted", n=results.model.n, rows=words.rows)
+        weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
     elif data.weights:
         weighted = say("first_page.rows.weighted", weights=words.label(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None

@@ -24,7 +24,7 @@ def since_last(words: Phrases, page: Page, since: SinceLast) -> Page:
     movements = [since.answer] if since.answer else list(since.effects)
     changed = [each for each in movements if each.changed]
     topic = say("first_page.topic.alone", outcome=words.outcome)
-    if since.answer and not since.answer.after.change.partner:
+    if since.answer and not since.answer.after.change.is_one_result:
         topic = say(
             "first_page.topic.and",
             outcome=words.outcome,
@@ -72,7 +72,7 @@ def _headline(words: Phrases, since: SinceLast, movements: list[Movement], names
 def _then_and_now(words: Phrases, movement: Movement, names: dict[str, str]) -> str:
     change = movement.after.change
     figures = {"before": words.difference(movement.before), "after": words.difference(movement.after)}
-    if change.partner:
+    if change.is_one_result:
         return say("since.result", **figures, **names)
     return say("since.figure", contrast=words.contrast(change), **figures, **names)
 
@@ -103,7 +103,7 @@ def _table(words: Phrases, since: SinceLast, names: dict[str, str]) -> ReportTab
     rows: list[tuple[Cell, ...]] = []
     for name, count, period, grade in (
         (names["then"], since.rows, since.then, since.grade),
-        (names["now"], results.model.n, since.now, results.verdict.grade),
+        (names["now"], results.n, since.now, results.verdict.grade),
     ):
         rows.append((capital(name), whole(count), words.figure(period.mean), say(f"groups.grade.{grade}")))
     header = (

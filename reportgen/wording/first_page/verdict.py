@@ -51,7 +51,7 @@ def _next_step(words: Phrases) -> str:
         return say("verdict.advice.solid.inconclusive")
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
-    if question in ("trial", "change"):
+    if question in ("trial", "change", "rollout"):
         return say("verdict.advice.solid.effect")
     return say("verdict.advice.solid.link")
 

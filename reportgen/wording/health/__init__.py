@@ -18,7 +18,8 @@ from reportgen.wording.sentences import paragraph, say
 def section(words: Phrases) -> Section:
     panels = _panels(words)
     found = words.results.diagnostics
-    lead = paragraph(say("health.lead"), misses_caption(words, found.fitted) if found else None)
+    about = say("rollout.health", rows=words.rows) if words.results.data.treated else None
+    lead = paragraph(about, say("health.lead"), misses_caption(words, found.fitted) if found else None)
     blocks = (Paragraph(lead), Health(tuple(panel.drawn(words) for panel in panels)))
     return Section("health", say("health.title"), _headline(words, panels), blocks)
 

@@ -12,6 +12,7 @@ from reportgen.results import Coefficient, Model, Validation
 from reportgen.wording import numbers as show
 from reportgen.wording.cells import chance, figure, headings, ratio, whole
 from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sections import periods
 from reportgen.wording.sentences import capital, paragraph, say
 
 MODELS_ACROSS = 6
@@ -21,7 +22,7 @@ MOST_REASONS = 5
 
 def section(words: Phrases) -> Section:
     results, model = words.results, words.results.model
-    blocks: list[Block] = [Code(model.formula), Paragraph(_method(words), "intro")]
+    blocks: list[Block] = [*periods.blocks(words), Code(model.formula), Paragraph(_method(words), "intro")]
     blocks.append(_coefficients(words, model, "coefficients"))
     if model.not_estimable:
         blocks.append(Paragraph(_not_estimable(model), "note"))
@@ -98,7 +99,7 @@ def _coefficients(words: Phrases, model: Model, name: str) -> ReportTable:
     title = say("appendix.coefficients.title", outcome=model.outcome)
     if len(words.results.models) > 1:
         title = say("appendix.coefficients.title_of_one", outcome=model.outcome, model=model.name)
-    return ReportTable(name, title, header, tuple(rows), caption, printed=reported)
+    return ReportTable(name, title, header, tuple(rows), caption, printed=reported and bool(rows))
 
 
 def _references(words: Phrases) -> str | None:

@@ -9,7 +9,17 @@ from reportgen.document import Block, Paragraph, ReportTable, Section
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
-WANTED = ("shortlist", "since", "groups", "arms", "scenarios", "unusual rows", "effects", "coefficients")
+WANTED = (
+    "shortlist",
+    "since",
+    "groups",
+    "arms",
+    "around the change",
+    "scenarios",
+    "unusual rows",
+    "effects",
+    "coefficients",
+)
 LINES = 62  # of a table, on two pages, with room for those that wrap
 AROUND = 6  # lines that a table's title, header and caption take
 
@@ -23,6 +33,8 @@ def section(words: Phrases, tables: Sequence[ReportTable]) -> Section:
         blocks.append(replace(table, printed=True, paper_rows=rows))
         left -= min(len(table.rows), rows) + AROUND
     formula = say("appendix.brief.formula", formula=words.results.model.formula[:300])
+    if words.results.data.treated:
+        formula = paragraph(say("rollout.appendix.method", rows=words.rows), formula)
     errors = say("appendix.model.errors", method=words.results.errors_method)
     blocks.append(Paragraph(paragraph(formula, errors), "note"))
     return Section("effects", say("appendix.brief.name"), say("appendix.brief.title"), tuple(blocks))
