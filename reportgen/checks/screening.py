@@ -34,7 +34,7 @@ class Screen:
         """All at once, since a table may have hundreds."""
         if not columns:
             return {}
-        fitted, working = self.fitted, self.fitted.working
+        fitted, working = self.fitted, self.fitted.orthonormal
         block = np.array([fitted.rows[column] for column in columns]).T
         block = np.nan_to_num(block - np.nanmean(block, axis=0)) * working.roots[:, None]
         if fitted.projection:
@@ -48,7 +48,7 @@ class Screen:
 
     def block(self, block: object) -> float:
         """For the columns of a category or a curve, taken together."""
-        working = self.fitted.working
+        working = self.fitted.orthonormal
         added = addition(block, working.basis, working.residual, self.fitted.projection)
         along = self.directions @ added.overlap
         distinct = np.sum((along @ added.whitening) ** 2, axis=1) < REPEATS_FOCUS * 10

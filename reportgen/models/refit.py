@@ -52,6 +52,21 @@ class SampleFit:
     def working(self) -> Working:
         return self.model.working(self.rows, self.gradient)
 
+    @cached_property
+    def orthonormal(self) -> Working:
+        """The working problem to which further columns can be added, for a model fitted to these rows.
+
+        A generalised model's R is from the weights of its last step but one, so its basis is orthonormal
+        only as far as the fit has settled. A column that repeats the model's would pass for a new one.
+        """
+        working = self.working
+        if self.model.family.least_squares:
+            return working
+        basis = self.projection.without(working.basis) if self.projection else working.basis
+        sizes, axes = np.linalg.eigh(basis.T @ basis)
+        basis = basis @ (axes / np.sqrt(sizes) @ axes.T)  # the nearest such basis, so directions still hold
+        return working._replace(basis=basis, residual=working.residual - basis @ (working.residual @ basis))
+
     @property
     def outcome(self) -> np.ndarray:
         """Left of the '~'."""

@@ -78,7 +78,7 @@ def has_free_spread(fitted: SampleFit) -> bool:
 
 
 def _start(fitted: SampleFit, space: SearchSpace, candidates: Candidates) -> Remainder:
-    model, working = fitted.model, fitted.working
+    model, working = fitted.model, fitted.orthonormal
     weight, emphasis = float(np.mean(working.roots**2)), 1.0
     if not model.family.least_squares:
         # Chance is most of the error in such an outcome, so a bend that matters is a small share of it.
