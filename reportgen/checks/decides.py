@@ -20,7 +20,7 @@ MOST_CHECKED = 12  # of the variables that explain most
 def check(context: Context) -> Finding | None:
     study = context.study
     rows = study.search.rows
-    if study.variables.outcome.kind != "share":
+    if study.variables.outcome.kind != "share" or study.formula.has_trials:  # such a row is no yes or no
         return None
     yes = rows.values(study.formula.level) > 0.5
     areas = {each.variable: _area(rows[each.variable], yes) for each in context.associations[:MOST_CHECKED]}

@@ -12,7 +12,10 @@ def check(context: Context) -> Finding | None:
     model, outcome = context.study.model, context.study.variables.outcome
     kind, count = "rows", model.n
     if outcome.kind == "share":  # the rarer outcome carries the information
-        kind, count = "events", round(model.n * min(outcome.mean, 1 - outcome.mean))
+        trials = outcome.trials.total if outcome.trials else model.n
+        events = round(trials * min(outcome.mean, 1 - outcome.mean))
+        if events <= count:
+            kind, count = "events", events
     if count >= thresholds.FEW_ROWS or model.exact:
         return None
     harm: Harm = "care" if count < thresholds.VERY_FEW_ROWS else "noted"

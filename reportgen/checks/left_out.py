@@ -158,5 +158,7 @@ def _gives_away(study: Study, formula: Formula) -> bool:
     """No true cause tells yes from no without fail."""
     if study.variables.outcome.kind != "share" or not (wider := study.sample.refit(formula)):
         return False
+    if formula.has_trials:  # a share of many trials is no yes or no
+        return False
     before, after = (np.mean(np.abs(each.actual - each.expected) > 0.5) for each in (study.reported, wider))
     return bool(after < before / 10)

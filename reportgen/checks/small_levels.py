@@ -26,11 +26,13 @@ def check(context: Context) -> Finding | None:
     if not counts:
         return None
     factor = max(counts, key=counts.__getitem__)
-    each = profile.n / counts[factor]
+    trials = study.variables.outcome.trials
+    each = (trials.total if trials else profile.n) / counts[factor]
     if counts[factor] < FEWEST_LEVELS or each >= thresholds.SMALL_LEVELS:
         return None
     harm: Harm = "unsafe" if each < thresholds.VERY_SMALL_LEVELS else "care"
     column = factor.names()[0]
     linear = replace(study.formula.absorbing(column), family="linear")
     facts = {"levels_used": counts[factor], "each": each}
-    return Finding("small_levels", "overstated", harm, column, facts, spec_lines=spec_lines(study, linear))
+    lines = None if trials else spec_lines(study, linear)  # a linear model takes no trials
+    return Finding("small_levels", "overstated", harm, column, facts, spec_lines=lines)

@@ -23,6 +23,7 @@ class Exclusion(NamedTuple):
         "filter unknown",
         "blank",
         "zero weight",
+        "no trials",
         "no earlier period",
         "no information",
         "small cell",

@@ -121,8 +121,8 @@ def plain_figures(
 
 
 def with_overall_figures(plan: Plan, parts: Parts) -> tuple[Plan, Cell | None]:
-    """The plan with its round amount of exposure. A pass is spent only on a rate or a survey."""
-    if not plan.formula.is_rate and plan.weights.kind != "survey":
+    """The plan with its round amount of exposure. A pass is spent only on a rate, a survey or trials."""
+    if not plan.formula.is_rate and plan.weights.kind not in ("survey", "trials"):
         return plan, None
     [cells] = plain_figures(parts, plan, [()])
     overall = cells[()]

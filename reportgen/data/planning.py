@@ -11,7 +11,7 @@ from reportgen.data.plan import Plan, no_rows
 from reportgen.data.resolving import Resolver
 from reportgen.data.roles import Roles, roles_of
 from reportgen.errors import ReportgenError, located, suggestion
-from reportgen.formulas.nodes import BASES, CONDITIONS, CROSSED, LOGS, Node, call, name, number
+from reportgen.formulas.nodes import BASES, CONDITIONS, CROSSED, LOGS, Node, call, name, number, operation
 from reportgen.formulas.syntax import parse_terms
 from reportgen.formulas.terms import Formula, expand, in_order, variables_of
 from reportgen.spec.expressions import parse_expressions
@@ -86,7 +86,9 @@ def _formula(plan: Plan, left: Node, right: Node, absorbed: list[str], exposure:
         kept = [(group,), (after,), (group, after), *kept]
     if columns:  # the absorbed effects hold a constant in any case
         kept.append(())
-    formula = Formula(outcome, in_order(kept), tuple(offsets), columns, plan.spec.family)
+    formula = Formula(
+        outcome, in_order(kept), tuple(offsets), columns, plan.spec.family, bool(plan.spec.trials)
+    )
     plain_counts = formula.traits.counts and formula.traits.canonical
     if plan.roles.after and not (formula.traits.least_squares or plain_counts):
         raise ReportgenError(
@@ -119,7 +121,12 @@ def _outcome(plan: Plan, left: Node) -> Node:
         summands = outcome.args[0].args
         if len(summands) == 2 and number(1) in summands:
             outcome = call("log1p", summands[summands[0] == number(1)])
-    if outcome.kind == "name":
+    if plan.weights.kind == "trials":
+        trials = name(str(plan.weights.column))
+        if outcome == trials:
+            raise ReportgenError(f"'{trials}' is the trials. Put the successes left of the '~'.")
+        outcome = operation("/", outcome, trials)
+    elif outcome.kind == "name":
         outcome = as_binary(outcome.value, plan)
     no_rows(outcome, plan.headers).values(outcome)
     return outcome
@@ -134,13 +141,14 @@ def _check_terms(formula: Formula) -> None:
             f"a {formula.family} model with absorbed effects is biased. "
             "Use C(COLUMN) if each level has many rows, or remove 'family' for a linear model."
         )
-    outcomes = {formula.outcome, formula.level}
-    if formula.outcome.applies("=="):
-        outcomes.update(formula.outcome.args)
+    written = formula.written_outcome
+    outcomes = {written, formula.level}
+    if written.applies("=="):
+        outcomes.update(written.args)
     for factor in formula.factors:
         if not factor.names():
             raise ReportgenError(f"'{factor}' names no column. Leave it out.")
-        same_columns = len(factor.names()) == len(formula.outcome.names())
+        same_columns = len(factor.names()) == len(written.names())
         if same_columns and {factor, *factor.args[:1]} & outcomes:
             raise ReportgenError(f"the outcome '{formula.level}' is also a predictor. Remove {factor}.")
 

@@ -23,7 +23,7 @@ from reportgen.formulas.terms import variables_of
 from reportgen.messages import Message
 
 _CAUSES = {"blank": "a blank", "zero weight": "a zero weight", "no earlier period": "a gap"}
-_CAUSES |= {"no information": "a level with no events"}
+_CAUSES |= {"no information": "a level with no events", "no trials": "a zero"}
 _CAUSES |= dict.fromkeys(("always treated", "all treated", "no comparison"), "nothing untreated")
 _WITHOUT_COLUMN = {"small cell": "in levels or cells of under ten"}
 LARGEST = 1e120  # its square, summed over any number of rows, is still a float
@@ -119,7 +119,7 @@ def check_profile(profile: Profile, plan: Plan) -> list[str]:
     """Refuse what cannot be fitted; return notes on what can."""
     notes = list(_absent_labels(profile, plan))
     if profile.n < 2:
-        raise too_few_rows(profile, "any model")
+        raise too_few_rows(profile, "any model", plan)
     for formula, place in zip(plan.formulas, plan.places, strict=True):
         outcome = profile.moments[formula.level]
         if outcome.low == outcome.high:
@@ -136,7 +136,7 @@ def check_profile(profile: Profile, plan: Plan) -> list[str]:
     return notes
 
 
-def too_few_rows(profile: Profile, needed_for: str) -> TooFewRowsError:
+def too_few_rows(profile: Profile, needed_for: str, plan: Plan) -> TooFewRowsError:
     reasons = ", ".join(
         f"{rows:,} for {_CAUSES[reason]} in '{column}'"
         if column
@@ -144,9 +144,15 @@ def too_few_rows(profile: Profile, needed_for: str) -> TooFewRowsError:
         for (reason, column), rows in profile.left_out.most_common(5)
     )
     advice = f"Left out: {reasons}. Loosen the filter, or set 'missing: indicator' for a column with blanks."
+    if not reasons:
+        advice = "Use more rows or fewer predictors."
+    if not reasons and plan.formula.has_trials:  # as with one row for each arm of a test
+        advice += (
+            " If all the trials are independent, give each group a row for yes and a row for no, "
+            "and write 'weights: {counts: COLUMN}' in place of 'trials'."
+        )
     return TooFewRowsError(
-        f"{counted(profile.n, 'usable row')}: too few for {needed_for}. "
-        + (advice if reasons else "Use more rows or fewer predictors."),
+        f"{counted(profile.n, 'usable row')}: too few for {needed_for}. {advice}",
         plainly=Message("notes.group.few_rows"),
     )
 

@@ -14,9 +14,14 @@ from reportgen.spec.keys import KeyPath, Spec
 
 @dataclass(frozen=True)
 class Weights:
-    kind: Literal["none", "precision", "counts", "survey"] = "none"
+    kind: Literal["none", "precision", "counts", "survey", "trials"] = "none"
     column: str | None = None
     strata: str | None = None
+
+    @property
+    def are_precisions(self) -> bool:
+        """Whether a row of more weight misses by less, as a share of more trials does."""
+        return self.kind in ("precision", "trials")
 
     def of(self, rows: Rows) -> np.ndarray | None:
         return rows[self.column] if self.column else None
@@ -89,6 +94,8 @@ def roles_of(spec: Spec, column: Callable[[KeyPath, str, bool], str]) -> Roles:
     for kind in ("precision", "counts", "survey"):
         if found := find("weights", kind, numeric=True):
             weights = replace(weights, kind=kind, column=found)
+    if trials := find("trials", numeric=True):
+        weights = Weights("trials", trials)
     clusters = [column(("errors", "cluster"), spelled, False) for spelled in spec.errors.cluster]
     time, error_time = find("data", "time", numeric=True), find("errors", "time", numeric=True)
     errors = _errors(spec, clusters, weights.strata, error_time or time)

@@ -15,6 +15,7 @@ from reportgen.data.plan import Plan
 from reportgen.data.rollout import Treated, schedule_of, unmatched
 from reportgen.data.rows import Rows
 from reportgen.data.small_cells import in_small_cell
+from reportgen.data.trials import check_trials
 from reportgen.errors import ReportgenError, located
 from reportgen.formulas.evaluation import as_category, blank, is_category
 from reportgen.formulas.nodes import Node, name
@@ -112,6 +113,10 @@ class _Sieve:
     def drop_incomplete(self) -> None:
         """Rows that no refit could restore."""
         plan = self.plan
+        if plan.weights.kind == "trials":
+            trials = str(plan.weights.column)
+            check_trials(self.rows, plan)
+            self.drop(Exclusion("no trials", trials), self.rows[trials] == 0)
         offsets = [offset for formula in plan.formulas for offset in formula.offsets]
         for node in (*plan.outcomes, *offsets, *map(name, (*plan.absorbed, *plan.roles.required))):
             self._drop_blanks(node, node.names())

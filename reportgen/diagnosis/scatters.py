@@ -172,18 +172,21 @@ def _binned_misses(
     return (np.array(found) / totals)[:, sizes >= SMALLEST_GROUP]
 
 
-def binned_means(x: np.ndarray, y: np.ndarray, most: int) -> Series:
+def binned_means(x: np.ndarray, y: np.ndarray, most: int, weights: np.ndarray | None = None) -> Series:
     which = _bins(x, False, int(np.clip(len(x) // (2 * SMALLEST_GROUP), 1, most)))
-    sizes = np.bincount(which)
-    x, y = (
-        np.bincount(which, each)[sizes >= SMALLEST_GROUP] / sizes[sizes >= SMALLEST_GROUP] for each in (x, y)
-    )
+    large = np.bincount(which) >= SMALLEST_GROUP
+    weights = np.ones(len(x)) if weights is None else weights
+    totals = np.bincount(which, weights)[large]
+    x = np.bincount(which, weights * x)[large] / totals
+    y = np.bincount(which, weights * y)[large] / totals
     return Series("averages", rounded(x), rounded(y))
 
 
-def points_and_means(name: str, x: np.ndarray, y: np.ndarray, bins: int) -> Series:
+def points_and_means(
+    name: str, x: np.ndarray, y: np.ndarray, bins: int, weights: np.ndarray | None = None
+) -> Series:
     across, up, _ = as_drawn(x[:POINTS], y[:POINTS])
-    return Series(name, across, up, averages=binned_means(x, y, bins))
+    return Series(name, across, up, averages=binned_means(x, y, bins, weights))
 
 
 def _bins(x: np.ndarray, by_value: bool, count: int, finer_ends: bool = False) -> np.ndarray:

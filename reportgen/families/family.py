@@ -37,9 +37,9 @@ class Family(ABC):
         """A first linear predictor."""
         return self.distribution.link(self.distribution.starting_mu(outcome))
 
-    def saturated(self, outcome: np.ndarray) -> np.ndarray:
-        """Each row's log-likelihood, were it predicted exactly. Needed only with a known dispersion."""
-        return np.zeros(len(outcome))
+    def saturated(self, outcome: np.ndarray, weights: np.ndarray) -> float:
+        """The log-likelihood, were each row predicted exactly. Needed only with a known dispersion."""
+        return 0.0
 
     def mean(self, linear: np.ndarray) -> np.ndarray:
         return self.distribution.fitted(np.clip(linear, -self.limit, self.limit))

@@ -38,12 +38,13 @@ class NegativeBinomial(Poisson):
         )
         return (outcome < 0) | (outcome % 1 != 0), advice
 
-    def saturated(self, outcome: np.ndarray) -> np.ndarray:
+    def saturated(self, outcome: np.ndarray, weights: np.ndarray) -> float:
         theta = self.theta
         if math.isinf(theta):
-            return super().saturated(outcome)
+            return super().saturated(outcome, weights)
         ways = -special.betaln(theta, outcome + 1) - np.log(theta + outcome)
-        return ways + special.xlogy(outcome, outcome / (theta + outcome)) - theta * np.log1p(outcome / theta)
+        each = ways + special.xlogy(outcome, outcome / (theta + outcome)) - theta * np.log1p(outcome / theta)
+        return float(weights @ each)
 
     def curvature(self, linear: np.ndarray, outcome: np.ndarray) -> np.ndarray:
         return (1 + outcome / self.theta) / (1 + self.mean(linear) / self.theta)

@@ -26,8 +26,8 @@ class Poisson(Family):
     def start(self, outcome: np.ndarray) -> np.ndarray:
         return super().start(outcome) if outcome.any() else np.zeros(len(outcome))
 
-    def saturated(self, outcome: np.ndarray) -> np.ndarray:
-        return special.xlogy(outcome, outcome) - outcome - special.gammaln(outcome + 1)
+    def saturated(self, outcome: np.ndarray, weights: np.ndarray) -> float:
+        return float(weights @ (special.xlogy(outcome, outcome) - outcome - special.gammaln(outcome + 1)))
 
 
 FAMILY = Poisson()

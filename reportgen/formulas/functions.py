@@ -35,6 +35,13 @@ _INSTEAD = {
     "relevel": "Set variables.NAME.reference.",
     "Sum": "Categories are compared with a reference level: set variables.NAME.reference.",
 }
+_OTHER_MODELS = {
+    "cbind": "For cbind(successes, failures), put the successes alone left of the '~', and add "
+    "'family: logistic' and 'trials: COLUMN'. If no column holds the trials, make one: "
+    "derive: {total: successes + failures}",
+    "Surv": "There are no survival models. For a rate of events, put the event left of the '~', and add "
+    "'family: poisson' with the time at risk as 'exposure'.",
+}
 
 
 def known(spelled: str) -> str:
@@ -42,6 +49,8 @@ def known(spelled: str) -> str:
     function = _SAME.get(function, function)
     if function in ARGUMENTS or function == "c":
         return function
+    if function in _OTHER_MODELS:
+        raise ReportgenError(f"a spec has no {function}(). {_OTHER_MODELS[function]}")
     hint = _INSTEAD.get(function.rpartition(".")[2]) or suggestion(function, ARGUMENTS)
     raise ReportgenError(
         f"'{spelled[:80]}' is not a function that a spec can use. {hint} "

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reportgen.errors import ReportgenError
 from reportgen.formulas import functions
-from reportgen.formulas.nodes import BINDING, LEARNT, Node, keyword, name, number, operation
+from reportgen.formulas.nodes import BINDING, CONDITIONS, LEARNT, Node, keyword, name, number, operation
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 40
@@ -44,11 +44,11 @@ def parse_formula(text: str) -> tuple[Node, Node]:
         )
     outcome = parser.expression()
     parser.expect("~")
-    return _numbers_as_names(outcome, deep=False), _numbers_as_names(parser.rest())
+    return _numbers_as_names(outcome, deep=False), parser.terms()
 
 
 def parse_terms(text: str) -> Node:
-    return _numbers_as_names(_Parser(text).rest())
+    return _Parser(text).terms()
 
 
 def _numbers_as_names(node: Node, deep: bool = True) -> Node:
@@ -85,9 +85,28 @@ def _tokens(text: str) -> list[_Token]:
     return [*tokens, _Token("end", "")]
 
 
+def _refuse_random_effect(bracketed: Node) -> None:
+    """lme4's (1 | g) and (x || g). Read as a bar with no brackets, they would fit another model."""
+    if not bracketed.applies("or") or any(side.applies(*CONDITIONS) for side in bracketed.args):
+        return
+    varying, groups = bracketed.args[0], bracketed.args[-1]
+    group = next(iter(groups.names()), "GROUP")  # of nested groups, the outermost
+    advice = (
+        f"Remove it, and add 'errors: {{cluster: {group}}}' to allow for linked rows. To compare only "
+        f"within each group, end the formula with '| {name(group)}', with no brackets, or add "
+        f"C({name(group)}) to a logistic model."
+    )
+    if varying.names():
+        advice += f" For a slope in each group, write {name(varying.names()[0])} * C({name(group)})."
+    raise ReportgenError(
+        f"({varying} | {groups}) is a random effect, and there are no mixed models. {advice}"
+    )
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text, self.tokens, self.at, self.depth = text.strip(), _tokens(text), 0, 0
+        self.among_terms = False  # right of the '~' and in no function, where '|' does not mean 'or'
 
     def sees(self, sign: str, ahead: int = 0) -> bool:
         return self.tokens[self.at + ahead] == ("sign", sign)
@@ -116,6 +135,10 @@ class _Parser:
         if self.tokens[self.at].kind != "end":
             raise self.unexpected("a sign such as +")
         return node
+
+    def terms(self) -> Node:
+        self.among_terms = True
+        return _numbers_as_names(self.rest())
 
     def deeper(self) -> None:
         self.depth += 1
@@ -160,6 +183,8 @@ class _Parser:
             return Node("list", None, self.arguments("]"))
         if self.take("("):
             inner = self.arguments(")")
+            if self.among_terms and len(inner) == 1:
+                _refuse_random_effect(inner[0])
             return inner[0] if len(inner) == 1 else Node("list", None, inner)
         kind, text = self.tokens[self.at]
         if kind not in ("number", "text", "quoted", "word"):
@@ -172,8 +197,15 @@ class _Parser:
         if kind != "word":
             return Node("text", text[1:-1]) if kind == "text" else name(text[1:-1])
         if self.take("("):
-            return functions.checked_call(functions.known(text), self.arguments(")"))
+            return self.call(functions.known(text))
         return Node("dot") if text == "." else number(_TRUTH[text]) if text in _TRUTH else name(text)
+
+    def call(self, function: str) -> Node:
+        outside = self.among_terms
+        self.among_terms = False
+        arguments = self.arguments(")")
+        self.among_terms = outside
+        return functions.checked_call(function, arguments)
 
     def arguments(self, closing: str) -> tuple[Node, ...]:
         found = []

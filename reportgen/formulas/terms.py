@@ -30,12 +30,13 @@ class Formula:
     offsets: tuple[Node, ...] = ()  # terms whose coefficient is 1
     absorbed: tuple[str, ...] = ()  # columns with an effect for each level, which is not listed
     family: str = "linear"
+    has_trials: bool = False  # the outcome is then successes / trials
 
     def __str__(self) -> str:
         written = [] if self.has_intercept else ["0"]
         written += [":".join(map(str, term)) for term in self.terms if term]
         written += [f"offset({offset})" for offset in self.offsets]
-        text = f"{self.outcome} ~ {' + '.join(written) or '1'}"
+        text = f"{self.written_outcome} ~ {' + '.join(written) or '1'}"
         # A pair of columns is named as it is written: region^year.
         absorbed = [column if "^" in column else str(name(column)) for column in self.absorbed]
         return f"{text} | {' + '.join(absorbed)}" if absorbed else text
@@ -43,6 +44,11 @@ class Formula:
     @property
     def traits(self) -> Family:
         return family_named(self.family)
+
+    @property
+    def written_outcome(self) -> Node:
+        """What a spec has left of the '~'."""
+        return self.outcome.args[0] if self.has_trials else self.outcome
 
     @property
     def outcome_scale(self) -> Scale:

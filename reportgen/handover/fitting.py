@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
 
@@ -92,7 +93,12 @@ def _their_model(model: FittedModel, rows: Rows, plan: Plan) -> Any:
     )
     offset = offset_of(model.formula, rows) if model.formula.offsets else None
     weights = None if plan.weights.kind == "counts" else plan.weights.of(rows)
-    if not model.family.least_squares:
+    if model.formula.has_trials:
+        successes = rows.values(model.formula.written_outcome)
+        both = {"successes": successes, "failures": plan.weights.or_ones(rows) - successes}
+        # A family of its own, since statsmodels stores the trials in it.
+        theirs = GLM(pd.DataFrame(both, frame.index), columns, Binomial(), offset=offset)
+    elif not model.family.least_squares:
         theirs = GLM(outcome, columns, model.family.distribution, offset=offset, var_weights=weights)
     else:
         if offset is not None:  # its least squares takes none

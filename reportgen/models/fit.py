@@ -46,7 +46,7 @@ class Fit:
     sample: Rows
     lost: Rows  # a sample of the rows that lack only a predictor
     notes: tuple[str, ...]
-    overall: Cell | None  # of all the rows, where the profile does not tell: for a rate or a survey
+    overall: Cell | None  # of all the rows, where the profile does not tell: for a rate, a survey or trials
     whole: Part | None  # for predictions under absorbed effects or lags, which hold all the rows in any case
 
     @property
@@ -77,7 +77,7 @@ def fit_models(plan: Plan, parts_of: PartsOf) -> tuple[Fit, Parts]:
     try:
         estimates, sample, lost = _estimate(ordered, plan, profile, parts)
     except TooFewRowsError as error:
-        raise too_few_rows(profile, str(error)) from None
+        raise too_few_rows(profile, str(error), plan) from None
     primary = estimates[ordered.index(designs[plan.primary])]
     _check_focus(plan, primary)
     plan = _with_panel_errors(plan, profile, sample)

@@ -59,7 +59,7 @@ class _Piece:
 def _spans(plan: Plan, part: Part) -> _Piece:
     rows, every = part.rows, part.every_row
     spans: Spans = {}
-    for node in plan.outcomes:
+    for node in () if plan.formula.has_trials else plan.outcomes:  # selection has checked the trials
         faulty, advice = plan.formula.traits.fault_in(values := every.values(node))
         if faulty.any():
             raise ReportgenError(

@@ -94,9 +94,7 @@ class SampleFit:
         """
         plain = self.working.residual / self.working.roots
         return (
-            plain * np.sqrt(self.weights / self.weights.mean())
-            if self.plan.weights.kind == "precision"
-            else plain
+            plain * np.sqrt(self.weights / self.weights.mean()) if self.plan.weights.are_precisions else plain
         )
 
     @cached_property

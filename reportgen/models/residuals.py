@@ -66,6 +66,7 @@ def summarise_residuals(
 
 def _setting(model: Estimates, plan: Plan, clusters: int, nested: set[str], counts: bool) -> Setting:
     # A family fixes the variance only for true counts, and only where a weight is not a survey's.
+    counts = counts or model.formula.has_trials
     fixed = model.family.known_dispersion and counts and plan.weights.kind != "survey"
     absorbed = model.absorbed.levels if model.absorbed else None
     return Setting(
@@ -75,6 +76,7 @@ def _setting(model: Estimates, plan: Plan, clusters: int, nested: set[str], coun
         df_residual=model.df_residual,
         df=NORMAL if fixed else model.df_residual,
         variance=1.0 if fixed else model.mean_square,
+        mean_square=model.mean_square,
         r=model.solution.r,
         absorbed=dict(zip(absorbed.columns, map(len, absorbed.keys), strict=True)) if absorbed else {},
         nested=tuple(column for column in model.formula.absorbed if column in nested),
@@ -185,5 +187,5 @@ def _totals(model: Estimates, rows: Rows, working: Working) -> Totals:
     return totals._replace(
         deviance=float(distribution.deviance(outcome, family.mean(working.linear), weights)),
         null_deviance=float(distribution.deviance(outcome, average, weights)),
-        saturated=float(weights @ family.saturated(outcome)),
+        saturated=family.saturated(outcome, weights),
     )

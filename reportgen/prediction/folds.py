@@ -88,8 +88,8 @@ def hold_out(fitted: SampleFit, folds: Folds, local: LocalSpread | None) -> Held
     if not folds:
         return None
     linear, predicted, guess, spread, ranks = np.full((5, len(fitted)), np.nan)
-    yes_or_no = np.isin(fitted.actual, (0, 1)).all()
-    precision = fitted.weights / fitted.weights.mean() if fitted.plan.weights.kind == "precision" else 1.0
+    yes_or_no = fitted.formula.has_trials or np.isin(fitted.actual, (0, 1)).all()
+    precision = fitted.weights / fitted.weights.mean() if fitted.plan.weights.are_precisions else 1.0
     exposure = np.exp(offset_of(fitted.formula, fitted.rows)) if model.scale.name == "log link" else 1.0
     for train, test in folds:
         try:

@@ -21,10 +21,10 @@ def odds_ratios(study: Study, reported: Model) -> OddsRatios | None:
     coefficients = {each.term: each for each in reported.coefficients}
     alone = [column[0][0] for column in design.columns if len(column) == 1]
     factors = [factor for factor in dict.fromkeys(alone) if _levels(study, factor)]
-    # Split by the outcome too, so that events are counts of rows whatever the weights.
-    outcome = ByValue(ValueOf(study.formula.level))
+    # Split by the outcome too, so that events are counts of rows whatever the weights. Trials are summed.
+    outcome = () if study.formula.has_trials else (ByValue(ValueOf(study.formula.level)),)
     splits = [ByLevel(factor if factor in design.coding.levels else call("C", factor)) for factor in factors]
-    overall, *tables = study.plain_figures([(outcome,), *((split, outcome) for split in splits)])
+    overall, *tables = study.plain_figures([outcome, *((split, *outcome) for split in splits)])
     cells = dict(zip(factors, tables, strict=True))
 
     terms: list[OddsRatio] = []
@@ -41,13 +41,15 @@ def odds_ratios(study: Study, reported: Model) -> OddsRatios | None:
         elif ((factor, 0),) not in design.columns:  # else each level has odds of its own, and no ratio
             levels = _levels(study, factor)
             variable = factor.names()[0] if is_plain(factor) else None
-            reference = _counted(OddsRatio(None, None, variable, levels[0]), cells[factor])
+            reference = _counted(study, OddsRatio(None, None, variable, levels[0]), cells[factor])
             if variable and reference not in terms:
                 terms.append(reference)
-            terms.append(_counted(replace(term, variable=variable, level=levels[at or 1]), cells[factor]))
+            terms.append(
+                _counted(study, replace(term, variable=variable, level=levels[at or 1]), cells[factor])
+            )
     if not terms:
         return None
-    rows, events = _counts(overall)
+    rows, events = _counts(study, overall)
     return OddsRatios(rows, events, tuple(terms), joint=_has_joint_terms(study))
 
 
@@ -65,12 +67,16 @@ def _ratio(coefficient: Coefficient) -> Range:
     return Range(ratio_of(coefficient.estimate), ratio_of(coefficient.ci_low), ratio_of(coefficient.ci_high))
 
 
-def _counted(term: OddsRatio, cells: Cells) -> OddsRatio:
-    rows, events = _counts({key: cell for key, cell in cells.items() if key[0] == term.level})
+def _counted(study: Study, term: OddsRatio, cells: Cells) -> OddsRatio:
+    rows, events = _counts(study, {key: cell for key, cell in cells.items() if key[0] == term.level})
     return replace(term, rows=rows, events=events)
 
 
-def _counts(cells: Cells) -> tuple[int, int]:
+def _counts(study: Study, cells: Cells) -> tuple[int, int]:
+    if study.formula.has_trials:
+        trials = sum(cell.weight for cell in cells.values())
+        successes = sum(cell.total for cell in cells.values())
+        return round(trials), round(successes)
     rows = sum(cell.rows for cell in cells.values())
     events = sum(cell.rows for key, cell in cells.items() if key[-1] == 1)
     return rows, events

@@ -9,7 +9,7 @@ from reportgen.results import SMALLEST_GROUP, Tenth
 
 
 def tenths(held: HeldOut, rows: int) -> tuple[Tenth, ...]:
-    """The likeliest first. `rows` is how many the tested rows stand for.
+    """The likeliest first. `rows` is how many cases or trials the tested rows stand for.
 
     Tied rows are pooled, and a pool that spans a boundary gives each side its share. So the figures are
     the average over every order of the ties.

@@ -37,13 +37,15 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         benchmarks, rows = run_benchmarks(study)
     mean = np.full(len(fitted), np.average(fitted.actual, weights=fitted.weights))
     yes_or_no = study.variables.outcome.kind == "share"
-    tested = round(held.weights.sum()) if study.plan.weights.kind == "counts" else len(held.actual)
+    tested = (
+        round(held.weights.sum()) if study.plan.weights.kind in ("counts", "trials") else len(held.actual)
+    )
     by_tenth = tenths(held, tested) if yes_or_no else ()
     if by_tenth:
         predicted, actual = zip(*((tenth.predicted, tenth.actual) for tenth in by_tenth), strict=True)
         chart = Series("averages", predicted, actual)
     elif yes_or_no:
-        chart = binned_means(held.predicted, held.actual, 10)
+        chart = binned_means(held.predicted, held.actual, 10, held.weights)
     else:
         chart = points_and_means("held out", held.predicted, held.actual, 10)
     guessing = accuracy(held.actual, held.guess, held.weights, held.guess)
@@ -53,7 +55,7 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         column=column,
         held_out=held.accuracy,
         fitted=accuracy(fitted.actual, fitted.expected, fitted.weights, mean),
-        guessing=replace(guessing, auc=0.5) if yes_or_no else guessing,
+        guessing=replace(guessing, auc=0.5) if held.accuracy.auc >= 0 else guessing,
         chart=chart,
         benchmarks=benchmarks,
         benchmark_rows=rows,

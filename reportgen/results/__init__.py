@@ -41,6 +41,7 @@ from reportgen.results.basics import (
     Series,
     Status,
     Test,
+    Trials,
     Variable,
 )
 from reportgen.results.diagnosis import (
@@ -185,6 +186,7 @@ __all__ = [
     "Tenth",
     "Test",
     "TrialDetails",
+    "Trials",
     "TwoMeans",
     "Validation",
     "Variable",

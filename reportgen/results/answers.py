@@ -70,6 +70,7 @@ class PlainGroup:
     mean: Real  # of the outcome; under an exposure, its rate
     median: Real
     adjusted: Real  # the model's average outcome, were all the rows in this group
+    trials: int | None = None  # what the mean is a share of, where the rows hold trials
 
 
 @dataclass(frozen=True)

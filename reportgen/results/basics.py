@@ -29,11 +29,20 @@ class Exposure:
 
 
 @dataclass(frozen=True)
+class Trials:
+    """What successes are out of, and the totals of both over the rows used."""
+
+    variable: str
+    total: int
+    successes: int
+
+
+@dataclass(frozen=True)
 class Variable:
     name: str
     label: str
     unit: str | None
-    kind: Literal["number", "category", "date", "share"]  # a share is a 0/1 outcome
+    kind: Literal["number", "category", "date", "share"]  # a share is a 0/1 outcome, or one of trials
     typical: Real | str = math.nan
     mean: Real = math.nan
     sd: Real = math.nan
@@ -44,6 +53,7 @@ class Variable:
     levels: dict[str, int] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # what the reader sees for a level
     exposure: Exposure | None = None  # of an outcome that is a count out of one
+    trials: Trials | None = None  # of an outcome that is successes out of them
     # The tenth lowest and tenth highest values, rounded. Unlike the extremes, they are no one row's.
     inner_low: Real = math.nan
     inner_high: Real = math.nan

@@ -265,6 +265,7 @@ class Spec(Keys):
         "linear", description="logistic for yes or no; poisson or negative_binomial for counts."
     )
     exposure: Text | None = Field(None, description="With a family for counts: what each count is out of.")
+    trials: Text | None = Field(None, description="With logistic: the outcome is successes out of this many.")
     formula: Text | None = Field(None, description="outcome ~ predictors")
     models: tuple[Annotated[ModelKeys, short_for("formula", ModelKeys | str)], ...] = Field(
         (), max_length=30, description="In place of formula: a ladder of models on the same rows."

@@ -16,6 +16,7 @@ from reportgen.families import family_named
 from reportgen.placeholders import ALWAYS, OF_THE_ANSWER, placeholders_in
 from reportgen.spec.expressions import parse_expressions
 from reportgen.spec.keys import KeyPath, Keys, Origin, Spec, TableKeys
+from reportgen.spec.other_families import advice_for
 from reportgen.spec.yaml_text import MAX_DEPTH, read_yaml
 
 MAX_BYTES = 256_000
@@ -90,8 +91,9 @@ def _check_across_keys(spec: Spec) -> None:
     if spec.exposure and not family_named(spec.family).counts:
         raise ReportgenError(
             f"{place('exposure')}: this needs 'family: poisson' or 'negative_binomial'. In other families, "
-            "use offset() in the formula."
+            "use offset() in the formula, or 'trials' for successes out of trials."
         )
+    _check_trials(spec)
     _check_tables(spec)
     if spec.shortlist and spec.report.private:
         raise ReportgenError(
@@ -100,6 +102,19 @@ def _check_across_keys(spec: Spec) -> None:
         )
     _check_question(spec)
     _check_own_words(spec)
+
+
+def _check_trials(spec: Spec) -> None:
+    if not spec.trials:
+        return
+    place = spec.origin.place
+    if not family_named(spec.family).yes_or_no:
+        raise ReportgenError(
+            f"{place('trials')}: this needs 'family: logistic'. For a count with no upper limit, "
+            "use 'exposure' with 'family: poisson'."
+        )
+    if spec.weights.model_fields_set:
+        raise ReportgenError(f"{place('weights')}: each row is weighted by its 'trials'. Remove 'weights'.")
 
 
 def _check_tables(spec: Spec) -> None:
@@ -199,7 +214,8 @@ def _explain(fault: Any, origin: Origin) -> str:
         return f"{place}: unknown key '{path[-1]}'. {suggestion(str(path[-1]), _keys_at(path[:-1]))}"
     if kind == "literal_error":
         allowed = re.findall(r"'([^']*)'", limits["expected"])
-        return f"{place}: '{given}' is not allowed here. {suggestion(given, allowed)}"
+        advice = advice_for(given) if path[-1] == "family" else None
+        return f"{place}: '{given}' is not allowed here. {advice or suggestion(given, allowed)}"
     if kind == "missing":
         return f"{place}: the key '{path[-1]}' is missing. Add it."
     if kind == "value_error":

@@ -74,6 +74,12 @@ class Phrases:
         return self.results.style.rows
 
     @property
+    def cases(self) -> str:
+        """What is a yes or a no, one by one: the rows, or the trials in them."""
+        trials = self.measured.trials
+        return say("phrases.outcome.trials", label=self.label(trials.variable)) if trials else self.rows
+
+    @property
     def yes_or_no(self) -> bool:
         return self.measured.kind == "share"
 

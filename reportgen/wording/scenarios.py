@@ -100,6 +100,8 @@ def _table(words: Phrases, printed: bool) -> ReportTable:
     columns = ["scenario", "given", "count" if results.model.is_rate else "expected", "low", "high"]
     kind = "of_a_chance" if words.yes_or_no else "of_one_row"
     caption = [say(f"predictions.scenarios.{kind}", range=words.range_name, rows=words.rows)]
+    if words.measured.trials:
+        caption.append(say("predictions.scenarios.of_trials", rows=words.rows))
     if results.model.is_rate:
         caption.append(_counts(words))
     if results.scenarios[0].rate:

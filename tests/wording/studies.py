@@ -56,6 +56,10 @@ def _counts(t):
     return np.random.default_rng(3).poisson(t.months * 0.01 * np.exp(0.4 * t.sign * t.premium))
 
 
+def _successes(t):
+    return np.random.default_rng(5).binomial(t.months, expit(-2 + 0.4 * t.sign * t.premium + t.noise / 25))
+
+
 BY_DOSE = {"formula": "sales ~ dose + size", "focus": "dose"}
 BY_PLAN = {"formula": "sales ~ plan + size", "focus": "plan"}
 CHANGE = {"formula": "sales ~ 1", "change": {"group": 'site == "pilot"', "after": "week > 4"}}
@@ -86,6 +90,7 @@ STUDIES = {
         lambda t: (t.draw < expit(-0.5 + 1.2 * t.sign * t.premium)).astype(int),
         "",
     ),
+    "successes": (BY_PLAN | {"family": "logistic", "trials": "months"}, _successes, "months"),
     "rate": (BY_PLAN | {"family": "poisson", "exposure": "months"}, _counts, "months"),
     "trial": (
         {"formula": "sales ~ arm", "focus": "arm", "randomised": True},

@@ -125,6 +125,10 @@ class UnusedColumns:
         own, outcome = self.rows[column][:_IDENTITY_ROWS], self.outcome[:_IDENTITY_ROWS]
         if _is_function_of(own, outcome):
             return ""
+        if self.plan.formula.has_trials:
+            failures = (1 - outcome) * self.plan.weights.or_ones(self.rows)[:_IDENTITY_ROWS]
+            if np.allclose(own, failures):
+                return self.plan.weights.column
         with np.errstate(all="ignore"):
             found = (
                 other for scale in (np.log, np.positive) for other in self._completing(own, outcome, scale)

@@ -18,7 +18,7 @@ from reportgen.formulas.nodes import CROSSED, DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.messages import Message, spaced
 from reportgen.models.fit import Fit
-from reportgen.results import SMALLEST_GROUP, Exposure, Variable
+from reportgen.results import SMALLEST_GROUP, Exposure, Trials, Variable
 from reportgen.results.editing import coarse
 from reportgen.tables import label_of
 
@@ -206,15 +206,20 @@ class Variables(dict[str, Variable]):
 
     def _outcome(self, node: Node) -> Variable:
         plan, moments = self.fit.plan, self.fit.profile.moments[node]
+        values = self.fit.sample.values(node)
+        if plan.formula.has_trials:
+            node = plan.formula.written_outcome
         found = Variable(name=str(node), label=self.words(node), unit=None, kind="number")
         if node.kind == "name":
             found = self._named(node.value)
             found = found if found.kind == "date" else replace(found, kind="number")
         elif node.applies("==") and [side.kind for side in node.args] == ["name", "text"]:
             found = replace(found, label=self._counted_label(node.args[0].value, node.args[1].value))
-        values = self.fit.sample.values(node)
         found = self._with_figures(found, values, moments)
         overall = self.fit.overall
+        if overall and plan.formula.has_trials:  # it describes a single trial, which is a yes or a no
+            trials = Trials(str(plan.weights.column), round(overall.weight), round(overall.total))
+            return replace(found, kind="share", unit=None, mean=overall.mean, low=0, high=1, trials=trials)
         if overall and plan.weights.kind == "survey":  # the population's, not the respondents'
             found = replace(found, mean=overall.total / overall.weight)
         if overall and plan.formula.is_rate:

@@ -96,4 +96,6 @@ def _figures(study: Study, cell: Cell) -> dict:
         median = round(
             cell.median, max(places_for(cell.median, 3), places_for(study.variables.outcome.sd, 2))
         )
+    if study.formula.has_trials:
+        return {"rows": cell.rows, "mean": cell.mean, "median": math.nan, "trials": round(cell.weight)}
     return {"rows": cell.rows, "mean": cell.mean, "median": median}

@@ -136,6 +136,8 @@ def relation(study: Study) -> tuple[Series, Series] | None:
     if is_category(values) or np.isnan(values).any() or len(np.unique(values)) < 3:
         return None
     line = _line(study, column, np.repeat([values.min(), values.max()], 2), {}, "model")
+    if study.formula.has_trials:  # a row's share says something alone, as a single yes or no does not
+        return points_and_means("rows", values, actual, BINS, study.reported.weights), line
     if study.variables.outcome.kind == "share":
-        return binned_means(values, actual, BINS), line
+        return binned_means(values, actual, BINS, study.reported.weights), line
     return points_and_means("rows", values, actual, BINS), line

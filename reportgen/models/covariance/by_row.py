@@ -36,8 +36,21 @@ class ByRow(Estimator):
 
     def finish(self, sums: np.ndarray) -> Covariance:
         setting, kind = self.setting, self.errors.kind
+        if kind == "robust" and setting.plan.weights.kind == "trials":
+            return self._with_extra_spread(sums)
         variances = [Variance(sums * setting.n / setting.df_residual if kind == "HC1" else sums, setting.df)]
         if kind == "robust":  # HC3 alone is too small for a category with few rows
             variances.append(Variance(setting.variance, setting.df))
         method = Message("notes.errors.robust") if kind == "robust" else kind
         return Covariance(kind, method, tuple(variances), setting.df)
+
+    def _with_extra_spread(self, sums: np.ndarray) -> Covariance:
+        """Shares of many trials mostly spread more than a binomial's.
+
+        How much more is learnt from the rows, which may be few, so t takes the place of z.
+        """
+        df = self.setting.df_residual
+        hc3 = Variance(sums, df)
+        quasi_binomial = Variance(self.setting.mean_square, df)
+        binomial = Variance(self.setting.variance, self.setting.df)
+        return Covariance("robust", Message("notes.errors.extra_spread"), (hc3, quasi_binomial, binomial), df)

@@ -26,6 +26,7 @@ class Setting:
     df_residual: int
     df: int  # of a t test on independent rows
     variance: float  # of a weighted miss, pooled over the rows
+    mean_square: float  # the same as observed, even where a family fixes it
     r: np.ndarray  # of the QR: it takes the coefficients to Q's coordinates
     absorbed: dict[str, int]  # the levels of each absorbed column
     nested: tuple[str, ...]  # the absorbed columns whose every level lies within one cluster

@@ -13,6 +13,7 @@ from reportgen.analysis.study import Study
 from reportgen.data.engines.source import Source
 from reportgen.data.parts import Part
 from reportgen.data.roles import Weights
+from reportgen.data.trials import check_trials
 from reportgen.errors import ReportgenError, located
 from reportgen.formulas.nodes import Node
 from reportgen.messages import spaced
@@ -87,9 +88,15 @@ def _of_new_rows(
         new = read_new_rows(study, source, spec.origin.folder / keys.data.expanduser())
         made = predict(study, predictor, replace(new.cases, rows=new.cases.rows.setting(setting)))
         rows, headers = further_columns(study.plan, source, new)
-        actual = rows.values(study.formula.level) if keys.compares else np.full(len(rows), np.nan)
+        actual, weights = np.full(len(rows), np.nan), Weights()
+        if keys.compares and study.formula.has_trials:
+            check_trials(rows, study.plan)
+            actual = rows.evaluator(strict=False).numbers(study.formula.level)  # no trials give no share
+            weights = study.plan.weights
+        elif keys.compares:
+            actual = rows.values(study.formula.level)
     listed = listed_columns(study.plan, headers)
-    ranking = _ranking(study, predictor, keys, listed, Weights())
+    ranking = _ranking(study, predictor, keys, listed, weights)
     figures, eligible = figures_of(study, new, made), listed.meet(rows)
     ranked = ranking.rank(rows.where(eligible), actual[eligible], figures[:, eligible])
     found = _summary(study, ranking, ranked, headers)

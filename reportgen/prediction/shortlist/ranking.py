@@ -60,6 +60,8 @@ class Ranking:
             judged = judged & np.isfinite(actual)
             gap = self.sign * (actual - prediction)
             size = self._distance(actual, figures)
+            if self.weights.kind == "trials":  # or the rows with fewest trials would lead, by luck
+                size = size * np.sqrt(self.weights.or_ones(rows))
             # A perfect fit misses by rounding noise alone.
             candidates = judged & (gap > 1e-9 * np.abs(actual))
         places = np.flatnonzero(candidates)

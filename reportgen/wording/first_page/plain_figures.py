@@ -40,11 +40,20 @@ def plain_table(words: Phrases, plain: PlainFigures | None) -> ReportTable | Non
     groups = highest_and_lowest(plain.groups, MOST_ROWS)
     a_share = words.yes_or_no or words.results.model.is_rate
     medians = not a_share and all(math.isfinite(group.median) for group in groups)
-    header = [capital(words.label(plain.variable)), capital(words.rows), mean_heading(words)]
+    trials = words.measured.trials
+    header = [capital(words.label(plain.variable)), capital(words.rows)]
+    if trials:
+        header.append(capital(words.label(trials.variable)))
+    header.append(mean_heading(words))
     rows: list[tuple[Cell, ...]] = []
     for group in groups:
-        row = capital(words.group(plain.variable, group)), whole(group.rows), words.figure(group.mean)
-        rows.append((*row, words.figure(group.median)) if medians else row)
+        row: list[Cell] = [capital(words.group(plain.variable, group)), whole(group.rows)]
+        if group.trials:
+            row.append(whole(group.trials))
+        row.append(words.figure(group.mean))
+        if medians:
+            row.append(words.figure(group.median))
+        rows.append(tuple(row))
     if medians:
         header.append(say("first_page.plain.median"))
     title = say("first_page.plain.title")

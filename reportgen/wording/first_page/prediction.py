@@ -76,7 +76,7 @@ def _tenths(words: Phrases, found: Validation) -> Figure:
     return Figure(
         say("prediction.chart.sorts" if falls else "prediction.chart.does_not_sort"),
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
-        subtitle=say("prediction.chart.tenths", outcome=words.outcome, rows=words.rows),
+        subtitle=say("prediction.chart.tenths", outcome=words.outcome, rows=words.cases),
     )
 
 
@@ -92,7 +92,7 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
             (say("prediction.table.top_tenth"), whole(top.rows), share(top.actual)),
             (say("prediction.table.all"), whole(everyone), share(found.mean)),
         ]
-        header = (unseen, capital(words.rows), capital(words.outcome))
+        header = (unseen, capital(words.cases), capital(words.outcome))
         return ReportTable("picking", say("prediction.table.picks"), header, tuple(rows))
     rows = [
         (say("prediction.table.model"), words.amount(found.held_out.mean_miss)),

@@ -22,6 +22,9 @@ def rows_sentence(words: Phrases) -> str:
     weighted = None
     if counted:
         weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
+    elif trials := results.outcome.trials:
+        totals = {"successes": trials.successes, "total": trials.total}
+        weighted = say("first_page.rows.trials", trials=words.label(trials.variable), **totals)
     elif data.weights:
         weighted = say("first_page.rows.weighted", weights=words.label(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None

@@ -155,7 +155,15 @@ def _caption(words: Phrases, found: Shortlist) -> str:
         None if found.source else say("shortlist.caption.left_out"),
         say(f"shortlist.caption.{range_is}", range=words.range_name),
         None if found.beyond is None else say("shortlist.caption.order"),
+        _order_of_shares(words, found),
     )
+
+
+def _order_of_shares(words: Phrases, found: Shortlist) -> str | None:
+    trials = words.measured.trials
+    if not trials or not found.compares:
+        return None
+    return say("shortlist.caption.order_of_shares", trials=words.label(trials.variable))
 
 
 def _with_unit(label: str, variable: Variable) -> str:
@@ -200,7 +208,7 @@ def _figure(words: Phrases, row: ListedRow, name: str) -> Cell:
     value = getattr(row, name)
     if outcome.kind == "date":
         return show.date(value)
-    if name == "actual" and words.yes_or_no:
+    if name == "actual" and words.yes_or_no and not outcome.trials:
         return say("shortlist.table.yes" if value else "shortlist.table.no")
     text = show.level(value, outcome, unit=False, exact=name == "actual")
     return Number(value, text, percent=words.yes_or_no)

@@ -71,7 +71,10 @@ def _figure(words: Phrases, found: Validation) -> Figure:
         Mark("line", taken, [0.0, *(tenth.found for tenth in found.tenths)], series=0),
         Mark("guide", (0.0, 1.0), (0.0, 1.0), label=say("yes_no.gains.at_random")),
     )
-    x, y = _percent_axis(say("yes_no.gains.taken", rows=words.rows)), _percent_axis(say("yes_no.gains.found"))
+    x, y = (
+        _percent_axis(say("yes_no.gains.taken", rows=words.cases)),
+        _percent_axis(say("yes_no.gains.found")),
+    )
     gains = Plot(x, y, marks, say("yes_no.gains.chart"), zero=False, height=HEIGHT)
     title = say("yes_no.calibration.title", gap=show.gap(found.widest_gap, words.measured))
     return Figure(title, (calibration, gains), subtitle=subtitle)
@@ -84,14 +87,14 @@ def _gains(words: Phrases, found: Validation) -> ReportTable:
         rows.append((str(place), whole(tenth.rows), *chances, ratio(tenth.lift, 2), share(tenth.found)))
     header = (
         say("yes_no.gains.tenth"),
-        capital(words.rows),
+        capital(words.cases),
         say("yes_no.calibration.predicted"),
         say("yes_no.calibration.actual"),
         say("yes_no.gains.lift"),
         say("yes_no.gains.found_so_far"),
     )
     caption = paragraph(
-        say("yes_no.event", outcome=words.measured.label), say("yes_no.gains.caption", rows=words.rows)
+        say("yes_no.event", outcome=words.measured.label), say("yes_no.gains.caption", rows=words.cases)
     )
     return ReportTable("gains", say("yes_no.gains.title"), header, tuple(rows), caption)
 
@@ -105,7 +108,7 @@ def _share(value: float) -> Number:
 
 def _odds(words: Phrases, found: OddsRatios) -> ReportTable:
     results = words.results
-    everyone = say("yes_no.odds.all", rows=words.rows)
+    everyone = say("yes_no.odds.all", rows=words.cases)
     rows: list[tuple[Cell, ...]] = [(everyone, whole(found.rows), whole(found.events), "", "", "")]
     for term in found.terms:
         counts = (
@@ -114,14 +117,14 @@ def _odds(words: Phrases, found: OddsRatios) -> ReportTable:
         rows.append((_label(words, term), *counts, *_ratio_cells(term.ratio)))
     header = (
         say("yes_no.odds.term"),
-        capital(words.rows),
+        capital(words.cases),
         say("yes_no.events"),
         *(say(f"yes_no.odds.{column}") for column in ("ratio", "low", "high")),
     )
     caption = paragraph(
         say("yes_no.event", outcome=words.measured.label),
         say("yes_no.odds.unweighted")
-        if results.data.weights and results.data.weight_kind != "counts"
+        if results.data.weights and results.data.weight_kind not in ("counts", "trials")
         else None,
         say("yes_no.odds.reading"),
         say("yes_no.odds.range", range=words.range_name),
