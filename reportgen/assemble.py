@@ -198,6 +198,7 @@ def _variables(
         *plan.roles.columns,
         *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
     ]
+    named += [c for c in plan.in_file_order(plan.considered or ()) if plan.spec.randomised]
     named += [c for c in plan.sources(plan.roles.asked) if plan.spec.change]
     named += [column for check in checks for column in (check.variable, *check.others) if column]
     tried = [*refits, *(check.cured for check in checks)]

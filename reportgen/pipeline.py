@@ -5,9 +5,10 @@ from __future__ import annotations
 import importlib
 import platform
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
+from reportgen.analysis.several_outcomes import corrected, gathered, holm, p_value_of
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
@@ -24,8 +25,8 @@ from reportgen.messages import Message
 from reportgen.models.fit import fit_models
 from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
-from reportgen.questions import question_of
-from reportgen.results import Change, Group, Results
+from reportgen.questions import Question, question_of
+from reportgen.results import Change, Group, Results, Style
 from reportgen.results.private import without_single_rows
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
@@ -39,6 +40,11 @@ LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 def run(
     spec: Spec, frame: Any = None, progress: Progress = silent, earlier: Results | None = None
 ) -> Results:
+    if spec.outcomes and earlier:
+        raise ReportgenError(
+            f"{spec.origin.place('outcomes')}: --against follows one answer from build to build. "
+            "Remove one of them, or compare each outcome in a spec of its own."
+        )
     results = _with_groups(spec, frame, progress, earlier)
     return finish(without_single_rows(results) if spec.report.private else results)
 
@@ -56,19 +62,13 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
             plan = without_small_cells(plan, source.parts)
         sizes = group_sizes(plan, source.parts(plan)) if spec.by else {}
         provenance = Provenance(source=source, style=style, versions=versions, earlier=earlier)
+        if plan.further:
+            return _with_outcomes(plan, provenance, progress)
         results = _results(plan, provenance, asked, progress)
         if not spec.by:
             return results
-        # The analyst's words are about the whole, and may be untrue of a group.
-        groups = _groups(
-            plan,
-            sizes,
-            results,
-            replace(
-                provenance, earlier=None, style=replace(style, headline=None, summary=None, next_steps=())
-            ),
-            progress,
-        )
+        provenance = replace(provenance, earlier=None, style=_without_own_words(style))
+        groups = _groups(plan, sizes, results, provenance, progress)
     effects = [group.results.answer.effect for group in groups if group.results and group.results.answer]
     p_value = same_effect(effects, spec.confidence)
     return replace(
@@ -80,7 +80,19 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
     )
 
 
-def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
+class _Fitted(NamedTuple):
+    """A model with its errors settled, and not yet checked."""
+
+    study: Study
+    question: Question
+    dependence: Dependence
+    side: SideCalculations
+
+    def checked(self, provenance: Provenance) -> Results:
+        return assemble(self.study, self.question, self.dependence, provenance, self.side)
+
+
+def _fitted(plan: Plan, provenance: Provenance, asked: tuple[Change, ...]) -> _Fitted:
     question = question_of(plan)
     fit, parts = fit_models(plan, provenance.source.parts)
     first, side = Study(fit, parts, asked), SideCalculations()
@@ -88,8 +100,35 @@ def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], prog
     study, dependence = side.attempt(
         "linked_rows", lambda: allow_for_dependence(first, answers), (first, Dependence())
     )
+    return _Fitted(study, question, dependence, side)
+
+
+def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
+    fitted = _fitted(plan, provenance, asked)
     progress("Checking the model")
-    return assemble(study, question, dependence, provenance, side)
+    return fitted.checked(provenance)
+
+
+def _with_outcomes(plan: Plan, provenance: Provenance, progress: Progress) -> Results:
+    """All are fitted before any is checked, since the checks must know what the correction leaves clear."""
+    fits = [_fitted(plan, provenance, ())]
+    change = fits[0].question.effects(fits[0].study)[0].change
+    for other in plan.further:
+        # They keep to the same step, unless `matters` makes theirs one unit.
+        fits.append(_fitted(other, provenance, () if other.spec.matters else (change,)))
+    p_holm = holm([p_value_of(each.study, each.question.effects(each.study)) for each in fits])
+    found = []
+    for i, (each, p_value) in enumerate(zip(fits, p_holm, strict=True)):
+        progress(f"Checking outcome {i + 1} of {len(fits)}")
+        each.question.fails_correction = p_value >= 1 - plan.spec.confidence
+        found.append(corrected(each.checked(provenance), p_value))
+        provenance = replace(provenance, style=_without_own_words(provenance.style))
+    return gathered(found[0], found[1:], [keys.name for keys in plan.spec.outcomes])
+
+
+def _without_own_words(style: Style) -> Style:
+    """The analyst's words are about the whole, and may be untrue of a group or of another outcome."""
+    return replace(style, headline=None, summary=None, next_steps=())
 
 
 def _groups(

@@ -24,7 +24,8 @@ def test_example(name, tmp_path):
     with pdfplumber.open(tmp_path / "report.pdf") as pdf:
         assert text_off_the_page(pdf) == []
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
-        assert all(words in first for words in (results.title, results.verdict.text[:20], " were used"))
+        verdict = "any outcome's answer" if results.outcomes else results.verdict.text[:20]
+        assert all(words in first for words in (results.title, verdict, " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
         assert len(pages) <= 8
         assert pages[1].startswith("The model's health")

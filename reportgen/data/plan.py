@@ -34,6 +34,8 @@ class Plan:
     names: tuple[str | None, ...] = ()
     places: tuple[str, ...] = ()
     primary: int = 0
+    further: tuple[Plan, ...] = ()  # one for each of the spec's `outcomes`
+    is_further: bool = False
     references: Mapping[str, str] = field(
         default_factory=dict
     )  # an earlier build's, kept where they still occur

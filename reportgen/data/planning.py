@@ -37,6 +37,10 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         with located(model.place):
             absorbed = [resolver.absorbed(node) for node in model.absorbed]
             sides.append((resolver.expression(model.outcome), resolver.terms(model.terms), absorbed))
+    further = []
+    for i, node in enumerate(parsed.outcomes):
+        with located(place("outcomes", i)):
+            further.append(resolver.expression(node))
     exposure = spec.exposure and resolver.role(("exposure",), spec.exposure, True)
     plan = Plan(
         spec=spec,
@@ -52,12 +56,51 @@ def make_plan(spec: Spec, file_headers: Mapping[str, Header]) -> Plan:
         primary=parsed.primary,
     )
     formulas = []
+    without_further = replace(plan, ignored=plan.ignored | _columns_of(plan, further))  # for '.'
     for model, side in zip(parsed.models, sides, strict=True):
         with located(model.place):
-            formulas.append(_formula(plan, *side, exposure))
+            formulas.append(_formula(without_further, *side, exposure))
     plan = _with_focus(replace(plan, formulas=tuple(formulas)))
     _check_keys(plan)
-    return plan
+    return _with_further(plan, further) if further else plan
+
+
+def _with_further(plan: Plan, further: list[Node]) -> Plan:
+    """A plan for each other outcome. None of them sees the columns of the rest."""
+    place = plan.spec.origin.place
+    if not (plan.focus or plan.spec.change):
+        raise ReportgenError(
+            f"{place('outcomes')}: several outcomes share one question. Add 'focus: COLUMN', or 'change'."
+        )
+    plans = [plan]
+    for i, node in enumerate(further):
+        with located(place("outcomes", i)):
+            other = _for_outcome(plan, i, node)
+            if other.formula.outcome in (each.formula.outcome for each in plans):
+                raise ReportgenError(f"'{node}' is an outcome already. List each once.")
+            for key, listed in (("ignore", plan.ignored), ("consider", plan.considered or ())):
+                if both := [column for column in node.names() if column in listed]:
+                    raise ReportgenError(f"'{both[0]}' is under {key} too. Take it out of one of them.")
+        plans.append(other)
+    columns = _columns_of(plan, [*plan.outcomes, *further]) - (plan.considered or set())
+    own, *others = (replace(p, ignored=p.ignored | (columns - p.sources(p.used))) for p in plans)
+    return replace(own, further=tuple(others))
+
+
+def _for_outcome(plan: Plan, index: int, left: Node) -> Plan:
+    spec, own = plan.spec.for_outcome(index), plan.formula
+    other = replace(plan, spec=spec, names=(plan.names[plan.primary],), primary=0, is_further=True)
+    formula = replace(own, outcome=_outcome(other, left), family=spec.family)
+    if spec.family != own.family and not (formula.traits.counts and own.traits.counts):
+        formula = replace(formula, offsets=())  # an offset is on its own family's scale
+    _check_terms(formula)
+    return replace(other, formulas=(formula,), places=(spec.origin.place("outcomes", index),))
+
+
+def _columns_of(plan: Plan, outcomes: list[Node]) -> set[str]:
+    """Theirs, those that they are made from, and those that are made from them."""
+    own = set(variables_of(outcomes))
+    return plan.sources(own) | {c for c in plan.derive if plan.sources([c], through_lags=False) & own}
 
 
 def _with_change(roles: Roles, change: dict[str, str]) -> Roles:

@@ -20,7 +20,7 @@ def request_for(spec: Spec) -> Request:
         used += [source for source in node.names() if not find_column(source, derived)]
         derived.append(column)
     nodes = [node for model in parsed.models for node in (model.outcome, model.terms, *model.absorbed)]
-    nodes += parsed.change.values()
+    nodes += [*parsed.change.values(), *parsed.outcomes]
     derived += [str(part) for node in nodes for part in node.walk() if part.calls(*DATE_PARTS, *LAGS)]
     wanted = [*variables_of([*nodes, *filter(None, [parsed.filter])]), *filter(None, [spec.exposure])]
     wanted += roles_of(spec, lambda keys, spelled, numeric: spelled).columns

@@ -12,11 +12,17 @@ from reportgen.results import Answer, Association, Details, Effect, Harm
 # and one that is not listed can do any.
 Limits = dict[str, Harm | None]
 
+# These would call a link clear on a test that knows of no other outcome.
+UNCORRECTED: Limits = dict.fromkeys(
+    ["borderline", "other_models.clear_in_log", "other_models.clear_in_level"]
+)
+
 
 class Question(ABC):
     def __init__(self, plan: Plan) -> None:
         """A question checks its own keys here, before anything is fitted."""
         self.plan = plan
+        self.fails_correction = False  # for the number of outcomes
 
     @staticmethod
     @abstractmethod
@@ -32,6 +38,8 @@ class Question(ABC):
 
     def most_harm(self, check: str, kind: str = "") -> Harm | None:
         limits = self.limits
+        if self.fails_correction:
+            limits = limits | UNCORRECTED
         return limits.get(f"{check}.{kind}", limits.get(check, "unsafe"))
 
     def answer(self, study: Study, associations: tuple[Association, ...]) -> Answer | None:

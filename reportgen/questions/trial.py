@@ -35,4 +35,5 @@ class TrialQuestion(EffectQuestion):
         arms = next(each.effects for each in associations if each.variable == answer.variable)
         if answer.effect.change.kind != "level":
             return TrialDetails(**found, assigned=(), balance=())
-        return TrialDetails(**found, assigned=arms_assigned(study, arms), balance=balance(study, arms))
+        baseline = () if self.plan.is_further else balance(study, arms)  # one table serves every outcome
+        return TrialDetails(**found, assigned=arms_assigned(study, arms), balance=baseline)

@@ -51,6 +51,7 @@ class Answer:
     matters: Real = math.nan  # the smallest difference that matters, measured as the effects are worded
     comparisons: tuple[Comparison, ...] = ()
     periods: tuple[PeriodEffect, ...] = ()  # in order
+    p_holm: Real = math.nan  # with several outcomes; `clear` and `conclusion` then follow it
     text: str = ""
 
     @property
@@ -108,11 +109,12 @@ class Arm:
 
 @dataclass(frozen=True)
 class Balance:
-    """A variable's mean in each arm, or the share of its commonest level."""
+    """A variable's mean in each arm, or the share of one of its levels."""
 
     variable: str
     level: str | None
     means: tuple[Real, ...]
+    rows: tuple[int, ...] = ()  # in each arm: those with a value, or those at the level
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,18 +10,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.results.answers import Answer, ChangeDetails, PlainFigures, RolloutDetails
+from reportgen.results.answers import (
+    Answer,
+    ChangeDetails,
+    Details,
+    PlainFigures,
+    RolloutDetails,
+    TrialDetails,
+)
 from reportgen.results.basics import SMALLEST_GROUP, Series, Variable
 from reportgen.results.diagnosis import Scatter
 from reportgen.results.editing import coarse, replace_each, with_options, with_spread_at
 from reportgen.results.effects import Association
 from reportgen.results.predictions import WhatIf
-from reportgen.results.whole import Data, Group, Results
+from reportgen.results.whole import Data, Group, Outcome, Results
 
 
 def without_single_rows(results: Results) -> Results:
     groups = tuple(_group(group) for group in results.groups if group.results or group.rows >= SMALLEST_GROUP)
-    results = replace(results, groups=(), shortlist=None, data=_data(results.data))
+    outcomes = results.outcomes
+    results = replace(results, groups=(), outcomes=(), shortlist=None, data=_data(results.data))
     results = replace_each(results, Variable, _variable)
     results = replace_each(results, PlainFigures, _plain_figures)
     results = replace_each(results, Answer, _answer)
@@ -35,6 +43,8 @@ def without_single_rows(results: Results) -> Results:
     return replace(
         results,
         groups=groups,
+        outcomes=tuple(_outcome(outcome, results) for outcome in outcomes),
+        details=_details(results.details),
         relation=relation,
         associations=tuple(_association(each, results) for each in results.associations),
         what_if=results.what_if and _what_if(results.what_if, results),
@@ -43,6 +53,22 @@ def without_single_rows(results: Results) -> Results:
 
 def _group(group: Group) -> Group:
     return replace(group, results=group.results and without_single_rows(group.results))
+
+
+def _outcome(outcome: Outcome, own: Results) -> Outcome:
+    """Two outcomes' rows may differ by one, whose predictors would follow from two sets of means."""
+    found = without_single_rows(outcome.results)
+    shared = {column: own.variables[column] for column in own.variables.keys() & found.variables.keys()}
+    found = replace(found, variables=found.variables | shared, correlations=None, what_if=None)
+    return replace(outcome, results=found)
+
+
+def _details(details: Details) -> Details:
+    """A small level of a baseline column goes with all the others, or it could be found by subtraction."""
+    if not isinstance(details, TrialDetails):
+        return details
+    small = {each.variable for each in details.balance if min(each.rows, default=0) < SMALLEST_GROUP}
+    return replace(details, balance=tuple(each for each in details.balance if each.variable not in small))
 
 
 def _data(data: Data) -> Data:

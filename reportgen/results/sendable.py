@@ -24,6 +24,7 @@ def sendable(results: Results) -> Results:
         results,
         diagnostics=diagnostics and replace(diagnostics, influential=(), repeated_value=math.nan),
         refits=_refits(results.refits),
+        outcomes=tuple(replace(each, results=sendable(each.results)) for each in results.outcomes),
         scenarios=tuple(map(_scenario, results.scenarios)),
         what_if=results.what_if and _what_if(results.what_if, results.variables),
     )

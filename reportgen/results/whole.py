@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
@@ -86,6 +86,15 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """One of the spec's `outcomes`, fitted on its own complete rows."""
+
+    name: str
+    results: Results
+    p_holm: Real
+
+
+@dataclass(frozen=True)
 class Movement:
     """One effect in an earlier build and in this one."""
 
@@ -158,6 +167,7 @@ class Results:
     over_time: tuple[Series, Series] | None = None  # the actual and the fitted outcome
     since: SinceLast | None = None
     shortlist: Shortlist | None = None
+    outcomes: tuple[Outcome, ...] = ()
     odds_ratios: OddsRatios | None = None
 
     @property
@@ -171,8 +181,14 @@ class Results:
         return self.model.n + self.data.treated
 
     @property
+    def grade(self) -> Grade:
+        """The worst of the verdicts on all the outcomes."""
+        grades = [self.verdict.grade, *(each.results.verdict.grade for each in self.outcomes)]
+        return max(grades, key=get_args(Grade).index)
+
+    @property
     def warnings(self) -> list[str]:
-        """The checks and patterns that say caution or problem, and the groups that warn or
+        """The checks and patterns that say caution or problem, and the outcomes and groups that warn or
         could not be fitted.
         """
         statuses = {check.name: check.status for check in self.checks}
@@ -180,7 +196,9 @@ class Results:
         groups = [
             f"group {each.label}" for each in self.groups if each.results is None or each.results.warnings
         ]
-        return [name for name, status in statuses.items() if status in ("caution", "problem")] + groups
+        outcomes = [f"outcome {each.name}" for each in self.outcomes if each.results.warnings]
+        own = [name for name, status in statuses.items() if status in ("caution", "problem")]
+        return own + outcomes + groups
 
     def to_dict(self) -> dict[str, Any]:
         """What results.json holds."""

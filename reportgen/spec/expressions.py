@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from reportgen.errors import ReportgenError, located, suggestion
 from reportgen.formulas.nodes import Node, operation
+from reportgen.formulas.nodes import name as column
 from reportgen.formulas.syntax import parse_expression, parse_formula, parse_terms
 from reportgen.spec.keys import Spec
 
@@ -27,6 +29,7 @@ class Expressions:
     filter: Node | None
     change: dict[str, Node]  # by the key that states each condition
     shortlist: Node | None = None  # its `where`
+    outcomes: tuple[Node, ...] = ()
 
 
 def parse_expressions(spec: Spec) -> Expressions:
@@ -51,7 +54,18 @@ def parse_expressions(spec: Spec) -> Expressions:
     if spec.shortlist and spec.shortlist.where:
         with located(place("shortlist", "where")):
             where = parse_expression(spec.shortlist.where)
-    return Expressions(models, names.index(spec.primary or names[-1]), derive, keep, change, shortlist=where)
+    primary = names.index(spec.primary or names[-1])
+    return Expressions(models, primary, derive, keep, change, shortlist=where, outcomes=_outcomes(spec))
+
+
+def _outcomes(spec: Spec) -> tuple[Node, ...]:
+    found = []
+    for i, keys in enumerate(spec.outcomes):
+        with located(spec.origin.place("outcomes", i)):
+            # A bare name is a column's, whatever spaces or signs it holds.
+            is_expression = re.match(r"\w+\(|`", keys.name) or "==" in keys.name
+            found.append(parse_formula(f"{keys.name} ~ 1")[0] if is_expression else column(keys.name))
+    return tuple(found)
 
 
 def _summands(node: Node) -> tuple[Node, ...]:
@@ -72,7 +86,7 @@ def _whole(name: str | None, formula: str, place: str) -> ParsedModel:
     if outcome.applies("+") and all(arg.kind in ("name", "call") for arg in outcome.args):
         raise ReportgenError(
             f"'{outcome}' names several outcomes. For their sum, write I({outcome}); "
-            "else build one report each."
+            "else list the others under 'outcomes'."
         )
     return ParsedModel(name, outcome, *_at_the_bar(right), place)
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 from reportgen.errors import ReportgenError, quoted
-from reportgen.families import FamilyName
+from reportgen.families import FamilyName, family_named
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 ErrorKind = Literal["robust", "classical", "HC0", "HC1", "HC2", "HC3", "CR1", "CR2"]
@@ -164,6 +164,12 @@ class ChangeKeys(Keys):
     after: Text = Field(description="The condition that holds for the rows from after it.")
 
 
+class OutcomeKeys(Keys):
+    name: Text = Field(description="A column, or an expression such as log(cost).")
+    family: FamilyName | None = Field(None, description="By default, the spec's own.")
+    matters: Value | None = Field(None, description="The smallest difference in it that matters.")
+
+
 class ScenarioKeys(Keys):
     name: Text
     values: dict[str, Value] = Field({}, description="Variables left out take a typical value.")
@@ -233,9 +239,11 @@ class Origin:
     name: str = "spec"
     folder: Path = Path()
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    moved: dict[KeyPath, KeyPath] = field(default_factory=dict)  # keys whose value another key gives
 
     def place(self, *keys: str | int) -> str:
         """'homes.yaml, line 4 (errors.cluster)', with the nearest line that is known."""
+        keys = self.moved.get(keys, keys)
         known = next((keys[:end] for end in range(len(keys), 0, -1) if keys[:end] in self.lines), None)
         line = f", line {self.lines[known]}" if known else ""
         dotted = ".".join(str(key + 1) if isinstance(key, int) else key for key in keys)
@@ -270,6 +278,10 @@ class Spec(Keys):
     models: tuple[Annotated[ModelKeys, short_for("formula", ModelKeys | str)], ...] = Field(
         (), max_length=30, description="In place of formula: a ladder of models on the same rows."
     )
+    outcomes: Annotated[
+        tuple[Annotated[OutcomeKeys, short_for("name", OutcomeKeys | str)], ...],
+        one_or_many(list[OutcomeKeys | str] | str),
+    ] = Field((), max_length=11, description="More outcomes, with the same predictors.")
     primary: Text | None = Field(None, description="The name of the model to report; by default the last.")
     errors: Annotated[ErrorsKeys, short_for("kind", ErrorsKeys | ErrorKind)] = ErrorsKeys.model_construct()
     weights: Annotated[WeightsKeys, short_for("precision", WeightsKeys | str)] = WeightsKeys.model_construct()
@@ -319,6 +331,21 @@ class Spec(Keys):
         if tables:
             update = {"tables": {name: keys.model_copy(update=update) for name, keys in tables.items()}}
         return self.model_copy(update={"data": self.data.model_copy(update=update)})
+
+    def for_outcome(self, index: int) -> Spec:
+        """What holds for one of `outcomes`. The title and any predictions are for the formula's own."""
+        keys = self.outcomes[index]
+        family = keys.family or self.family
+        update: dict[str, Any] = {
+            "family": family,
+            "matters": keys.matters,
+            "exposure": self.exposure if family_named(family).counts else None,
+        }
+        update |= {"title": None, "outcomes": (), "scenarios": (), "shortlist": None}
+        spec = self.model_copy(update=update)
+        own: KeyPath = ("outcomes", index)
+        spec._origin = replace(self.origin, moved={("family",): own, ("matters",): (*own, "matters")})
+        return spec
 
     def shareable(self) -> dict[str, Any]:
         """The keys that were set, without the folders and addresses of the analyst's machine."""

@@ -101,6 +101,7 @@ def _check_across_keys(spec: Spec) -> None:
             "Remove one of them, or build the shortlist from a second spec."
         )
     _check_question(spec)
+    _check_outcomes(spec)
     _check_own_words(spec)
 
 
@@ -138,6 +139,22 @@ def _check_tables(spec: Spec) -> None:
             )
 
 
+def _check_outcomes(spec: Spec) -> None:
+    place = spec.origin.place
+    if spec.outcomes and spec.by:
+        raise ReportgenError(
+            f"{place('outcomes')}: with 'by', each group would add tests that the correction does not count. "
+            "Remove one of them, or build one group at a time with 'filter'."
+        )
+    if spec.outcomes and spec.revenue:
+        raise ReportgenError(
+            f"{place('outcomes')}: 'revenue' is worked out for one quantity. Remove one of them."
+        )
+    for i, keys in enumerate(spec.outcomes):
+        if keys.matters is not None:
+            _check_matters(keys.matters, place("outcomes", i, "matters"))
+
+
 def _check_own_words(spec: Spec) -> None:
     report = spec.report
     texts = [("headline", report.headline), ("summary", report.summary)]
@@ -171,11 +188,13 @@ def _check_question(spec: Spec) -> None:
         return
     if not (spec.focus or spec.change):
         raise ReportgenError(f"{place('matters')}: name the difference that is meant, as 'focus: COLUMN'.")
-    size = re.fullmatch(r"(\d*\.?\d+(?:e-?\d+)?) ?%?", spec.matters)
+    _check_matters(spec.matters, place("matters"))
+
+
+def _check_matters(matters: str, place: str) -> None:
+    size = re.fullmatch(r"(\d*\.?\d+(?:e-?\d+)?) ?%?", matters)
     if not size or not float(size[1]):
-        raise ReportgenError(
-            f"{place('matters')}: write a number above zero, or a percentage, such as 1500 or 2%."
-        )
+        raise ReportgenError(f"{place}: write a number above zero, or a percentage, such as 1500 or 2%.")
 
 
 def _text_of(path: Path) -> str:

@@ -18,7 +18,9 @@ from reportgen.wording.verdict import with_verdict_texts
 
 
 def finish(results: Results) -> Results:
-    results = with_levels_in_order(replace_each(results, Message, worded))
+    outcomes = tuple(replace(each, results=finish(each.results)) for each in results.outcomes)
+    results = with_levels_in_order(replace_each(replace(results, outcomes=()), Message, worded))
+    results = replace(results, outcomes=outcomes)
     results = replace(
         results, title=results.title or shortlist_title(Phrases(results)) or _title(Phrases(results))
     )
@@ -42,6 +44,9 @@ def _title(words: Phrases) -> str:
     names = {"outcome": words.outcome}
     if answer:
         names["focus"] = words.label(answer.variable)
+    if answer and words.results.outcomes:
+        key = {"trial": "title_of_trial", "change": "title_of_change"}.get(question, "title")
+        return say(f"outcomes.{key}", count=1 + len(words.results.outcomes), **names)
     if answer and (partner := answer.effect.change.partner):
         names["other"] = words.label(partner.variable)
     return say(f"first_page.title.{question}", **names)
@@ -51,7 +56,7 @@ def _with_answer_text(results: Results) -> Results:
     """Whoever prints this text alone must not lose the verdict."""
     if results.answer is None:
         return results
-    page, verdict = first_page.content(Phrases(results)), results.verdict
+    page, verdict = first_page.content(Phrases(replace(results, outcomes=()))), results.verdict
     warning = [verdict.text, *(reason.text for reason in verdict.reasons[:2])] if verdict.reasons else []
     text = paragraph(
         say("first_page.in_one_line", topic=page.topic, finding=page.finding), page.lead, *warning

@@ -19,6 +19,7 @@ from reportgen.wording.sections import (
     glossary,
     groups,
     ladder,
+    outcomes,
     predictions,
     shortlist,
     since,
@@ -32,6 +33,7 @@ SECTIONS = (
     health.section,
     since.section,
     groups.section,
+    outcomes.section,
     trust.section,
     shortlist.section,
     trial.section,
@@ -41,6 +43,7 @@ SECTIONS = (
     appendix_model.section,
     yes_no.section,
     appendix_checks.section,
+    outcomes.appendix,
     appendix_data.section,
     analyst.section,
 )
@@ -50,6 +53,7 @@ def compose(results: Results) -> Document:
     results = sendable(results)
     words = Phrases(results)
     sections = [found for section in SECTIONS if (found := section(words))]
+    sections = [outcomes.naming_its_outcome(words, section) for section in sections]
     tables = tuple(
         block for section in sections for block in section.blocks if isinstance(block, ReportTable)
     )

@@ -30,7 +30,10 @@ def plain_summary(results: Results, width: int = 100) -> str:
 
 def _health_lines(results: Results) -> list[str]:
     panels = Health(health.panels(Phrases(results)))
-    return [say("health.title"), *plain_lines(panels)]
+    title = say("health.title")
+    if results.outcomes:
+        title = say("outcomes.own_title", title=title, outcome=results.outcome.label)
+    return [title, *plain_lines(panels)]
 
 
 def _wrapped(line: str, width: int) -> str:

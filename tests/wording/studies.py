@@ -97,6 +97,11 @@ STUDIES = {
         lambda t: 100 + 6 * t.sign * (t.arm == "course") + t.noise,
         "",
     ),
+    "outcomes": (
+        BY_PLAN | {"outcomes": ["months", {"name": "union", "family": "logistic"}]},
+        lambda t: 100 + 6 * t.sign * t.premium + t["size"] + t.noise,
+        "months union",
+    ),
     "price": (
         {"formula": "log(sales) ~ log(fare)", "focus": "fare", "revenue": True},
         lambda t: 900 * t.fare ** (-1 + 0.6 * t.sign) * np.exp(t.noise / 50),

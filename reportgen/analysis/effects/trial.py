@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
-import numpy as np
+import pandas as pd
 
 from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
-from reportgen.data.levels import has_level
-from reportgen.data.plain_figures import Measure, ValueOf
-from reportgen.data.rows import Rows
-from reportgen.formulas.nodes import name
-from reportgen.results import SMALLEST_GROUP, Arm, Balance, Effect, Variable
+from reportgen.data.plain_figures import ByBand, ByLevel, Cells, Grouping, ValueOf
+from reportgen.formulas.evaluation import is_category
+from reportgen.formulas.nodes import call, name
+from reportgen.results import SMALLEST_GROUP, Arm, Balance, Effect
 
-MOST_VARIABLES = 8
-MOST_LEVELS = 6  # of more, the share of the commonest says little
+MOST_PREDICTORS = 20
+MOST_LEVELS = 30
 
 
 def _levels(study: Study, effects: Sequence[Effect]) -> list[str]:
@@ -40,28 +38,50 @@ def arms_assigned(study: Study, effects: Sequence[Effect]) -> tuple[Arm, ...]:
 
 
 def balance(study: Study, effects: Sequence[Effect]) -> tuple[Balance, ...]:
-    focus = effects[0].change.variable
-    others = [study.variables[column] for column in study.model.predictors if column != focus]
-    shown = [variable for variable in others if len(variable.levels) <= MOST_LEVELS][:MOST_VARIABLES]
-    if not shown:
+    """Of the model's other predictors, and then of the columns under `consider`."""
+    plan, focus, arms = study.plan, effects[0].change.variable, _levels(study, effects)
+    considered = plan.in_file_order(plan.considered or ())
+    predictors = [column for column in study.model.predictors if column != focus][:MOST_PREDICTORS]
+    columns = [c for c in dict.fromkeys([*predictors, *considered]) if c in study.fit.sample.columns]
+    columns = [column for column in columns if column != focus]
+    categories = [column for column in columns if _has_levels(study, column)]
+    numbers = [column for column in columns if not is_category(study.fit.sample[column])]
+    numbers = [column for column in numbers if column not in categories]
+    if not categories + numbers:
         return ()
-    [cells] = study.plain_figures([(by_level(study, focus),)], [_measure(variable) for variable in shown])
-    arms = [cells[level,] for level in _levels(study, effects)]
-    if min(arm.rows for arm in arms) < SMALLEST_GROUP:
+    by_arm, measures = by_level(study, focus), [ValueOf(name(column)) for column in numbers]
+    groupings: list[Grouping] = [(by_arm, ByLevel(call("C", name(column)))) for column in categories]
+    groupings += [(by_arm, ByBand(measure, ())) for measure in measures]  # the rows that have a value
+    totals, *tables = study.plain_figures([(by_arm,), *groupings], measures, columns=considered)
+    if min(totals[arm,].rows for arm in arms) < SMALLEST_GROUP:
         return ()
     found = []
-    for i, variable in enumerate(shown):
-        level = str(variable.typical) if variable.kind == "category" else None
-        found.append(Balance(variable=variable.name, level=level, means=tuple(arm.means[i] for arm in arms)))
-    return tuple(found)
+    for column, cells in zip(categories + numbers, tables, strict=True):
+        if column in categories:
+            found += _shares(study, column, cells, {arm: totals[arm,].weight for arm in arms})
+        elif all((arm, 0) in cells for arm in arms):
+            means = tuple(cells[arm, 0].means[numbers.index(column)] for arm in arms)
+            found.append(Balance(column, None, means, tuple(cells[arm, 0].rows for arm in arms)))
+    return tuple(sorted(found, key=lambda each: columns.index(each.variable)))
 
 
-def _measure(variable: Variable) -> Measure:
-    """A number itself, or whether a row has a category's commonest level."""
-    if variable.kind == "category":
-        return partial(_has_level, variable.name, str(variable.typical))
-    return ValueOf(name(variable.name))
+def _has_levels(study: Study, column: str) -> bool:
+    """A category that is no identifier, or a number that acts as one."""
+    values = study.fit.sample[column]
+    distinct = pd.Series(values).nunique()
+    if is_category(values) or study.variables[column].levels:
+        return distinct <= min(MOST_LEVELS, len(values) // 3)
+    return distinct <= 2
 
 
-def _has_level(column: str, level: str, rows: Rows) -> np.ndarray:
-    return has_level(rows[column], level).astype(float)
+def _shares(study: Study, column: str, cells: Cells, weights: dict[str, float]) -> list[Balance]:
+    levels = dict.fromkeys(level for arm, level in cells if arm in weights)
+    found = []
+    for level in study.variables.in_order(column, levels):
+        shares, rows = [], []
+        for arm, weight in weights.items():
+            cell = cells.get((arm, level))
+            shares.append(cell.weight / weight if cell else 0.0)
+            rows.append(cell.rows if cell else 0)
+        found.append(Balance(column, level, tuple(shares), tuple(rows)))
+    return found

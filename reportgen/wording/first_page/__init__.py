@@ -7,7 +7,17 @@ from typing import Any
 
 from reportgen.document import Block, Bullets, Heading, Paragraph, Section
 from reportgen.results import DriversDetails
-from reportgen.wording.first_page import change, drivers, effect, gap, prediction, price, rollout, trial
+from reportgen.wording.first_page import (
+    change,
+    drivers,
+    effect,
+    gap,
+    outcomes,
+    prediction,
+    price,
+    rollout,
+    trial,
+)
 from reportgen.wording.first_page.doubt import in_doubt
 from reportgen.wording.first_page.groups import across_groups
 from reportgen.wording.first_page.page import Page
@@ -36,7 +46,12 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 
 def content(words: Phrases) -> Page:
     results = words.results
-    page = PAGES[results.details.question](words, results.answer, results.details)
+    if results.outcomes:
+        page = outcomes.page(words)
+    elif outcomes.fails_only_the_correction(words):
+        page = outcomes.after_correction(words)
+    else:
+        page = PAGES[results.details.question](words, results.answer, results.details)
     while page.shorter and _length(words, _in_context(words, page)) > MOST_WORDS:
         page = page.shorter
     return _in_context(words, page)
@@ -44,6 +59,8 @@ def content(words: Phrases) -> Page:
 
 def _in_context(words: Phrases, page: Page) -> Page:
     results = words.results
+    if results.outcomes:  # its table has each one's doubts
+        return page
     if results.verdict.grade in ("open", "unsafe"):
         return in_doubt(words, page)
     page = led_by_shortlist(words, page)
@@ -63,16 +80,16 @@ def section(words: Phrases) -> Section:
 
 
 def _section(words: Phrases, page: Page) -> Section:
-    style = words.results.style
+    style, several = words.results.style, bool(words.results.outcomes)
     steps = tuple(in_own_words(words, step) for step in style.next_steps)
     blocks: list[Block | None] = [
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
         page.figure,
         page.table,
-        with_shortlist(words, verdict_box(words)),
+        outcomes.verdict_box(words) if several else with_shortlist(words, verdict_box(words)),
         Heading(say("first_page.next_steps")) if steps else None,
         Bullets(steps) if steps else None,
-        Paragraph(_footnote(words), "note"),
+        Paragraph(outcomes.footnote(words) if several else _footnote(words), "note"),
     ]
     return Section(
         "answer",
@@ -80,13 +97,13 @@ def _section(words: Phrases, page: Page) -> Section:
         _headline(words, page),
         tuple(filter(None, blocks)),
         own_page="answer" not in style.notes,
-        doubtful=words.results.verdict.grade == "unsafe",
+        doubtful=words.results.grade == "unsafe",
     )
 
 
 def _headline(words: Phrases, page: Page) -> str:
     """The analyst's own never hides a verdict that undoes it."""
-    own, grade = words.results.style.headline, words.results.verdict.grade
+    own, grade = words.results.style.headline, words.results.grade
     if not own:
         return say("first_page.headline", topic=page.topic, finding=page.finding)
     own = in_own_words(words, own)

@@ -103,6 +103,8 @@ def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | Non
                 bars.append(
                     _bar(words.labels(share.variables), Range(share.r2, share.low, share.high), False)
                 )
+    elif len(details.clear) == 1:
+        title = say("drivers.chart.only", focus=_name(words, details.clear[0]))
     elif not first.share.high > 0:  # with no ranges, no ranking is claimed
         title = say("drivers.chart.plain")
     shown = bars[: room.bars]

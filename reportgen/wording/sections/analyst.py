@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reportgen.document import Block, Code, Paragraph, Remark, Remarks, Section, Standing
 from reportgen.results import Check, EffectDetails
 from reportgen.wording import numbers as show
+from reportgen.wording.first_page.outcomes import each_outcome
 from reportgen.wording.health.notes import health_notes
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -50,12 +51,31 @@ def printed_lines(words: Phrases) -> list[str]:
                 say("analyst.rows.in_group", group=group.label, line=line)
                 for line in _rows_to_check(Phrases(group.results))
             ]
+    for each in each_outcome(words)[1:]:
+        for line in _rows_to_check(each):
+            rows.append(say("outcomes.for_one", outcome=each.measured.label, text=line))
     if rows:
         lines += [say("analyst.rows.heading"), *(f"  - {line}" for line in rows)]
     return [say("analyst.name"), *lines] if lines else []
 
 
 def notes(words: Phrases) -> list[Note]:
+    if not words.results.outcomes:
+        return _own_notes(words)
+    found = []
+    for each in each_outcome(words):
+        label = each.measured.label
+        for note in _own_notes(each):
+            note = note._replace(title=say("outcomes.for_one", outcome=label, text=note.title))
+            if note.spec_lines and each is not words:  # in this spec they would change the formula's outcome
+                note = note._replace(
+                    spec_lines=say("outcomes.own_spec", outcome=label, lines=note.spec_lines)
+                )
+            found.append(note)
+    return found
+
+
+def _own_notes(words: Phrases) -> list[Note]:
     """The verdict's reasons first, then their symptoms, and then what is only worth knowing."""
     reasons = reasons_of(words)
     rest = [check for check in words.results.checks if check not in reasons and standing(check) != "fine"]

@@ -15,6 +15,7 @@ WANTED = (
     "groups",
     "arms",
     "around the change",
+    "outcome tests",
     "scenarios",
     "unusual rows",
     "effects",

@@ -24,7 +24,7 @@ def section(words: Phrases) -> Section | None:
     ]
     rows += [_balance(words, each) for each in details.balance]
     header = (say("arms.measure"), *(capital(words.name(answer.variable, arm.level)) for arm in arms))
-    table = ReportTable("arms", say("arms.table"), header, tuple(rows), say("arms.caption"))
+    table = ReportTable("arms", say("arms.table"), header, tuple(rows), say("arms.caption"), paper_rows=120)
     return Section("trial", say("arms.name"), say("arms.title"), (table,))
 
 

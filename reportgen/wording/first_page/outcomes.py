@@ -1,0 +1,185 @@
+"""Page 1 for several outcomes: one table, with each one's answer in its own units and its verdict."""
+
+from __future__ import annotations
+
+from reportgen.document import Cell, ReportTable, VerdictBox
+from reportgen.results import Answer, Change, Effect
+from reportgen.wording.cells import whole
+from reportgen.wording.first_page.page import Page, like_for_like
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
+
+MOST_NAMED = 3
+
+
+def each_outcome(words: Phrases) -> list[Phrases]:
+    """The formula's own, and then the others."""
+    return [words, *(Phrases(outcome.results) for outcome in words.results.outcomes)]
+
+
+def answer_of(words: Phrases) -> Answer:
+    assert words.results.answer
+    return words.results.answer
+
+
+def page(words: Phrases) -> Page:
+    shortest = _page(words, every_level=False, most=2)
+    shorter = _page(words, every_level=False, most=MOST_NAMED)._replace(shorter=shortest)
+    return _page(words, every_level=True, most=MOST_NAMED)._replace(shorter=shorter)
+
+
+def after_correction(words: Phrases) -> Page:
+    """For one outcome's own text, where its range leaves out zero and yet it fails the correction."""
+    topic = say("first_page.topic.alone", outcome=words.outcome)
+    size = words.sized(answer_of(words).effect)
+    return Page(topic, say("outcomes.failed.headline"), say("outcomes.failed.lead", size=size))
+
+
+def fails_only_the_correction(words: Phrases) -> bool:
+    answer = words.results.answer
+    if not answer or not answer.p_holm >= 0 or answer.clear or answer.conclusion == "negligible":
+        return False
+    return any(effect.direction for effect in answer.effects)
+
+
+def _standing(words: Phrases) -> str:
+    answer = answer_of(words)
+    if words.results.verdict.grade in ("open", "unsafe"):
+        return "doubt"
+    if answer.conclusion == "negligible":
+        return "negligible"
+    return "clear" if answer.clear else "unclear"
+
+
+def _page(words: Phrases, every_level: bool, most: int) -> Page:
+    every = each_outcome(words)
+    names: dict[str, list[str]] = {"clear": [], "negligible": [], "unclear": [], "doubt": []}
+    for each in every:
+        names[_standing(each)].append(each.measured.label)
+    # The headline has the first of these that any outcome comes under, and the lead has the rest.
+    first, *rest = (standing for standing in names if names[standing])
+    headline = say(f"outcomes.headline.{first}", names=listed(names[first], most))
+    if not rest:
+        headline = say(f"outcomes.all.{first}")
+    lead = paragraph(
+        *(say(f"outcomes.lead.{standing}", names=listed(names[standing], most)) for standing in rest),
+        say("outcomes.allowed", count=len(every)),
+        _cause(words),
+    )
+    topic = say("outcomes.topic.focus", count=len(every), focus=words.label(answer_of(words).variable))
+    if words.results.details.question == "change":
+        topic = say("outcomes.topic.change", count=len(every))
+    elif partner := answer_of(words).effect.change.partner:
+        labels = {"focus": words.label(answer_of(words).variable), "other": words.label(partner.variable)}
+        topic = say("outcomes.topic.gap", count=len(every), **labels)
+    return Page(topic, headline, lead, None, _table(words, every, every_level))
+
+
+def _cause(words: Phrases) -> str:
+    question = words.results.details.question
+    if question == "trial":
+        return say("trial.by_lot.unclear", rows=words.rows)
+    return say("outcomes.change_cause") if question == "change" else say("effect.no_proof.adjusted")
+
+
+def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTable:
+    shown = [answer_of(each).effects if every_level else (answer_of(each).effect,) for each in every]
+    changes = {effect.change for effects in shown for effect in effects}
+    rows: list[tuple[Cell, ...]] = []
+    for each, effects in zip(every, shown, strict=True):
+        used, grade = whole(each.results.n), say(f"groups.grade.{each.results.verdict.grade}")
+        for effect in effects:
+            name = capital(each.quantity)
+            if len(changes) > 1:
+                name = say("outcomes.table.row", outcome=name, comparison=_briefly(each, effect.change))
+            if _varies(each):
+                name = say("effects.row.on_average", comparison=name)
+            rows.append((name, *_figures(each, effect), _clear(each, effect), used, grade))
+    title = say("outcomes.table.each", focus=words.label(answer_of(words).variable))
+    if len(changes) == 1:
+        title = _title(words, *changes)
+    many_levels = any(len(answer_of(each).effects) > 1 for each in every)
+    caption = paragraph(
+        like_for_like(words, getattr(words.results.details, "held_constant", ())),
+        say("outcomes.caption.surest") if many_levels and not every_level else None,
+        say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
+        say("first_page.typical") if any(each.results.model.logged for each in every) else None,
+    )
+    header = (
+        say("outcomes.table.outcome"),
+        *(say(f"effects.column.{key}") for key in ("difference", "range", "clear")),
+        capital(words.rows),
+        say("groups.table.verdict"),
+    )
+    return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _clear(words: Phrases, effect: Effect) -> str:
+    """Of several levels, one is clear only if they pass the correction together."""
+    standing = _standing(words)
+    if standing == "clear" and not effect.direction:
+        standing = "unclear" if answer_of(words).effect.direction else "as_a_set"
+    return say(f"outcomes.clear.{standing}")
+
+
+def _varies(words: Phrases) -> bool:
+    """Whether the figure is an average along a curve, or over groups that differ."""
+    answer = answer_of(words)
+    own = [each for each in words.results.associations if each.variable == answer.variable]
+    return not answer.effect.change.partner and any(slopes.clear for each in own for slopes in each.slopes)
+
+
+def _figures(words: Phrases, effect: Effect) -> tuple[Cell, Cell]:
+    estimate = words.cell(effect)._replace(text=words.size(effect))
+    return estimate, "" if words.exact else words.span(effect, unit=False)
+
+
+def _briefly(words: Phrases, change: Change) -> str:
+    if change.kind != "level":
+        return words.comparison(change)
+    ours, theirs = (words.level(change.variable, level) for level in (change.level, change.reference))
+    return say("outcomes.table.against", ours=ours, theirs=theirs)
+
+
+def _title(words: Phrases, change: Change) -> str:
+    if words.results.details.question == "change":
+        return say("outcomes.table.change")
+    if change.partner:
+        gap = words.comparison(change)
+        return say("outcomes.table.gap", gap=gap, contrast=words.contrast(change.partner))
+    form = "adjusted" if getattr(words.results.details, "held_constant", ()) else "plain"
+    return say(f"outcomes.table.contrast.{form}", contrast=words.contrast(change))
+
+
+def verdict_box(words: Phrases) -> VerdictBox:
+    """The worst of the outcomes' verdicts, with the outcomes that have it."""
+    grade, every = words.results.grade, each_outcome(words)
+    lead_in = say("verdict.advice.lead_in")
+    if grade == "solid":
+        advice = (lead_in, say("outcomes.verdict.advice"))
+        return VerdictBox("fine", grade_name(grade), say("outcomes.verdict.solid"), (), "outcomes", advice)
+    worst = [each for each in every if each.results.verdict.grade == grade]
+    first, chief = worst[0].measured.label, reasons_of(worst[0])[0]
+    text = paragraph(
+        say("outcomes.verdict.applies", names=listed([each.measured.label for each in worst], MOST_NAMED)),
+        say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
+    )
+    to_do = None
+    if chief.advice:
+        to_do = (say("outcomes.verdict.lead_in", outcome=first), chief.advice)
+    if grade == "open":
+        return VerdictBox("open", grade_name(grade), text, (), "outcomes", to_do)
+    return VerdictBox(
+        "problem" if grade == "unsafe" else "caution", grade_name(grade), text, (), "outcomes", to_do
+    )
+
+
+def footnote(words: Phrases) -> str:
+    data = words.results.data
+    return paragraph(
+        say("outcomes.rows", rows=words.rows),
+        say("first_page.rows.weighted", weights=words.label(data.weights)) if data.weights else None,
+        say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None,
+        say("first_page.probably", range=words.range_name),
+    )
