@@ -54,7 +54,7 @@ class RolloutQuestion(FocusedQuestion):
 
     def most_harm(self, check: str, kind: str = "") -> Harm | None:
         """Only those listed apply. The others look at a term in focus, and this model has none."""
-        return self.limits.get(check)
+        return super().most_harm(check, kind) if check in self.limits else None
 
     def comparisons(self, study: Study) -> list[Effect]:
         imputation = study.imputation

@@ -45,8 +45,8 @@ def _title(words: Phrases) -> str:
     if answer:
         names["focus"] = words.label(answer.variable)
     if answer and words.results.outcomes:
-        key = {"trial": "title_of_trial", "change": "title_of_change"}.get(question, "title")
-        return say(f"outcomes.{key}", count=1 + len(words.results.outcomes), **names)
+        key = question if question in ("trial", "change", "rollout") else "focus"
+        return say(f"outcomes.title.{key}", count=1 + len(words.results.outcomes), **names)
     if answer and (partner := answer.effect.change.partner):
         names["other"] = words.label(partner.variable)
     return say(f"first_page.title.{question}", **names)

@@ -182,9 +182,10 @@ def test_a_surveys_mean_and_a_trials_balance_are_of_all_the_rows(small_sample):
     survey = run("bought ~ age", data, weights={"survey": "w"})
     assert survey.outcome.mean == pytest.approx(np.average(data.bought, weights=data.w))
     trial = run("bought ~ pilot + age + zone", data, focus="pilot", randomised=True)
-    means = {each.variable: each.means for each in trial.details.balance}
+    means = {each.level or each.variable: each.means for each in trial.details.balance}
     assert means["age"] == pytest.approx(data.groupby("pilot").age.mean().tolist())
-    assert means["zone"] == pytest.approx((data.zone == "x").groupby(data.pilot).mean().tolist())
+    for level in data.zone.unique():
+        assert means[level] == pytest.approx((data.zone == level).groupby(data.pilot).mean().tolist())
 
 
 def test_the_lines_within_groups_are_of_all_the_rows(small_sample):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.document import Cell, ReportTable, VerdictBox
-from reportgen.results import Answer, Change, Effect
+from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.page import Page, like_for_like
 from reportgen.wording.phrases import Phrases, listed
@@ -68,7 +68,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
         _cause(words),
     )
     topic = say("outcomes.topic.focus", count=len(every), focus=words.label(answer_of(words).variable))
-    if words.results.details.question == "change":
+    if words.results.details.question in ("change", "rollout"):
         topic = say("outcomes.topic.change", count=len(every))
     elif partner := answer_of(words).effect.change.partner:
         labels = {"focus": words.label(answer_of(words).variable), "other": words.label(partner.variable)}
@@ -80,6 +80,11 @@ def _cause(words: Phrases) -> str:
     question = words.results.details.question
     if question == "trial":
         return say("trial.by_lot.unclear", rows=words.rows)
+    if isinstance(details := words.results.details, RolloutDetails):
+        left_out = (
+            say("rollout.left_out", count=details.periods_left_out) if details.periods_left_out else None
+        )
+        return paragraph(say("outcomes.rollout_cause"), left_out)
     return say("outcomes.change_cause") if question == "change" else say("effect.no_proof.adjusted")
 
 
@@ -145,6 +150,8 @@ def _briefly(words: Phrases, change: Change) -> str:
 def _title(words: Phrases, change: Change) -> str:
     if words.results.details.question == "change":
         return say("outcomes.table.change")
+    if words.results.details.question == "rollout":
+        return say("outcomes.table.rollout")
     if change.partner:
         gap = words.comparison(change)
         return say("outcomes.table.gap", gap=gap, contrast=words.contrast(change.partner))
