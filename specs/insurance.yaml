@@ -1,5 +1,5 @@
 # Several outcomes in one report, each with its own family, and one correction for them all.
-title: How do people with private insurance differ in their care and health?
+title: How do the privately insured differ?
 data: data/doctor_visits.csv
 family: negative_binomial
 formula: visits ~ insurance + gender + school
@@ -15,5 +15,5 @@ variables:
   insurance: {labels: {"yes": the insured, "no": the uninsured}}
   school: {label: schooling, unit: years}
 report:
-  author: Americans aged 66 and over, 1987 and 1988 (Deb and Trivedi, 1997)
+  author: Americans aged 66 and over (Deb and Trivedi, 1997)
   rows: people

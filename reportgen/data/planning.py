@@ -9,7 +9,7 @@ from reportgen.data.binary_outcome import as_binary
 from reportgen.data.derived import inlined
 from reportgen.data.plan import Plan, no_rows
 from reportgen.data.resolving import Resolver
-from reportgen.data.roles import Roles, roles_of
+from reportgen.data.roles import Roles, Weights, roles_of
 from reportgen.errors import ReportgenError, located, suggestion
 from reportgen.formulas.nodes import BASES, CONDITIONS, CROSSED, LOGS, Node, call, name, number, operation
 from reportgen.formulas.syntax import parse_terms
@@ -90,7 +90,10 @@ def _with_further(plan: Plan, further: list[Node]) -> Plan:
 def _for_outcome(plan: Plan, index: int, left: Node) -> Plan:
     spec, own = plan.spec.for_outcome(index), plan.formula
     other = replace(plan, spec=spec, names=(plan.names[plan.primary],), primary=0, is_further=True)
-    formula = replace(own, outcome=_outcome(other, left), family=spec.family)
+    if own.has_trials and not spec.trials:
+        required = tuple(column for column in plan.roles.required if column != plan.weights.column)
+        other = replace(other, roles=replace(plan.roles, weights=Weights(), required=required))
+    formula = replace(own, outcome=_outcome(other, left), family=spec.family, has_trials=bool(spec.trials))
     if spec.family != own.family and not (formula.traits.counts and own.traits.counts):
         formula = replace(formula, offsets=())  # an offset is on its own family's scale
     _check_terms(formula)

@@ -340,6 +340,7 @@ class Spec(Keys):
             "family": family,
             "matters": keys.matters,
             "exposure": self.exposure if family_named(family).counts else None,
+            "trials": self.trials if family == self.family else None,
         }
         update |= {"title": None, "outcomes": (), "scenarios": (), "shortlist": None}
         spec = self.model_copy(update=update)

@@ -127,6 +127,17 @@ def test_a_roll_out_gives_each_outcome_as_it_would_alone():
     assert "with the change than without it" in prose(results, "answer")
 
 
+def test_trials_hold_only_for_the_logistic_outcomes():
+    random = np.random.default_rng(1)
+    data = trial().assign(sent=random.integers(20, 200, 600))
+    data = data.assign(opens=random.binomial(data.sent, 0.4), clicks=random.binomial(data.sent, 0.1))
+    spec = {"formula": "opens ~ arm + age", "focus": "arm", "family": "logistic", "trials": "sent"}
+    results = reportgen.analyze(spec | {"outcomes": ["clicks", {"name": "sleep", "family": "linear"}]}, data)
+    clicks, sleep = (each.results.answer.estimate for each in results.outcomes)
+    assert clicks == approx(reportgen.analyze(spec | {"formula": "clicks ~ arm + age"}, data).answer.estimate)
+    assert sleep == approx(smf.ols("sleep ~ arm + age", data).fit().params.iloc[1])
+
+
 def test_a_private_report_filters_every_outcome():
     data = trial()
     data.loc[50, "sleep"] = 90

@@ -69,7 +69,8 @@ def _tests(every: list[Phrases]) -> ReportTable:
     rows: list[tuple[Cell, ...]] = []
     for each in every:
         model, p_holm = each.results.model, chance(answer_of(each).p_holm)
-        rows.append((model.outcome, model.family, each.results.errors_method, whole(each.results.n), p_holm))
+        family = say(f"outcomes.family.{model.family}")
+        rows.append((model.outcome, family, each.results.errors_method, whole(each.results.n), p_holm))
     header = tuple(
         say(f"outcomes.appendix.{key}") for key in ("outcome", "family", "errors", "rows", "p_holm")
     )
