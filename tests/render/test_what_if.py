@@ -34,6 +34,12 @@ SPECS = {
     "date outcome": {"formula": "sold ~ area + zone"},
     "linear chance": {"formula": "dear ~ area + rooms"},
     "logistic": {"formula": "dear ~ area + zone", "family": "logistic"},
+    "trials": {
+        "formula": "visits ~ area + zone",
+        "family": "logistic",
+        "derive": {"calls": "visits + rooms + 3"},
+        "trials": "calls",
+    },
     "exposure": {"formula": "visits ~ area + zone", "family": "poisson", "exposure": "lot"},
     "poisson amount": {"formula": "price ~ area + zone", "family": "poisson"},
     "absorbed": {"formula": "price ~ area + rooms | street + zone"},
