@@ -207,3 +207,12 @@ def test_a_row_for_each_arm_is_told_how_to_go_on():
 def test_a_bar_in_a_function_still_means_or():
     flags = DATA.assign(a=1 * (DATA.x > 1), b=1 * (DATA.g == "b"))
     assert len(analyze(flags, formula="s ~ I((a | b) & n > 3)").model.coefficients) == 2
+
+
+def test_further_outcomes_take_the_trials_only_if_they_are_logistic():
+    data = DATA.assign(half=DATA.s // 2, cost=DATA.x + DATA.index % 7)
+    results = analyze(data, focus="x", outcomes=["half", {"name": "cost", "family": "linear"}])
+    found = {each.name: each.results.answer.estimate for each in results.outcomes}
+    assert found["half"] == approx(analyze(data, formula="half ~ x + g", focus="x").answer.estimate)
+    linear = reportgen.analyze({"formula": "cost ~ x + g", "focus": "x"}, data)
+    assert found["cost"] == approx(linear.answer.estimate)
