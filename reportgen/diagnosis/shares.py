@@ -119,7 +119,7 @@ class Variation:
         width = len(self._system)
         if not self._entries or model.exact or len(self.fitted) <= width + 1:
             return []
-        most = max(min(MOST_ROWS, int(1e9 / len(self._entries) / width**2)), 4 * width)
+        most = max(min(MOST_ROWS, int(2e8 / len(self._entries) / width**2)), 4 * width)
         rows = self.fitted.rows.take(slice(most))
         counts = plan.weights.counts(rows)
         counts = np.ones(len(rows)) if counts is None else counts
@@ -221,7 +221,7 @@ def _in_all_orders(system: np.ndarray, blocks: list[list[int]]) -> list[Entries]
 def _in_some_orders(system: np.ndarray, blocks: list[list[int]]) -> list[Entries]:
     """Rotations put each block first equally often, which is where one of a correlated set gains most."""
     random, count = np.random.default_rng(0), len(blocks)
-    pairs = int(np.clip(1e9 // len(system) ** 3, 1, 100))
+    pairs = int(np.clip(4e8 // len(system) ** 3, 1, 100))
     if pairs >= count:
         pairs -= pairs % count
     before = np.empty((count, 2 * pairs, len(system)))
