@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import linalg, special
 
 from reportgen.data.rows import Rows
 from reportgen.diagnosis.overlap import centred_columns, varying_columns
@@ -231,10 +231,16 @@ def _in_some_orders(system: np.ndarray, blocks: list[list[int]]) -> list[Entries
             shuffled = random.permutation(count)
         rotated = np.roll(shuffled, pair)
         for turn, order in enumerate((rotated, rotated[::-1]), start=2 * pair):
-            q, r = np.linalg.qr(_in_order(system, [blocks[i] for i in order]))
-            residuals = np.cumsum((q * r[:, -1]).T[::-1], axis=0)[::-1]  # after each number of columns
-            edges = np.cumsum([0, *(len(blocks[i]) for i in order)])
-            before[order, turn] = residuals[edges[:-1]]
-            after[order, turn] = residuals[edges[1:]]
+            residuals = _after_each(system, [blocks[i] for i in order])
+            before[order, turn] = residuals[:-1]
+            after[order, turn] = residuals[1:]
     weights = np.full(2 * pairs, 1 / (2 * pairs))
     return [Entries(before[i], after[i], weights) for i in range(count)]
+
+
+def _after_each(system: np.ndarray, blocks: Sequence[list[int]]) -> np.ndarray:
+    """The outcome's residuals with no block, and then as each enters. Forming Q would take twice as long."""
+    factored, reflectors, _ = linalg.lapack.dgeqrt(min(len(system), 32), _in_order(system, blocks))
+    entered = np.cumsum([0, *map(len, blocks)])
+    left = np.arange(len(system))[:, None] >= entered
+    return np.asarray(linalg.lapack.dgemqrt(factored, reflectors, factored[:, -1:] * left)[0].T)

@@ -49,8 +49,9 @@ def _variables(words: Phrases) -> ReportTable:
     rows = [_summary(words, results.outcome)]
     for each in results.associations:
         rows.append(_summary(words, results.variables[each.variable]))
-    key = "rollout.appendix.variables" if results.data.treated else "appendix.data.variables"
-    title = say(key, count=results.model.n, rows=words.rows)
+    title = say("appendix.data.variables", count=results.model.n, rows=words.rows)
+    if results.data.treated:
+        title = say("rollout.appendix.variables", count=results.model.n, rows=words.rows)
     header = headings("variable", "typical", "mean", "sd", "low", "high")
     return ReportTable("variables", title, header, tuple(rows), say("appendix.data.summary"), paper_rows=20)
 
