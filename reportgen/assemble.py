@@ -199,6 +199,7 @@ def _variables(
         *(exclusion.column for exclusion in study.fit.profile.left_out if exclusion.column),
     ]
     named += [c for c in plan.in_file_order(plan.considered or ()) if plan.spec.randomised]
+    named += plan.filter.names() if plan.filter else ()
     named += [c for c in plan.sources(plan.roles.asked) if plan.spec.change]
     named += [column for check in checks for column in (check.variable, *check.others) if column]
     tried = [*refits, *(check.cured for check in checks)]
@@ -236,5 +237,6 @@ def _data(study: Study, source: Source) -> Data:
         fingerprint=str(profile.fingerprint.values),
         row_marks=row_marks(profile.fingerprint),
         time=plan.roles.time,
+        selected=plan.filter.names() if plan.filter else (),
         span=time_span(study),
     )

@@ -57,7 +57,6 @@ class Refit:
             before=self.before,
             matters=matters,
             inside=own.low <= self.move.after.estimate <= own.high,
-            agrees=not self.move.changes_conclusion,
         )
 
 

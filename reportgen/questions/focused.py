@@ -15,6 +15,7 @@ from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
 from reportgen.questions.limits import for_one_figure
 from reportgen.questions.question import Limits, Question
+from reportgen.ratios import ratio_of
 from reportgen.results import Answer, Association, Comparison, Conclusion, Effect, PeriodEffect
 
 MOST_JUDGED = 6  # levels of a category; each costs every refit another contrast
@@ -52,7 +53,7 @@ class FocusedQuestion(Question):
         if association and main.change.kind == "level" and not main.change.partner:
             for each in association.effects:
                 levels.append(Comparison(str(each.change.level), each.estimate, each.ci_low, each.ci_high))
-        matters = _smallest_that_matters(study, main)
+        matters = _per_step(study, main, _smallest_that_matters(study, main))
         return Answer(
             variable=main.change.variable,
             **per_unit(study, main),
@@ -103,6 +104,14 @@ def _smallest_that_matters(study: Study, effect: Effect) -> float:
             if group.level == effect.change.reference:
                 mean = group.mean
     return abs(mean) * size / 100
+
+
+def _per_step(study: Study, effect: Effect, matters: float) -> float:
+    """`matters` is per unit unless the spec sets a step, while a sentence takes a step that suits."""
+    change = effect.change
+    if change.kind != "step" or study.plan.variable(change.variable).step:
+        return matters
+    return ratio_of(change.size * math.log1p(matters)) - 1 if study.in_percent else change.size * matters
 
 
 def _conclusion(study: Study, main: Effect, effects: Sequence[Effect], matters: float) -> Conclusion:

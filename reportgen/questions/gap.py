@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.effects.changes import two_levels
-from reportgen.analysis.effects.contrasts import effect_of
-from reportgen.analysis.effects.levels import members
+from reportgen.analysis.effects.contrasts import contrast_of, effect_of, effects_of
+from reportgen.analysis.effects.levels import members, value_for
 from reportgen.analysis.effects.over_time import change_details, two_by_two
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
@@ -43,7 +43,9 @@ class GapQuestion(FocusedQuestion):
         change, held_constant = answer.effect.change, self.held_constant(study, answer.effect)
         if _in_order_of_time(study, answer.effect.change.partner):
             return change_details(study, change, held_constant, changed=None)
-        return GapDetails(held_constant=held_constant, groups=two_by_two(study, change))
+        return GapDetails(
+            held_constant=held_constant, groups=two_by_two(study, change), gaps=_each_gap(study, change)
+        )
 
     def _levels_of(self, study: Study, column: str) -> Change:
         if found := two_levels(study, column):
@@ -53,6 +55,17 @@ class GapQuestion(FocusedQuestion):
             f"each, and '{column}' is not one. Name one of them alone, and the report shows how it varies "
             "with the other."
         )
+
+
+def _each_gap(study: Study, change: Change) -> tuple[Effect, ...]:
+    assert change.partner
+    fitted, second, contrasts = study.reported, change.partner.variable, []
+    for level in (change.partner.reference, change.partner.level):
+        rows = fitted.rows.setting({second: value_for(str(level), fitted, second)})
+        if not (contrast := contrast_of(fitted, replace(change, partner=None), rows)):
+            return ()
+        contrasts.append(contrast)
+    return tuple(effects_of(fitted, contrasts))
 
 
 def _in_order_of_time(study: Study, levels: Change) -> Change | None:

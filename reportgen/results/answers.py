@@ -138,6 +138,9 @@ class GapDetails:
     question: Literal["gap"] = "gap"
     held_constant: tuple[str, ...]
     groups: tuple[TwoMeans, ...]  # the one that is compared, and then the reference
+    gaps: tuple[
+        Effect, ...
+    ] = ()  # between those, at each level of the second variable, where they can be told
 
 
 @dataclass(frozen=True)

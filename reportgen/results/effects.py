@@ -164,5 +164,4 @@ class Alternative:
     before: Effect | None = None  # the reported model on the same rows, which may be a sample
     matters: bool = False  # a finding rests on it
     inside: bool = False  # its estimate lies within the range of `before`
-    agrees: bool = False  # it reaches the same conclusion as `before`
     description: str = ""

@@ -33,11 +33,11 @@ def sendable(results: Results) -> Results:
 
 
 def _refits(refits: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
-    """An unused column that was tried is named only if it matters."""
+    """An unused column that was tried is named only if it matters, or takes the answer out of its range."""
     shown = []
     for each in refits:
         unnamed = replace(each, variable=None, description="", formula="")
-        shown.append(unnamed if each.kind == "column" and not each.matters else each)
+        shown.append(unnamed if each.kind == "column" and each.inside and not each.matters else each)
     return tuple(shown)
 
 

@@ -54,6 +54,7 @@ class Data:
     fingerprint: str | None = None
     row_marks: RowMarks | None = None
     time: str | None = None
+    selected: tuple[str, ...] = ()  # the columns that the filter reads
     span: tuple[Real, Real] = (math.nan, math.nan)  # the first and last of that time
     column_notes: tuple[str, ...] = ()  # those of the notes that may quote a column's labels
 

@@ -70,11 +70,14 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if own := _part(check, "advice", blanks):
         return own
     refit = check.cured
+    if refit and not words.results.answer:
+        return say("verdict.advice.rough_for", variable=words.label(refit.effect.change.variable))
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))
-    return say("verdict.advice.both", before=words.size(refit.before), after=words.size(refit.effect))
+    figures = {"before": words.difference(refit.before), "after": words.difference(refit.effect)}
+    return say("verdict.advice.both", way=described(words, refit).description, **figures)
 
 
 def _part(check: Check, part: str, blanks: dict[str, object]) -> str | None:
@@ -125,6 +128,10 @@ def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
     highest = max(check.effects, key=lambda effect: effect.estimate)
     first, last = sorted([lowest, highest], key=check.effects.index)
     blanks = {"first": words.sized(first, as_percent), "last": words.sized(last, as_percent)}
+    blanks |= {
+        "first_difference": words.difference(first, as_percent),
+        "last_difference": words.difference(last, as_percent),
+    }
     blanks["comparison"] = words.comparison(first.change)
     if check.variable and first.at is not None:
         blanks |= {

@@ -41,7 +41,7 @@ def _group(words: Phrases, group: Group) -> Group:
 
 def _title(words: Phrases) -> str:
     answer, question = words.results.answer, words.results.details.question
-    names = {"outcome": words.outcome}
+    names = {"outcome": words.the_outcome}
     if answer:
         names["focus"] = words.label(answer.variable)
     if answer and words.results.outcomes:

@@ -35,6 +35,7 @@ def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
 @dataclass(frozen=True)
 class Phrases:
     results: Results
+    most_names: int = 8  # in any one list; fewer where page 1 would run long
 
     # What the report is about
 
@@ -54,6 +55,13 @@ class Phrases:
         if self.results.model.is_rate:
             return say("phrases.outcome.rate", label=self.measured.label)
         return self.measured.label
+
+    @property
+    def the_outcome(self) -> str:
+        """For the middle of a sentence: 'price', but 'the chance of leaving'."""
+        if self.outcome == self.measured.label:
+            return self.outcome
+        return say("phrases.outcome.the", outcome=self.outcome)
 
     @property
     def quantity(self) -> str:
@@ -108,7 +116,7 @@ class Phrases:
         return self.results.variables[column].label
 
     def labels(self, columns: Iterable[str], most: int = 6) -> str:
-        return listed([self.label(column) for column in columns], most)
+        return listed([self.label(column) for column in columns], min(most, self.most_names))
 
     def level(self, column: str, value: float | str | None) -> str:
         """A level or a value, for where its variable is named beside it."""
@@ -241,6 +249,8 @@ class Phrases:
 
     def difference(self, effect: Effect, as_percent: bool | None = None, like: Effect | None = None) -> str:
         """'$43 higher'."""
+        if times := self._times(effect, as_percent):
+            return say("phrases.difference.times_higher", times=times[0])
         way = self._way(self.measure(effect, as_percent).estimate)
         return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent, like=like)))
 
@@ -250,6 +260,8 @@ class Phrases:
         def end(which: str, unit: bool) -> str:
             return show.unsigned(self.size(effect, as_percent, end=which, unit=unit))
 
+        if times := self._times(effect, as_percent):
+            return say("phrases.between.times_higher", near=times[1], far=times[2])
         if not effect.direction:
             ways = f"{self._way(-1)}_or_{self._way(1)}"
             return say(f"phrases.between.{ways}", low=end("low", True), high=end("high", True))
@@ -257,6 +269,13 @@ class Phrases:
         return say(
             f"phrases.between.{self._way(effect.direction)}", near=end(near, False), far=end(far, True)
         )
+
+    def _times(self, effect: Effect, as_percent: bool | None) -> list[str]:
+        """The estimate and its ends as multiples, where percentages would run to thousands."""
+        measure = self.measure(effect, as_percent)
+        if measure is not effect.percent or not (measure.estimate >= 9 and measure.low >= 2):
+            return []
+        return [show.trimmed(show.number(1 + end, 2)) for end in vars(measure).values()]
 
     def _way(self, sign: float) -> str:
         if show.is_time(self.measured):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reportgen.document import Standing
 from reportgen.results import Check, Grade, Results
-from reportgen.wording.findings import described, worded
+from reportgen.wording.findings import described, is_the_answer, worded
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -53,10 +53,9 @@ def _text(words: Phrases) -> str:
     if grade != "solid":
         return say(f"verdict.text.{grade}.{subject}")
     others = results.refits[1:]
-    agreeing = [refit for refit in others if refit.agrees]
-    if others and agreeing == list(others):
-        how = "inside" if all(refit.inside for refit in others) else "agree"
-        return say(f"verdict.text.{how}", count=len(others))
-    if agreeing:
-        return say("verdict.text.most_agree", agreeing=len(agreeing), tried=len(others))
+    if others and all(refit.inside for refit in others):
+        return say("verdict.text.inside", count=len(others))
+    if results.answer and (alike := [each.effect for each in others if is_the_answer(words, each.effect)]):
+        low, *_, high = sorted([results.answer.effect, *alike], key=lambda each: words.measure(each).estimate)
+        return say("verdict.text.between", low=words.difference(low), high=words.difference(high))
     return say(f"verdict.text.solid.{subject}")

@@ -91,3 +91,12 @@ def test_a_group_with_no_events_or_far_from_the_rest_is_no_disguise():
     assert check(run("price ~ area + I(zone == 'south')", data), "disguise") is None
     data["new"] = np.where((data.sold == 0) & (data.index < 20), "yes", "no")
     assert check(run("sold ~ area + new", data), "disguise") is None
+
+
+def test_groups_that_follow_a_predictor_are_not_taken_for_bands_of_the_outcome_over_it():
+    random = np.random.default_rng(0)
+    size = random.uniform(1, 7, 300)
+    data = pd.DataFrame(
+        {"size": size, "grade": np.floor(size), "fuel": 40 - size + random.normal(0, 0.02, 300)}
+    )
+    assert check(run("fuel ~ grade + size", data), "disguise") is None

@@ -15,7 +15,7 @@ from tests.wording.studies import STUDIES, inputs, study
 
 SNAPSHOTS = Path(__file__).parent / "first_pages"
 SIGNS = {1: "higher", -1: "lower", 0: "no effect"}
-OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell", "rises": "falls", "raises": "lowers"}
+OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 AMOUNTS = [
     "number",

@@ -100,9 +100,17 @@ class UnusedColumns:
         codes = np.unique(grouped[0][known], return_inverse=True)[1]
         if not codes.any():
             return False
-        ratios = [ratio[known] for divisor, ratio in self._ratios.items() if divisor != column]
-        # In bands, a group's first rows already lie apart from the other groups': a cheap way to say no.
-        return any(_apart(ratio[:40], codes[:40]) and _cut_from(ratio, codes) for ratio in ratios)
+        for divisor, whole in self._ratios.items():
+            ratio = whole[known]
+            # In bands, a group's first rows already lie apart from the other groups': a cheap way to say no.
+            if divisor == column or not _apart(ratio[:40], codes[:40]):
+                continue
+            # Groups that follow the divisor itself, as cylinders do an engine's size, part the ratio anyway.
+            if divisor and _share_between(np.log(self.rows[divisor][known]), codes) > 0.5:
+                continue
+            if _cut_from(ratio, codes):
+                return True
+        return False
 
     @cached_property
     def _ratios(self) -> dict[str | None, np.ndarray]:
@@ -166,6 +174,11 @@ def _is_function_of(own: np.ndarray, outcome: np.ndarray) -> bool:
         ]
         fits = np.abs([*_correlations(forms[0], outcome), *_correlations(forms[1], own)])
     return bool(np.any(fits > 0.999999))
+
+
+def _share_between(values: np.ndarray, codes: np.ndarray) -> float:
+    means = np.bincount(codes, values) / np.bincount(codes)
+    return float(means[codes].var() / (values.var() or 1))
 
 
 def _apart(values: np.ndarray, codes: np.ndarray) -> bool:

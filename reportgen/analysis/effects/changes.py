@@ -53,8 +53,6 @@ def _number_changes(study: Study, column: str) -> list[Change]:
         parts += factor.walk()
     if sum(part in logs for part in parts) == parts.count(name(column)) and spans_percent(variable):
         return [Change(column, "percent", PERCENT)]
-    if study.plan.spec.matters and column == study.plan.focus:  # `matters` is per unit, as the answer is
-        return [Change(column, "step", 1.0)]
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
     return [Change(column, "step", round_step(variable))]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from reportgen.document import Block, Bullets, Heading, Paragraph, Section
-from reportgen.results import DriversDetails
+from reportgen.document import Block, Bullets, Heading, Paragraph, Section, VerdictBox
+from reportgen.results import DriversDetails, Results
 from reportgen.wording.first_page import (
     change,
     drivers,
     effect,
     gap,
+    groups,
     outcomes,
     prediction,
     price,
@@ -19,7 +21,6 @@ from reportgen.wording.first_page import (
     trial,
 )
 from reportgen.wording.first_page.doubt import in_doubt
-from reportgen.wording.first_page.groups import across_groups
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
@@ -45,16 +46,25 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 
 
 def content(words: Phrases) -> Page:
+    """The fullest form that is short enough: with fewer rows, then with fewer names in each list."""
+    for most_names in (words.most_names, 3, 2):
+        brief = replace(words, most_names=most_names)
+        page: Page | None = _for_the_question(brief)
+        while page:
+            found = _in_context(brief, page)
+            if _length(brief, found) <= MOST_WORDS:
+                return found
+            page = page.shorter
+    return found
+
+
+def _for_the_question(words: Phrases) -> Page:
     results = words.results
     if results.outcomes:
-        page = outcomes.page(words)
-    elif outcomes.fails_only_the_correction(words):
-        page = outcomes.after_correction(words)
-    else:
-        page = PAGES[results.details.question](words, results.answer, results.details)
-    while page.shorter and _length(words, _in_context(words, page)) > MOST_WORDS:
-        page = page.shorter
-    return _in_context(words, page)
+        return outcomes.page(words)
+    if outcomes.fails_only_the_correction(words):
+        return outcomes.after_correction(words)
+    return PAGES[results.details.question](words, results.answer, results.details)
 
 
 def _in_context(words: Phrases, page: Page) -> Page:
@@ -66,7 +76,7 @@ def _in_context(words: Phrases, page: Page) -> Page:
     page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)
-    return across_groups(words, page) if results.by else page
+    return groups.across_groups(words, page) if results.by else page
 
 
 def _length(words: Phrases, page: Page) -> int:
@@ -86,7 +96,7 @@ def _section(words: Phrases, page: Page) -> Section:
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
         page.figure,
         page.table,
-        outcomes.verdict_box(words) if several else with_shortlist(words, verdict_box(words)),
+        _verdict(words),
         Heading(say("first_page.next_steps")) if steps else None,
         Bullets(steps) if steps else None,
         Paragraph(outcomes.footnote(words) if several else _footnote(words), "note"),
@@ -98,6 +108,18 @@ def _section(words: Phrases, page: Page) -> Section:
         tuple(filter(None, blocks)),
         own_page="answer" not in style.notes,
         doubtful=words.results.grade == "unsafe",
+    )
+
+
+def _is_about_groups(results: Results) -> bool:
+    return len(groups.answers_of(results)) > 1 and results.grade in ("solid", "care") and not results.since
+
+
+def _verdict(words: Phrases) -> VerdictBox:
+    if words.results.outcomes:
+        return outcomes.verdict_box(words)
+    return with_shortlist(
+        words, groups.verdict_box(words) if _is_about_groups(words.results) else verdict_box(words)
     )
 
 
@@ -115,7 +137,8 @@ def _headline(words: Phrases, page: Page) -> str:
 def _footnote(words: Phrases) -> str:
     results = words.results
     has_leaders = isinstance(results.details, DriversDetails) and results.details.clear and not words.exact
-    has_range = (results.answer or results.scenarios or has_leaders) and results.verdict.grade != "unsafe"
+    own_page = results.grade in ("solid", "care") and not (results.since or _is_about_groups(results))
+    has_range = own_page and (results.answer or results.scenarios or has_leaders)
     return paragraph(
         rows_sentence(words),
         say("first_page.probably", range=words.range_name) if has_range else None,

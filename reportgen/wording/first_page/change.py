@@ -27,6 +27,7 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     names = {"ours": ours, "theirs": theirs, "first": first, "second": second}
     said = "clear" if answer.conclusion in ("higher", "lower") else answer.conclusion
     lead = paragraph(
+        _moves(words, details, ours, theirs),
         say(f"change.{kind}.range.{basis(details.held_constant)}", between=words.between(effect), **names),
         too_small(words, answer) if said == "negligible" else None,
         say(f"change.{kind}.cause", **names),
@@ -43,6 +44,23 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
     figure = Figure(title, (_plot(words, details, [first, second], periods),), subtitle=subtitle)
     return found._replace(figure=figure, table=counts_table(words, details, [first, second], periods))
+
+
+def _moves(words: Phrases, details: ChangeDetails, ours: str, theirs: str) -> str | None:
+    if not details.groups:
+        return None
+    (before, after), (their_before, their_after) = (
+        [words.figure(mean).text for mean in group.means] for group in details.groups
+    )
+    return say(
+        "change.moves",
+        before=before,
+        after=after,
+        their_before=their_before,
+        their_after=their_after,
+        ours=ours,
+        theirs=theirs,
+    )
 
 
 def _changed(words: Phrases, condition: Condition) -> tuple[str, str]:

@@ -82,7 +82,7 @@ def _open(words: Phrases, check: Check) -> Page:
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:
     rows = []
     for name, effect in (
-        (say("doubt.open.table.before"), before),
+        (say("doubt.open.table.before", variable=variable), before),
         (say("doubt.open.table.after", variable=variable), after),
     ):
         rows.append((name, words.cell(effect)._replace(text=words.size(effect)), words.span(effect)))

@@ -41,7 +41,7 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     also = [column for driver in others for column in driver.variables]
     lead = paragraph(
         say("drivers.average") if _varies(words, leader) and _has_figure(leader) else None,
-        say(f"drivers.{rank if others else 'only'}"),
+        say(f"drivers.{rank if others else 'only'}", count=len(details.clear)),
         say("drivers.theme", names=words.labels(leader.variables, room.names)) if leader.theme else None,
         say("drivers.also", names=words.labels(also, room.names)) if others else None,
         say("drivers.unclear", names=words.labels(unclear, room.names)) if unclear else None,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Slopes
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page.effect_charts import effect_figure
-from reportgen.wording.first_page.page import Page, basis, topic
+from reportgen.wording.first_page.page import Page, basis, like_for_like, topic
 from reportgen.wording.first_page.plain_figures import plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -18,8 +20,13 @@ def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 
 def illustrated(words: Phrases, answer: Answer, details: EffectDetails, found: Page) -> Page:
+    """With a shorter form, whose chart does without its explanation."""
+    figure = effect_figure(words, answer, details)
+    found = found._replace(figure=figure, table=plain_table(words, details.plain))
+    if not figure or words.most_names > 2:
+        return found
     return found._replace(
-        figure=effect_figure(words, answer, details), table=plain_table(words, details.plain)
+        shorter=found._replace(figure=replace(figure, subtitle=like_for_like(words, details.held_constant)))
     )
 
 

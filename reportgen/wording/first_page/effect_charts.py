@@ -24,7 +24,7 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
     varying = [each for each in association.slopes if each.clear]
     if single and varying and not results.relation:
         return _varying(words, varying[0], details)
-    if single and details.alone and details.moved and details.question != "trial":
+    if single and details.alone and details.moved and details.question == "effect":
         return _from_face_value(words, answer.effect, details.alone, details)
     if single and results.relation:
         return _relation(words, answer, *results.relation)
@@ -65,7 +65,9 @@ def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) ->
         if known is effect.percent:
             text = show.within(100 * shown, known, 100)
         if shown:
-            way = "raises" if size > 0 else "lowers"
+            way = "wider" if abs(at + size) > abs(at) else "narrower"
+            if round(at, places) * round(at + size, places) < 0:
+                way = "reversed"
             steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text))))
         at += size
     return tuple(steps)
@@ -96,10 +98,10 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     ordered = sorted(groups, key=lambda group: group.adjusted)
     strong = ordered if change.kind != "level" else [ordered[-1]]
-    if answer.conclusion == "negligible":
+    if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
-        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", focus=focus)
+        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus)
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
     elif len(answer.effects) == 1:
@@ -129,7 +131,9 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
     bends = any(slopes.clear for each in words.results.associations for slopes in each.slopes)
     title = say("effect.chart.curve", focus=focus.label)
     if not bends:
-        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", focus=focus.label)
+        title = say(
+            f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus.label
+        )
     dots = say(
         "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
     )

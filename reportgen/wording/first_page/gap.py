@@ -20,25 +20,44 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     first, second = (
         words.name(change.variable, each, change.subject) for each in (change.level, change.reference)
     )
-    contrast, form = words.contrast(change.partner), basis(details.held_constant)
+    partner = change.partner
+    other, form = words.label(partner.variable), basis(details.held_constant)
+    each_gap = None
+    if details.gaps:
+        here, there = (
+            words.where(partner.variable, each, partner.subject)
+            for each in (partner.reference, partner.level)
+        )
+        before, after = map(words.difference, details.gaps)
+        each_gap = say(
+            f"gap.each.{form}",
+            here=here,
+            there=there,
+            before=before,
+            after=after,
+            contrast=words.contrast(details.gaps[0].change),
+        )
     lead = paragraph(
-        say("gap.meaning", first=first, second=second),
-        say(f"gap.range.{form}", between=words.between(effect), contrast=contrast),
+        each_gap,
+        say(
+            "gap.range",
+            first=first,
+            second=second,
+            between=words.between(effect),
+            contrast=words.contrast(partner),
+        ),
         too_small(words, answer) if answer.conclusion == "negligible" else None,
         say("effect.no_proof.adjusted"),
     )
-    other = words.label(change.partner.variable)
-    if answer.conclusion in ("negligible", "inconclusive"):
-        headline = say(f"gap.headline.{answer.conclusion}", other=other)
-    else:
-        headline = say("gap.headline.clear", difference=words.difference(effect), contrast=contrast)
+    said = answer.conclusion if answer.conclusion in ("negligible", "inconclusive") else "clear"
+    headline = say(f"gap.headline.{said}", other=other)
     heading = say("gap.topic", outcome=words.outcome, first=first, second=second)
     if not details.groups:
         return Page(heading, headline, lead)
     columns = [
         words.name(change.partner.variable, each) for each in (change.partner.reference, change.partner.level)
     ]
-    title = say("gap.chart.clear" if answer.clear else "gap.chart.unclear", other=other)
+    title = say("gap.chart.clear" if answer.clear else "gap.chart.unclear")
     subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
     figure = Figure(title, (_bars(words, details, [first, second], columns),), subtitle=subtitle)
     return Page(heading, headline, lead, figure, counts_table(words, details, [first, second], columns))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable
-from reportgen.results import Effect, Group
+from typing import Any
+
+from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
+from reportgen.results import Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.effect_charts import effect_bar
@@ -12,12 +14,19 @@ from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
 
+STATUSES: dict[Grade, Any] = {
+    "unsafe": "problem",
+    "open": "open",
+    "care": "caution",
+    "solid": "fine",
+}  # the worst first
+
 
 def across_groups(words: Phrases, page: Page) -> Page:
     results, by = words.results, str(words.results.by)
     failed = [words.name(by, group.label) for group in results.groups if not group.results]
     missing = say("groups.not_fitted", names=listed(failed, 3)) if failed else None
-    answers = [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
+    answers = answers_of(results)
     if len(answers) < 2:
         return page._replace(lead=paragraph(page.lead, missing))
     ordered = sorted(answers, key=lambda pair: words.measure(pair[1]).estimate)
@@ -33,8 +42,9 @@ def across_groups(words: Phrases, page: Page) -> Page:
             high=words.difference(high),
             **ends,
         ),
+        say("groups.of_many", count=len(answers)) if len(answers) > 2 else None,
         say(f"groups.{way}.meaning"),
-        _all_together(words, low),
+        _how_many_are_clear(answers),
         missing,
     )
     topic = say("first_page.topic.and", outcome=words.outcome, focus=words.label(change.variable))
@@ -47,13 +57,28 @@ def across_groups(words: Phrases, page: Page) -> Page:
     return Page(topic, headline, lead, _figure(words, title, shown, len(shown) < len(answers)), table)
 
 
-def _all_together(words: Phrases, compared: Effect) -> str | None:
-    """The groups may have had to compare other levels than the whole did."""
-    answer = words.results.answer
-    whole = (
-        next((each for each in answer.effects if each.change == compared.change), None) if answer else None
-    )
-    return say("groups.together", between=words.between(whole)) if whole else None
+def answers_of(results: Results) -> list[tuple[Group, Effect]]:
+    return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
+
+
+def _how_many_are_clear(answers: list[tuple[Group, Effect]]) -> str:
+    clear = sum(bool(effect.direction) for _, effect in answers)
+    if 0 < clear < len(answers):
+        return say("groups.clear.some", clear=clear, all=len(answers))
+    return say("groups.clear.all" if clear else "groups.clear.none")
+
+
+def verdict_box(words: Phrases) -> VerdictBox:
+    """Page 1 is about the groups, so the verdict on it is the worst of theirs."""
+    answers, by = answers_of(words.results), str(words.results.by)
+    grades = {group.label: group.results.verdict.grade for group, _ in answers if group.results}
+    worst = next(grade for grade in STATUSES if grade in grades.values())
+    status, name, advice = STATUSES[worst], say(f"groups.verdict.{worst}.name"), f"{worst}.advice"
+    if worst == "solid" and not any(effect.direction for _, effect in answers):
+        status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
+    names = listed([words.name(by, label) for label, grade in grades.items() if grade == worst], 3)
+    to_do = say("verdict.advice.lead_in"), say(f"groups.verdict.{advice}", names=names)
+    return VerdictBox(status, name, say(f"groups.verdict.{worst}.text", names=names), (), "groups", to_do)
 
 
 def _figure(words: Phrases, title: str, shown: list[tuple[Group, Effect]], some: bool) -> Figure:
@@ -79,6 +104,8 @@ def groups_table(words: Phrases, *, with_answers: bool = False) -> ReportTable:
         figures = words.cells(found.answer.effect if found and found.answer else None) if with_answers else ()
         if found:
             grade = say(f"groups.grade.{found.verdict.grade}")
+            if found.verdict.grade == "solid" and found.answer and not found.answer.effect.direction:
+                grade = say("groups.grade.inconclusive")
             rows.append((GroupLink(name, group.folder), whole(found.n), *figures, grade))
         else:
             rows.append((name, whole(group.rows), *figures, group.reason or ""))

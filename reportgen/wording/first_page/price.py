@@ -18,17 +18,16 @@ def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
     size, low, high = (show.unsigned(show.share_within(end, revenue)) for end in vars(revenue).values())
     way, form = WAYS[revenue.direction], basis(details.held_constant)
     quantity = "clear" if found.direction else "unclear"
+    names = {
+        "outcome": words.the_outcome,
+        "price": words.label(answer.variable),
+        "contrast": words.contrast(found.change),
+    }
     lead = paragraph(
-        say(f"price.quantity.{quantity}.{form}", outcome=words.outcome, difference=words.difference(found)),
-        say(
-            f"price.revenue.{way}",
-            outcome=words.outcome,
-            price=words.label(answer.variable),
-            low=low,
-            high=high,
-        ),
+        say(f"price.quantity.{quantity}.{form}", difference=words.difference(found), **names),
+        say(f"price.revenue.{way}", low=low, high=high, **names),
         say("price.at_average") if found.change.kind == "step" else None,
         say(f"effect.no_proof.{form}"),
     )
-    headline = say(f"price.headline.{way}", size=size, contrast=words.contrast(found.change))
+    headline = say(f"price.headline.{way}", size=size, **names)
     return effect.illustrated(words, answer, details, Page(say("price.topic"), headline, lead))

@@ -33,4 +33,10 @@ def rows_sentence(words: Phrases) -> str:
 
 def why_left_out(words: Phrases, left_out: LeftOut) -> str:
     column = words.label(left_out.column) if left_out.column else ""
-    return say(f"first_page.left_out.{left_out.reason.replace(' ', '_')}", rows=left_out.rows, column=column)
+    selected = words.labels(words.results.data.selected, 3) or say("first_page.left_out.selected")
+    return say(
+        f"first_page.left_out.{left_out.reason.replace(' ', '_')}",
+        rows=left_out.rows,
+        column=column,
+        selected=selected,
+    )

@@ -21,7 +21,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
     if reasons:
         more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
         text = paragraph(as_sentence(reasons[0]), more)
-        see, advice = link_to(words, reasons[0]), reasons[0].advice
+        see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":
         return VerdictBox("problem", grade_name("unsafe"), text, (), see, _to_do(advice))
     grey = _is_inconclusive(words)
@@ -41,32 +41,39 @@ def _solid(words: Phrases) -> VerdictBox:
 
 
 def _next_step(words: Phrases) -> str:
-    answer, question = words.results.answer, words.results.details.question
-    details = words.results.details
-    if isinstance(details, DriversDetails) and not details.clear:
-        return say("verdict.advice.solid.no_drivers")
+    results, answer, details = words.results, words.results.answer, words.results.details
+    if isinstance(details, DriversDetails):
+        return say("verdict.advice.solid.drivers" if details.clear else "verdict.advice.solid.no_drivers")
     if answer is None:
-        return say(f"verdict.advice.solid.{question}")
+        return _for_predictions(words)
     if _is_inconclusive(words):
         return say("verdict.advice.solid.inconclusive")
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
-    if question in ("trial", "change", "rollout"):
-        return say("verdict.advice.solid.effect")
-    return say("verdict.advice.solid.link")
+    if len(answer.effects) > 1:
+        return say("verdict.advice.solid.levels")
+    inside = all(refit.inside for refit in results.refits[1:])
+    return say("verdict.advice.solid.inside" if inside else "verdict.advice.solid.outside")
+
+
+def _for_predictions(words: Phrases) -> str:
+    if words.yes_or_no:
+        return say("verdict.advice.solid.chances")
+    if tested := words.results.validation:
+        return say("verdict.advice.solid.prediction", miss=words.amount(tested.held_out.mean_miss))
+    return say("verdict.advice.solid.untested")
 
 
 def _open(words: Phrases, check: Check) -> VerdictBox:
     refit = check.cured
     assert refit and refit.before
-    asked = say("verdict.open.question", variable=words.label(check.variable))
+    asked = say("verdict.open.question", rows=words.rows, variable=words.label(check.variable))
     which = "the_answer" if is_the_answer(words, refit.effect) else "another"
     either = say(
         f"verdict.open.either.{which}",
-        after=words.size(refit.effect),
-        before=words.size(refit.before),
-        focus=words.label(refit.effect.change.variable),
-        outcome=words.measured.label,
+        after=words.difference(refit.effect),
+        before=words.difference(refit.before),
+        variable=words.label(check.variable),
     )
     more = say("verdict.open.more", others=words.labels(check.others, 3)) if check.others else None
     grade = say("verdict.open.count", count=1 + len(check.others))

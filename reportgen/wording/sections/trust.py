@@ -31,6 +31,8 @@ def section(words: Phrases) -> Section | None:
         blocks += [Paragraph(say("evidence.ignored.intro"), "intro"), Bullets(tuple(lines))]
     if not blocks:
         return None
+    if words.results.by:
+        blocks.insert(0, Paragraph(say("groups.all_together"), "intro"))
     title = say(f"evidence.title.{verdict.grade}", grade=grade_name(verdict.grade))
     return Section("trust", say("evidence.name"), title, tuple(blocks))
 
@@ -61,10 +63,10 @@ def _refits(words: Phrases) -> Figure | None:
     others = [each for each in others if each.effect.change == own.effect.change]
     if not others:
         return None
-    shown = sorted(others, key=lambda each: not each.matters)[:MOST_REFITS]
+    shown = sorted(_with_one_unnamed(others, own), key=lambda each: not each.matters)[:MOST_REFITS]
     first = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
     rows = [(first, own.effect, True)]
-    rows += [(name, each.effect, False) for name, each in zip(_names(shown), shown, strict=True)]
+    rows += [(each.description, each.effect, False) for each in shown]
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     caption = paragraph(
         sampled if words.sampled else None,
@@ -79,10 +81,13 @@ def _refits(words: Phrases) -> Figure | None:
     return Figure(title, (bars,), caption, subtitle=about_bars(words, own.effect), anchor="refits")
 
 
-def _names(refits: list[Alternative]) -> list[str]:
-    """An unused column that nothing rests on has lost its name, and is numbered."""
-    names, unnamed = [], 0
-    for refit in refits:
-        unnamed += not refit.description
-        names.append(refit.description or say("refits.unnamed", number=unnamed))
-    return names
+def _with_one_unnamed(refits: list[Alternative], own: Alternative) -> list[Alternative]:
+    """An unused column that nothing rests on has lost its name, so the furthest stands for them all."""
+    unnamed = [refit for refit in refits if not refit.description]
+    if not unnamed:
+        return refits
+    furthest = max(unnamed, key=lambda refit: abs(refit.effect.estimate - own.effect.estimate))
+    return [
+        *(refit for refit in refits if refit.description),
+        replace(furthest, description=say("refits.unnamed")),
+    ]
