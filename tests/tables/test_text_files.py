@@ -173,7 +173,7 @@ def test_a_short_row_is_filled_and_noted(read, plain, notes):
         ("disp,b\n1,2\n", {"used": ("dsip",)}, "Did you mean 'disp'?"),
         ("a,a,b\n1,2,3\n", {"used": ("a",)}, "2 columns named 'a'"),
         ("<html><table>", {}, "a web page"),
-        (gzip.compress(CLEAN.encode())[:-9], {}, "data.csv cannot be read"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], {}, "data.csv cannot be read"),
         (None, {}, "no data file 'data.csv'"),
         (None, {"name": "*.csv"}, "engine: dask"),
         (None, {"name": ""}, "engine: dask"),
