@@ -7,6 +7,7 @@ import pdfplumber
 import pytest
 
 import reportgen
+from reportgen.wording.report import compose
 from tests.samples import EXAMPLES, ROOT, example, prose, text_off_the_page
 
 
@@ -24,7 +25,9 @@ def test_example(name, tmp_path):
     with pdfplumber.open(tmp_path / "report.pdf") as pdf:
         assert text_off_the_page(pdf) == []
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
-        verdict = "any outcome's answer" if results.outcomes else results.verdict.text[:20]
+        verdict = (
+            "any outcome's answer" if results.outcomes else compose(results).sections[0].blocks[-2].grade
+        )
         assert all(words in first for words in (results.title, verdict, " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
         assert len(pages) <= 8

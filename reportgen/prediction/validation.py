@@ -61,7 +61,7 @@ def validate(study: Study, predictor: Predictor) -> Validation | None:
         benchmark_rows=rows,
         mean=float(np.average(held.actual, weights=held.weights)),
         tenths=by_tenth,
-        asked=study.plan.spec.asks_for_predictions,
+        asked="validation" in study.plan.spec.model_fields_set,
         coverage=math.nan if yes_or_no or study.model.exact else _coverage(study, predictor, fitted, held),
     )
 

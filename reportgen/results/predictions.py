@@ -74,7 +74,7 @@ class Validation:
     coverage: Real = math.nan  # of the range that is printed
     mean: Real = math.nan  # of the outcome, in the rows that were tested
     tenths: tuple[Tenth, ...] = ()  # for a yes/no outcome, the likeliest first
-    asked: bool = False  # the spec has `validation` or `scenarios`
+    asked: bool = False  # the spec has `validation`
 
     @property
     def widest_gap(self) -> float:

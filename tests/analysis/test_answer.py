@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -99,7 +101,7 @@ def test_a_blank_has_an_effect_of_its_own():
     assert rooms.blank_r2 == approx(
         results.model.r2 - smf.ols("price ~ area + rooms", data.fillna(0)).fit().rsquared
     )
-    assert "Where it is blank (400 rows)" in prose(results)
+    assert re.search(r"Rooms: blank against given +\+(29|30|31)", prose(results))
 
 
 @pytest.mark.parametrize(

@@ -193,7 +193,7 @@ def test_the_lines_within_groups_are_of_all_the_rows(small_sample):
     rng = np.random.default_rng(3)
     data["pilot"] = (rng.random(len(data)) < np.where(data.zone == "x", 0.2, 0.8)).astype(int)
     data["spend"] = 4 * (data.zone == "y") - data.pilot + rng.normal(0, 3, len(data))
-    lines = run("spend ~ pilot", data[["spend", "pilot", "zone"]], focus="pilot").within_groups
+    lines = check(run("spend ~ pilot", data[["spend", "pilot", "zone"]], focus="pilot"), "left_out").picture
     means = data.groupby(["zone", "pilot"]).spend.mean()
     assert [line.group and line.group.levels for line in lines] == [None, ("x",), ("y",)]
     assert (*lines[1].y, *lines[2].y) == pytest.approx(means.tolist(), abs=0.002)

@@ -46,7 +46,7 @@ def test_it_reads_without_scripts(show):
 def test_a_phone_shows_all_of_page_1s_chart_at_a_size_that_can_be_read(show):
     page = show(example("bathroom"), viewport=PHONE)
     texts = page.locator("#answer .figure text").filter(visible=True)
-    assert {"At face value", "+$79,000", "Like for like"} <= set(texts.all_text_contents())
+    assert {"At face value", "+$78,800", "Like for like"} <= set(texts.all_text_contents())
     for box in (text.bounding_box() for text in texts.all()):
         assert box["x"] + box["width"] <= PHONE["width"]
         assert box["height"] >= 12

@@ -91,7 +91,7 @@ def test_a_file_that_no_build_wrote_is_never_overwritten(tmp_path, name):
 
 def test_an_edited_report_is_never_overwritten(tmp_path):
     [page, _] = run("price ~ area").save(tmp_path, ["html"])
-    page.write_bytes(page.read_bytes().replace(b"goes with", b"goes  with"))
+    page.write_bytes(page.read_bytes().replace(b"link between", b"link  between"))
     with pytest.raises(ReportgenError, match="your own work"):
         run("price ~ area").save(tmp_path, ["html"])
 

@@ -51,7 +51,8 @@ def directions(results):
 @pytest.mark.parametrize("name", [*AMOUNTS, "percent", "rate", "price"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_first_word_of_direction_is_the_planted_one(name, sign):
-    assert directions(study(name, sign))[0] == SIGNS[sign]
+    """A gap states its two parts first, and then how they differ."""
+    assert directions(study(name, sign))[2 if name == "gap" else 0] == SIGNS[sign]
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "left out"])

@@ -138,7 +138,9 @@ def test_a_group_that_is_clear_when_the_whole_is_not_is_named():
     text = " ".join(
         prose(run("price ~ offer + area + rooms + zone", data, focus="offer", by="zone"), "answer").split()
     )
-    assert re.search(r"differs by zone .* from \S+ lower for north to \S+ higher for east", text)
+    assert re.search(
+        r"differs by zone For north, the figure is \S+ lower .* For east, it is \S+ higher", text
+    )
 
 
 def test_levels_take_their_labels_and_order():

@@ -114,7 +114,7 @@ def _harm_of_tail(refit: Refit) -> Harm:
     if refit.harm != "unsafe":
         return "none"
     weakens = abs(move.after.estimate) < abs(move.before.estimate)
-    return "care" if weakens or move.changes_conclusion else "noted"
+    return "care" if weakens else "noted"
 
 
 def _most_influential(refitter: Refitter, shown: Sequence[Effect]) -> Iterator[UnusualRows]:

@@ -43,6 +43,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
             "gap.range",
             first=first,
             second=second,
+            difference=words.difference(effect),
             between=words.between(effect),
             contrast=words.contrast(partner),
         ),

@@ -44,7 +44,7 @@ def _accuracy(words: Phrases, found: Validation, on_page_one: bool) -> Iterator[
     has_miss = not words.yes_or_no  # a chance is judged by its calibration and gains
     miss = words.amount(found.held_out.mean_miss)
     counts = say("predictions.tested.counts") if words.results.model.is_rate else None
-    if not found.asked:
+    if not (found.asked or on_page_one):
         if has_miss:
             text = say("predictions.tested.miss_beside_panel", rows=words.rows, miss=miss)
             yield Paragraph(paragraph(text, counts), printed=False)
