@@ -7,7 +7,14 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -23,11 +30,12 @@ from reportgen.results import plain
 from reportgen.wording.sentences import say
 
 
-def _environment(overrides: Path | None) -> ImmutableSandboxedEnvironment:
+def _environment(overrides: Path | None) -> Environment:
     """A template that a spec names runs in a sandbox. It can extend ours as "reportgen/NAME"."""
     ours = FileSystemLoader(assets.TEMPLATES)
     loaders = [*([FileSystemLoader(overrides)] if overrides else []), PrefixLoader({"reportgen": ours}), ours]
-    environment = ImmutableSandboxedEnvironment(
+    kind = ImmutableSandboxedEnvironment if overrides else Environment
+    environment = kind(
         loader=ChoiceLoader(loaders),
         autoescape=True,
         undefined=StrictUndefined,

@@ -1,12 +1,7 @@
-"""A matplotlib figure to draw on in points, from the top left.
-
-Artists go straight on the figure: an Axes, with its ticks and its layout pass, costs several times
-as much as all that these charts draw.
-"""
+"""A surface to draw on in points, from the top left, and the room that text takes on it."""
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -14,32 +9,16 @@ from typing import Any
 
 import numpy as np
 from matplotlib import font_manager
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import LoadFlags
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
-from matplotlib.patheffects import Normal
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
-from PIL import Image
 
 from reportgen.errors import printable
-from reportgen.render.assets import FAMILY, FONTS, INK
-from reportgen.render.charts.svg import lean
+from reportgen.render.assets import FONTS, INK
+from reportgen.render.charts.shapes import Area, Dots, Drawing, Label, Stroke
 
 SIZE = 9.0
 SMALL = 8.5  # for axes and legends
 LINE = 10.5
-DPI = 216
-# Hebrew and Arabic run from the right, and the scripts of India and South-East Asia join and reorder letters.
-_SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _BREAK = re.compile(r" |(?<=\w)[-/_](?=\w)")
-
-for _font in FONTS.values():
-    font_manager.fontManager.addfont(_font)
 
 
 @cache
@@ -74,24 +53,6 @@ def wrapped(text: str, width: float, size: float = SIZE, bold: bool = False) -> 
     return lines
 
 
-@cache
-def _family_with(character: str) -> str | None:
-    """Our font, or else one of the system's that has the character."""
-    if font_manager.get_font(FONTS[400]).get_char_index(ord(character)):
-        return FAMILY
-    fonts = [font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name]
-    fonts.sort(
-        key=lambda font: (font.name != "DejaVu Sans", font.name)
-    )  # matplotlib's own is on every system
-    return next(
-        (f.name for f in fonts if font_manager.get_font(f.fname).get_char_index(ord(character))), None
-    )
-
-
-def _families_for(text: str) -> list[str]:
-    return list(dict.fromkeys([FAMILY, *filter(None, map(_family_with, text))]))
-
-
 def height_of(lines: Sequence[str]) -> float:
     """With a little room below."""
     return LINE * len(lines) + 3 if lines else 0.0
@@ -99,19 +60,10 @@ def height_of(lines: Sequence[str]) -> float:
 
 class Canvas:
     def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure((width / 72, height / 72), dpi=DPI, frameon=False)
-        self.figure.set_layout_engine("none")
-        self.transform = (
-            Affine2D().scale(1 / 72, -1 / 72).translate(0, height / 72) + self.figure.dpi_scale_trans
-        )
-        self.clouds: list[Line2D] = []
+        self.drawing = Drawing(width, height)
 
     def title(self, lines: Sequence[str]) -> None:
         self.lines(0, LINE * len(lines) / 2, lines, bold=True)
-
-    def _add(self, artist: Any) -> None:
-        artist.set_transform(self.transform)
-        self.figure.add_artist(artist).set_zorder(1)  # in the order of drawing
 
     def text(
         self,
@@ -125,16 +77,11 @@ class Canvas:
         upright: bool = False,
     ) -> None:
         """`y` is the middle of the line; or `x` is, where the text stands upright."""
-        text = printable(text)
-        font = FontProperties(family=[FAMILY], size=size, weight="bold" if bold else "normal")
-        artist = Text(x, y + 0.32 * size, text, color=colour, ha=align, fontproperties=font, parse_math=False)
         if upright:
-            artist.set(position=(x + 0.32 * size, y), rotation=90, rotation_mode="anchor")
-        if _SHAPED.search(text) and all(map(_family_with, text)):
-            # WeasyPrint sets SVG text a letter at a time, left to right. Outlines keep matplotlib's layout.
-            artist.set_fontfamily(_families_for(text))
-            artist.set_path_effects([Normal()])
-        self._add(artist)
+            x += 0.32 * size
+        else:
+            y += 0.32 * size
+        self.drawing.shapes.append(Label(x, y, printable(text), align, colour, size, bold, upright))
 
     def lines(
         self,
@@ -156,62 +103,37 @@ class Canvas:
         y: Sequence[float] | np.ndarray,
         colour: str,
         width: float = 0.6,
-        **style: Any,
+        alpha: float = 1.0,
+        dashes: tuple[float, ...] = (),
     ) -> None:
-        self._add(Line2D(x, y, color=colour, linewidth=width, solid_capstyle="butt", **style))
+        self.drawing.shapes.append(Stroke(_points(x, y), colour, width, alpha, dashes))
 
     def segments(
-        self, ends: Sequence[tuple[float, float, float, float]], colour: str, width: float = 0.6, **style: Any
+        self,
+        ends: Sequence[tuple[float, float, float, float]],
+        colour: str,
+        width: float = 0.6,
+        alpha: float = 1.0,
     ) -> None:
         """Many strokes as one path."""
         if ends:
             x, y = (
                 np.array([[(x1, y1), (x2, y2), (np.nan, np.nan)] for x1, y1, x2, y2 in ends]).reshape(-1, 2).T
             )
-            self.line(x, y, colour, width, **style)
+            self.line(x, y, colour, width, alpha)
 
     def dots(
         self, x: Any, y: Any, colour: str, size: float, marker: str = "o", alpha: float | None = None
     ) -> None:
         """With `alpha`, they are a cloud of data, which lies under all else."""
-        dots = Line2D(
-            x,
-            y,
-            linestyle="none",
-            marker=marker,
-            markersize=size,
-            color=colour,
-            markeredgewidth=0,
-            alpha=alpha,
-        )
-        self._add(dots)
         if alpha:
-            dots.set_zorder(0)
-            self.clouds.append(dots)
+            self.drawing.clouds.append(Dots(_points(x, y), colour, size, marker, alpha))
+        else:
+            self.drawing.shapes.append(Dots(_points(x, y), colour, size, marker))
 
     def area(self, x: Any, y: Any, colour: Any, alpha: float = 1.0) -> None:
-        self._add(Polygon(np.column_stack([x, y]), facecolor=colour, linewidth=0, alpha=alpha))
+        self.drawing.shapes.append(Area(_points(x, y), colour, alpha))
 
-    def svg(self) -> bytes:
-        backdrop = self._clouds_as_jpeg() if self.clouds else None
-        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        FigureCanvasSVG(self.figure).print_svg(out := io.BytesIO(), metadata=blank)
-        return lean(out.getvalue(), backdrop)
 
-    def _clouds_as_jpeg(self) -> bytes:
-        """Thousands of vector dots are slow to draw, and WeasyPrint would encode a PNG twice over."""
-        renderer = FigureCanvasAgg(self.figure).get_renderer()
-        for cloud in self.clouds:
-            cloud.draw(renderer)
-            cloud.remove()
-        dots = Image.fromarray(np.asarray(renderer.buffer_rgba()))
-        page = Image.new("RGB", dots.size, "white")
-        page.paste(dots, mask=dots)
-        page.save(out := io.BytesIO(), "JPEG", quality=82, subsampling=0)
-        return out.getvalue()
-
-    def png(self) -> bytes:
-        for text in self.figure.findobj(Text):
-            text.set_fontfamily(_families_for(text.get_text()))
-        FigureCanvasAgg(self.figure).print_png(out := io.BytesIO(), pil_kwargs={"compress_level": 3})
-        return out.getvalue()
+def _points(x: Any, y: Any) -> np.ndarray:
+    return np.column_stack([x, y]).astype(float)

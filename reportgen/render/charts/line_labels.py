@@ -43,8 +43,10 @@ def line_labels(marks: Sequence[Mark], width: float, height: float) -> list[Line
     """For all the named lines; or for none, if they would not fit beside a plot of this size."""
     labels = []
     for mark in marks:
+        if not mark.label or mark.kind not in ("line", "guide") or is_vertical(mark):
+            continue
         points = [point for point in zip(mark.x, mark.y, strict=False) if np.isfinite(point).all()]
-        if mark.label and mark.kind in ("line", "guide") and points and not is_vertical(mark):
+        if points:
             labels.append(LineLabel(mark, wrapped(mark.label, width * SHARE, bold=True), max(points)))
     for label in labels:
         breaks_a_word = widest(label.mark.label.replace("-", "- ").split(" "), bold=True) > width * SHARE
@@ -76,9 +78,7 @@ def draw_line_labels(
         canvas.lines(label.left, label.middle, label.lines, "left", colour, bold=True)
         end_x, end_y = float(x(label.end[0])), float(y(label.end[1]))
         if abs(label.middle - end_y) > 4 or label.left - end_x > 30:
-            canvas.line(
-                [end_x + 2, label.left - 2], [end_y, label.middle], colour, 0.5, linestyle=(0, (2, 3))
-            )
+            canvas.line([end_x + 2, label.left - 2], [end_y, label.middle], colour, 0.5, dashes=(2, 3))
 
 
 def _is_clear(

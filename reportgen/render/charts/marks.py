@@ -14,7 +14,7 @@ from reportgen.render.charts.canvas import Canvas
 # After the accent. Each is dark enough for a label, and series differ in shape too, for colour blindness.
 COLOURS = (WARM, "#17785a", "#8e3f8a", "#56616e", "#0f7f96")
 MARKERS = "o^sDvP"
-DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5, 1.2)), (0, (7, 2)))
+DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (2.5, 1.2), (7, 2))
 MOST_RINGED = 150  # more marked points than this are drawn as a cloud
 
 
@@ -66,10 +66,10 @@ def bin_edges(mark: Mark) -> np.ndarray:
 def _draw_plain(canvas: Canvas, mark: Mark, x: Any, y: Any, colour: str, dashed: bool) -> None:
     series = (mark.series or 0) % 6
     if mark.kind == "guide":
-        canvas.line(x, y, colour, 1.0, linestyle=DASHES[1])
+        canvas.line(x, y, colour, 1.0, dashes=DASHES[1])
     elif mark.kind == "line":
         width = 1.9 if len(x) < 120 else 1.1
-        canvas.line(x, y, colour, width, linestyle=DASHES[series if dashed else 0])
+        canvas.line(x, y, colour, width, dashes=DASHES[series if dashed else 0])
     elif mark.kind == "edge":
         canvas.dots(x, y, colour, 4.5, "X")
     elif mark.kind == "marked":  # a ring, which shows in greyscale too
