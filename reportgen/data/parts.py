@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol, TypeVar
+
+import numpy as np
 
 from reportgen.data.levels import Levels
 from reportgen.data.rollout import Treated
 from reportgen.data.rows import Rows, stack
 from reportgen.progress import Progress, silent
+from reportgen.tables.packed import Packed
 
 T = TypeVar("T")
 
@@ -60,7 +63,7 @@ class Parts(Protocol):
     """What an engine provides: a task's result for each part, in order."""
 
     def map(self, step: str, task: Callable[[Part], T], columns: Collection[str] | None = ()) -> Iterator[T]:
-        """`columns` are wanted beside those that the spec names; None wants all."""
+        """`columns` are wanted beside those that the spec names; None wants all, packed or not."""
 
 
 @dataclass(frozen=True)
@@ -70,4 +73,16 @@ class InMemory:
 
     def map(self, step: str, task: Callable[[Part], T], columns: Collection[str] | None = ()) -> Iterator[T]:
         self.progress(step)
-        yield task(self.part)
+        yield task(self.part if columns is None else _unpacked(self.part, columns))
+
+
+def _unpacked(part: Part, columns: Collection[str]) -> Part:
+    """Without the packed columns, other than these."""
+    rows = part.rows
+    kept = [name for name in rows.columns if name in columns or not isinstance(rows[name], Packed)]
+    return replace(part, rows=unpacked(rows.only(kept)))
+
+
+def unpacked(rows: Rows) -> Rows:
+    packed = [name for name in rows.columns if isinstance(rows[name], Packed)]
+    return rows.setting({name: np.asarray(rows[name]) for name in packed})

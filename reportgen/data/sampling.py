@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from reportgen.data.parts import Part
+from reportgen.data.parts import Part, unpacked
 from reportgen.data.plan import Plan
 from reportgen.data.profile import Profile
 from reportgen.data.rows import Rows, combined_hash, label_hashes, stack
@@ -78,9 +78,7 @@ class Sampler:
             # By its place among all usable rows, which no partitioning changes.
             places = np.arange(len(rows)) + sum(self.profile.sizes[: part.index])
             drawn = Drawn(
-                by_subject=self._chosen(rows, rows.keys([self.subject]), self.share)
-                if self.subject
-                else none,
+                by_subject=self._chosen(rows, self._subjects(rows), self.share) if self.subject else none,
                 by_value=self._chosen(rows, self.keys(rows), self.share),
                 by_position=self._chosen(rows, places, self.share),
                 lost=self._chosen(lost, self.keys(lost), self.share),
@@ -105,18 +103,23 @@ class Sampler:
             sample = by_value if varied and 0.9 < len(by_value) / self.size < 1.1 else by_position
         sample = self._shuffled(sample)
         if self.subject and self._has_many_subjects(sample):  # so that its first rows are whole subjects too
-            sample = sample.take(np.argsort(sample.keys([self.subject]), kind="stable"))
-        return sample, self._shuffled(lost)
+            sample = sample.take(np.argsort(self._subjects(sample), kind="stable"))
+        return unpacked(sample), unpacked(self._shuffled(lost))
+
+    def _subjects(self, rows: Rows) -> np.ndarray:
+        columns = [str(self.subject)]
+        return unpacked(rows.only(columns)).keys(columns)
 
     def _has_many_subjects(self, rows: Rows) -> bool:
-        return len(pd.unique(rows[str(self.subject)])) >= LEAST_SUBJECTS
+        return len(pd.unique(self._subjects(rows))) >= LEAST_SUBJECTS
 
     def _shuffled(self, rows: Rows) -> Rows:
         keys = self.keys(rows)
         repeated = pd.Series(keys).duplicated(keep=False).to_numpy()
         ties = np.zeros(len(rows), np.uint64)
         if repeated.any():  # the other columns settle the order of rows that the model sees as equal
-            digests = (_digest(rows[column][repeated]) for column in self.plan.in_file_order(rows.columns))
+            equal = unpacked(rows.where(repeated))
+            digests = (_digest(equal[column]) for column in self.plan.in_file_order(rows.columns))
             ties[repeated] = combined_hash(digests, int(repeated.sum()))
         order = np.lexsort((ties, keys))
         if (counts := self.plan.weights.counts(rows)) is not None:

@@ -14,19 +14,22 @@ import pyarrow.compute as pc
 
 from reportgen.tables.matching import among, matches
 from reportgen.tables.names import tidy
+from reportgen.tables.packed import Numbers, Packed, blanks_in, end_to_end, pack
 from reportgen.tables.table import Header, Note, Reading
 from reportgen.tables.types.dates import read_dates
 from reportgen.tables.types.labels import label_of
 from reportgen.tables.types.numbers import read_numbers
+
+_NO_TEXTS = pa.array([], pa.large_string())
 
 
 @dataclass(frozen=True)
 class Cells:
     """One column. A cell is a stored number, a text or empty. Each text is kept, and so read, once."""
 
-    numbers: np.ndarray | None = None  # NaN where the cell holds no stored number
+    numbers: Numbers | None = None  # NaN where the cell holds no stored number
     codes: np.ndarray | None = None  # the position in `texts`, or -1
-    texts: pa.Array = field(default_factory=lambda: pa.array([], pa.large_string()))
+    texts: pa.Array = field(default_factory=lambda: _NO_TEXTS)
     # What the source itself says: a date's numbers are days since 1970, and a category's texts are in order.
     stated: Header = field(default_factory=lambda: Header("number"))
     pointed: bool = False  # the numbers were written with what can only be a decimal point
@@ -59,11 +62,11 @@ class Cells:
         if self.numbers is None:
             return self.spread(per_text, np.nan)
         if self.codes is None:
-            return self.numbers
+            return np.asarray(self.numbers)
         return np.where(self.codes < 0, self.numbers, self.spread(per_text, np.nan))
 
     def filled(self) -> np.ndarray:
-        stored = np.zeros(len(self), bool) if self.numbers is None else ~np.isnan(self.numbers)
+        stored = np.zeros(len(self), bool) if self.numbers is None else ~blanks_in(self.numbers)
         return stored if self.codes is None else stored | (self.codes >= 0)
 
     def shown(self, position: int) -> str:
@@ -82,6 +85,13 @@ class Cells:
     def take(self, which: np.ndarray | slice) -> Cells:
         numbers, codes = (None if part is None else part[which] for part in (self.numbers, self.codes))
         return replace(self, numbers=numbers, codes=codes)
+
+    def packed(self) -> Cells:
+        """The same cells in less memory."""
+        cells = self if self.numbers is None else replace(self, numbers=pack(self.numbers))
+        if self.codes is not None and len(self.texts) < np.iinfo(np.int8).max:
+            cells = replace(cells, codes=self.codes.astype(np.int8))
+        return cells
 
     def renamed(self, texts: pa.Array) -> Cells:
         """With `texts` in place of the present ones: equal ones become one, and a null empties its cells."""
@@ -107,17 +117,20 @@ class Cells:
         cells = self.renamed(pc.if_else(marked, None, self.texts)) if marked.any() else self
         if self.numbers is None:
             return cells
-        return replace(cells, numbers=np.where(np.isin(self.numbers, values), np.nan, self.numbers))
+        numbers = np.asarray(self.numbers)
+        cells = replace(cells, numbers=np.where(np.isin(numbers, values), np.nan, numbers))
+        return cells.packed() if isinstance(self.numbers, Packed) else cells
 
     def labelled(self, name: Callable[[float], str] = label_of) -> Cells:
         """With its stored numbers turned into texts."""
         if self.numbers is None:
             return self
-        stored = pa.array(self.numbers + 0.0, from_pandas=True).dictionary_encode()  # + 0.0 turns -0 into 0
+        numbers = np.asarray(self.numbers) + 0.0  # turns -0 into 0
+        stored = pa.array(numbers, from_pandas=True).dictionary_encode()
         names = pa.array([name(value) for value in stored.dictionary.to_pylist()], self.texts.type)
         codes = codes_of(stored)
         if self.codes is not None:
-            codes = np.where(self.codes < 0, codes, self.codes + len(names))
+            codes = np.where(self.codes < 0, codes, self.codes.astype(np.int32) + len(names))
         texts = pa.concat_arrays([names, self.texts])
         return replace(self, numbers=None, codes=codes, texts=texts).renamed(texts)
 
@@ -175,7 +188,7 @@ def joined(pieces: Sequence[Cells]) -> Cells:
     cells = Cells(pointed=any(piece.pointed for piece in pieces))
     if any(piece.numbers is not None for piece in pieces):
         numbers = [np.full(len(one), np.nan) if one.numbers is None else one.numbers for one in pieces]
-        cells = replace(cells, numbers=np.concatenate(numbers))
+        cells = replace(cells, numbers=end_to_end(numbers))
     if all(piece.codes is None for piece in pieces):
         return cells
     edges = pairwise(np.cumsum([0, *(len(piece.texts) for piece in pieces)]))

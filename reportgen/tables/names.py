@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from reportgen.tables import packed
 from reportgen.tables.table import Request
 
 T = TypeVar("T")
@@ -36,6 +37,12 @@ def used_names(request: Request, names: Sequence[str]) -> set[str]:
     if request.uses_all:
         used |= own_names(None, names) - own_names(request.ignored, names)
     return used
+
+
+def names_to_pack(request: Request, names: Sequence[str], rows: float) -> set[str]:
+    if not request.packs_unused or rows < packed.LEAST_ROWS:
+        return set()
+    return set(names) - used_names(request, names)
 
 
 def own_names(spelled: Iterable[str] | None, names: Sequence[str]) -> set[str]:

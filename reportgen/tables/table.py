@@ -48,6 +48,7 @@ class Request:
     used: tuple[str, ...] = ()  # as the spec spells them; only a fault in these stops a build
     uses_all: bool = False  # the formula has `.`
     ignored: tuple[str, ...] = ()  # no part of `.`
+    packs_unused: bool = False  # in a large file, an unused column of numbers may come back as `Packed`
     every_row: bool = False  # set none aside, for output that must line up with its input
     types: Mapping[str, Kind] = field(default_factory=dict)
     like: Conventions | None = None  # the fitted file's, which settle what this one leaves open

@@ -21,7 +21,7 @@ def open_source(spec: Spec, frame: Any, progress: Progress) -> AbstractContextMa
     if spec.engine == "memory":
         from reportgen.data.engines.memory import read_into_memory
 
-        return nullcontext(read_into_memory(spec, frame, progress))
+        return nullcontext(read_into_memory(spec, frame, progress, in_passes=not _needs_memory(spec)))
     if spec.data.query:
         raise ReportgenError(
             f"{spec.origin.place('engine')}: a query needs all its tables in one place, so Dask cannot run "
@@ -31,13 +31,15 @@ def open_source(spec: Spec, frame: Any, progress: Progress) -> AbstractContextMa
         raise ReportgenError(
             f"{spec.origin.place('engine')}: Dask reads files, not a DataFrame. Remove 'engine'."
         )
-    _refuse_what_needs_memory(spec)
+    if needs := _needs_memory(spec):
+        raise ReportgenError(f"{spec.origin.place('engine')}: {needs}")
     from reportgen.data.engines.cluster import open_on_cluster
 
     return open_on_cluster(spec, progress)
 
 
-def _refuse_what_needs_memory(spec: Spec) -> None:
+def _needs_memory(spec: Spec) -> str | None:
+    """Why passes over parts will not do, and what would."""
     parsed = parse_expressions(spec)
     nodes = [node for model in parsed.models for node in (model.outcome, model.terms)]
     nodes += [*parsed.derive.values(), *parsed.change.values(), *filter(None, [parsed.filter])]
@@ -48,7 +50,5 @@ def _refuse_what_needs_memory(spec: Spec) -> None:
     elif any(part.calls(*LAGS) for node in nodes for part in node.walk()):
         needs, instead = "lag() and diff() need", "store their values in the files"
     else:
-        return
-    raise ReportgenError(
-        f"{spec.origin.place('engine')}: {needs} all the rows in one place. Remove 'engine', or {instead}."
-    )
+        return None
+    return f"{needs} all the rows in one place. Remove 'engine', or {instead}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from reportgen.data.engines.queried import query_tables
@@ -16,8 +17,9 @@ from reportgen.tables import read_table
 from reportgen.tables.readers import sha256_of
 
 
-def read_into_memory(spec: Spec, frame: Any, progress: Progress) -> Source:
-    request = request_for(spec)
+def read_into_memory(spec: Spec, frame: Any, progress: Progress, in_passes: bool) -> Source:
+    """`in_passes`: all work goes through `Parts.map`, which unpacks the unused columns that it asks for."""
+    request = replace(request_for(spec), packs_unused=in_passes)
     progress("Reading the data")
     table = query_tables(spec, frame, progress) if spec.data.query else read_table(request, frame)
     rows = Rows(table.columns, table.rows)

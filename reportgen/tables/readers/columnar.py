@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.memory import require_memory
-from reportgen.tables.names import own_names, tidy
+from reportgen.tables.names import names_to_pack, own_names, tidy
 from reportgen.tables.readers.frames import from_arrow
 from reportgen.tables.table import Request
 
@@ -29,10 +29,12 @@ def read_parquet(
         wanted = range(file.num_row_groups)[groups]
         size = sum(file.metadata.row_group(group).num_rows for group in wanted)
         require_memory(size * (len(chosen) + 2) * 8, path.name)
+        to_pack = names_to_pack(request, names, size)
         for i, field in enumerate(schema):
             if names[i] in chosen and not pa.types.is_nested(field.type):
                 array = file.read_row_groups(wanted, [field.name], use_threads=False).column(0)
-                columns[i] = from_arrow(array, _is_ordered(field, schema))
+                cells = from_arrow(array, _is_ordered(field, schema))
+                columns[i] = cells.packed() if cells is not None and names[i] in to_pack else cells
     return RawTable(source=path.name, names=names, columns=columns, rows=np.arange(size) + 1)
 
 

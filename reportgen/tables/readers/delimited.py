@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,7 +17,7 @@ from reportgen.messages import Message
 from reportgen.tables.cells import Cells, RawTable, RowNote, joined, text_cells
 from reportgen.tables.matching import among, matches
 from reportgen.tables.memory import require_memory
-from reportgen.tables.names import by_own_name, own_names
+from reportgen.tables.names import by_own_name, names_to_pack, own_names
 from reportgen.tables.readers.dialect import Dialect, find_dialect, split_rows
 from reportgen.tables.readers.text_file import Span, TextFile
 from reportgen.tables.rows import data_rows
@@ -47,6 +48,7 @@ def read_range(
     names = dialect.table.names
     declared, chosen = by_own_name(request.types, names), own_names(only, names)
     wanted = [i for i, name in enumerate(names) if only is None or name in chosen]
+    to_pack = names_to_pack(request, names, (span[1] - span[0]) / dialect.bytes_per_row)
 
     def read_block(block: Span) -> tuple[dict[int, Cells], int, list[RowNote]]:
         table, notes = _parse(file.utf8(*block), dialect, wanted)
@@ -54,6 +56,8 @@ def read_range(
         for i in wanted:  # a category keeps its digits as typed
             texts = table.column(str(i)).chunk(0)
             cells[i] = text_cells(texts) if declared.get(names[i]) == "category" else _cells(texts, request)
+            if names[i] in to_pack:
+                cells[i] = cells[i].packed()
         return cells, len(table), notes
 
     # Wide files take larger blocks, since each column of a block has a fixed cost.
@@ -67,7 +71,8 @@ def read_range(
         row_notes += [replace(note, rows=note.rows + first) for note in notes]
     columns: list[Cells | None] = [None] * len(names)
     for i in wanted:
-        columns[i] = joined([cells.pop(i) for cells, _, _ in blocks])
+        whole = joined([cells.pop(i) for cells, _, _ in blocks])
+        columns[i] = whole.packed() if names[i] in to_pack else whole
         if len(blocks) > 1:  # or pyarrow keeps the blocks' memory, and every column is held twice
             pa.default_memory_pool().release_unused()
     return replace(dialect.table, columns=columns, rows=np.arange(edges[0], edges[-1]), row_notes=row_notes)
@@ -145,9 +150,15 @@ def _plain_numbers(texts: pa.Array, request: Request) -> Cells | None:
         return None
     pointed = b"." in (texts.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
     if pointed:
-        proofs = (matches(some, _DECIMAL_POINT).any() for some in (texts[:50], texts))
-        safe = request.decimal == "." or (not request.decimal and any(proofs))
+        safe = request.decimal == "." or (not request.decimal and _proves_a_point(texts))
     else:
         padded = pc.any(pc.and_(pc.starts_with(texts, "0"), pc.greater_equal(numbers, 1.0))).as_py()
         safe = not padded and (pc.max(numbers).as_py() or 0) < EXACT_UP_TO
     return Cells(numbers=numbers.to_numpy(zero_copy_only=False), pointed=pointed) if safe else None
+
+
+def _proves_a_point(texts: pa.Array) -> bool:
+    """The first few cells nearly always do, and pyarrow would compile the pattern for each block."""
+    if any(re.search(_DECIMAL_POINT, text) for text in texts[:8].to_pylist() if text):
+        return True
+    return bool(matches(texts, _DECIMAL_POINT).any())

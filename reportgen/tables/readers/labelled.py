@@ -135,12 +135,13 @@ def _as_displayed(cells: Cells, own: str, about: Any, dates: DateFormats) -> Cel
     display = [about.original_variable_types.get(own) or ""]
     if cells.numbers is None:
         return cells
+    numbers = np.asarray(cells.numbers)
     for pattern, to_days in dates.items():
         if matches(display, pattern)[0]:
-            return Cells(numbers=to_days(cells.numbers), stated=Header("date"))
+            return Cells(numbers=to_days(numbers), stated=Header("date"))
     if matches(display, _TIMES)[0]:
-        return Cells(numbers=cells.numbers / 3600, stated=Header("number", unit="hours"))
-    return Cells(numbers=as_double(cells.numbers)) if about.readstat_variable_types[own] == "float" else cells
+        return Cells(numbers=numbers / 3600, stated=Header("number", unit="hours"))
+    return Cells(numbers=as_double(numbers)) if about.readstat_variable_types[own] == "float" else cells
 
 
 def _as_category(cells: Cells, labels: Mapping[Any, str], always: bool) -> Cells:

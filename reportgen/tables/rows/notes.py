@@ -65,7 +65,7 @@ def repeated_headers(grid: Grid, names: Sequence[str]) -> np.ndarray:
         if len(cells.texts) and (own := among(pc.utf8_lower(cells.texts), [name.lower()])).any():
             alike += cells.spread(own)
         if cells.numbers is not None and name.isdecimal():
-            alike += cells.numbers == float(name)
+            alike += np.asarray(cells.numbers) == float(name)
     return np.flatnonzero(alike > sum(map(bool, names)) * 0.7)
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reportgen.errors import ReportgenError
 from reportgen.tables.cells import Cells, RawTable
 from reportgen.tables.matching import among, matches
+from reportgen.tables.packed import Packed, pack
 from reportgen.tables.table import Column
 from reportgen.tables.types.dates import SHORT_YEAR, dates_from_numbers
 from reportgen.tables.types.inference import ColumnFormat
@@ -25,6 +26,12 @@ def convert(cells: Cells, form: ColumnFormat, name: str, table: RawTable) -> Col
     if form.header.kind == "category":
         return _categories(cells, form)
     cells = _respelled(cells, form)
+    if isinstance(cells.numbers, Packed) and form.header.kind == "number":
+        return cells.numbers if cells.codes is None else pack(_values(cells, form, name, table))
+    return _values(cells, form, name, table)
+
+
+def _values(cells: Cells, form: ColumnFormat, name: str, table: RawTable) -> np.ndarray:
     if form.header.kind == "number":
         values = cells.values(cells.as_numbers[form.reading or "."])
     else:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from reportgen.tables.types.labels import sort_labels
 
@@ -28,7 +29,12 @@ _OF_A_BAND = re.compile(rf"{_AMOUNT.pattern}|{_BELOW}|{_ABOVE}|\b(?:to|than|or|a
 
 def natural_order(labels: Iterable[str]) -> list[str]:
     """Labels that are merely sorted are put in order. Any other order is the source's own, and stays."""
-    labels = list(labels)
+    return list(_natural_order(tuple(labels)))
+
+
+@lru_cache(maxsize=256)  # each group of `by` asks about the same labels
+def _natural_order(given: tuple[str, ...]) -> list[str]:
+    labels = list(given)
     if labels not in (sorted(labels), sort_labels(labels)):
         return labels
     texts = [label.casefold().replace("_", " ") for label in labels]

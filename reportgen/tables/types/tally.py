@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from reportgen.tables.cells import Cells, text_cells
 from reportgen.tables.matching import among, matches
+from reportgen.tables.packed import blanks_in
 from reportgen.tables.table import Header, Reading
 from reportgen.tables.types.durations import DURATION, ON_A_QUARTER_HOUR
 from reportgen.tables.types.labels import MARKERS
@@ -46,8 +47,9 @@ class Tally:
 def tally_of(cells: Cells, used: bool) -> Tally:
     tally = Tally(stated=cells.stated, pointed=cells.pointed)
     if cells.numbers is not None:
-        tally.stored = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
-        tally.figures = set(cells.numbers[:100][~np.isnan(cells.numbers[:100])].tolist())
+        tally.stored = len(cells) - int(np.count_nonzero(blanks_in(cells.numbers)))
+        first = np.asarray(cells.numbers[:100])
+        tally.figures = set(first[~np.isnan(first)].tolist())
         tally.fractions = sum(not value.is_integer() for value in tally.figures)
         tally.units[cells.stated.unit or ""] = tally.stored if any(tally.figures) else 0
     if len(cells.texts):
