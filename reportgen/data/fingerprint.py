@@ -27,7 +27,7 @@ class Sketch:
     @classmethod
     def of(cls, keys: np.ndarray) -> Sketch:
         bins = (keys >> np.uint64(56)).astype(np.intp)
-        least = np.full(BINS, _EMPTY)
+        least = np.full(BINS, _EMPTY, keys.dtype)  # under any other name for the type, `at` is far slower
         np.minimum.at(least, bins, keys)
         return cls(least, np.bincount(bins[keys == least[bins]], minlength=BINS))
 

@@ -179,7 +179,7 @@ def _cells_of(grouping: Grouping, rows: Rows) -> tuple[np.ndarray, dict[int, Key
     for split in grouping:
         own, labels = split.split(rows)
         width = len(labels) + 1  # one more for the rows that are in no cell
-        codes, pairs = pd.factorize(codes * width + own + 1)
+        codes, pairs = _numbered(codes * width + own + 1)
         crossed = {}
         for code, pair in enumerate(pairs.tolist()):
             earlier, position = divmod(pair, width)
@@ -187,6 +187,14 @@ def _cells_of(grouping: Grouping, rows: Rows) -> tuple[np.ndarray, dict[int, Key
                 crossed[code] = (*keys[earlier], labels[position - 1])
         keys = crossed
     return codes, keys
+
+
+def _numbered(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each whole number's place among the distinct ones, and those in rising order."""
+    if values.max(initial=0) > len(values):  # too sparse to count in a table
+        return pd.factorize(values, sort=True)
+    present = np.bincount(values) > 0
+    return (present.cumsum() - 1)[values], np.flatnonzero(present)
 
 
 def _merged(pieces: Iterable[dict[_Place, Any]], add: Callable[[Any, Any], Any]) -> dict[_Place, Any]:
@@ -223,8 +231,14 @@ def _coarse(values: np.ndarray) -> np.ndarray:
 def _weight_by_value(
     codes: np.ndarray, values: np.ndarray, weights: np.ndarray
 ) -> list[tuple[Any, pd.Series]]:
-    totals = pd.Series(weights).groupby([codes, values]).sum()
-    return [(code, own.droplevel(0)) for code, own in totals.groupby(level=0)]
+    ranks, distinct = pd.factorize(values, sort=True)
+    places, pairs = _numbered(codes * len(distinct) + ranks)
+    totals = np.bincount(places, weights)
+    owners, ranks = np.divmod(pairs, len(distinct))
+    found, starts = np.unique(owners, return_index=True)
+    spans = map(slice, starts, [*starts[1:], len(pairs)])
+    series = (pd.Series(totals[span], distinct[ranks[span]]) for span in spans)
+    return list(zip(found.tolist(), series, strict=True))
 
 
 def _added(first: pd.Series, second: pd.Series) -> pd.Series:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import is_dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from reportgen.results.predictions import Control, Lookup, WhatIf
+from reportgen.results.whole import field_names
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -23,14 +25,20 @@ def replace_each(record: R, kind: type[T], change: Callable[[T], object]) -> R:
     def visit(value: Any) -> Any:
         if isinstance(value, kind):
             return change(value)
-        if isinstance(value, _NO_RECORDS):
+        if value is None or isinstance(value, _NO_RECORDS):
             return value
         if isinstance(value, tuple) and value and not isinstance(value[0], float | int):
-            return tuple(map(visit, value))
+            items = tuple(map(visit, value))
+            return value if all(map(operator.is_, items, value)) else items
         if isinstance(value, dict):
             return {visit(key): visit(item) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
-            return replace(value, **{each.name: visit(getattr(value, each.name)) for each in fields(value)})
+            changes = {}
+            for name in field_names(type(value)):
+                before = getattr(value, name)
+                if (after := visit(before)) is not before:
+                    changes[name] = after
+            return replace(value, **changes) if changes else value
         return value
 
     changed: R = visit(record)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
@@ -210,10 +211,18 @@ def plain(value: Any) -> Any:
     """Any record as JSON's own types."""
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    if isinstance(value, tuple | list):
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, (tuple, list)):
         return [plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {each.name: plain(getattr(value, each.name)) for each in fields(value)}
+        record: type = type(value)
+        return {name: plain(getattr(value, name)) for name in field_names(record)}
     return value
+
+
+@cache
+def field_names(record: type) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(record))
