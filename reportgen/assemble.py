@@ -63,7 +63,6 @@ class Provenance:
     """What Results records beside the analysis."""
 
     source: Source
-    style: Style
     versions: dict[str, str]
     earlier: Results | None = None
 
@@ -132,7 +131,7 @@ def assemble(
     data, earlier = _data(study, provenance.source), provenance.earlier
     return Results(
         format=FORMAT,
-        title=plan.spec.title or "",
+        title="",
         confidence=study.confidence,
         errors=_errors(study),
         errors_method=study.model.residuals.covariance.method,
@@ -164,7 +163,7 @@ def assemble(
         since=since_last(earlier, study, reported, answered, found, data, provenance.source)
         if earlier
         else None,
-        style=provenance.style,
+        style=Style(),
         spec=plan.spec.shareable(),
         versions=provenance.versions,
     )

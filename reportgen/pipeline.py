@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import platform
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
@@ -13,7 +13,7 @@ from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
 from reportgen.assemble import Provenance, assemble
-from reportgen.branding import style_of
+from reportgen.branding import analysed_keys, branded, style_of
 from reportgen.data.engines import open_source
 from reportgen.data.groups import folder_names, group_sizes, plan_for_group, shared_comparison
 from reportgen.data.levels import Levels
@@ -26,7 +26,7 @@ from reportgen.models.fit import fit_models
 from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
 from reportgen.questions import Question, question_of
-from reportgen.results import Change, Group, Results, Style
+from reportgen.results import Change, Group, Results
 from reportgen.results.private import without_single_rows
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec
@@ -36,21 +36,38 @@ from reportgen.wording.finish import finish
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "patsy", "statsmodels")
 
 
+@dataclass
+class LastAnalysis:
+    """Kept between builds on the same data, so that a change of wording needs no refit."""
+
+    keys: str = ""
+    results: Results | None = None
+
+
 @one_blas_thread()
 def run(
-    spec: Spec, frame: Any = None, progress: Progress = silent, earlier: Results | None = None
+    spec: Spec,
+    frame: Any = None,
+    progress: Progress = silent,
+    earlier: Results | None = None,
+    last: LastAnalysis | None = None,
 ) -> Results:
     if spec.outcomes and earlier:
         raise ReportgenError(
             f"{spec.origin.place('outcomes')}: --against follows one answer from build to build. "
             "Remove one of them, or compare each outcome in a spec of its own."
         )
-    results = _with_groups(spec, frame, progress, earlier)
+    style, keys = style_of(spec), analysed_keys(spec)
+    last = last or LastAnalysis()
+    if last.results is None or last.keys != keys:
+        last.results = _with_groups(spec, frame, progress, earlier)
+        last.keys = keys
+    results = branded(last.results, spec, style)
     return finish(without_single_rows(results) if spec.report.private else results)
 
 
 def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | None) -> Results:
-    style, asked = style_of(spec), earlier_changes(earlier) if earlier else ()
+    asked = earlier_changes(earlier) if earlier else ()
     versions = {"reportgen": __version__, "Python": platform.python_version()}
     versions |= {name: importlib.import_module(name).__version__ for name in LIBRARIES}
     with open_source(spec, frame, progress) as source:
@@ -61,13 +78,13 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
         if spec.by:  # so that the whole and its groups leave out the same rows
             plan = without_small_cells(plan, source.parts)
         sizes = group_sizes(plan, source.parts(plan)) if spec.by else {}
-        provenance = Provenance(source=source, style=style, versions=versions, earlier=earlier)
+        provenance = Provenance(source=source, versions=versions, earlier=earlier)
         if plan.further:
             return _with_outcomes(plan, provenance, progress)
         results = _results(plan, provenance, asked, progress)
         if not spec.by:
             return results
-        provenance = replace(provenance, earlier=None, style=_without_own_words(style))
+        provenance = replace(provenance, earlier=None)
         groups = _groups(plan, sizes, results, provenance, progress)
     effects = [group.results.answer.effect for group in groups if group.results and group.results.answer]
     p_value = same_effect(effects, spec.confidence)
@@ -122,13 +139,7 @@ def _with_outcomes(plan: Plan, provenance: Provenance, progress: Progress) -> Re
         progress(f"Checking outcome {i + 1} of {len(fits)}")
         each.question.fails_correction = p_value >= 1 - plan.spec.confidence
         found.append(corrected(each.checked(provenance), p_value))
-        provenance = replace(provenance, style=_without_own_words(provenance.style))
     return gathered(found[0], found[1:], [keys.name for keys in plan.spec.outcomes])
-
-
-def _without_own_words(style: Style) -> Style:
-    """The analyst's words are about the whole, and may be untrue of a group or of another outcome."""
-    return replace(style, headline=None, summary=None, next_steps=())
 
 
 def _groups(

@@ -61,7 +61,7 @@ def since_last(
         same_model=earlier.model.formula == model.formula,
         answer=answered,
         then=_period(earlier.style.date, earlier.data, earlier.outcome, study, data),
-        now=_period(study.plan.spec.report.date, data, study.variables.outcome, study, data),
+        now=_period(None, data, study.variables.outcome, study, data),  # `branded` names it
         effects=tuple(each for each in movements if each and each != answered)[:MOST_EFFECTS],
     )
 

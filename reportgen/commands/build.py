@@ -7,16 +7,20 @@ import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from reportgen.commands.terminal import FAULT, FINE, WARNED, report_error, working
-from reportgen.commands.watch import Inputs, changes
+from reportgen.commands.watch import Inputs, Stamps, changes
 from reportgen.errors import ReportgenError, printable, quoted
 from reportgen.render.formats import check_formats, warm_up
 from reportgen.render.workers import Workers
 from reportgen.results import Results
-from reportgen.spec import load_spec
+from reportgen.spec import Spec, load_spec
+
+if TYPE_CHECKING:
+    from reportgen.pipeline import LastAnalysis
 
 
 @dataclass(kw_only=True)
@@ -29,6 +33,7 @@ class Builder:
     watch: bool
     earlier: Results | None = None
     inputs: dict[Path, Inputs] = field(default_factory=dict)  # of each spec, under --watch
+    analyses: dict[Path, tuple[list[Stamps], LastAnalysis]] = field(default_factory=dict)  # and of what data
 
     def run(self, show: bool) -> int:
         check_formats(self.formats)
@@ -73,7 +78,7 @@ class Builder:
             from reportgen.render.output import save
             from reportgen.wording.summary import plain_summary
 
-            results = run(spec, None, progress, self.earlier)
+            results = run(spec, None, progress, self.earlier, self._last_analysis(path, spec))
             saved = save(
                 results,
                 self._folder(path),
@@ -95,6 +100,17 @@ class Builder:
             click.echo(printable(f"--strict: these warn: {', '.join(results.warnings)}."), err=True)
             return WARNED
         return FINE
+
+    def _last_analysis(self, path: Path, spec: Spec) -> LastAnalysis | None:
+        """An empty one, if the data has been saved since."""
+        from reportgen.pipeline import LastAnalysis
+
+        if not self.watch:
+            return None
+        stamps = self.inputs[path].as_read(spec.data_inputs)
+        if path not in self.analyses or self.analyses[path][0] != stamps:
+            self.analyses[path] = stamps, LastAnalysis()
+        return self.analyses[path][1]
 
     def _watch(self, workers: Workers) -> None:
         click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)

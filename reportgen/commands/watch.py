@@ -29,6 +29,9 @@ class Inputs:
         """Before they are read, so that a save during the build counts as a change."""
         self._read |= {path: _stamps(path) for path in paths}
 
+    def as_read(self, paths: Iterable[Path]) -> list[Stamps]:
+        return [self._read[path] for path in paths]
+
     def changed(self) -> bool:
         """And then held still between two looks, as a file that is half written does not."""
         before, self._last_seen = self._last_seen, {path: _stamps(path) for path in self._read}

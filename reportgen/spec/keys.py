@@ -314,9 +314,14 @@ class Spec(Keys):
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The files and folders that the spec names."""
+        return (*self.data_inputs, *self._resolved(self.report.logo, self.report.templates))
+
+    @property
+    def data_inputs(self) -> tuple[Path, ...]:
         new_rows = self.shortlist.data if self.shortlist else None
-        tables = (table.path for table in self.data.tables.values())
-        named = (self.data.path, *tables, self.report.logo, self.report.templates, new_rows)
+        return self._resolved(self.data.path, *(table.path for table in self.data.tables.values()), new_rows)
+
+    def _resolved(self, *named: Path | None) -> tuple[Path, ...]:
         return tuple((self.origin.folder / path.expanduser()).resolve() for path in named if path)
 
     def reading(self, path: Path) -> Spec:

@@ -105,3 +105,39 @@ def test_a_builds_own_output_is_no_change(project):
     inputs = watching(project)
     assert invoke("build", "homes.yaml", "--format", "html").exit_code == 0
     assert not notices(inputs)
+
+
+WORDING = "title: Prices\nreport: {date: May, rows: homes, next_steps: [Sell.], accent: '#123456'}\n"
+
+
+@pytest.mark.parametrize(
+    ("asked", "edit", "refits"),
+    [
+        ("", WORDING, False),
+        ("by: half\n", WORDING, False),
+        ("outcomes: [half]\n", WORDING, False),
+        ("", "report: {private: true}\n", True),
+        ("", "confidence: 0.9\n", True),
+        ("", None, True),
+    ],
+)
+def test_only_a_change_of_wording_is_built_without_a_refit(project, monkeypatch, asked, edit, refits):
+    homes(120).assign(half=[0, 1] * 60).to_csv("homes.csv", index=False)
+    spec = f"data: homes.csv\nformula: price ~ rooms\nfocus: rooms\n{asked}"
+    Path("homes.yaml").write_text(spec)
+    real, fits = reportgen.pipeline.fit_models, []
+
+    def one_change(inputs):
+        monkeypatch.setattr(reportgen.pipeline, "fit_models", lambda *args: fits.append(args) or real(*args))
+        if edit:
+            Path("homes.yaml").write_text(spec + edit)
+        else:
+            homes(90).to_csv("homes.csv", index=False)
+        return list(inputs)
+
+    monkeypatch.setattr(build, "changes", one_change)
+    assert invoke("build", "homes.yaml", "--watch", "--format", "html").exit_code == 0
+    assert bool(fits) == refits
+    assert invoke("build", "homes.yaml", "--out", "afresh", "--format", "html").exit_code == 0
+    for name in ("results.json", "report.html"):
+        assert Path("output/homes", name).read_bytes() == Path("afresh", name).read_bytes()
