@@ -44,7 +44,8 @@ def test_a_section_with_nothing_for_paper_leaves_no_heading_there(tmp_path):
 
 
 def test_paper_does_not_repeat_page_one():
-    first, later = run(FORMULA, scenarios=FLAT), run(FORMULA, scenarios=FLAT, focus="area")
+    first = run(FORMULA, scenarios=FLAT)
+    later = run(FORMULA, scenarios=FLAT, focus="area", validation={"folds": 5})
     assert (printed_tables(first), printed_tables(later)) == ([], ["scenarios"])
     assert [any(isinstance(b, Figure) for b in section(each).blocks) for each in (first, later)] == [
         False,
