@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 
 from reportgen.analysis.study import Study
 from reportgen.diagnosis.patterns import MIN_DF, Finding
 from reportgen.diagnosis.respecifications import Respecification, respecifications_for
 from reportgen.formulas.evaluation import blank
 from reportgen.formulas.terms import Formula
+from reportgen.messages import Message
 from reportgen.models.model import FittedModel
 from reportgen.results import Accuracy, Cure, PatternName
 from reportgen.spec.yaml_text import as_yaml
@@ -182,15 +184,19 @@ def _judge(
 
 def spec_lines(study: Study, formula: Formula) -> str:
     written = as_yaml(str(formula))
-    lines = [
-        f"  - name: Suggested\n    formula: {written}" if study.plan.spec.models else f"formula: {written}"
-    ]
+    lines = [f"formula: {written}"]
+    if study.plan.spec.models:
+        lines = [Message("cures.spec.model", f"  - formula: {written}", formula=written)]
     if formula.family != study.formula.family:
         lines.append(f"family: {formula.family}")
     new = [column for column in formula.predictors if column not in study.formula.predictors]
     if gaps := [column for column in new if blank(study.fit.sample[column]).any()]:
         lines.append(
-            "variables:  # add to those that the spec has" if study.plan.spec.variables else "variables:"
+            Message("cures.spec.more_variables", "variables:") if study.plan.spec.variables else "variables:"
         )
         lines += [f"  {as_yaml(column, inline=True)}: {{missing: indicator}}" for column in gaps]
-    return "\n".join(lines)
+    return reduce(_one_under_another, lines)
+
+
+def _one_under_another(first: str, second: str) -> str:
+    return Message("cures.spec.lines", f"{first}\n{second}", first=first, second=second)

@@ -83,6 +83,10 @@ class Variables(dict[str, Variable]):
             return given
         if column == plan.roles.after:
             return Message("rollout.the_change")
+        if plan.spec.change and column in plan.roles.asked:
+            return Message(
+                "labels.change.group" if column == plan.roles.asked[0] else "labels.change.after", column
+            )
         derived = plan.derive.get(column)
         if derived and (str(derived) == column or derived.calls(CROSSED)):
             return self.words(derived)

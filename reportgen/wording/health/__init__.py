@@ -19,7 +19,13 @@ def section(words: Phrases) -> Section:
     panels = _panels(words)
     found = words.results.diagnostics
     about = say("rollout.health", rows=words.rows) if words.results.data.treated else None
-    lead = paragraph(about, say("health.lead"), misses_caption(words, found.fitted) if found else None)
+    lead = paragraph(
+        say("groups.all_together") if words.results.by else None,
+        about,
+        say("health.lead"),
+        misses_caption(words, found.fitted) if found else None,
+        say("health.unseen", rows=words.rows) if words.results.validation else None,
+    )
     blocks = (Paragraph(lead), Health(tuple(panel.drawn(words) for panel in panels)))
     return Section("health", say("health.title"), _headline(words, panels), blocks)
 
@@ -33,19 +39,32 @@ def _panels(words: Phrases) -> list[Panel]:
     return [*patterns, scale_panel(words), overlap_panel(words), fit_panel(words)]
 
 
+def _fault(words: Phrases, panel: Panel) -> str:
+    if panel.anchor == "fit" and words.exact:
+        return say("health.fault.exact")
+    if panel.anchor == "fit" and words.results.validation is None:
+        return say("health.fault.untested", rows=words.rows)
+    return say(f"health.fault.{panel.anchor}", rows=words.rows)
+
+
 def _headline(words: Phrases, panels: list[Panel]) -> str:
     results, about = words.results, subject(words)
     harms = {panel.harm for panel in panels}
-    faults = [say(f"health.fault.{panel.anchor}") for panel in panels if panel.harm == "answer"]
+    faults = [_fault(words, panel) for panel in panels if panel.harm == "answer"]
     if faults:
         degree = "care" if results.verdict.grade == "care" else "doubt"
-        return say(f"health.headline.{degree}.{about}", faults=listed(faults))
+        extent = "partly" if len(results.verdict.reasons) > len(faults) else "wholly"
+        return say(f"health.headline.{extent}.{degree}.{about}", faults=listed(faults))
     if words.exact:
         return say("health.headline.exact")
     if not all(pattern.judged for pattern in results.model.patterns.values()):
         return say("health.headline.unjudged", rows=words.rows)
     if results.verdict.grade != "solid":
+        if about == "predictions" and harms & {"predictions", "no_predictions"}:
+            return say("health.headline.other_doubts.flawed_predictions")
         return say(f"health.headline.other_doubts.{about}")
+    if "no_predictions" in harms:
+        return say(f"health.headline.no_predictions.{about}")
     if "predictions" in harms:
         return say(f"health.headline.flawed.{about}")
     if has_few_rows(results.model):

@@ -6,7 +6,7 @@ import math
 
 from reportgen.document import Axis, Bars
 from reportgen.results import Validation
-from reportgen.results.health import fit_degree
+from reportgen.results.health import miss_against_guess, miss_degree, sorting_degree
 from reportgen.wording import numbers as show
 from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
 from reportgen.wording.phrases import Phrases
@@ -16,7 +16,7 @@ HARMS: dict[str, Harm] = {
     "strong": "nothing",
     "modest": "rough",
     "weak": "predictions",
-    "falls": "predictions",
+    "worse": "no_predictions",
 }
 
 
@@ -31,12 +31,24 @@ def fit_panel(words: Phrases) -> Panel:
         text = paragraph(_explained(words), say("health.fit.untested", rows=words.rows))
         return Panel("fit", "answer" if limits_answer else "unjudged", text, name=name)
 
-    degree = fit_degree(found)
-    unseen = None
-    if limits_answer or degree in ("falls", "weak"):
-        unseen = _on_unseen_rows(words, found)
-    text = paragraph(_explained(words), unseen)
-    return Panel("fit", "answer" if limits_answer else HARMS[degree], text, _chart(words, found), name)
+    if _is_sorted(words, found):
+        degree: str = sorting_degree(found)
+        unseen = say(f"health.fit.sorts.{degree}", rows=words.cases)
+    else:
+        degree = miss_degree(found)
+        unseen = _against_a_guess(words, found)
+    harm = HARMS[degree]
+    fault = _fault(words, found) if degree in ("strong", "modest") else None
+    if fault:
+        harm = "predictions"
+    if limits_answer:
+        harm = "answer"
+    return Panel("fit", harm, paragraph(_explained(words), unseen, fault), _chart(words, found), name)
+
+
+def _is_sorted(words: Phrases, found: Validation) -> bool:
+    """Whether the chart is of the likeliest and the least likely tenth, and not of the average miss."""
+    return words.yes_or_no and bool(found.tenths) and not math.isnan(found.held_out.auc)
 
 
 def _explained(words: Phrases) -> str:
@@ -53,19 +65,34 @@ def _explained(words: Phrases) -> str:
         return say("health.fit.within", share=share, groups=groups, within=show.percent(model.within_r2))
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
-    return say("health.fit.explains", share=share)
+    return say("health.fit.explains", share=share, rows=words.rows)
 
 
-def _on_unseen_rows(words: Phrases, found: Validation) -> str:
-    if words.yes_or_no and fit_degree(found) == "weak":
-        return say("health.fit.sorts_poorly")
-    if not found.held_out.r2 > 0:
-        return say("health.fit.unseen_nothing", rows=words.rows)
-    return say("health.fit.unseen", rows=words.rows, share=show.percent(found.held_out.r2))
+def _against_a_guess(words: Phrases, found: Validation) -> str:
+    degree, ratio = miss_degree(found), miss_against_guess(found)
+    if degree == "weak":
+        return say("health.fit.miss.same", rows=words.rows)
+    if degree == "worse":
+        return say("health.fit.miss.larger", rows=words.rows, times=show.number(ratio, 2))
+    return say("health.fit.miss.smaller", rows=words.rows, share=show.percent(1 - ratio))
+
+
+def _fault(words: Phrases, found: Validation) -> str | None:
+    """What is wrong with predictions that beat a guess, which the chart cannot show."""
+    check = words.check("accuracy")
+    if check is None:
+        return None
+    if check.kind == "spoiled":
+        return say("health.fit.spoiled")
+    if check.limits_answer and check.kind.startswith("worse_by"):
+        return say("health.fit.falls", rows=words.rows, miss=words.amount(found.fitted.mean_miss))
+    if check.limits_answer and check.kind == "weak":
+        return say("health.fit.too_little")
+    return None
 
 
 def _chart(words: Phrases, found: Validation) -> Bars:
-    if words.yes_or_no and found.tenths:
+    if _is_sorted(words, found):
         rates = {"top": found.tenths[0].actual, "all": found.mean, "bottom": found.tenths[-1].actual}
         bars = []
         for key, rate in rates.items():

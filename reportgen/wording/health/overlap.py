@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.document import Axis, Bars
-from reportgen.results import Vif
+from reportgen.results import DriversDetails, Vif
 from reportgen.results.health import MARKED_VIF, overlap_degree, widening
 from reportgen.wording import numbers as show
 from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
@@ -19,13 +19,19 @@ def overlap_panel(words: Phrases) -> Panel:
     limits_answer = is_a_reason(words, "overlap")
     focus = next((each for each in ranked if results.answer and each.term == results.answer.variable), None)
     high = [each for each in ranked if overlap_degree(each) != "low"]
-    chart = _chart(words, ranked, focus, high) if len(ranked) > 1 else None
+    joined = _joined(words)
+    stressed = [each for each in ranked if each in high or each.term in joined]
+    chart = _chart(words, ranked, focus, stressed) if len(ranked) > 1 else None
     if not high and results.model.not_estimable and limits_answer:
         return Panel("overlap", "answer", say("health.overlap.left_out"), chart)
     if chart is None:
         return Panel("overlap", "not_applicable", say("health.overlap.alone"))
+    meaning = say("health.overlap.meaning")
+    if joined and not limits_answer:
+        text = say("health.overlap.joined", labels=words.labels(joined, 4))
+        return Panel("overlap", "joined", paragraph(text, meaning), chart)
     if not high:
-        return Panel("overlap", "nothing", say("health.overlap.low"), chart)
+        return Panel("overlap", "nothing", paragraph(say("health.overlap.low"), meaning), chart)
 
     named = focus if focus and focus in high else high[0]
     times = show.number(widening(named), 2)
@@ -36,17 +42,25 @@ def overlap_panel(words: Phrases) -> Panel:
         text = paragraph(text, say("health.overlap.not_the_focus", focus=words.label(focus.term)))
     elif focus and not limits_answer:
         text = paragraph(text, say("health.overlap.allowed_for"))
-    return Panel("overlap", harm, text, chart)
+    return Panel("overlap", harm, paragraph(text, meaning), chart)
 
 
-def _chart(words: Phrases, ranked: list[Vif], focus: Vif | None, high: list[Vif]) -> Bars:
+def _joined(words: Phrases) -> tuple[str, ...]:
+    """The variables of the first theme on page 1."""
+    details = words.results.details
+    if not isinstance(details, DriversDetails):
+        return ()
+    return next((driver.variables for driver in details.drivers if driver.theme), ())
+
+
+def _chart(words: Phrases, ranked: list[Vif], focus: Vif | None, stressed: list[Vif]) -> Bars:
     shown = ranked[:MOST_BARS]
     if focus and focus not in shown:
         shown[-1] = focus
     bars = []
     for each in shown:
         text = show.number(each.vif, places=1 if each.vif < 100 else 0)
-        strong = each is focus if focus else each in high
+        strong = each is focus if focus else each in stressed
         bars.append(solid_bar(words.label(each.term), each.vif, text, strong))
     # The axis runs at least to the limit, so that low overlap looks low.
     axis = Axis(say("health.overlap.axis", limit=MARKED_VIF), limits=(0, max(MARKED_VIF, ranked[0].vif)))

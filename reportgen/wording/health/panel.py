@@ -18,7 +18,9 @@ Harm = Literal[
     "minor",
     "own_figures",  # of the variables that overlap
     "other_figures",  # and the focus is not among them
+    "joined",  # page 1 takes the variables that overlap as one
     "predictions",
+    "no_predictions",  # they are worse than a guess
     "answer",  # it is behind a reason of the verdict
     "unjudged",
     "not_applicable",
@@ -30,7 +32,9 @@ STANDINGS: dict[Harm, Standing] = {
     "minor": "noted",
     "own_figures": "noted",
     "other_figures": "noted",
+    "joined": "noted",
     "predictions": "noted",
+    "no_predictions": "noted",
     "answer": "caution",
     "unjudged": "unknown",
     "not_applicable": "unknown",

@@ -10,7 +10,7 @@ from reportgen.results import Pattern, PatternName
 from reportgen.results.health import has_few_rows, spread_ratio
 from reportgen.wording import numbers as show
 from reportgen.wording.charts.misses import histogram, miss_size, misses_plot
-from reportgen.wording.health.panel import Harm, Panel
+from reportgen.wording.health.panel import Harm, Panel, subject
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -66,7 +66,21 @@ def _fan(words: Phrases, fan: Pattern) -> str:
     if fan.variable and fan.places:
         names["narrow"] = words.where(fan.variable, fan.places[0])
         names["wide"] = words.where(fan.variable, fan.places[1])
-    return say(f"health.fan.shape.{fan.shape}", times=show.number(ratio, 2), **names)
+    shape = fan.shape
+    if fan.variable and shape in ("widening", "narrowing") and (ends := _two_values(words, fan.variable)):
+        narrow, wide = ends if shape == "widening" else reversed(ends)
+        names["narrow"] = words.where(fan.variable, narrow)
+        names["wide"] = words.where(fan.variable, wide)
+        shape = "by group"
+    return say(f"health.fan.shape.{shape}", times=show.number(ratio, 2), **names)
+
+
+def _two_values(words: Phrases, column: str) -> tuple[str, ...]:
+    """Those of a column such as 0 or 1, which makes two groups and has no high or low values."""
+    variable = words.results.variables[column]
+    if variable.kind == "date" or not variable.whole or variable.high - variable.low != 1:
+        return ()
+    return f"{variable.low:.10g}", f"{variable.high:.10g}"
 
 
 def _curve(words: Phrases, curve: Pattern) -> str:
@@ -89,12 +103,22 @@ def _clusters(words: Phrases, clusters: Pattern) -> str:
     label = words.label(column)
     if clusters.partner:
         return say("health.clusters.slopes", label=words.label(clusters.partner), by=label)
+    shift = say("health.clusters.left_out", label=label)
+    if _range_allows_for(words, column):
+        shift = say("health.clusters.in_the_range", label=label)
     if not clusters.places:
-        return say("health.clusters.shift", label=label)
+        return shift
     here, there = (words.where(column, place) for place in clusters.places)
     if not ends:
-        return say("health.clusters.shift_placed", label=label, here=here, there=there)
-    return say("health.clusters.shift_sized", label=label, here=here, there=there, **ends)
+        return paragraph(shift, say("health.clusters.placed", here=here, there=there))
+    return paragraph(shift, say("health.clusters.sized", here=here, there=there, **ends))
+
+
+def _range_allows_for(words: Phrases, column: str) -> bool:
+    check = words.check("linked_rows")
+    if check is None or subject(words) == "predictions" or "clusters" in words.results.verdict.patterns:
+        return False
+    return check.kind in ("subject", "subject_widened") and check.variable == column
 
 
 def _drawn_sizes(words: Phrases, pattern: Pattern) -> tuple[float, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reportgen.document import Axis, Bars
 from reportgen.results import LogVsLevel
+from reportgen.results.health import scale_that_misses_less
 from reportgen.wording.health.panel import Harm, Panel, solid_bar
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -18,8 +19,8 @@ def scale_panel(words: Phrases) -> Panel:
     used = "log" if words.in_percent else "level"
     level, log = (words.amount(form.accuracy.mean_miss) for form in found.forms[:2])
     misses = {"level": level, "log": log}
-    # The recommendation weighs more than the average miss, and may go against the picture.
-    agrees = better == "either" or (level.text != log.text and misses[better] == min(level, log))
+    shorter = scale_that_misses_less(found)
+    agrees = shorter == better  # the recommendation weighs more than the average miss
     answers_differ = any(refit.kind == "scale" and refit.matters for refit in results.refits)
 
     harm: Harm = "nothing"
@@ -28,13 +29,14 @@ def scale_panel(words: Phrases) -> Panel:
     elif results.model.other_scale_fits_better:
         harm = "predictions" if agrees else "minor"
     text = paragraph(
-        say(f"scale.panel.better.{better}" if agrees else f"scale.panel.on_balance.{better}"),
+        say(f"scale.panel.misses_less.{shorter}"),
+        None if agrees else say(f"scale.panel.on_balance.{better}"),
         say(f"scale.panel.used.{used}"),
         say("scale.panel.answers_differ") if answers_differ else None,
     )
     bars = []
     for side, miss in misses.items():
-        bars.append(solid_bar(say(f"scale.side.{side}"), miss.value, miss.text, side == better))
+        bars.append(solid_bar(say(f"scale.side.{side}"), miss.value, miss.text, side == shorter))
     title = say("health.average_miss", rows=words.rows)
     return Panel("scale", harm, text, Bars(Axis(title), tuple(bars), width="half"))
 

@@ -51,10 +51,13 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
     header = tuple(
         say(f"effects.column.{key}") for key in ("comparison", "difference", "range", "clear", "share")
     )
+    has_borderline = any(say("effects.clear.borderline") in row for row in rows)
     caption = paragraph(
         say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
         say("effects.caption.clear"),
+        say("effects.caption.borderline") if has_borderline else None,
         say("effects.caption.share"),
+        say("effects.caption.shared") if _unclear_explains_more(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
         say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
     )
@@ -81,7 +84,14 @@ def _clear(association: Association, effect: Effect) -> str:
         return say("effects.clear.yes")
     if any(slopes.clear for slopes in association.slopes):
         return say("effects.clear.varies")
-    return say("effects.clear.no")
+    return say("effects.clear.borderline" if effect.direction else "effects.clear.no")
+
+
+def _unclear_explains_more(words: Phrases, shown: list[Association]) -> bool:
+    shares = {column: share.r2 for share in words.results.shares for column in share.variables}
+    clear = [shares.get(each.variable, 0) for each in shown if each.stands_out]
+    unclear = [shares.get(each.variable, 0) for each in shown if not each.stands_out]
+    return len(words.results.associations) > 1 and max(unclear, default=0) > min(clear, default=0)
 
 
 def _share(words: Phrases, column: str) -> Cell:

@@ -24,8 +24,10 @@ def section(words: Phrases) -> Section | None:
     ]
     rows += [_balance(words, each) for each in details.balance]
     header = (say("arms.measure"), *(capital(words.name(answer.variable, arm.level)) for arm in arms))
-    table = ReportTable("arms", say("arms.table"), header, tuple(rows), say("arms.caption"), paper_rows=120)
-    return Section("trial", say("arms.name"), say("arms.title"), (table,))
+    about = "alike" if details.balance else "losses"
+    caption = say(f"arms.caption.{about}")
+    table = ReportTable("arms", say("arms.table"), header, tuple(rows), caption, paper_rows=120)
+    return Section("trial", say("arms.name"), say(f"arms.title.{about}", rows=words.rows), (table,))
 
 
 def _balance(words: Phrases, balance: Balance) -> tuple[Cell, ...]:

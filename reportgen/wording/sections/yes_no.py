@@ -14,6 +14,7 @@ from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 HEIGHT = 125
+ROWS_FOR_A_DECIMAL = 100  # in a tenth: with fewer, one row is more than a whole point
 
 
 def section(words: Phrases) -> Section | None:
@@ -76,14 +77,15 @@ def _figure(words: Phrases, found: Validation) -> Figure:
         _percent_axis(say("yes_no.gains.found")),
     )
     gains = Plot(x, y, marks, say("yes_no.gains.chart"), zero=False, height=HEIGHT)
-    title = say("yes_no.calibration.title", gap=show.gap(found.widest_gap, words.measured))
+    digits = 1 if _places(found) == 0 and found.widest_gap < 0.1 else 2
+    title = say("yes_no.calibration.title", gap=show.gap(found.widest_gap, words.measured, digits=digits))
     return Figure(title, (calibration, gains), subtitle=subtitle)
 
 
 def _gains(words: Phrases, found: Validation) -> ReportTable:
     rows = []
     for place, tenth in enumerate(found.tenths, start=1):
-        chances = (_share(tenth.predicted), _share(tenth.actual))
+        chances = (_share(tenth.predicted, _places(found)), _share(tenth.actual, _places(found)))
         rows.append((str(place), whole(tenth.rows), *chances, ratio(tenth.lift, 2), share(tenth.found)))
     header = (
         say("yes_no.gains.tenth"),
@@ -99,11 +101,15 @@ def _gains(words: Phrases, found: Validation) -> ReportTable:
     return ReportTable("gains", say("yes_no.gains.title"), header, tuple(rows), caption)
 
 
-def _share(value: float) -> Number:
-    """To a tenth of a point at least, so that the gap in the chart's title can be found in the table."""
-    if 0 < value < 0.01:
+def _places(found: Validation) -> int:
+    """Of a percentage in the table, and so of the gap that the chart's title takes from it."""
+    return 1 if found.tenths[0].rows >= ROWS_FOR_A_DECIMAL else 0
+
+
+def _share(value: float, places: int) -> Number:
+    if 0 < value < 0.01 or 0.99 < value < 1:
         return share(value)
-    return Number(value, show.with_unit(show.number(100 * value, places=1), "%"), percent=True)
+    return Number(value, show.with_unit(show.number(100 * value, places=places), "%"), percent=True)
 
 
 def _odds(words: Phrases, found: OddsRatios) -> ReportTable:
