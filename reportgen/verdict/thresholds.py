@@ -3,6 +3,8 @@
 What only steers a search, such as how many columns to try, stays beside that search.
 """
 
+from reportgen.results import health
+
 # The one rule for a refit (rule.py). A margin is half a range.
 MUCH = 1 / 3  # of the answer: a move that changes what a reader would plan on
 SOME = 0.15  # of the answer: less is lost in how the figure is quoted
@@ -61,13 +63,13 @@ UNEVEN_LOSS = 0.05  # between two arms' shares lost
 VERY_UNEVEN_LOSS = 0.15  # beyond what the usual standards for trials accept
 
 # Predictors
-OVERLAP = 5  # VIF: the range is over twice as wide
-HIGH_OVERLAP = 10  # and over three times
+OVERLAP = health.MARKED_VIF  # page 2 has words for the same two bounds
+HIGH_OVERLAP = health.HEAVY_VIF
 DECIDES = 0.97  # the area under the curve, from one column alone: true causes stay well under it
 
 # Predictions
 WEAK_R2 = 0.1  # on unseen rows: the misses are then within 5% of a guess's
-WEAK_AUC = 0.6  # the same, for a yes/no outcome
+WEAK_AUC = health.WEAK_AUC  # the same, for a yes/no outcome
 OVERFIT = 1.15  # the error on unseen rows over that on fitted ones: beyond the noise of the folds
 SHORT_COVERAGE = 0.1  # under the stated confidence: three times the misses that a 95% range claims
 FAR_SHORT_COVERAGE = 0.25

@@ -14,7 +14,7 @@ from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.charts.periods import periods_plot
 from reportgen.wording.diagnosis import group_name
 from reportgen.wording.findings import is_the_answer
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, largest
 from reportgen.wording.sentences import capital, paragraph, say
 
 HEIGHT = 170.0  # points
@@ -42,10 +42,11 @@ def link_to(words: Phrases, check: Check) -> str:
     return "health" if check.name in ON_THE_HEALTH_PAGE else "trust"
 
 
-def effect_bars(words: Phrases, rows: Sequence[tuple[str, Effect, bool]]) -> Bars:
+def effect_bars(words: Phrases, rows: Sequence[tuple[str, Effect, bool]], like: Effect | None = None) -> Bars:
     """Each row is a label, an effect, and whether to stress it."""
     bars = [
-        Bar(capital(label), words.measure(e), words.size(e, unit=False), strong) for label, e, strong in rows
+        Bar(capital(label), words.measure(e), words.size(e, unit=False, like=like), strong)
+        for label, e, strong in rows
     ]
     return Bars(effect_axis(words), tuple(bars))
 
@@ -168,7 +169,8 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
     for effect in check.effects:
         place = say("evidence.chart.near", variable=variable, value=words.level(check.variable, effect.at))
         rows.append((place, effect, True))
-    return Drawn((effect_bars(words, rows),), about_bars(words, check.effects[0]))
+    bars = effect_bars(words, rows, largest(check.effects))
+    return Drawn((bars,), about_bars(words, check.effects[0]))
 
 
 def _within_groups(words: Phrases, check: Check) -> Drawn | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reportgen.results import Alternative, Check, Effect
 from reportgen.wording import numbers as show
-from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.phrases import Phrases, largest, listed
 from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
@@ -127,10 +127,11 @@ def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
     lowest = min(check.effects, key=lambda effect: effect.estimate)
     highest = max(check.effects, key=lambda effect: effect.estimate)
     first, last = sorted([lowest, highest], key=check.effects.index)
-    blanks = {"first": words.sized(first, as_percent), "last": words.sized(last, as_percent)}
+    like = largest(check.effects) if check.name == "bend" else None  # as in its chart
+    blanks = {"first": words.sized(first, as_percent, like), "last": words.sized(last, as_percent, like)}
     blanks |= {
-        "first_difference": words.difference(first, as_percent),
-        "last_difference": words.difference(last, as_percent),
+        "first_difference": words.difference(first, as_percent, like),
+        "last_difference": words.difference(last, as_percent, like),
     }
     blanks["comparison"] = words.comparison(first.change)
     if check.variable and first.at is not None:

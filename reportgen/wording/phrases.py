@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,7 @@ from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
 _FLAGS = {"yes", "no", "true", "false", "none"}
+_LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
 
 
 def _letters(text: str) -> str:
@@ -30,6 +32,11 @@ def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
     for item in items[1:-1]:
         first = say("phrases.list.comma", first=first, last=item)
     return say(f"phrases.list.{last}", first=first, last=items[-1])
+
+
+def largest(effects: Iterable[Effect]) -> Effect:
+    """The one whose rounding the others take, where they are to be compared."""
+    return max(effects, key=lambda effect: abs(effect.estimate))
 
 
 @dataclass(frozen=True)
@@ -129,6 +136,8 @@ class Phrases:
             return say("phrases.level.blank")
         if value in ("True", "False") and value not in variable.labels:
             return say(f"phrases.level.{value.lower()}")
+        if variable.kind == "number" and value not in variable.labels and _LONG_DECIMAL.fullmatch(value):
+            return show.level(float(value), variable, unit=False, exact=True)
         return variable.labels.get(value) or spaced(value)
 
     def is_coded(self, column: str, level: str | None) -> bool:
@@ -237,15 +246,18 @@ class Phrases:
             return show.share_within(getattr(measure, end), known)
         return show.estimate(getattr(measure, end), known, self.measured, unit)
 
-    def span(self, effect: Effect, as_percent: bool | None = None, unit: bool = True) -> str:
+    def span(
+        self, effect: Effect, as_percent: bool | None = None, unit: bool = True, like: Effect | None = None
+    ) -> str:
         """'+$30 to +$56'."""
-        low = self.size(effect, as_percent, end="low", unit=False)
-        return say("phrases.range.span", low=low, high=self.size(effect, as_percent, end="high", unit=unit))
+        low = self.size(effect, as_percent, end="low", unit=False, like=like)
+        high = self.size(effect, as_percent, end="high", unit=unit, like=like)
+        return say("phrases.range.span", low=low, high=high)
 
-    def sized(self, effect: Effect, as_percent: bool | None = None) -> str:
+    def sized(self, effect: Effect, as_percent: bool | None = None, like: Effect | None = None) -> str:
         """'+$43 (+$30 to +$56)'."""
-        span = self.span(effect, as_percent, unit=False)
-        return say("phrases.range.sized", size=self.size(effect, as_percent), span=span)
+        span = self.span(effect, as_percent, unit=False, like=like)
+        return say("phrases.range.sized", size=self.size(effect, as_percent, like=like), span=span)
 
     def difference(self, effect: Effect, as_percent: bool | None = None, like: Effect | None = None) -> str:
         """'$43 higher'."""
