@@ -12,13 +12,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from reportgen.data.rows import Rows
+from reportgen.design.level_equations import LevelEquations
 from reportgen.errors import ReportgenError, quoted
-
-TOLERANCE = 1e-11
-MAX_STEPS = 20_000
 
 
 @dataclass(frozen=True)
@@ -95,22 +92,19 @@ class Projection:
             own -= sizes @ own / sizes.sum()
         return np.vstack([table, np.zeros(columns.shape[1])])
 
+    @cached_property
+    def _equations(self) -> LevelEquations:
+        return LevelEquations(self.sizes, self.shared, tuple(map(len, self.levels.keys)))
+
     def solve(self, sums: np.ndarray) -> np.ndarray:
-        """The normal equations for all the columns at once, by conjugate gradients on unit-length dummies."""
-        roots, transposed = np.sqrt(self.sizes)[:, None], self.shared.T
-
-        def product(flat: np.ndarray) -> np.ndarray:
-            table = flat.reshape(sums.shape) / roots
-            return flat + ((self.shared @ table + transposed @ table) / roots).ravel()
-
-        operator = LinearOperator((sums.size, sums.size), product, dtype=float)
-        solved, failed = cg(operator, (sums / roots).ravel(), rtol=0, atol=TOLERANCE, maxiter=MAX_STEPS)
-        if failed:
+        """The normal equations, for columns of about unit length."""
+        try:
+            return self._equations.solve(sums)
+        except np.linalg.LinAlgError:
             raise ReportgenError(
                 f"the effects of {quoted(self.levels.columns)} cannot be told apart: "
                 "too few rows link their levels. Absorb fewer columns."
-            )
-        return solved.reshape(sums.shape) / roots
+            ) from None
 
     def without(self, whitened: np.ndarray) -> np.ndarray:
         """What is left of some weighted columns."""
