@@ -1,4 +1,4 @@
-"""Print Markdown tables: python -m benchmarks.speed [peers] [models] [growth] [features]
+"""Print Markdown tables: python -m benchmarks.speed [peers] [models] [growth] [features] [absorbed] [wide]
 
 The R peers run if Rscript is on the PATH, and pyfixest if it is installed.
 """
@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.speed.features import features
+from benchmarks.speed.hard_models import absorbed, wide
 from benchmarks.speed.measure import PEERS, by_hand, row, side_by_side, spec, table, timed
 from benchmarks.speed.tables import FORMULA, JOBS, purchases, rentals
 
@@ -65,7 +66,7 @@ def growth(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (peers, models, growth, features):
+        for part in (peers, models, growth, features, absorbed, wide):
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part(Path(scratch))
                 print()

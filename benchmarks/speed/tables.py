@@ -27,6 +27,24 @@ def rentals(rows: int, seed: int = 0) -> pd.DataFrame:
     return frame
 
 
+def districts(rows: int, seed: int = 0) -> pd.DataFrame:
+    """Rentals in so many districts that FORMULA has 1,600 columns."""
+    district = np.random.default_rng(seed + 1).integers(1_593, size=rows)
+    return rentals(rows, seed).assign(district=[f"District {i + 1}" for i in district])
+
+
+def careers(rows: int, seed: int = 0) -> pd.DataFrame:
+    """People and their firms. Few move, and only to nearby firms, so iterating converges slowly."""
+    rng = np.random.default_rng(seed)
+    person = np.arange(rows) // 4
+    people, firms = person[-1] + 1, rows // 100
+    home = rng.integers(firms, size=people)[person]
+    firm = np.where(rng.random(rows) < 0.03, (home + rng.integers(-3, 4, rows)) % firms, home)
+    x = rng.normal(size=rows).round(3)
+    y = 0.5 * x + rng.normal(size=people)[person] + rng.normal(size=rows)
+    return pd.DataFrame({"person": person, "firm": firm, "x": x, "y": y.round(3)})
+
+
 TERMS = "price + discount + basket + tenure + channel + region"
 JOBS = {  # family and formula
     "logistic": ("logistic", f"returned ~ {TERMS}"),

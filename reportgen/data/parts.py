@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.data.levels import Levels
 from reportgen.data.rollout import Treated
 from reportgen.data.rows import Rows, stack
-from reportgen.progress import Progress, silent
+from reportgen.progress import Progress, during, silent
 from reportgen.tables.packed import Packed
 
 T = TypeVar("T")
@@ -72,8 +72,9 @@ class InMemory:
     progress: Progress = silent
 
     def map(self, step: str, task: Callable[[Part], T], columns: Collection[str] | None = ()) -> Iterator[T]:
-        self.progress(step)
-        yield task(self.part if columns is None else _unpacked(self.part, columns))
+        with during(step, self.progress):
+            result = task(self.part if columns is None else _unpacked(self.part, columns))
+        yield result
 
 
 def _unpacked(part: Part, columns: Collection[str]) -> Part:

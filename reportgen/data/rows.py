@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +15,7 @@ import pandas as pd
 
 from reportgen.formulas.evaluation import Evaluator, is_category
 from reportgen.formulas.nodes import Node
+from reportgen.progress import rows_done
 from reportgen.tables import Column, sort_labels
 
 T = TypeVar("T")
@@ -123,7 +126,13 @@ def over_blocks(rows: Rows, width: int, task: Callable[[Rows], T]) -> Iterator[T
     if len(rows) <= size:
         yield task(rows)
         return
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        yield from pool.map(
-            lambda start: task(rows.take(slice(start, start + size))), range(0, len(rows), size)
-        )
+    threads = min(4, os.cpu_count() or 1)
+    blocks = (rows.take(slice(start, start + size)) for start in range(0, len(rows), size))
+    with ThreadPoolExecutor(threads) as pool:
+        # Only a few blocks are ahead of the caller, so that their results cannot pile up.
+        ahead = deque(pool.submit(task, block) for block in islice(blocks, 2 * threads))
+        for start in range(0, len(rows), size):
+            result = ahead.popleft().result()
+            ahead.extend(pool.submit(task, block) for block in islice(blocks, 1))
+            rows_done(min(start + size, len(rows)), len(rows))
+            yield result

@@ -112,7 +112,10 @@ class Estimates:
             linear += at_levels(self.absorbed.effects, self.absorbed.levels.codes(rows))
         return linear
 
-    def working(self, rows: Rows, gradient: np.ndarray | None = None) -> Working:
+    def working(
+        self, rows: Rows, gradient: np.ndarray | None = None, basis: np.ndarray | None = None
+    ) -> Working:
+        """`basis` is that of another model on these rows, for which `shares_basis` holds."""
         gradient = self.gradient(rows) if gradient is None else gradient
         outcome, linear = rows.values(self.formula.outcome), self.predict(rows, gradient)
         weights, residual = self.family.working(linear, outcome)
@@ -127,11 +130,23 @@ class Estimates:
                 1 / self.absorbed.sizes[codes] - len(self.absorbed.levels.keys) / self.absorbed.sizes.sum()
             )
             leverage = weights * shares.sum(axis=1)
-        roots, basis = np.sqrt(weights), self.solution.rotate(gradient)
-        if self.weights.column or not self.family.least_squares:
-            basis *= roots[:, None]
+        roots = np.sqrt(weights)
+        if basis is None:
+            basis = self.solution.rotate(gradient)
+            if self.weights.column or not self.family.least_squares:
+                basis *= roots[:, None]
         leverage += np.einsum("ij,ij->i", basis, basis)
         return Working(outcome, linear, roots, basis, residual * roots * (not self.exact), leverage)
+
+    def shares_basis(self, other: Estimates) -> bool:
+        """Whether the two differ only in their outcomes, as a model and its other scale do."""
+        return (
+            self.family.least_squares
+            and other.family.least_squares
+            and self.design.columns == other.design.columns
+            and self.formula.absorbed == other.formula.absorbed
+            and np.array_equal(self.solution.r, other.solution.r)
+        )
 
     def standardised(self, working: Working) -> np.ndarray:
         """R's rstandard, and 0 where a row has leverage 1."""

@@ -21,7 +21,14 @@ from reportgen.design.matrix import fill, make_design
 from reportgen.errors import ReportgenError, quoted
 from reportgen.messages import Message
 from reportgen.models.estimates import Estimates, offset_of
-from reportgen.models.linear import Reduced, columns_read, merged, reduce_absorbing, weighted_triangle
+from reportgen.models.linear import (
+    Reduced,
+    by_level,
+    columns_read,
+    merged,
+    reduce_absorbing,
+    weighted_triangle,
+)
 from reportgen.models.qr import solve
 
 MAX_ROUNDS = 100
@@ -96,6 +103,7 @@ def _reduce(step: Iterate, rows: Rows) -> _Sums:
     rows = rows.only(columns_read([model.design], model.weights))
     if model.absorbed:
         return _reduce_block(step, rows)
+    rows = by_level(rows, [model.design])
     return reduce(_added, over_blocks(rows, model.rank + 2, partial(_reduce_block, step)))
 
 

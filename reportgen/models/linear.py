@@ -16,7 +16,7 @@ from reportgen.design.matrix import Design, DesignColumn, fill
 from reportgen.errors import ReportgenError, TooFewRowsError
 from reportgen.formulas.terms import Formula
 from reportgen.models.estimates import Absorbed, Estimates, offset_of
-from reportgen.models.qr import Solution, merge_triangles, solve, triangle
+from reportgen.models.qr import NARROW, Solution, merge_triangles, solve, triangle
 
 ALIASED_BY_ABSORBING = 1e-7  # of a column's length; absorbing is iterative, and leaves more noise than QR
 
@@ -110,7 +110,9 @@ class System:
             levels, weights = AbsorbedLevels.of(absorbed, rows), self.weights.or_ones(rows)
             return reduce_absorbing(self.matrix(rows), Projection(levels, levels.codes(rows), weights))
         blocks = over_blocks(
-            rows, self.width, lambda b: weighted_triangle(self.matrix(b), self.weights.of(b))
+            by_level(rows, self.designs),
+            self.width,
+            lambda b: weighted_triangle(self.matrix(b), self.weights.of(b)),
         )
         return Reduced(merge_triangles(blocks))
 
@@ -149,6 +151,16 @@ class System:
 def columns_read(designs: Sequence[Design], weights: Weights) -> list[str]:
     names = [name for d in designs for name in (*d.formula.outcome.names(), *d.formula.inputs)]
     return list(dict.fromkeys([*names, *filter(None, [weights.column])]))
+
+
+def by_level(rows: Rows, designs: Sequence[Design]) -> Rows:
+    """In the order of a category with many levels, so that most of its dummies are zero in each block."""
+    coding = designs[0].coding
+    categories = [factor for d in designs for factor in d.formula.factors if factor in coding.levels]
+    widest = max(categories, key=lambda factor: len(coding.levels[factor]), default=None)
+    if widest is None or len(coding.levels[widest]) <= NARROW:
+        return rows
+    return rows.take(np.argsort(coding.values(widest, rows, strict=False), kind="stable"))
 
 
 def _left_side(formula: Formula) -> Formula:

@@ -16,23 +16,31 @@ from scipy import linalg
 
 # The share of a column's length that is new: about 1e-15 when aliased, and 5e-8 at worst in NIST's Filip.
 ALIASED = 1e-11
+# Past this many columns, it pays to skip those that are zero in a block, and to avoid long calls of dgeqrt
+# and dtrsm, which hold the interpreter's lock and so stall the other threads.
+NARROW = 128
 
 
 def triangle(matrix: np.ndarray) -> np.ndarray:
     """R of the QR factorisation, square even where there are fewer rows than columns."""
     rows, width = matrix.shape
     square = np.zeros((width, width))
-    if rows:
+    if rows and width <= NARROW:
         factored = linalg.lapack.dgeqrt(min(rows, width, 32), matrix)[0]
         square[: min(rows, width)] = np.triu(factored[:width])
+    elif len(used := np.flatnonzero(matrix.any(axis=0))):
+        factored = linalg.lapack.dgeqrf(matrix[:, used], lwork=64 * width, overwrite_a=True)[0]
+        square[np.ix_(used[:rows], used)] = np.triu(factored[: len(used)])
     return square
 
 
 def merge_triangles(triangles: Iterable[np.ndarray]) -> np.ndarray:
     merged = next(pieces := iter(triangles))
     for piece in pieces:
-        width = len(piece)
-        merged = linalg.lapack.dtpqrt(width, min(width, 32), merged, piece)[0]
+        # Without its rows of zeros, a triangle is still zero below its diagonal.
+        filled = piece[piece.any(axis=1)]
+        if len(filled):
+            merged = linalg.lapack.dtpqrt(len(filled), min(len(piece), 32), merged, filled)[0]
     return merged
 
 
@@ -86,7 +94,20 @@ class Solution:
 
     def rotate(self, rows: np.ndarray) -> np.ndarray:
         """Rows of the kept columns, in Q's coordinates, where variances lose no digits."""
-        return linalg.blas.dtrsm(1.0, self.r, rows, side=1) if rows.size else rows
+        if not rows.size:
+            return rows
+        if len(self.r) <= NARROW:
+            return linalg.blas.dtrsm(1.0, self.r, rows, side=1)
+        used = np.flatnonzero(rows.any(axis=0))
+        if 4 * len(used) < min(rows.shape):
+            units = np.equal.outer(used, np.arange(len(self.r))).astype(float)
+            return np.matmul(rows[:, used], self.rotate(units), order="F")
+        rotated = np.empty(rows.shape, order="F")
+        for start in range(0, len(self.r), NARROW):
+            panel = slice(start, start + NARROW)
+            known = np.matmul(rotated[:, :start], self.r[:start, panel], order="F")
+            rotated[:, panel] = linalg.blas.dtrsm(1.0, self.r[panel, panel], rows[:, panel] - known, side=1)
+        return rotated
 
 
 def solve(square: np.ndarray, columns: np.ndarray, outcome: int, least: np.ndarray | None = None) -> Solution:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from reportgen.models.covariance.clustered import MOST_COUNTED
 from reportgen.models.covariance.estimator import NORMAL
 from reportgen.models.estimates import Estimates, Working, offset_of
 from reportgen.models.influence import Influential
-from reportgen.models.linear import columns_read
+from reportgen.models.linear import by_level, columns_read
 
 
 class Totals(NamedTuple):
@@ -135,15 +136,24 @@ class _Pass:
         read = [*columns_read([model.design for model in self.models], plan.weights), *plan.errors.columns]
         rows = part.rows.only([*read, *filter(None, [plan.weights.strata, plan.roles.id])])
         rows = rows.setting({FILE: part.file}) if part.file else rows
+        rows = by_level(rows, [model.design for model in self.models])
         width = max(model.rank for model in self.models)
         return self.merged(over_blocks(self.estimators[0].arranged(rows), width, self._over_block))
 
+    @cached_property
+    def _like_the_last(self) -> list[bool]:
+        """For each model, whether the basis of the one before it serves."""
+        return [False, *(second.shares_basis(first) for first, second in pairwise(self.models))]
+
     def _over_block(self, rows: Rows) -> list[_Sums]:
-        sums, columns, gradient = [], None, np.empty(0)
-        for model, estimator, named in zip(self.models, self.estimators, self.named, strict=True):
-            if (own := [model.design.columns[i] for i in model.kept]) != columns:  # both scales share theirs
-                columns, gradient = own, model.gradient(rows)
-            working = model.working(rows, gradient)
+        sums, gradient, basis = [], None, None
+        for model, estimator, named, alike in zip(
+            self.models, self.estimators, self.named, self._like_the_last, strict=True
+        ):
+            if not alike:
+                gradient, basis = model.gradient(rows), None
+            working = model.working(rows, gradient, basis)
+            basis = working.basis
             influential = Influential.of(rows, working) if named else None
             sums.append(
                 _Sums(estimator.accumulate(rows, working), _totals(model, rows, working), influential)

@@ -20,7 +20,7 @@ from reportgen.formulas.evaluation import blank
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.models.covariance.streaks import autocorrelation, cosine_variance, periods_of
 from reportgen.models.estimates import Estimates
-from reportgen.models.linear import columns_read
+from reportgen.models.linear import by_level, columns_read
 
 BUCKETS = 2**15  # subjects are pooled at random into so many, which keeps their pull and bounds the memory
 COMPARED = 40_000  # rows kept to tell copies from coincidence
@@ -52,12 +52,13 @@ class _LinkPass:
         rows = part.rows.only(
             [*columns_read([model.design], model.weights), *(c.column for c in self.candidates)]
         )
+        ordered = by_level(rows, [model.design])
         values = (
-            np.vstack(list(over_blocks(rows, model.rank, self._values)))
+            np.vstack(list(over_blocks(ordered, model.rank, self._values)))
             if self.candidates
             else np.zeros((1, 3))
         )
-        groups = [GroupSums.of(_keys(rows, candidate), values) for candidate in self.candidates]
+        groups = [GroupSums.of(_keys(ordered, candidate), values) for candidate in self.candidates]
         squares = values[:, 1 + values.shape[1] // 2 :]
         alike = rows.keys(model.formula.inputs)
         kept = np.flatnonzero(alike < self.share * 2.0**64)[: 2 * COMPARED]
