@@ -63,6 +63,8 @@ def _before_and_after(words: Phrases, check: Check) -> Drawn | None:
     if not refit or not refit.before:
         return None
     own = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
+    if check.harm == "open":  # page 1 reports neither figure as the answer
+        own = say("doubt.open.table.before", variable=words.label(check.variable))
     bars = effect_bars(
         words, [(own, refit.before, check.harm == "open"), (refit.description, refit.effect, True)]
     )

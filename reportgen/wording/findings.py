@@ -70,7 +70,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if own := _part(check, "advice", blanks):
         return own
     refit = check.cured
-    if refit and not words.results.answer:
+    if refit and words.results.details.question == "drivers":
         return say("verdict.advice.rough_for", variable=words.label(refit.effect.change.variable))
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")

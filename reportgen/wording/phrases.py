@@ -161,7 +161,8 @@ class Phrases:
         if isinstance(level, float | int):
             return say("phrases.where.value", value=self.level(column, level))
         if not self.is_coded(column, level):
-            return say("phrases.where.named", level=self.level(column, level))
+            form = "named" if level in self.results.variables[column].labels else "quoted"
+            return say(f"phrases.where.{form}", level=self.level(column, level))
         return say(
             "phrases.where.coded", label=subject or self.label(column), level=self.level(column, level)
         )

@@ -55,7 +55,11 @@ def _text(words: Phrases) -> str:
     others = results.refits[1:]
     if others and all(refit.inside for refit in others):
         return say("verdict.text.inside", count=len(others))
-    if results.answer and (alike := [each.effect for each in others if is_the_answer(words, each.effect)]):
-        low, *_, high = sorted([results.answer.effect, *alike], key=lambda each: words.measure(each).estimate)
-        return say("verdict.text.between", low=words.difference(low), high=words.difference(high))
-    return say(f"verdict.text.solid.{subject}")
+    alike = [each.effect for each in others if is_the_answer(words, each.effect)]
+    if not alike:
+        return say("verdict.text.outside" if others and results.answer else f"verdict.text.solid.{subject}")
+    alike.sort(key=lambda each: words.measure(each).estimate)
+    low, high = words.difference(alike[0]), words.difference(alike[-1])
+    if low == high:
+        return say("verdict.text.another", difference=low)
+    return say("verdict.text.between", low=low, high=high)

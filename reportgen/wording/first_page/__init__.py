@@ -142,5 +142,5 @@ def _footnote(words: Phrases) -> str:
     return paragraph(
         rows_sentence(words),
         say("first_page.probably", range=words.range_name) if has_range else None,
-        say("first_page.typical") if results.answer and results.model.logged else None,
+        say("first_page.typical") if own_page and results.answer and results.model.logged else None,
     )

@@ -23,7 +23,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     return Page(
         _topic(words),
         say(f"doubt.unsafe.headline.{subject}"),
-        paragraph(_as_fitted(words), in_full(chief) if chief else None),
+        paragraph(_as_fitted(words, chief), in_full(chief) if chief else None),
         cause or _own_chart(page),
         page.table,
     )
@@ -45,19 +45,20 @@ def _topic(words: Phrases, effect: Effect | None = None) -> str:
     effect = effect or (answer.effect if answer else None)
     if effect is None or effect.change.is_one_result:
         return say("first_page.topic.alone", outcome=words.outcome)
-    return say("first_page.topic.and", outcome=words.outcome, focus=words.label(effect.change.variable))
+    return say("first_page.topic.by", outcome=words.outcome, focus=words.label(effect.change.variable))
 
 
-def _as_fitted(words: Phrases) -> str:
+def _as_fitted(words: Phrases, chief: Check | None) -> str:
+    """Of several figures, the one that the chief reason goes on to quote."""
     answer = words.results.answer
     if answer is None:
         return say("doubt.unsafe.findings")
-    effect = answer.effect
+    doubted = chief and chief.cured and chief.cured.effect.change
+    effect = next((each for each in answer.effects if each.change == doubted), answer.effect)
     if effect.change.partner:
         return say("doubt.unsafe.gap", size=words.size(effect))
-    return say(
-        "doubt.unsafe.figure", difference=words.difference(effect), contrast=words.contrast(effect.change)
-    )
+    figure = {"difference": words.difference(effect), "contrast": words.contrast(effect.change)}
+    return say("doubt.unsafe.figure", outcome=words.the_outcome, **figure)
 
 
 def _open(words: Phrases, check: Check) -> Page:
@@ -67,7 +68,11 @@ def _open(words: Phrases, check: Check) -> Page:
     if after.change.partner:
         lead = say("doubt.open.gap", before=words.size(before), after=words.size(after), **names)
     else:
-        figures = {"before": words.difference(before), "after": words.difference(after)}
+        figures = {
+            "before": words.difference(before),
+            "after": words.difference(after),
+            "outcome": words.the_outcome,
+        }
         lead = say("doubt.open.figure", contrast=words.contrast(after.change), **figures, **names)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     return Page(

@@ -122,7 +122,7 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
     change = effect.change
     kind = "curve" if slopes.by == change.variable else "groups"
     return Page(
-        say("first_page.topic.and", outcome=words.outcome, focus=words.label(change.variable)),
+        say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable)),
         say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
         say("effect.both_ways", contrast=words.contrast(change), **_ends(words, slopes)),
     )

@@ -63,11 +63,9 @@ def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) ->
         shown = abs(round(at + size, places) - round(at, places))
         text = show.estimate(shown, known, words.measured, unit=False)
         if known is effect.percent:
-            text = show.within(100 * shown, known, 100)
+            text = say("effect.chart.points", size=show.within(100 * shown, known, 100))
         if shown:
-            way = "wider" if abs(at + size) > abs(at) else "narrower"
-            if round(at, places) * round(at + size, places) < 0:
-                way = "reversed"
+            way = "up" if size > 0 else "down"
             steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text))))
         at += size
     return tuple(steps)

@@ -40,7 +40,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     lead = paragraph(
         each_gap,
         say(
-            "gap.range",
+            "gap.range" if each_gap and not words.in_percent else "gap.alone",
             first=first,
             second=second,
             difference=words.difference(effect),

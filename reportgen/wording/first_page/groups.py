@@ -13,6 +13,7 @@ from reportgen.wording.first_page.page import Page, like_for_like
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import as_sentence, reasons_of
 
 STATUSES: dict[Grade, Any] = {
     "unsafe": "problem",
@@ -47,7 +48,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         _how_many_are_clear(answers),
         missing,
     )
-    topic = say("first_page.topic.and", outcome=words.outcome, focus=words.label(change.variable))
+    topic = say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable))
     if change.is_one_result:
         topic = page.topic
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
@@ -106,6 +107,8 @@ def groups_table(words: Phrases, *, with_answers: bool = False) -> ReportTable:
             grade = say(f"groups.grade.{found.verdict.grade}")
             if found.verdict.grade == "solid" and found.answer and not found.answer.effect.direction:
                 grade = say("groups.grade.inconclusive")
+            if with_answers and (reasons := reasons_of(Phrases(found))):
+                grade = say("groups.grade.because", grade=grade, reason=as_sentence(reasons[0]))
             rows.append((GroupLink(name, group.folder), whole(found.n), *figures, grade))
         else:
             rows.append((name, whole(group.rows), *figures, group.reason or ""))

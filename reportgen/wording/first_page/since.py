@@ -26,7 +26,7 @@ def since_last(words: Phrases, page: Page, since: SinceLast) -> Page:
     topic = say("first_page.topic.alone", outcome=words.outcome)
     if since.answer and not since.answer.after.change.is_one_result:
         topic = say(
-            "first_page.topic.and",
+            "first_page.topic.by",
             outcome=words.outcome,
             focus=words.label(since.answer.after.change.variable),
         )

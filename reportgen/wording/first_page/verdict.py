@@ -5,7 +5,6 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails
 from reportgen.wording.evidence_charts import link_to
-from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
@@ -46,13 +45,15 @@ def _next_step(words: Phrases) -> str:
         return say("verdict.advice.solid.drivers" if details.clear else "verdict.advice.solid.no_drivers")
     if answer is None:
         return _for_predictions(words)
+    inside = all(refit.inside for refit in results.refits[1:])
     if _is_inconclusive(words):
-        return say("verdict.advice.solid.inconclusive")
+        return say(
+            "verdict.advice.solid.inconclusive" if inside else "verdict.advice.solid.inconclusive_outside"
+        )
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
     if len(answer.effects) > 1:
         return say("verdict.advice.solid.levels")
-    inside = all(refit.inside for refit in results.refits[1:])
     return say("verdict.advice.solid.inside" if inside else "verdict.advice.solid.outside")
 
 
@@ -68,9 +69,10 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
     refit = check.cured
     assert refit and refit.before
     asked = say("verdict.open.question", rows=words.rows, variable=words.label(check.variable))
-    which = "the_answer" if is_the_answer(words, refit.effect) else "another"
     either = say(
-        f"verdict.open.either.{which}",
+        "verdict.open.either",
+        focus=words.label(refit.effect.change.variable),
+        outcome=words.measured.label,
         after=words.difference(refit.effect),
         before=words.difference(refit.before),
         variable=words.label(check.variable),

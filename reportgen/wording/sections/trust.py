@@ -16,6 +16,8 @@ MOST_REFITS = 12
 
 def section(words: Phrases) -> Section | None:
     verdict = words.results.verdict
+    if words.results.by and verdict.grade == "solid" and not verdict.ignored:
+        return None  # beside a doubtful group, it would read as a second verdict
     blocks: list[Block] = []
     for check in reasons_of(words):
         blocks += _reason(words, check)
