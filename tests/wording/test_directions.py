@@ -15,7 +15,7 @@ from tests.wording.studies import STUDIES, inputs, study
 
 SNAPSHOTS = Path(__file__).parent / "first_pages"
 SIGNS = {1: "higher", -1: "lower", 0: "no effect"}
-OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell"}
+OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell", "up": "down"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 AMOUNTS = [
     "number",
@@ -44,7 +44,7 @@ def test_page_one_reads_as_it_did(name):
 
 
 def directions(results):
-    text = first_page_text(results, 1000).lower().replace("higher or lower", "")
+    text = first_page_text(results, 1000).lower().replace("higher or lower", "").replace("up to", "")
     return re.findall(rf"\b({'|'.join(OPPOSITES)})\b", text)
 
 

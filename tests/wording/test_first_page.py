@@ -46,7 +46,7 @@ def test_every_arm_of_a_trial_is_shown_unless_one_is_picked():
     keys = {"focus": "arm", "randomised": True}
     results = run("score ~ arm + age", trial(), variables={"arm": {"reference": "regular"}}, **keys)
     assert re.fullmatch(
-        r"Score, against regular: \S+ higher for small; no clear difference for aide", headline(results)
+        r"Score, against regular: \S+ higher for “small”; no clear difference for “aide”", headline(results)
     )
     assert "prove cause" not in prose(results)
     assert list(results.tables["arms"].iloc[0, 1:]) == list(
@@ -139,7 +139,7 @@ def test_a_group_that_is_clear_when_the_whole_is_not_is_named():
         prose(run("price ~ offer + area + rooms + zone", data, focus="offer", by="zone"), "answer").split()
     )
     assert re.search(
-        r"differs by zone For north, the figure is \S+ lower .* For east, it is \S+ higher", text
+        r"differs by zone For “north”, the figure is \S+ lower .* For “east”, it is \S+ higher", text
     )
 
 

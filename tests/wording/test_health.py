@@ -78,7 +78,7 @@ def test_clusters_name_each_group_with_its_own_miss(sign):
     table = planted(f"x + {sign} * 6 * (g == 'west') + e")
     text = panels(run("y ~ x", table))["clusters"].text
     means = smf.ols("y ~ x", table).fit().resid.groupby(table.g).mean()
-    found = {level: numbers(size)[0] for size, level in re.findall(r"(\S+) for (east|west)", text)}
+    found = {level: numbers(size)[0] for size, level in re.findall(r"(\S+) for “(east|west)”", text)}
     assert found == pytest.approx(means.to_dict(), abs=0.06)
 
 

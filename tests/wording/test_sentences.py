@@ -49,7 +49,11 @@ def test_numbers(shown, expected):
         ("log(price) ~ area", "area", r"\d\S*% higher for each extra 100 sq ft"),
         ("price ~ log(area)", "area", r"\$1\d\S* higher for each 10% increase in area"),
         ("log(price) ~ log(area)", "area", r"\d\S*% higher for each 10% increase in area"),
-        ("price ~ zone + area", "zone", r"Price, by zone: from \$\d+ for (east|north) to \$\d+ for south"),
+        (
+            "price ~ zone + area",
+            "zone",
+            r"Price, by zone: from \$\d+ for “(east|north)” to \$\d+ for “south”",
+        ),
         ("price ~ area * zone", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
         ("price ~ area + I(area**2)", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
     ],
