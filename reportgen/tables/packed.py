@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 LEAST_ROWS = 100_000  # a smaller file is not worth packing
 _MOST_PLACES = 6
+_RUN = 2**15  # so many numbers stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Packed:
 Numbers = np.ndarray | Packed
 
 
-@np.errstate(over="ignore")
+@np.errstate(over="ignore", invalid="ignore")
 def pack(numbers: Numbers) -> Numbers:
     """The numbers as they are, if packing would change any."""
     if isinstance(numbers, Packed):
@@ -48,7 +50,7 @@ def pack(numbers: Numbers) -> Numbers:
         if _digits(numbers[:100], scale) is None:  # a few numbers rule out most scales
             continue
         if (digits := _digits(numbers, scale)) is not None:
-            return _narrowed(digits, scale) or numbers
+            return _narrowed(digits, np.isnan(numbers), scale) or numbers
     return numbers
 
 
@@ -65,17 +67,27 @@ def end_to_end(pieces: Sequence[Numbers]) -> Numbers:
 
 
 def _digits(numbers: np.ndarray, scale: float) -> np.ndarray | None:
-    digits = numbers * scale
-    np.rint(digits, out=digits)
-    changed = digits / scale != numbers
-    return digits if np.isnan(numbers[changed]).all() else None
+    """As 32-bit integers with 0 for a blank, if those give back every number."""
+    digits = np.empty(len(numbers), np.int32)
+    for start in range(0, len(numbers), _RUN):
+        run, own = numbers[start : start + _RUN], digits[start : start + _RUN]
+        own[:] = np.rint(run * scale)
+        changed = own / scale != run
+        if changed.any():
+            if not np.isnan(run[changed]).all():
+                return None
+            own[changed] = 0
+    return digits
 
 
-def _narrowed(digits: np.ndarray, scale: float) -> Packed | None:
-    largest = max(np.fmax.reduce(digits, initial=0), -np.fmin.reduce(digits, initial=0))
+def _narrowed(digits: np.ndarray, blanks: np.ndarray, scale: float) -> Packed | None:
+    largest = max(int(digits.max(initial=0)), -int(digits.min(initial=0)))
     for kind in (np.int8, np.int16, np.int32):
         limits = np.iinfo(kind)
         if largest <= limits.max:
-            digits[np.isnan(digits)] = limits.min
-            return Packed(digits.astype(kind), scale)
+            # In pyarrow's memory, which is given back when a file's blocks are joined. numpy's is not.
+            narrow = np.frombuffer(pa.allocate_buffer(len(digits) * limits.bits // 8), kind)
+            narrow[:] = digits
+            narrow[blanks] = limits.min
+            return Packed(narrow, scale)
     return None

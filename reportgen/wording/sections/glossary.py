@@ -12,15 +12,21 @@ from reportgen.wording.sentences import catalogue, say
 
 
 def terms(words: Phrases, sections: Sequence[Section]) -> dict[str, str]:
-    text = "\n".join(_texts(tuple(sections)))
+    text = "\n".join(_texts(tuple(sections))).lower()
     confidence = f"{words.results.confidence * 100:g}"
     names = [key.split(".")[1] for key in catalogue() if re.fullmatch(r"glossary\.\w+\.term", key)]
     used = {}
     for name in names:
         term = say(f"glossary.{name}.term", confidence=confidence)
-        if re.search(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE):
+        if _is_word_in(term.lower(), text):
             used[term] = say(f"glossary.{name}.meaning", confidence=confidence)
     return used
+
+
+def _is_word_in(term: str, text: str) -> bool:
+    """The pattern begins with the term itself, which lets the search skip ahead."""
+    spelled = re.escape(term)
+    return bool(re.search(rf"{spelled}(?<!\w{spelled})(?!\w)", text))
 
 
 def table(meanings: dict[str, str]) -> ReportTable:
