@@ -1,6 +1,8 @@
 """Parquet and Feather files."""
 
+import os
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,24 +19,29 @@ from reportgen.tables.table import Request
 def read_parquet(
     path: Path, request: Request, groups: slice = slice(None), only: Collection[str] | None = None
 ) -> RawTable:
-    """The given row groups, one column at a time so that only one is ever held twice."""
+    """The given row groups, a column to a thread, so that few are ever held twice."""
     import pyarrow.parquet as pq
 
     schema = pq.read_schema(path)
     names = _names(schema)
     chosen = own_names(only, names)
-    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
-    columns: list[Cells | None] = [None] * len(names)
-    with pq.ParquetFile(path, read_dictionary=texts) as file:
-        wanted = range(file.num_row_groups)[groups]
-        size = sum(file.metadata.row_group(group).num_rows for group in wanted)
-        require_memory(size * (len(chosen) + 2) * 8, path.name)
-        to_pack = names_to_pack(request, names, size)
-        for i, field in enumerate(schema):
-            if names[i] in chosen and not pa.types.is_nested(field.type):
-                array = file.read_row_groups(wanted, [field.name], use_threads=False).column(0)
-                cells = from_arrow(array, _is_ordered(field, schema))
-                columns[i] = cells.packed() if cells is not None and names[i] in to_pack else cells
+    metadata = pq.read_metadata(path)
+    wanted = range(metadata.num_row_groups)[groups]
+    size = sum(metadata.row_group(group).num_rows for group in wanted)
+    require_memory(size * (len(chosen) + 2) * 8, path.name)
+    to_pack = names_to_pack(request, names, size)
+
+    def read_column(name: str, field: pa.Field) -> Cells | None:
+        if name not in chosen or pa.types.is_nested(field.type):
+            return None
+        encoded = [field.name] if field.type in (pa.string(), pa.large_string()) else None
+        with pq.ParquetFile(path, metadata=metadata, read_dictionary=encoded) as file:  # one for each thread
+            array = file.read_row_groups(wanted, [field.name], use_threads=False).column(0)
+        cells = from_arrow(array, _is_ordered(field, schema))
+        return cells.packed() if cells is not None and name in to_pack else cells
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        columns = list(pool.map(read_column, names, schema))
     return RawTable(source=path.name, names=names, columns=columns, rows=np.arange(size) + 1)
 
 
