@@ -1,5 +1,7 @@
 """Where a chart's words and marks land, read from its SVG."""
 
+import base64
+import io
 import itertools
 import math
 import re
@@ -7,11 +9,15 @@ from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import fromstring
 
+import numpy as np
+import pdfplumber
 import pytest
+from PIL import Image
 
 from reportgen import document as d
 from reportgen.render.charts import draw
 from reportgen.render.charts.canvas import width_of
+from reportgen.render.pdf import engine
 from reportgen.results import Range
 from tests.render import pages
 
@@ -110,3 +116,28 @@ def test_a_value_with_no_length_or_no_end_still_draws(value, kind):
     bar = d.Bar("a", value, "–")
     assert draw(d.Bars(d.Axis(), (bar,)), ACCENT, kind)
     assert draw(d.Waterfall(d.Axis(), bar, (d.Step("b", 0, 0, "0"),), bar), ACCENT, kind)
+
+
+@pytest.mark.parametrize("label", ["Price <b> & $5 $6", "שלום עולם"])
+def test_the_svg_looks_as_matplotlib_draws_the_same_chart(label):
+    rng = np.random.default_rng(0)
+    wave = np.linspace(0, 10, 300)
+    marks = (
+        d.Mark("points", tuple(rng.uniform(0, 10, 50)), tuple(rng.uniform(-1, 1, 50))),
+        d.Mark("band", (0, 5, 10), (-1, -0.8, -1), y2=(-0.5, -0.6, -0.5)),
+        d.Mark("line", tuple(wave), tuple(np.where(abs(wave - 5) < 1, np.nan, np.sin(wave))), label=label),
+        d.Mark("guide", (0, 10), (0.5, 0.5)),
+        d.Mark("dots", (2, 8), (0.9, -0.2), series=1),
+    )
+    chart = d.Plot(d.Axis(label), d.Axis(label), marks, label, "full")
+    theirs = Image.open(io.BytesIO(draw(chart, ACCENT, "png")))
+    theirs = Image.alpha_composite(Image.new("RGBA", theirs.size, "white"), theirs)
+    weasyprint, fonts = engine()
+    paper = f"@page {{size: {theirs.width / 3}pt {theirs.height / 3}pt; margin: 0}}"
+    source = f"data:image/svg+xml;base64,{base64.b64encode(draw(chart, ACCENT)).decode()}"
+    page = f'<style>{paper}</style><img style="position: fixed; top: 0; left: 0" src="{source}">'
+    with pdfplumber.open(io.BytesIO(weasyprint.HTML(string=page).write_pdf(font_config=fonts))) as pdf:
+        ours = pdf.pages[0].to_image(resolution=216, antialias=True).original
+    coarse = theirs.width // 12, theirs.height // 12
+    one, other = (np.asarray(each.convert("L").resize(coarse), float) for each in (ours, theirs))
+    assert np.abs(one - other).max() < 0.25 * (255 - other.min())
