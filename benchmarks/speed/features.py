@@ -1,41 +1,50 @@
-"""Every feature, through the command and through Python."""
+"""Every feature, through the command and through Python.
 
+Some of them: python -m benchmarks.speed.features [jobs] [model_jobs] [question_jobs] [file_jobs]
+"""
+
+import json
 import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import rdata
 
 from benchmarks.speed.measure import REPORTGEN, SEED, by_hand, row, spec, table, timed
 from benchmarks.speed.tables import FORMULA, JOBS, purchases, rentals
 
 
-def warm(folder, statement):
+def warm(folder, statement, runs=3):
     """Seconds for a statement, in a process that has run it before."""
     setup = "import reportgen; results = reportgen.analyze('spec.yaml')"
     code = (
         f"import statistics, timeit; print(statistics.median(timeit.repeat({statement!r}, {setup!r}, "
-        "number=1, repeat=5)))"
+        f"number=1, repeat={runs})))"
     )
     return float(
         subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, check=True).stdout
     )
 
 
-def rebuild(folder):
-    """Seconds from saving the spec to the new HTML, under --watch."""
+def rebuild(folder, key, values):
+    """Seconds from saving the spec with each new value of a key to the new HTML, under --watch."""
+    path = folder / "spec.yaml"
+    keys = json.loads(path.read_text())
     command = [*REPORTGEN, "build", "spec.yaml", "--watch", "--format", "html"]
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as watcher:
         next(line for line in watcher.stdout if "Watching" in line)
         seconds = []
-        for _ in range(3):
+        for value in values:
             start = time.perf_counter()
-            (folder / "spec.yaml").write_text((folder / "spec.yaml").read_text() + "\n")
+            path.write_text(json.dumps(keys | {key: value}))
             next(line for line in watcher.stdout if "results.json" in line)
             seconds.append(time.perf_counter() - start)
             time.sleep(1)
@@ -46,7 +55,7 @@ def rebuild(folder):
 def jobs(folder, rows):
     """Each feature's name and its seconds."""
     rng, data, frame = np.random.default_rng(SEED), table(folder, rows), rentals(rows, SEED)
-    runs = 3 if rows < 10_000 else 1
+    runs = runs_at(rows)
 
     def command(*words, status=0):
         return timed(words, folder, runs, status).seconds
@@ -67,7 +76,8 @@ def jobs(folder, rows):
         "`analyze` and `save` in a new script",
         command(sys.executable, "-c", "import reportgen; reportgen.analyze('spec.yaml').save('saved')"),
     )
-    yield "Rebuild under `--watch`, HTML", rebuild(folder)
+    yield "Rebuild under `--watch`, HTML", rebuild(folder, "confidence", (0.9, 0.8, 0.95))
+    yield "The same, after a change of title", rebuild(folder, "title", "ABC")
     yield "`predict`, as many new rows", command(*REPORTGEN, "predict", "spec.yaml", data)
     yield "`init`", timed([*REPORTGEN, "init", data], folder, runs=1).seconds
     for name in ("html", "docx", "xlsx"):
@@ -136,19 +146,88 @@ def model_jobs(folder, rows):
     }
     specs["Lags"] = {"formula": "spend ~ price + lag(price, 1)", "focus": "price", "data": panel}
     for name, keys in specs.items():
-        yield (
-            name,
-            timed(spec(folder, **{"data": "panel.csv"} | keys), folder, 3 if rows < 10_000 else 1).seconds,
-        )
-        yield f"{name}: `analyze`, warm", warm(folder, "reportgen.analyze('spec.yaml')")
+        yield from both_ways(name, folder, rows, **{"data": "panel.csv"} | keys)
 
 
-def features(folder):
+def question_jobs(folder, rows):
+    rng, frame = np.random.default_rng(SEED), shops(rows)
+    frame["sent"] = rng.integers(5, 60, len(frame))
+    frame["opened"] = rng.binomial(frame.sent, 0.3 + 0.05 * frame.policy)
+    frame["visits"] = rng.negative_binomial(2, 2 / (2 + frame.staff))
+    frame["complaint"] = rng.binomial(1, 0.2, len(frame))
+    frame.to_csv(folder / "shops.csv", index=False)
+    panel = {"path": "shops.csv", "subject": "shop", "time": "month"}
+    change = {"group": "start <= 8", "after": "month >= 8"}
+    outcomes = ["visits", {"name": "complaint", "family": "logistic"}]
+    specs = {
+        "Trials": {"formula": "opened ~ policy + staff", "family": "logistic", "trials": "sent"},
+        "Negative binomial, in a panel": {
+            "formula": "visits ~ policy + staff",
+            "family": "negative_binomial",
+        },
+        "`change`": {"formula": "sales ~ staff", "change": change},
+        "A roll-out": {"formula": "sales ~ staff", "change": {"after": "policy == 1"}},
+        "Three outcomes": {"formula": "sales ~ policy + staff", "focus": "policy", "outcomes": outcomes},
+        "A shortlist": {"formula": "sales ~ policy + staff", "shortlist": {"pick": "below", "rows": 50}},
+    }
+    for name, keys in specs.items():
+        yield from both_ways(name, folder, rows, panel, **keys)
+
+
+def shops(rows):
+    """Twelve months of each. A quarter never take up the policy."""
+    rng = np.random.default_rng(SEED)
+    shop, month = np.divmod(np.arange(rows // 12 * 12), 12)
+    start = rng.choice([6, 8, 10, 99], rows // 12)[shop]
+    frame = pd.DataFrame({"shop": shop, "month": month + 1, "start": start})
+    frame["policy"] = (frame.month >= start) * 1
+    frame["staff"] = 1 + rng.poisson(4, len(frame))
+    level = 50 + 10 * rng.normal(size=rows // 12)[shop] + month
+    frame["sales"] = (level + 2 * frame.staff + 3 * frame.policy + rng.normal(0, 5, len(frame))).round(2)
+    return frame
+
+
+def file_jobs(folder, rows):
+    frame = rentals(rows, SEED)
+    listings = frame.assign(code=frame.district.str.removeprefix("District ").astype(int))
+    listings.drop(columns="district").to_csv(folder / "listings.csv", index=False)
+    listings[["code", "district"]].drop_duplicates().to_csv(folder / "areas.csv", index=False)
+    tables = {"listings": "listings.csv", "areas": "areas.csv"}
+    query = "select * exclude (code) from listings join areas using (code)"
+    yield from both_ways("From a query", folder, rows, {"tables": tables, "query": query})
+    factors = dict.fromkeys(("room_type", "district", "host_type"), "category")
+    rdata.write_rds(folder / "data.rds", frame.astype(factors))
+    yield from both_ways("From an R file", folder, rows, "data.rds")
+    slides = [*spec(folder, table(folder, rows)), "--format", "pptx"]
+    yield "Build, pptx alone", timed(slides, folder, runs_at(rows)).seconds
+    yield "`save` as pptx, warm", warm(folder, "results.save('saved', 'pptx')", runs_at(rows))
+    statement = "reportgen.to_statsmodels('spec.yaml')"
+    yield "`to_statsmodels`, warm", warm(folder, statement, runs_at(rows))
+
+
+def runs_at(rows):
+    return 3 if rows < 10_000 else 1
+
+
+def both_ways(name, folder, rows, data, **keys):
+    yield name, timed(spec(folder, data, **keys), folder, runs_at(rows)).seconds
+    yield f"{name}: `analyze`, warm", warm(folder, "reportgen.analyze('spec.yaml')", runs_at(rows))
+
+
+KINDS = (jobs, model_jobs, question_jobs, file_jobs)
+
+
+def features(folder, kinds=KINDS):
     sizes = (3_000, 100_000)
     peer = [timed(by_hand(folder, rows), folder).seconds for rows in sizes]
-    found = [dict(jobs(folder, rows)) | dict(model_jobs(folder, rows)) for rows in sizes]
+    found = [dict(job for kind in kinds for job in kind(folder, rows)) for rows in sizes]
     row("Task", *(f"{rows:,} rows" for rows in sizes), header=True)
     row("by_hand.py", *(f"{seconds:.2f} s" for seconds in peer))
     for name in found[0]:
         cells = zip((each.get(name) for each in found), peer, strict=True)
         row(name, *(f"{ours:.2f} s ({ours / theirs:.2f})" if ours else "" for ours, theirs in cells))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        features(Path(scratch), [kind for kind in KINDS if kind.__name__ in sys.argv[1:]] or KINDS)

@@ -24,6 +24,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 class Cost(NamedTuple):
     seconds: float
     gigabytes: float
+    cpu: float  # seconds, of all its processes
 
 
 class PeakMemory:
@@ -42,7 +43,13 @@ class PeakMemory:
                 continue
 
 
+def _cpu_of_children():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def once(command, cwd, status=0):
+    cpu = _cpu_of_children()
     start = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -53,7 +60,7 @@ def once(command, cwd, status=0):
     memory.done.set()
     if process.returncode != status:
         sys.exit(f"{command} failed:\n{errors.decode()[-2000:]}")
-    return Cost(seconds, memory.gigabytes)
+    return Cost(seconds, memory.gigabytes, _cpu_of_children() - cpu)
 
 
 def timed(command, cwd, runs=3, status=0):
