@@ -77,7 +77,9 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))
     figures = {"before": words.difference(refit.before), "after": words.difference(refit.effect)}
-    return say("verdict.advice.both", way=described(words, refit).description, **figures)
+    return say(
+        "verdict.advice.both", outcome=words.the_outcome, way=described(words, refit).description, **figures
+    )
 
 
 def _part(check: Check, part: str, blanks: dict[str, object]) -> str | None:

@@ -48,9 +48,9 @@ def trimmed(text: str) -> str:
 def with_unit(text: str, unit: str | None) -> str:
     if not unit or text == NONE:
         return text
-    if _CURRENCY.fullmatch(unit):
+    if money := re.fullmatch(rf"({CURRENCY_SIGN})(k|m|bn)?", unit):
         sign = text[0] if text[0] in "+−" else ""
-        return sign + unit + text.removeprefix(sign)
+        return sign + money[1] + text.removeprefix(sign) + (money[2] or "")
     if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "$10,000s"
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     if unsigned(text) == "1":

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from reportgen.document import Number
 from reportgen.messages import spaced
@@ -21,6 +22,10 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
 def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
     """'a, b and 3 others'. With `last` as "either", 'a, b or c'."""
     items = list(items)
@@ -28,6 +33,8 @@ def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
         items = [*items[: most - 1], say("phrases.list.others", count=len(items) - most + 1)]
     if len(items) < 2:
         return "".join(items)
+    if any(", " in item for item in items):
+        return reduce(lambda first, item: say("phrases.list.semicolon", first=first, last=item), items)
     first = items[0]
     for item in items[1:-1]:
         first = say("phrases.list.comma", first=first, last=item)
@@ -144,9 +151,7 @@ class Phrases:
         """Whether the levels mean nothing without their variable's name, as 1, B and yes do."""
         variable = self.results.variables[column]
         levels = {str(level), *variable.levels} - {"(blank)", *variable.labels}
-        return any(
-            len(each) < 3 or each.lower() in _FLAGS or not any(map(str.isalpha, each)) for each in levels
-        )
+        return any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels)
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
         """A level that stands alone: 'Month-to-month', or 'union = 1'."""
@@ -161,18 +166,24 @@ class Phrases:
         if isinstance(level, float | int):
             return say("phrases.where.value", value=self.level(column, level))
         if not self.is_coded(column, level):
-            form = "named" if level in self.results.variables[column].labels else "quoted"
-            return say(f"phrases.where.{form}", level=self.level(column, level))
+            return say("phrases.where.named", level=self.quoted(column, level))
         return say(
-            "phrases.where.coded", label=subject or self.label(column), level=self.level(column, level)
+            "phrases.where.coded", label=subject or self.label(column), level=self.quoted(column, level)
         )
+
+    def quoted(self, column: str, level: str | None) -> str:
+        """A level inside a sentence. A number, or a label from the spec, needs no marks."""
+        text = self.level(column, level)
+        if level in (None, "(blank)", *self.results.variables[column].labels) or not _has_letters(text):
+            return text
+        return say("phrases.level.quoted", level=text)
 
     def sides(self, change: Change) -> dict[str, str]:
         """The blanks {ours} and {theirs}: where the level is, and where its reference is."""
         column = change.variable
         theirs = self.where(column, change.reference, change.subject)
         if self.is_coded(column, change.level) and self.is_coded(column, change.reference):
-            theirs = say("phrases.where.coded_again", level=self.level(column, change.reference))
+            theirs = say("phrases.where.coded_again", level=self.quoted(column, change.reference))
         return {"ours": self.where(column, change.level, change.subject), "theirs": theirs}
 
     def group(self, column: str, group: PlainGroup) -> str:

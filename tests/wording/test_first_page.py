@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 from pytest import approx
 
 import reportgen
+from reportgen.wording.summary import first_page_text
 from tests.samples import ROOT, check, estimates, example, homes, prose, run
 
 
@@ -46,7 +47,8 @@ def test_every_arm_of_a_trial_is_shown_unless_one_is_picked():
     keys = {"focus": "arm", "randomised": True}
     results = run("score ~ arm + age", trial(), variables={"arm": {"reference": "regular"}}, **keys)
     assert re.fullmatch(
-        r"Score, against regular: \S+ higher for “small”; no clear difference for “aide”", headline(results)
+        r"Score, compared with regular: \S+ higher for “small”; no clear difference for “aide”",
+        headline(results),
     )
     assert "prove cause" not in prose(results)
     assert list(results.tables["arms"].iloc[0, 1:]) == list(
@@ -213,3 +215,34 @@ def test_against_keeps_the_earlier_steps_and_references_and_knows_shared_rows():
         "north",
         "overlapping",
     )
+
+
+def test_a_tenfold_rise_is_given_as_a_multiple():
+    data = homes(400).assign(offer=lambda d: d.index % 2)
+    data["price"] *= 1 + 19 * data.offer
+    text = prose(run("log(price) ~ offer + area + rooms + zone", data, focus="offer"), "answer")
+    assert re.search(r"(19|20) times higher where offer is 1", text)
+    assert re.search(r"between \d+ and \d+ times higher", text)
+
+
+def test_millions_of_a_currency_are_written_as_people_write_them():
+    results = run("price ~ area + zone", focus="area", variables={"price": {"unit": "$m"}})
+    assert re.search(r"\$[\d.]+m higher", headline(results))
+
+
+def test_labels_with_commas_are_listed_with_semicolons():
+    results = run("price ~ zone + area + rooms", focus="zone", variables={"area": {"label": "area, in feet"}})
+    assert "alike in area, in feet; rooms." in first_page_text(results, 1000)
+
+
+def test_plain_figures_that_point_the_other_way_are_explained():
+    rng = np.random.default_rng(3)
+    data = pd.DataFrame({"offer": np.arange(400) % 2, "size": rng.normal(size=400)})
+    noise = rng.normal(size=400)
+    data["size"] -= data.groupby("offer")["size"].transform("mean") + 0.04 * data.offer
+    data["sales"] = 10 + data["size"] + noise - pd.Series(noise).groupby(data.offer).transform("mean")
+    data["sales"] += 0.02 * data.offer
+    assert data.groupby("offer").sales.mean().diff().iloc[-1] < 0
+    results = run("sales ~ offer + size", data, focus="offer")
+    assert results.answer.estimate > 0
+    assert re.search(r"At face value it is \S+ lower", prose(results, "answer"))

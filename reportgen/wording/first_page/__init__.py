@@ -72,7 +72,8 @@ def _in_context(words: Phrases, page: Page) -> Page:
     if results.outcomes:  # its table has each one's doubts
         return page
     if results.verdict.grade in ("open", "unsafe"):
-        return in_doubt(words, page)
+        page = in_doubt(words, page)
+        return page._replace(lead=paragraph(page.lead, groups.unsafe_groups(words)))
     page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)
@@ -99,7 +100,7 @@ def _section(words: Phrases, page: Page) -> Section:
         _verdict(words),
         Heading(say("first_page.next_steps")) if steps else None,
         Bullets(steps) if steps else None,
-        Paragraph(outcomes.footnote(words) if several else _footnote(words), "note"),
+        Paragraph(outcomes.footnote(words) if several else _footnote(words, page), "note"),
     ]
     return Section(
         "answer",
@@ -134,13 +135,14 @@ def _headline(words: Phrases, page: Page) -> str:
     return say(f"first_page.own_headline.{grade}", headline=own.rstrip("."))
 
 
-def _footnote(words: Phrases) -> str:
+def _footnote(words: Phrases, page: Page) -> str:
     results = words.results
     has_leaders = isinstance(results.details, DriversDetails) and results.details.clear and not words.exact
     own_page = results.grade in ("solid", "care") and not (results.since or _is_about_groups(results))
-    has_range = own_page and (results.answer or results.scenarios or has_leaders)
+    has_range = own_page and page.has_range and (results.answer or results.scenarios or has_leaders)
     return paragraph(
         rows_sentence(words),
         say("first_page.probably", range=words.range_name) if has_range else None,
         say("first_page.typical") if own_page and results.answer and results.model.logged else None,
+        say("first_page.rounded") if own_page and results.details.question in ("gap", "change") else None,
     )

@@ -22,7 +22,9 @@ def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 def illustrated(words: Phrases, answer: Answer, details: EffectDetails, found: Page) -> Page:
     """With a shorter form, whose chart does without its explanation."""
     figure = effect_figure(words, answer, details)
-    found = found._replace(figure=figure, table=plain_table(words, details.plain))
+    found = found._replace(
+        figure=figure, table=plain_table(words, details.plain, basis(details.held_constant))
+    )
     if not figure or words.most_names > 2:
         return found
     return found._replace(
@@ -97,7 +99,9 @@ def too_small(words: Phrases, answer: Answer) -> str:
 
 def _at_face_value(words: Phrases, effect: Effect, details: EffectDetails) -> str:
     alone = details.alone
-    if not alone or not details.moved or alone.change != effect.change:
+    if not alone or alone.change != effect.change:
+        return ""
+    if not details.moved and alone.estimate * effect.estimate > 0:
         return ""
     return say("effect.face_value", difference=words.difference(alone, like=effect))
 
@@ -132,10 +136,11 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
     form, focus, widest = basis(details.held_constant), words.label(answer.variable), details.widest
     alone = say("first_page.topic.alone", outcome=words.outcome)
     if not answer.clear:
-        lead = _range(words, widest or answer.effect, form)
+        headline = say(f"effect.headline.no_clear_difference.{form}", focus=focus)
         if widest and widest.direction and details.plain:  # of many gaps, chance alone makes one wide
             lead = say(f"effect.many_by_chance.{form}", **extremes(words, details.plain))
-        return Page(alone, say(f"effect.headline.no_clear_difference.{form}", focus=focus), lead)
+            return Page(alone, headline, lead, has_range=False)
+        return Page(alone, headline, _range(words, widest or answer.effect, form))
     if not (widest and widest.direction and details.plain):
         return Page(alone, say("effect.headline.differs", focus=focus), _range(words, answer.effect, form))
     return Page(
@@ -158,6 +163,6 @@ def extremes(words: Phrases, plain: PlainFigures) -> dict[str, str]:
     column = plain.variable
     there = words.where(column, highest.level)
     if words.is_coded(column, lowest.level) and words.is_coded(column, highest.level):
-        there = say("phrases.where.coded_again", level=words.level(column, highest.level))
+        there = say("phrases.where.coded_again", level=words.quoted(column, highest.level))
     low, high = words.figure(lowest.adjusted).text, words.figure(highest.adjusted).text
     return {"low": low, "here": words.where(column, lowest.level), "high": high, "there": there}

@@ -109,7 +109,9 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level in (change.level, change.reference)]
     else:
-        title = say("effect.chart.levels.highest", where=words.where(answer.variable, ordered[-1].level))
+        title = say(
+            f"effect.chart.levels.highest.{form}", where=words.where(answer.variable, ordered[-1].level)
+        )
     subtitle = paragraph(
         say(f"effect.chart.average.{form}", outcome=words.quantity, focus=focus),
         like_for_like(words, details.held_constant),

@@ -45,7 +45,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         ),
         say("groups.of_many", count=len(answers)) if len(answers) > 2 else None,
         say(f"groups.{way}.meaning"),
-        _how_many_are_clear(answers),
+        _which_are_clear(words, answers),
         missing,
     )
     topic = say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable))
@@ -62,11 +62,21 @@ def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
 
 
-def _how_many_are_clear(answers: list[tuple[Group, Effect]]) -> str:
-    clear = sum(bool(effect.direction) for _, effect in answers)
-    if 0 < clear < len(answers):
-        return say("groups.clear.some", clear=clear, all=len(answers))
+def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
+    clear = [words.name(str(words.results.by), group.label) for group, effect in answers if effect.direction]
+    if 0 < len(clear) < len(answers):
+        return say("groups.clear.some", names=listed(clear, 4))
     return say("groups.clear.all" if clear else "groups.clear.none")
+
+
+def unsafe_groups(words: Phrases) -> str | None:
+    """For a page 1 that is about a doubt over the whole, and so has no table of groups."""
+    results = words.results
+    labels = [g.label for g in results.groups if g.results and g.results.verdict.grade == "unsafe"]
+    if not labels or results.verdict.grade == "unsafe":
+        return None
+    names = listed([words.name(str(results.by), label) for label in labels], 3)
+    return say("groups.verdict.unsafe.advice", names=names)
 
 
 def verdict_box(words: Phrases) -> VerdictBox:
@@ -79,7 +89,11 @@ def verdict_box(words: Phrases) -> VerdictBox:
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
     names = listed([words.name(by, label) for label, grade in grades.items() if grade == worst], 3)
     to_do = say("verdict.advice.lead_in"), say(f"groups.verdict.{advice}", names=names)
-    return VerdictBox(status, name, say(f"groups.verdict.{worst}.text", names=names), (), "groups", to_do)
+    text = say(f"groups.verdict.{worst}.text", names=names)
+    doubtful = [g.results for g, _ in answers if g.results and g.results.verdict.grade == worst != "solid"]
+    if len(doubtful) == 1 and (reasons := reasons_of(Phrases(doubtful[0]))):
+        text = paragraph(text, as_sentence(reasons[0]))
+    return VerdictBox(status, name, text, (), "groups", to_do)
 
 
 def _figure(words: Phrases, title: str, shown: list[tuple[Group, Effect]], some: bool) -> Figure:

@@ -16,6 +16,7 @@ class Page(NamedTuple):
     lead: str
     figure: Figure | None = None
     table: ReportTable | None = None
+    has_range: bool = True
     shorter: Page | None = None  # in its place, if long names make it too long
 
 

@@ -34,10 +34,10 @@ def level_bars(
     return tuple(bars)
 
 
-def plain_table(words: Phrases, plain: PlainFigures | None) -> ReportTable | None:
+def plain_table(words: Phrases, plain: PlainFigures | None, form: str = "plain") -> ReportTable | None:
     if not plain or len(plain.groups) < 2:
         return None
-    groups = highest_and_lowest(plain.groups, MOST_ROWS)
+    groups = highest_and_lowest(plain.groups, MOST_BARS if len(plain.groups) <= MOST_BARS else MOST_ROWS)
     a_share = words.yes_or_no or words.results.model.is_rate
     medians = not a_share and all(math.isfinite(group.median) for group in groups)
     trials = words.measured.trials
@@ -56,9 +56,9 @@ def plain_table(words: Phrases, plain: PlainFigures | None) -> ReportTable | Non
         rows.append(tuple(row))
     if medians:
         header.append(say("first_page.plain.median"))
-    title = say("first_page.plain.title")
+    title = say(f"first_page.plain.all.{form}")
     if left_out := len(plain.groups) - len(groups) + plain.hidden:
-        title = say("first_page.plain.some", shown=len(groups), all=len(groups) + left_out)
+        title = say(f"first_page.plain.some.{form}", shown=len(groups), all=len(groups) + left_out)
     return ReportTable("plain figures", title, tuple(header), tuple(rows))
 
 

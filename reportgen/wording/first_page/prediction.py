@@ -53,9 +53,7 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
     x = axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
     y = axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
     better = found.held_out.mean_miss < 0.9 * found.guessing.mean_miss and found.held_out.r2 > 0
-    dots = say(
-        "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
-    )
+    dots = say("prediction.chart.averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows)
     return Figure(
         say("prediction.chart.follows" if better else "prediction.chart.weak"),
         (Plot(x, y, marks, width="full", zero=False, height=HEIGHT),),

@@ -30,8 +30,11 @@ def verdict_box(words: Phrases) -> VerdictBox:
 def _solid(words: Phrases) -> VerdictBox:
     results, linked = words.results, words.check("linked_rows")
     allowed = as_sentence(linked) if linked and linked.kind.endswith("_widened") else None
-    text = paragraph(results.verdict.text, allowed)
+    text = paragraph(allowed, results.verdict.text)  # the link that follows is to the latter
     see = "trust" if len(results.refits) > 1 else "health"
+    if no_group_stands_out(words):  # the page may give no one range
+        name, advice = say("verdict.grade.no_group"), say("verdict.advice.solid.no_group")
+        return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, _to_do(advice))
     if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
         return VerdictBox(
             "unknown", say("verdict.grade.solid_range"), text, (), see, _to_do(_next_step(words))
@@ -71,7 +74,6 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
     asked = say("verdict.open.question", rows=words.rows, variable=words.label(check.variable))
     either = say(
         "verdict.open.either",
-        focus=words.label(refit.effect.change.variable),
         outcome=words.measured.label,
         after=words.difference(refit.effect),
         before=words.difference(refit.before),
@@ -87,6 +89,11 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
 def _is_inconclusive(words: Phrases) -> bool:
     answer = words.results.answer
     return bool(answer and answer.conclusion != "negligible" and not answer.clear)
+
+
+def no_group_stands_out(words: Phrases) -> bool:
+    answer = words.results.answer
+    return bool(answer and len(answer.effects) > 1 and _is_inconclusive(words))
 
 
 def _to_do(advice: str | None) -> tuple[str, str] | None:
