@@ -208,7 +208,12 @@ def _cut_from(values: np.ndarray, codes: np.ndarray) -> bool:
         return True
     if len(groups) == 2 and min(map(len, groups)) < _BAND_LEAST and max(map(np.ptp, groups)) > 0:
         return False
-    return bool(np.median(reaches) < _BAND_REACH)
+    # A cut leaves no gap. A large effect does, which a widely spread group beside it can hide.
+    gaps = [
+        high.min() - low.max() - steps.min() > min(low.std(), high.std())
+        for low, high in itertools.pairwise(groups)
+    ]
+    return bool(np.median(reaches) < _BAND_REACH) and not all(gaps)
 
 
 def _neighbours(groups: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
