@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -79,11 +79,20 @@ class InMemory:
 
 def _unpacked(part: Part, columns: Collection[str]) -> Part:
     """Without the packed columns, other than these."""
-    rows = part.rows
-    kept = [name for name in rows.columns if name in columns or not isinstance(rows[name], Packed)]
-    return replace(part, rows=unpacked(rows.only(kept)))
+
+    def narrowed(rows: Rows) -> Rows:
+        kept = [name for name in rows.columns if name in columns or not isinstance(rows[name], Packed)]
+        return unpacked(rows.only(kept))
+
+    held: dict[str, Any] = {
+        name: narrowed(rows) for name, rows in vars(part).items() if isinstance(rows, Rows)
+    }
+    return replace(part, **held)
 
 
-def unpacked(rows: Rows) -> Rows:
+def unpacked(rows: Rows, columns: Collection[str] | None = None) -> Rows:
+    """With plain numbers in these columns, or in all."""
     packed = [name for name in rows.columns if isinstance(rows[name], Packed)]
-    return rows.setting({name: np.asarray(rows[name]) for name in packed})
+    return rows.setting(
+        {name: np.asarray(rows[name]) for name in packed if columns is None or name in columns}
+    )

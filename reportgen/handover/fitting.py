@@ -49,7 +49,7 @@ def fit_in_statsmodels(spec: Spec, frame: Any = None) -> Any:
         # The report's errors may be clustered unasked.
         study = Study(fit, parts)
         study, _ = allow_for_dependence(study, question_of(fit.plan).effects(study))
-        [rows] = parts.map("Gathering the rows", lambda part: part.rows, None)
+        [rows] = parts.map("Gathering the rows", lambda part: part.rows, study.plan.errors.columns)
     model, plan = study.model, study.plan
     _check_size(model, plan)
     if (counts := plan.weights.counts(rows)) is not None:  # its least squares has no frequency weights

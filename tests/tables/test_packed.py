@@ -69,6 +69,7 @@ def files(tmp_path):
     "keys",
     [
         {},
+        {"derive": {"weight": "1 + abs(income)"}, "weights": {"survey": "weight"}},
         {"by": "sex", "filter": "score > -6"},
         {"consider": ["income", "gaps"], "randomised": True, "report": {"private": True}},
     ],
@@ -84,3 +85,11 @@ def test_the_results_are_the_same(files, monkeypatch, name, keys):
     held = {column for column, values in table.columns.items() if isinstance(values, Packed)}
     assert held == {"hours", "income", "school", "year", "gaps"}
     assert reportgen.analyze(spec).to_dict() == plain
+
+
+def test_statsmodels_is_given_the_clusters_that_were_found_in_a_packed_column(files, monkeypatch):
+    spec = {"data": str(files / "data.parquet"), "formula": "score ~ hours", "focus": "hours"}
+    plain = reportgen.to_statsmodels(spec)
+    monkeypatch.setattr(packed, "LEAST_ROWS", 0)
+    assert plain.cov_type == "cluster"
+    np.testing.assert_array_equal(reportgen.to_statsmodels(spec).bse, plain.bse)

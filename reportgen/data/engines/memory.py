@@ -7,7 +7,7 @@ from typing import Any
 
 from reportgen.data.engines.queried import query_tables
 from reportgen.data.engines.source import Source
-from reportgen.data.parts import InMemory
+from reportgen.data.parts import InMemory, unpacked
 from reportgen.data.request import request_for
 from reportgen.data.rows import Rows
 from reportgen.data.selection import select
@@ -33,5 +33,5 @@ def read_into_memory(spec: Spec, frame: Any, progress: Progress, in_passes: bool
         notes=table.notes,
         set_aside=table.set_aside,
         conventions=table.conventions,
-        parts=lambda plan: InMemory(select(rows, plan), progress),
+        parts=lambda plan: InMemory(select(unpacked(rows, plan.named), plan), progress),
     )
