@@ -1,4 +1,4 @@
-"""What a report reveals, as docs/report.md states it."""
+"""What a report reveals, as docs/usage.md states it."""
 
 import base64
 import gzip

@@ -64,7 +64,7 @@ def _before_and_after(words: Phrases, check: Check) -> Drawn | None:
         return None
     own = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
     if check.harm == "open":  # page 1 reports neither figure as the answer
-        own = say("doubt.open.table.before", variable=words.label(check.variable))
+        own = say("doubt.open.table.before", variable=words.column(check.variable))
     bars = effect_bars(
         words, [(own, refit.before, check.harm == "open"), (refit.description, refit.effect, True)]
     )

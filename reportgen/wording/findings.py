@@ -77,8 +77,12 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))
     figures = {"before": words.difference(refit.before), "after": words.difference(refit.effect)}
+    figures["contrast"] = words.contrast(refit.effect.change)
     return say(
-        "verdict.advice.both", outcome=words.the_outcome, way=described(words, refit).description, **figures
+        "verdict.advice.both_gaps" if refit.effect.change.is_one_result else "verdict.advice.both",
+        outcome=words.the_outcome,
+        way=described(words, refit).description,
+        **figures,
     )
 
 

@@ -26,6 +26,11 @@ def _has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
+def _is_bare(variable: Variable) -> bool:
+    """Whether it has only its column's name, which may be any part of speech."""
+    return _letters(variable.label) == _letters(variable.name)
+
+
 def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
     """'a, b and 3 others'. With `last` as "either", 'a, b or c'."""
     items = list(items)
@@ -50,6 +55,7 @@ def largest(effects: Iterable[Effect]) -> Effect:
 class Phrases:
     results: Results
     most_names: int = 8  # in any one list; fewer where page 1 would run long
+    ways: tuple[str, str] | None = None  # for down and up, in place of lower and higher
 
     # What the report is about
 
@@ -61,9 +67,8 @@ class Phrases:
     def outcome(self) -> str:
         """What an effect is on: 'price', 'chance of leaving' or 'rate of claims'."""
         if self.yes_or_no:
-            is_bare = _letters(self.measured.label) == _letters(self.measured.name)
             return say(
-                "phrases.outcome.chance_of_a_name" if is_bare else "phrases.outcome.chance",
+                "phrases.outcome.chance_of_a_name" if _is_bare(self.measured) else "phrases.outcome.chance",
                 label=self.measured.label,
             )
         if self.results.model.is_rate:
@@ -129,6 +134,11 @@ class Phrases:
             return say("phrases.outcome.predicted", outcome=self.outcome)
         return self.results.variables[column].label
 
+    def column(self, column: str | None) -> str:
+        """A label for where a bare name would be misread, as in 'alike in front'. None is the outcome."""
+        variable = self.results.variables[column] if column else self.measured
+        return say("phrases.level.quoted", level=variable.label) if _is_bare(variable) else variable.label
+
     def labels(self, columns: Iterable[str], most: int = 6) -> str:
         return listed([self.label(column) for column in columns], min(most, self.most_names))
 
@@ -172,9 +182,9 @@ class Phrases:
         )
 
     def quoted(self, column: str, level: str | None) -> str:
-        """A level inside a sentence. A number, or a label from the spec, needs no marks."""
+        """A level inside a sentence. A number needs no marks."""
         text = self.level(column, level)
-        if level in (None, "(blank)", *self.results.variables[column].labels) or not _has_letters(text):
+        if level in (None, "(blank)") or not _has_letters(text):
             return text
         return say("phrases.level.quoted", level=text)
 
@@ -302,6 +312,8 @@ class Phrases:
         return [show.trimmed(show.number(1 + end, 2)) for end in vars(measure).values()]
 
     def _way(self, sign: float) -> str:
+        if self.ways:
+            return self.ways[sign > 0]
         if show.is_time(self.measured):
             return "later" if sign > 0 else "earlier"
         return "higher" if sign > 0 else "lower"

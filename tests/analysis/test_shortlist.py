@@ -294,5 +294,5 @@ def test_with_no_focus_the_headline_is_the_lists():
 def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):
     results = listed("pay ~ years + sex", staff(), {"pick": "below"}, focus="sex", report={"length": "brief"})
     table = compose(results).sections[1].blocks[0]
-    assert (table.name, "the one for man" in table.caption) == ("shortlist", True)
+    assert (table.name, "the one for “man”" in table.caption) == ("shortlist", True)
     results.save(tmp_path, ["html", "docx", "pptx"])

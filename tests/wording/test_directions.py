@@ -51,8 +51,15 @@ def directions(results):
 @pytest.mark.parametrize("name", [*AMOUNTS, "percent", "rate", "price"])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_first_word_of_direction_is_the_planted_one(name, sign):
-    """A gap states its two parts first, and then how they differ."""
-    assert directions(study(name, sign))[2 if name == "gap" else 0] == SIGNS[sign]
+    """Of two gaps, the second has the planted sign."""
+    assert directions(study(name, sign))[1 if name == "gap" else 0] == SIGNS[sign]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_gap_that_grows_is_wider_on_either_side_of_zero(sign):
+    spec, table = inputs("gap", 1)
+    text = first_page_text(reportgen.analyze(spec, table.assign(sales=sign * table.sales)), 1000)
+    assert re.search(r"The second is 9.1 wider than the first, and probably between \S+ and \S+ wider", text)
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "left out"])

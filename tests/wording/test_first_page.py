@@ -153,7 +153,7 @@ def test_levels_take_their_labels_and_order():
         focus="new",
         variables={"new": {"labels": {0: "an old build", 1: "a new build"}}},
     )
-    assert "higher for a new build than for an old build" in headline(results)
+    assert "higher for “a new build” than for “an old build”" in headline(results)
     scored = run("price ~ zone", variables={"zone": {"order": ["north", "east", "south"], "type": "number"}})
     assert estimates(scored)["zone"] == approx(
         np.polyfit(data.zone.map({"north": 1, "east": 2, "south": 3}), data.price, 1)[0]

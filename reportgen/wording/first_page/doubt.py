@@ -64,7 +64,7 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
 def _open(words: Phrases, check: Check) -> Page:
     assert check.cured and check.cured.before
     before, after = check.cured.before, check.cured.effect
-    names = {"rows": words.rows, "variable": words.label(check.variable)}
+    names = {"rows": words.rows, "variable": words.column(check.variable)}
     if after.change.partner:
         lead = say("doubt.open.gap", before=words.size(before), after=words.size(after), **names)
     else:

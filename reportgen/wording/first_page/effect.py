@@ -71,7 +71,8 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
 def _unclear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change, form = effect.change, basis(details.held_constant)
     kind = "difference" if change.kind == "level" else "link"
-    headline = say(f"effect.headline.no_clear_{kind}.{form}", focus=words.label(change.variable))
+    focus = words.column(change.variable) if kind == "difference" else words.label(change.variable)
+    headline = say(f"effect.headline.no_clear_{kind}.{form}", focus=focus)
     return Page(say("first_page.topic.alone", outcome=words.outcome), headline, _range(words, effect, form))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
 from reportgen.results import Answer, GapDetails, Range
@@ -37,14 +38,16 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
             after=after,
             contrast=words.contrast(details.gaps[0].change),
         )
+    by_subtraction = each_gap and not words.in_percent
+    apart = _about_width(words, details) if by_subtraction else words
     lead = paragraph(
         each_gap,
         say(
-            "gap.range" if each_gap and not words.in_percent else "gap.alone",
+            "gap.range" if by_subtraction else "gap.alone",
             first=first,
             second=second,
-            difference=words.difference(effect),
-            between=words.between(effect),
+            difference=apart.difference(effect),
+            between=apart.between(effect),
             contrast=words.contrast(partner),
         ),
         too_small(words, answer) if answer.conclusion == "negligible" else None,
@@ -62,6 +65,15 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
     figure = Figure(title, (_bars(words, details, [first, second], columns),), subtitle=subtitle)
     return Page(heading, headline, lead, figure, counts_table(words, details, [first, second], columns))
+
+
+def _about_width(words: Phrases, details: GapDetails) -> Phrases:
+    """Of two gaps that are both below zero, the higher is the narrower."""
+    if all(gap.estimate < 0 for gap in details.gaps):
+        return replace(words, ways=("wider", "narrower"))
+    if all(gap.estimate > 0 for gap in details.gaps):
+        return replace(words, ways=("narrower", "wider"))
+    return words
 
 
 def plain_measure(words: Phrases) -> str:

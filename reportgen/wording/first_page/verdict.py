@@ -5,7 +5,7 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails
 from reportgen.wording.evidence_charts import link_to
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
 
@@ -63,23 +63,25 @@ def _next_step(words: Phrases) -> str:
 def _for_predictions(words: Phrases) -> str:
     if words.yes_or_no:
         return say("verdict.advice.solid.chances")
-    if tested := words.results.validation:
-        return say("verdict.advice.solid.prediction", miss=words.amount(tested.held_out.mean_miss))
-    return say("verdict.advice.solid.untested")
+    return say(
+        "verdict.advice.solid.prediction" if words.results.validation else "verdict.advice.solid.untested"
+    )
 
 
 def _open(words: Phrases, check: Check) -> VerdictBox:
     refit = check.cured
     assert refit and refit.before
-    asked = say("verdict.open.question", rows=words.rows, variable=words.label(check.variable))
-    either = say(
-        "verdict.open.either",
-        outcome=words.measured.label,
-        after=words.difference(refit.effect),
-        before=words.difference(refit.before),
-        variable=words.label(check.variable),
+    asked = say(
+        "verdict.open.question",
+        variable=words.column(check.variable),
+        focus=words.column(refit.effect.change.variable),
+        outcome=words.column(None),
     )
-    more = say("verdict.open.more", others=words.labels(check.others, 3)) if check.others else None
+    either = say(
+        "verdict.open.either", before=words.difference(refit.before), after=words.difference(refit.effect)
+    )
+    others = listed([words.column(column) for column in check.others], 3)
+    more = say("verdict.open.more", others=others) if others else None
     grade = say("verdict.open.count", count=1 + len(check.others))
     return VerdictBox(
         "open", grade, paragraph(asked, either, more), (), link_to(words, check), _to_do(check.advice)

@@ -17,7 +17,6 @@ WANTED = (
     "around the change",
     "outcome tests",
     "scenarios",
-    "unusual rows",
     "effects",
     "coefficients",
 )
