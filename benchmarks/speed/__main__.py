@@ -1,10 +1,11 @@
 """Print Markdown tables: python -m benchmarks.speed [peers] [models] [growth] [features] [absorbed] [wide]
 
-The R peers run if Rscript is on the PATH, and pyfixest if it is installed.
+Each peer runs if it is installed.
 """
 
 import importlib.util
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +15,10 @@ from benchmarks.speed.hard_models import absorbed, wide
 from benchmarks.speed.measure import PEERS, by_hand, row, side_by_side, spec, table, timed
 from benchmarks.speed.tables import FORMULA, JOBS, purchases, rentals
 
-HAS_R = bool(shutil.which("Rscript"))
+
+def in_r(package):
+    command = ["Rscript", "-e", f"library({package})"]
+    return bool(shutil.which("Rscript")) and not subprocess.run(command, capture_output=True).returncode
 
 
 def compare(name, ours, peers, folder):
@@ -31,8 +35,8 @@ def peers(folder):
     for rows in (3_000, 30_000, 1_000_000):
         data = table(folder, rows)
         knit = f"rmarkdown::render('easystats.Rmd', params = list(data = '{data}', formula = '{FORMULA}'))"
-        easystats = ["Rscript", "-e", knit] if HAS_R and rows <= 30_000 else None
-        fixest = ["Rscript", PEERS / "bare_fits.R", data, FORMULA] if HAS_R else None
+        easystats = ["Rscript", "-e", knit] if rows <= 30_000 and in_r("easystats") else None
+        fixest = ["Rscript", PEERS / "bare_fits.R", data, FORMULA] if in_r("fixest") else None
         compare(f"{rows:,}", spec(folder, data), [by_hand(folder, rows), easystats, fixest], folder)
 
 
@@ -48,7 +52,7 @@ def models(folder):
     for name, (family, formula) in JOBS.items():
         runs = "|" not in formula or importlib.util.find_spec("pyfixest")
         python = [sys.executable, PEERS / "bare_model.py", data, family, formula] if runs else None
-        fixest = ["Rscript", PEERS / "bare_model.R", data, family, formula] if HAS_R else None
+        fixest = ["Rscript", PEERS / "bare_model.R", data, family, formula] if in_r("fixest") else None
         compare(
             name.capitalize(), spec(folder, data, family=family, formula=formula), [python, fixest], folder
         )
