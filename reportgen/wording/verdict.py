@@ -61,5 +61,5 @@ def _text(words: Phrases) -> str:
     alike.sort(key=lambda each: words.measure(each).estimate)
     low, high = words.difference(alike[0]), words.difference(alike[-1])
     if low == high:
-        return say("verdict.text.another", difference=low)
-    return say("verdict.text.between", low=low, high=high)
+        return say("verdict.text.another", outcome=words.the_outcome, difference=low)
+    return say("verdict.text.between", outcome=words.the_outcome, low=low, high=high)

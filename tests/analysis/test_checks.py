@@ -103,7 +103,9 @@ def test_overfitting():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 26))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
-    assert check(results, "accuracy").title == "The model does worse on unseen rows"
+    assert (
+        check(results, "accuracy").title == "The model does worse on new rows than on those it was built from"
+    )
 
 
 def test_ranges_that_fail_on_later_rows():

@@ -154,9 +154,9 @@ def test_impossible_counts_are_refused_unless_filtered_out(cells, words):
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        ({"s": 0, "n": 0}, "1 with a zero in n"),
-        ({"s": np.nan}, "1 with a blank in s"),
-        ({"n": np.nan}, "1 with a blank in n"),
+        ({"s": 0, "n": 0}, "1 with a zero in “n”"),
+        ({"s": np.nan}, "1 with a blank in “s”"),
+        ({"n": np.nan}, "1 with a blank in “n”"),
     ],
 )
 def test_rows_with_no_share_are_left_out_and_counted(cells, words):

@@ -232,7 +232,7 @@ def test_millions_of_a_currency_are_written_as_people_write_them():
 
 def test_labels_with_commas_are_listed_with_semicolons():
     results = run("price ~ zone + area + rooms", focus="zone", variables={"area": {"label": "area, in feet"}})
-    assert "alike in area, in feet; rooms." in first_page_text(results, 1000)
+    assert "differences in area, in feet; rooms." in first_page_text(results, 1000)
 
 
 def test_plain_figures_that_point_the_other_way_are_explained():
@@ -245,4 +245,4 @@ def test_plain_figures_that_point_the_other_way_are_explained():
     assert data.groupby("offer").sales.mean().diff().iloc[-1] < 0
     results = run("sales ~ offer + size", data, focus="offer")
     assert results.answer.estimate > 0
-    assert re.search(r"At face value it is \S+ lower", prose(results, "answer"))
+    assert re.search(r"At face value, the figure would instead be \S+ lower", prose(results, "answer"))

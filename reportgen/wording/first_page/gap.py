@@ -46,7 +46,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
             "gap.range" if by_subtraction else "gap.alone",
             first=first,
             second=second,
-            difference=apart.difference(effect),
+            difference=apart.difference(effect, like=details.gaps[0] if by_subtraction else None),
             between=apart.between(effect),
             contrast=words.contrast(partner),
         ),

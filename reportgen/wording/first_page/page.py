@@ -32,7 +32,7 @@ def like_for_like(words: Phrases, held_constant: tuple[str, ...]) -> str:
     """What the phrase means in this report."""
     if not held_constant:
         return ""
-    return say("first_page.like_for_like", rows=words.rows, controls=words.labels(held_constant, 5))
+    return say("first_page.like_for_like", controls=words.labels(held_constant, 5))
 
 
 def basis(held_constant: tuple[str, ...]) -> str:

@@ -29,7 +29,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         )
     clear = [each.variable for each in words.results.associations if each.stands_out]
     tested = say(f"prediction.tested.{found.split}", rows=words.rows, column=words.label(found.column))
-    leans = say("prediction.leans", names=words.labels(clear[:MOST_NAMED])) if clear else None
+    leans = (
+        say("prediction.leans", count=len(clear), names=words.labels(clear[:MOST_NAMED])) if clear else None
+    )
     if words.yes_or_no and found.tenths:
         top, overall = show.percent(found.tenths[0].actual), show.percent(found.mean)
         headline = say("prediction.headline.top_tenth", top=top, overall=overall)

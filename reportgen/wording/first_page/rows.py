@@ -32,7 +32,7 @@ def rows_sentence(words: Phrases) -> str:
 
 
 def why_left_out(words: Phrases, left_out: LeftOut) -> str:
-    column = words.label(left_out.column) if left_out.column else ""
+    column = words.column(left_out.column) if left_out.column else ""
     selected = words.labels(words.results.data.selected, 3) or say("first_page.left_out.selected")
     return say(
         f"first_page.left_out.{left_out.reason.replace(' ', '_')}",

@@ -7,6 +7,7 @@ from dataclasses import replace
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section
 from reportgen.results import Alternative, Check
 from reportgen.wording.evidence_charts import about_bars, effect_bars, evidence_figure
+from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import grade_name, reasons_of, standing
@@ -79,6 +80,8 @@ def _refits(words: Phrases) -> Figure | None:
         if grade == "solid" and all(each.inside for each in shown)
         else "evidence.refits.title"
     )
+    if not is_the_answer(words, own.effect):
+        title = say("evidence.refits.one_of_many")
     bars = effect_bars(words, rows)
     return Figure(title, (bars,), caption, subtitle=about_bars(words, own.effect), anchor="refits")
 
