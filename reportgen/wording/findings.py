@@ -119,7 +119,7 @@ def _levels(words: Phrases, check: Check) -> list[str]:
         return list(dict.fromkeys(_calculation(name) for name in check.levels))
     if check.variable:
         return [words.level(check.variable, level) for level in check.levels]
-    return [say("refits.quoted", name=name) for name in check.levels]
+    return [say("phrases.level.quoted", level=name) for name in check.levels]
 
 
 def _calculation(name: str) -> str:

@@ -11,6 +11,7 @@ from reportgen.wording.cells import whole
 from reportgen.wording.first_page.effect_charts import effect_bar
 from reportgen.wording.first_page.page import Page, like_for_like
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
+from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.verdict import as_sentence, reasons_of
@@ -88,12 +89,12 @@ def verdict_box(words: Phrases) -> VerdictBox:
     if worst == "solid" and not any(effect.direction for _, effect in answers):
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
     names = listed([words.name(by, label) for label, grade in grades.items() if grade == worst], 3)
-    to_do = say("verdict.advice.lead_in"), say(f"groups.verdict.{advice}", names=names)
+    step = say(f"groups.verdict.{advice}", names=names)
     text = say(f"groups.verdict.{worst}.text", names=names)
     doubtful = [g.results for g, _ in answers if g.results and g.results.verdict.grade == worst != "solid"]
     if len(doubtful) == 1 and (reasons := reasons_of(Phrases(doubtful[0]))):
         text = paragraph(text, as_sentence(reasons[0]))
-    return VerdictBox(status, name, text, (), "groups", to_do)
+    return VerdictBox(status, name, text, (), "groups", to_do(step))
 
 
 def _figure(words: Phrases, title: str, shown: list[tuple[Group, Effect]], some: bool) -> Figure:

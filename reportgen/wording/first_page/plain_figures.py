@@ -34,7 +34,7 @@ def level_bars(
     return tuple(bars)
 
 
-def plain_table(words: Phrases, plain: PlainFigures | None, form: str = "plain") -> ReportTable | None:
+def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> ReportTable | None:
     if not plain or len(plain.groups) < 2:
         return None
     groups = highest_and_lowest(plain.groups, MOST_BARS if len(plain.groups) <= MOST_BARS else MOST_ROWS)

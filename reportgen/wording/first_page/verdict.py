@@ -22,9 +22,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         text = paragraph(as_sentence(reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":
-        return VerdictBox("problem", grade_name("unsafe"), text, (), see, _to_do(advice))
+        return VerdictBox("problem", grade_name("unsafe"), text, (), see, to_do(advice))
     grey = _is_inconclusive(words)
-    return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, _to_do(advice))
+    return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, to_do(advice))
 
 
 def _solid(words: Phrases) -> VerdictBox:
@@ -32,14 +32,14 @@ def _solid(words: Phrases) -> VerdictBox:
     allowed = as_sentence(linked) if linked and linked.kind.endswith("_widened") else None
     text = paragraph(allowed, results.verdict.text)  # the link that follows is to the latter
     see = "trust" if len(results.refits) > 1 else "health"
-    if no_group_stands_out(words):  # the page may give no one range
+    if _no_group_stands_out(words):  # the page may give no one range
         name, advice = say("verdict.grade.no_group"), say("verdict.advice.solid.no_group")
-        return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, _to_do(advice))
+        return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, to_do(advice))
     if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
         return VerdictBox(
-            "unknown", say("verdict.grade.solid_range"), text, (), see, _to_do(_next_step(words))
+            "unknown", say("verdict.grade.solid_range"), text, (), see, to_do(_next_step(words))
         )
-    return VerdictBox("fine", grade_name("solid"), text, (), see, _to_do(_next_step(words)))
+    return VerdictBox("fine", grade_name("solid"), text, (), see, to_do(_next_step(words)))
 
 
 def _next_step(words: Phrases) -> str:
@@ -84,7 +84,7 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
     more = say("verdict.open.more", others=others) if others else None
     grade = say("verdict.open.count", count=1 + len(check.others))
     return VerdictBox(
-        "open", grade, paragraph(asked, either, more), (), link_to(words, check), _to_do(check.advice)
+        "open", grade, paragraph(asked, either, more), (), link_to(words, check), to_do(check.advice)
     )
 
 
@@ -93,10 +93,10 @@ def _is_inconclusive(words: Phrases) -> bool:
     return bool(answer and answer.conclusion != "negligible" and not answer.clear)
 
 
-def no_group_stands_out(words: Phrases) -> bool:
+def _no_group_stands_out(words: Phrases) -> bool:
     answer = words.results.answer
     return bool(answer and len(answer.effects) > 1 and _is_inconclusive(words))
 
 
-def _to_do(advice: str | None) -> tuple[str, str] | None:
+def to_do(advice: str | None) -> tuple[str, str] | None:
     return (say("verdict.advice.lead_in"), advice) if advice else None
