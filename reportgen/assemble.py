@@ -38,6 +38,7 @@ from reportgen.prediction.shortlist import shortlist
 from reportgen.prediction.validation import validate
 from reportgen.prediction.what_if import what_if
 from reportgen.questions import Question
+from reportgen.questions.conditions import scope_of
 from reportgen.results import (
     FORMAT,
     PATTERNS,
@@ -199,7 +200,8 @@ def _variables(
     ]
     named += [c for c in plan.in_file_order(plan.considered or ()) if plan.spec.randomised]
     named += plan.filter.names() if plan.filter else ()
-    named += [c for c in plan.sources(plan.roles.asked) if plan.spec.change]
+    conditions = [plan.roles.after] if plan.roles.after else plan.roles.asked
+    named += [c for made in conditions if plan.spec.change for c in plan.derive[made].names()]
     named += [column for check in checks for column in (check.variable, *check.others) if column]
     tried = [*refits, *(check.cured for check in checks)]
     named += [each.variable for each in tried if each and each.variable]
@@ -237,5 +239,6 @@ def _data(study: Study, source: Source) -> Data:
         row_marks=row_marks(profile.fingerprint),
         time=plan.roles.time,
         selected=plan.filter.names() if plan.filter else (),
+        scope=scope_of(plan),
         span=time_span(study),
     )

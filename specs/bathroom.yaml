@@ -8,8 +8,11 @@ variables:
   area: {label: floor space, unit: sq ft, step: 100}
   quality: {label: quality rating}
   neighborhood: {label: neighbourhood, reference: North Ames}
+  bathrooms: {label: bathrooms}
   half_baths: {label: half bathrooms}
   frontage: {label: street frontage, unit: ft}
+  bedrooms: {label: bedrooms}
+  year_built: {label: year built}
 focus: bathrooms
 models:
   - {name: Bathrooms alone, formula: price ~ bathrooms}

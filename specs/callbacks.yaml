@@ -12,8 +12,9 @@ variables:
     reference: white
     labels: {white: a white-sounding name, black: a Black-sounding name}
   quality: {label: quality of the application}
-  experience: {unit: years}
-  city: {labels: {boston: Boston, chicago: Chicago}}
+  experience: {label: experience, unit: years}
+  city: {label: city, labels: {boston: Boston, chicago: Chicago}}
+  gender: {label: gender}
 report:
   author: Applications sent in Boston and Chicago, 2001 and 2002 (Bertrand and Mullainathan, 2004)
   rows: applications

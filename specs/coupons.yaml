@@ -8,7 +8,8 @@ focus: discount
 variables:
   redeemed: {label: redemption}
   sent: {label: coupons sent}
-  discount: {unit: $, step: 5}
+  discount: {label: discount, unit: $, step: 5}
+  channel: {label: channel}
 scenarios:
   - {name: $20 off by email, values: {discount: 20, channel: email}}
 report:

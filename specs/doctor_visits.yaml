@@ -10,6 +10,7 @@ variables:
   health: {label: self-rated health, order: [poor, average, excellent]}
   chronic: {label: chronic conditions}
   school: {label: years of education}
+  gender: {label: gender}
 report:
   author: Americans over 65, 1987 to 1988 (Deb and Trivedi, 1997)
   rows: people

@@ -3,7 +3,7 @@ title: Does food spending keep pace with income?
 data: data/engel.csv
 variables:
   food: {label: food spending, unit: francs}
-  income: {unit: francs}
+  income: {label: income, unit: francs}
 focus: income
 formula: log(food) ~ log(income)
 scenarios:

@@ -3,7 +3,7 @@ title: How much of extra income goes on food?
 data: data/engel.csv
 variables:
   food: {label: food spending, unit: francs}
-  income: {unit: francs, step: 100}
+  income: {label: income, unit: francs, step: 100}
 focus: income
 formula: food ~ income
 report:

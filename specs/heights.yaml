@@ -5,6 +5,7 @@ variables:
   height: {label: adult height, unit: inches}
   father: {label: father's height, unit: inches}
   mother: {label: mother's height, unit: inches}
+  sex: {label: sex}
 focus: father
 formula: height ~ father + mother + sex
 errors: {cluster: family}

@@ -12,7 +12,7 @@ variables:
   visits: {label: doctor visits}
   chronic: {label: chronic conditions}
   poor_health: {label: poor health}
-  insurance: {labels: {"yes": the insured, "no": the uninsured}}
+  insurance: {label: insurance, labels: {"yes": the insured, "no": the uninsured}}
   school: {label: schooling, unit: years}
 report:
   author: Americans aged 66 and over (Deb and Trivedi, 1997)

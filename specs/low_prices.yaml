@@ -10,6 +10,7 @@ variables:
   lot_area: {label: lot size, unit: sq ft}
   quality: {label: quality rating}
   sale_condition: {label: kind of sale}
+  garage_spaces: {label: garage spaces}
 formula: log(price) ~ log(area) + log(lot_area) + quality + year_built + garage_spaces + central_air
 shortlist: {pick: below, rows: 30, where: year_sold == 2009, show: [area, sale_condition]}
 report:

@@ -7,6 +7,8 @@ variables:
   flipper_length_mm: {label: flipper length, unit: mm}
   bill_length_mm: {label: bill length, unit: mm}
   bill_depth_mm: {label: bill depth, unit: mm}
+  species: {label: species}
+  sex: {label: sex}
 report:
   author: Palmer Archipelago, 2007 to 2009 (Gorman, Williams and Fraser, 2014)
   rows: penguins

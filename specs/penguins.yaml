@@ -6,6 +6,7 @@ variables:
   bill_length_mm: {label: bill length, unit: mm}
   flipper_length_mm: {label: flipper length, unit: mm}
   body_mass_g: {label: body mass, unit: g}
+  species: {label: species}
 focus: bill_length_mm
 formula: bill_depth_mm ~ bill_length_mm
 report:

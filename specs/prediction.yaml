@@ -10,6 +10,8 @@ variables:
   lot_area: {label: lot size, unit: sq ft}
   quality: {label: quality rating}
   neighborhood: {label: neighbourhood}
+  year_built: {label: year built}
+  garage_spaces: {label: garage spaces}
 formula: log(price) ~ log(area) + log(lot_area) + quality + year_built + garage_spaces + central_air
 validation: {folds: 4, time: year_sold, benchmarks: [ridge, lasso, knn]}
 scenarios:

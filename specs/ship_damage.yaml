@@ -10,6 +10,7 @@ variables:
   months: {label: months in service}
   built: {label: year of building, type: category}
   period: {label: period of service, type: category}
+  type: {label: type}
 report:
   author: Cargo ships, 1960 to 1979 (Lloyd's Register, through McCullagh and Nelder, 1989)
   rows: ship classes

@@ -89,7 +89,7 @@ def test_each_group_is_fitted_alone_and_a_tiny_one_is_listed():
             estimates(run("price ~ area + rooms", data[data.zone == group.label]))
         )
     assert (tiny.label, tiny.results, "too few" in tiny.reason) == ("west", None, True)
-    assert "the result differs by zone" in prose(results, "answer")
+    assert "the link depends on “zone”" in prose(results, "answer")
 
 
 def test_groups_are_saved_from_a_script_with_no_main_guard_and_stay_in_the_folder(project):

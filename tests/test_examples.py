@@ -28,7 +28,7 @@ def test_example(name, tmp_path):
         verdict = (
             "any outcome's answer" if results.outcomes else compose(results).sections[0].blocks[-2].grade
         )
-        assert all(words in first for words in (results.title, verdict, " were used"))
+        assert all(words in " ".join(first.split()) for words in (results.title, verdict, " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))
         assert len(pages) <= 8
         assert pages[1].startswith("The model's health")

@@ -9,7 +9,11 @@ from reportgen.verdict.rule import Move
 
 
 def check(context: Context) -> Finding | None:
-    refits = [each for each in context.tried if each.after.change == context.answers[0].change]
+    answer = context.answers[0]
+    own = [each for each in context.associations if each.variable == answer.change.variable]
+    if len(context.answers) > 1 and answer.direction and not any(each.clear for each in own):
+        return None  # the widest gap of several, which the report does not call clear
+    refits = [each for each in context.tried if each.after.change == answer.change]
     if any(refit.harm != "none" and refit.kind not in ("column", "scale", "cure") for refit in refits):
         return None  # its own check names the cause
     against = [refit for refit in refits if _contradicts(refit.move)]

@@ -86,7 +86,7 @@ def _among_placebos(context: Context, column: str, codes: np.ndarray, treated: i
         return None
     as_large = sum(abs(placebo.estimate) >= abs(answer.estimate) for placebo in placebos)
     facts: dict[str, float] = {"count": 1, "placebos": len(placebos), "as_large": as_large}
-    facts |= {"rank": as_large + 1, "ranked": len(placebos) + 1}
+    facts |= {"as_large": as_large, "rank": as_large + 1, "ranked": len(placebos) + 1}
     sizes = np.array([effect.measure(context.study.in_percent).estimate for effect in [answer, *placebos]])
     # Each figure rests on all of one subject's rows, and is as private as their mean.
     each = np.repeat(np.arange(len(sizes)), min(np.bincount(codes).min(), SMALLEST_GROUP))

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
+from reportgen.results import Harm
 from reportgen.verdict import thresholds
 
 
 def check(context: Context) -> Finding | None:
+    study = context.study
     for pattern in (context.model.patterns["clusters"], context.model.patterns["curve"]):
-        cure = pattern.cure
-        if (
+        cure, column = pattern.cure, pattern.variable
+        curable = (
             cure
             and cure.before
             and cure.after
             and cure.after.rmse < thresholds.BETTER_MODEL * cure.before.rmse
-        ):
-            facts = {"miss": cure.before.mean_miss, "cured_miss": cure.after.mean_miss}
-            return Finding("misfit", "curable", "care", pattern.variable, facts, spec_lines=cure.spec_lines)
-        if pattern.detected and pattern.variable and pattern.strength > 2 * thresholds.STRONG_PATTERN:
-            return Finding("misfit", "regular", "care", pattern.variable)
+        )
+        strong = pattern.detected and column and pattern.strength > 2 * thresholds.STRONG_PATTERN
+        if curable or strong:
+            kind = "regular" if column in study.formula.inputs else "unused" if column else "unnamed"
+            # An unused column may be a result of the outcome, and would then seem to help.
+            harm: Harm = (
+                "noted" if kind == "unused" and column not in (study.plan.considered or ()) else "care"
+            )
+            return Finding(
+                "misfit", kind, harm, column, spec_lines=cure.spec_lines if cure and curable else None
+            )
     return None

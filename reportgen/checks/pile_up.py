@@ -15,6 +15,8 @@ FEWEST_VALUES = 15  # fewer are a rating or a small count, whose ends are ordina
 
 def check(context: Context) -> Finding | None:
     study = context.study
+    if study.formula.has_trials:  # nothing lies beyond all of them, and the model knows that
+        return None
     outcome = study.search.rows.values(study.formula.level)
     values, counts = np.unique(outcome, return_counts=True)
     if _is_piled(counts[::-1]):

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.over_time import change_details
 from reportgen.analysis.effects.periods import around_a_change
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
-from reportgen.formulas.nodes import Node
+from reportgen.questions.conditions import condition_of
 from reportgen.questions.focused import FocusedQuestion
 from reportgen.questions.question import Limits
-from reportgen.results import Answer, Association, Change, ChangeDetails, Condition, Effect, PeriodEffect
-from reportgen.tables import label_of
+from reportgen.results import Answer, Association, Change, ChangeDetails, Effect, PeriodEffect
 
 
 class ChangeQuestion(FocusedQuestion):
@@ -43,12 +44,7 @@ class ChangeQuestion(FocusedQuestion):
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
     ) -> ChangeDetails:
-        assert answer
-        changed = _condition(self.plan.derive[answer.variable])
-        return change_details(study, answer.effect.change, self.held_constant(study, answer.effect), changed)
-
-
-def _condition(node: Node) -> Condition:
-    if node.applies("==") and node.args[0].kind == "name" and node.args[1].kind in ("text", "number"):
-        return Condition(str(node), node.args[0].value, label_of(node.args[1].value))
-    return Condition(str(node))
+        assert answer and self.plan.spec.change
+        changed, after = (condition_of(self.plan.derive[column]) for column in self.plan.roles.asked)
+        found = change_details(study, answer.effect.change, self.held_constant(study, answer.effect))
+        return replace(found, changed=changed, after=after, label=self.plan.spec.change.label)

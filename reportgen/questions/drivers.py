@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.plain import plain_figures_by, widest_gap
+from reportgen.analysis.effects.plain import widest_gap
 from reportgen.analysis.effects.themes import themes
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
@@ -12,7 +12,6 @@ from reportgen.questions.question import Limits, Question
 from reportgen.results import Answer, Association, Driver, DriversDetails, Effect
 
 LEADERS = 3
-MOST_WIDEST = 4  # the widest gap among a category's levels costs a pass over the rows
 
 
 class DriversQuestion(Question):
@@ -54,8 +53,8 @@ def _drivers(study: Study, associations: tuple[Association, ...]) -> list[Driver
             continue
         surest = max(own, key=lambda association: (association.stands_out, association.surest.sureness))
         effect = surest.surest
-        if len(surest.effects) > 1 and surest.stands_out and place < MOST_WIDEST:
-            widest = widest_gap(study, plain_figures_by(study, surest.variable), effect)
+        if len(surest.effects) > 1 and surest.stands_out:
+            widest = widest_gap(study, surest.effects)
             effect = widest if widest and widest.direction else effect
         share = study.variation.together([place])
         drivers.append(Driver(variables=each.variables, share=share, clear=surest.stands_out, effect=effect))

@@ -31,6 +31,15 @@ class EffectQuestion(FocusedQuestion):
             picked = compared(study, effects)
         return [picked] if picked else effects
 
+    def effects(self, study: Study) -> list[Effect]:
+        """Of several levels, page 1 quotes the widest gap. So that comes first, whatever the reference."""
+        surest = super().effects(study)
+        widest = widest_gap(study, self.comparisons(study)) if len(surest) > 1 else None
+        if widest is None:
+            return surest
+        ends = {widest.change.level, widest.change.reference}
+        return [widest, *(each for each in surest if {each.change.level, each.change.reference} != ends)]
+
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
     ) -> EffectDetails:
@@ -51,7 +60,7 @@ class EffectQuestion(FocusedQuestion):
             moved=moved,
             shifts=parts,
             movers=movers(parts, answer.variable) if moved else (),
-            widest=widest_gap(study, plain, effect) if len(answer.effects) > 1 else None,
+            widest=widest_gap(study, answer.effects) if len(answer.effects) > 1 else None,
             elasticity=self.elasticity(study, effect),
         )
 

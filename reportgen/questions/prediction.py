@@ -21,6 +21,8 @@ class PredictionQuestion(Question):
         return for_a_ranking() | {
             "left_out": None,
             "overlap": "noted",
+            "unusual_rows.few": "care",
+            "unusual_rows.apart": "care",
             "accuracy.weak": "unsafe",
             "accuracy.spoiled": "unsafe",
             "ranges": "unsafe",

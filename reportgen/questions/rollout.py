@@ -11,6 +11,7 @@ from reportgen.data.plan import Plan
 from reportgen.errors import ReportgenError
 from reportgen.messages import Message
 from reportgen.models.imputation import Imputation
+from reportgen.questions.conditions import condition_of
 from reportgen.questions.focused import FocusedQuestion
 from reportgen.questions.question import Limits
 from reportgen.results import Answer, Association, Effect, Harm, PeriodEffect, RolloutDetails, Stage
@@ -91,6 +92,7 @@ class RolloutQuestion(FocusedQuestion):
         held_constant = self.held_constant(study, answer.effect)
         return RolloutDetails(
             subject=str(roles.subject),
+            after=condition_of(self.plan.derive[str(roles.after)]),
             held_constant=tuple(c for c in held_constant if c not in (roles.subject, roles.time)),
             stages=tuple(_stage(imputation, name, rows) for name, rows in stages.items() if rows.any()),
             starts=len(np.unique(imputation.starts[imputation.treated])),

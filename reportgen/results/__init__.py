@@ -29,6 +29,7 @@ from reportgen.results.answers import (
 from reportgen.results.basics import (
     PATTERNS,
     SMALLEST_GROUP,
+    Clause,
     EffectReading,
     Exposure,
     Grade,
@@ -117,6 +118,7 @@ __all__ = [
     "Change",
     "ChangeDetails",
     "Check",
+    "Clause",
     "Coefficient",
     "Comparison",
     "Conclusion",

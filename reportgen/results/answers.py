@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from reportgen.results.basics import Range, Real, Series
+from reportgen.results.basics import Clause, Range, Real, Series
 from reportgen.results.effects import Effect, Shift
 
 Conclusion = Literal["negligible", "higher", "lower", "inconclusive"]
@@ -145,17 +145,19 @@ class GapDetails:
 
 @dataclass(frozen=True)
 class Condition:
-    """As the spec states it. A plain test for one value also gives its column and that value."""
+    """As the spec states it, and as clauses, where it is that simple."""
 
     expression: str
-    variable: str | None = None
-    level: str | None = None
+    clauses: tuple[Clause, ...] = ()
+    any_one: bool = False  # of the clauses is enough
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeDetails(GapDetails):
     question: Literal["change"] = "change"  # type: ignore[assignment]
     changed: Condition | None  # who had the change; None where the spec says only which period is later
+    after: Condition | None = None
+    label: str | None = None  # the spec's name for the change
     over_time: tuple[Series, ...] = ()  # each of `groups`
     start: Real = math.nan  # the time of the change
     otherwise: Real = math.nan  # the first group's later mean, had it moved as the second did
@@ -187,6 +189,7 @@ class Stage:
 class RolloutDetails:
     question: Literal["rollout"] = "rollout"
     subject: str
+    after: Condition
     held_constant: tuple[str, ...]  # beside subject and time
     stages: tuple[Stage, ...]
     starts: int  # distinct ones

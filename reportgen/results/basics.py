@@ -57,6 +57,7 @@ class Variable:
     # The tenth lowest and tenth highest values, rounded. Unlike the extremes, they are no one row's.
     inner_low: Real = math.nan
     inner_high: Real = math.nan
+    bare: bool = False  # its label is only its column's name, which may be any part of speech
 
 
 @dataclass(frozen=True)
@@ -98,3 +99,13 @@ class Test:
     statistic: Real
     df: tuple[int, ...]
     p_value: Real
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A column set against some values, or against another column."""
+
+    variable: str
+    relation: Literal["==", "!=", "<", "<=", ">", ">="]
+    values: tuple[str, ...] = ()  # any of these levels
+    other: str | None = None

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from reportgen.results.answers import Answer, Details
-from reportgen.results.basics import Grade, Real, Series, Variable
+from reportgen.results.basics import Clause, Grade, Real, Series, Variable
 from reportgen.results.diagnosis import Correlations, Cure, Diagnostics
 from reportgen.results.effects import Alternative, Association, Effect, Rung, Share
 from reportgen.results.models import Model
@@ -56,6 +56,7 @@ class Data:
     row_marks: RowMarks | None = None
     time: str | None = None
     selected: tuple[str, ...] = ()  # the columns that the filter reads
+    scope: tuple[Clause, ...] = ()  # the filter, where it can be stated and singles nobody out
     span: tuple[Real, Real] = (math.nan, math.nan)  # the first and last of that time
     column_notes: tuple[str, ...] = ()  # those of the notes that may quote a column's labels
 

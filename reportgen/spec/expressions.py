@@ -46,7 +46,7 @@ def parse_expressions(spec: Spec) -> Expressions:
     with located(place("filter")):
         keep = parse_expression(spec.filter) if spec.filter else None
     change = {}
-    for key, text in spec.change or ():
+    for key, text in spec.change.model_dump(exclude={"label"}).items() if spec.change else ():
         if text is not None:
             with located(place("change", key)):
                 change[key] = parse_expression(text)

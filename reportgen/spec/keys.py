@@ -162,6 +162,7 @@ class ChangeKeys(Keys):
         description="The condition that holds for those who had the change. Leave it out for a roll-out.",
     )
     after: Text = Field(description="The condition that holds for the rows from after it.")
+    label: Text | None = Field(None, description="What the reader sees for it, such as 'the new tariff'.")
 
 
 class OutcomeKeys(Keys):

@@ -31,7 +31,9 @@ def outcome_axis(words: Phrases, label: str | None = None) -> Axis:
     axis, unit = axis_for(words.measured, words.quantity), words.measured.unit
     if label is None:
         return axis
-    return replace(axis, label=capital(unit) if unit and not show.is_attached(unit) else "")
+    return replace(
+        axis, label=say("phrases.axis.unit", unit=unit) if unit and not show.is_attached(unit) else ""
+    )
 
 
 def effect_axis(words: Phrases) -> Axis:

@@ -20,7 +20,7 @@ def describe_steps(words: Phrases, steps: Sequence[CureStep]) -> str:
 
 
 def _step(words: Phrases, step: CureStep) -> str:
-    outcome = words.measured.label
+    outcome = words.measured_label
     labels = [words.label(column) for column in step.variables]
     if step.kind == "log_outcome" and labels:
         return say("cures.step.logs", labels=listed([outcome, *labels]))

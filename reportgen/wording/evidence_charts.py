@@ -8,12 +8,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
-from reportgen.results import Check, Effect, Range, Series
+from reportgen.results import Change, Check, Effect, Range, Series
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.charts.periods import periods_plot
 from reportgen.wording.diagnosis import group_name
-from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases, largest
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -52,17 +51,24 @@ def effect_bars(words: Phrases, rows: Sequence[tuple[str, Effect, bool]], like: 
 
 
 def about_bars(words: Phrases, effect: Effect) -> str:
-    which = None
-    if not effect.change.partner or not is_the_answer(words, effect):
-        which = say("evidence.chart.comparison", comparison=words.comparison(effect.change))
-    return paragraph(which, say("evidence.chart.ranges", range=words.range_name))
+    return paragraph(what_is_drawn(words, effect.change), say("effect.chart.ranges"))
+
+
+def what_is_drawn(words: Phrases, change: Change) -> str:
+    if not change.partner:
+        return say("effect.chart.measure", difference=words.difference_in(change))
+    return say("gap.chart.one_figure") if words.results.details.question == "gap" else ""
+
+
+def as_reported(words: Phrases) -> str:
+    return say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
 
 
 def _before_and_after(words: Phrases, check: Check) -> Drawn | None:
     refit = check.cured
     if not refit or not refit.before:
         return None
-    own = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
+    own = as_reported(words)
     if check.harm == "open":  # page 1 reports neither figure as the answer
         own = say("doubt.open.table.before", variable=words.column(check.variable))
     bars = effect_bars(
@@ -104,13 +110,13 @@ def _few_clusters(words: Phrases, check: Check) -> Drawn | None:
     rest, marked = check.picture
     label = say("evidence.chart.carries", count=len(marked.x))
     marks = [Mark("points", rest.x, rest.y), Mark("marked", marked.x, marked.y, series=1, label=label)]
-    variable = words.label(check.variable)
+    variable = words.column(check.variable)
     if check.kind == "placebos":
-        x = Axis(say("evidence.chart.placebos_ranked", variable=variable), numbered=False)
+        x = Axis(say("evidence.chart.placebos_ranked"), numbered=False)
         return Drawn(
             (_plot(x, effect_axis(words), marks),), say("evidence.chart.placebos", variable=variable)
         )
-    x = Axis(say("evidence.chart.ranked", variable=variable), numbered=False)
+    x = Axis(say("evidence.chart.ranked"), numbered=False)
     return Drawn(
         (_plot(x, axis_for(words.measured), marks),), say("evidence.chart.groups", variable=variable)
     )
@@ -167,9 +173,9 @@ def _decides(words: Phrases, check: Check) -> Drawn | None:
 def _bend(words: Phrases, check: Check) -> Drawn | None:
     if not check.effects or not check.variable:
         return None
-    variable, rows = words.label(check.variable), []
+    rows = []
     for effect in check.effects:
-        place = say("evidence.chart.near", variable=variable, value=words.level(check.variable, effect.at))
+        place = say("evidence.chart.near", value=words.level(check.variable, effect.at))
         rows.append((place, effect, True))
     bars = effect_bars(words, rows, largest(check.effects))
     return Drawn((bars,), about_bars(words, check.effects[0]))
@@ -188,7 +194,7 @@ def _within_groups(words: Phrases, check: Check) -> Drawn | None:
     if change.kind == "level":
         names = tuple(words.level(change.variable, level) for level in (change.reference, change.level))
         x = Axis(capital(words.label(change.variable)), names=names)
-    subtitle = say("evidence.chart.within", variable=words.label(check.variable), rows=words.rows)
+    subtitle = say("evidence.chart.within", variable=words.column(check.variable), rows=words.rows)
     return Drawn((_plot(x, outcome_axis(words), marks),), subtitle)
 
 
@@ -237,7 +243,7 @@ def _earlier_periods(words: Phrases, check: Check) -> Drawn | None:
     answer = words.results.answer
     if not answer or not any(period.offset < 0 for period in answer.periods):
         return None
-    subtitle = say("rollout.chart.meaning", range=words.range_name)
+    subtitle = say("rollout.chart.meaning")
     return Drawn((periods_plot(words, answer.periods, HEIGHT),), subtitle)
 
 

@@ -6,20 +6,22 @@ from dataclasses import replace
 
 from reportgen.results import Alternative, Check, Effect
 from reportgen.wording import numbers as show
-from reportgen.wording.phrases import Phrases, largest, listed
+from reportgen.wording.phrases import Phrases, largest, listed, quote
 from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
 SHARES = ("share", "overlap", "impossible", "covered", "meant", "most_lost", "least_lost")
 RATIOS = ("widening", "each", "copies", "largest_vif", "autocorrelation")
-MISSES = ("miss", "fitted_miss", "cured_miss", "guess")
+MISSES = ("miss", "fitted_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")
 
 
 def worded(words: Phrases, check: Check) -> Check:
     blanks = blanks_of(words, check)
-    text = paragraph(_part(check, "text", blanks), move_sentence(words, check.cured))
+    # The average miss of a chance means nothing to a reader.
+    for_chances = _part(check, "text_for_chances", blanks) if words.yes_or_no else None
+    text = paragraph(for_chances or _part(check, "text", blanks), move_sentence(words, check.cured))
     return replace(
         check,
         title=_part(check, "title", blanks) or "",
@@ -31,22 +33,26 @@ def worded(words: Phrases, check: Check) -> Check:
 
 
 def described(words: Phrases, refit: Alternative) -> Alternative:
-    names = {"rows": words.rows, "variable": words.label(refit.variable) if refit.variable else ""}
+    names = {"rows": words.rows, "variable": words.column(refit.variable) if refit.variable else ""}
     return replace(refit, description=say(f"refits.way.{refit.kind}.{refit.variant or 'any'}", **names))
 
 
 def move_sentence(words: Phrases, refit: Alternative | None) -> str:
-    if not refit or not refit.before:
+    question = words.results.details.question
+    if not refit or not refit.before or question == "prediction":  # its reader has been given no slopes
         return ""
     form = "range" if refit.kind == "errors" else "figure"
-    which = "the_answer" if is_the_answer(words, refit.effect) else "another"
+    which = "the_answer" if is_the_answer(words, refit.effect) and question != "price" else "another"
+    if question == "drivers":
+        which = "one_link"
     moved = say(
         f"refits.{form}.{which}",
         way=described(words, refit).description,
         before=words.size(refit.before),
         after=words.size(refit.effect),
         span=words.span(refit.effect),
-        comparison=words.comparison(refit.effect.change),
+        variable=words.column(refit.effect.change.variable),
+        difference="" if refit.effect.change.partner else words.difference_in(refit.effect.change),
     )
     if words.sampled:
         return paragraph(moved, say("refits.on_sample", count=words.results.data.sampled, rows=words.rows))
@@ -70,16 +76,15 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if own := _part(check, "advice", blanks):
         return own
     refit = check.cured
-    if refit and words.results.details.question == "drivers":
-        return say("verdict.advice.rough_for", variable=words.label(refit.effect.change.variable))
+    if words.results.details.question == "gap":  # page 1 gives the two gaps, and not their difference
+        return say("verdict.advice.rough")
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))
     figures = {"before": words.difference(refit.before), "after": words.difference(refit.effect)}
-    figures["contrast"] = words.contrast(refit.effect.change)
     return say(
-        "verdict.advice.both_gaps" if refit.effect.change.is_one_result else "verdict.advice.both",
+        "verdict.advice.both_for" if words.results.details.question == "price" else "verdict.advice.both",
         outcome=words.the_outcome,
         way=described(words, refit).description,
         **figures,
@@ -98,12 +103,12 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     answer, column = words.results.answer, check.variable
     columns = [*filter(None, [column]), *check.others]
     blanks: dict[str, object] = {
-        "outcome": words.measured.label,
+        "outcome": words.column(None),
         "rows": words.rows,
-        "focus": words.label(answer.variable) if answer else "",
-        "variable": words.label(column) if column else words.measured.label,
-        "others": words.labels(check.others, 3),
-        "variables": words.labels(columns, 3),
+        "focus": words.column(answer.variable) if answer else "",
+        "variable": words.column(column),
+        "others": words.columns(check.others, 3),
+        "variables": words.columns(columns, 3),
     }
     levels = _levels(words, check)
     blanks["levels"] = listed(levels, 3)
@@ -118,8 +123,8 @@ def _levels(words: Phrases, check: Check) -> list[str]:
     if check.name == "not_judged":
         return list(dict.fromkeys(_calculation(name) for name in check.levels))
     if check.variable:
-        return [words.level(check.variable, level) for level in check.levels]
-    return [say("phrases.level.quoted", level=name) for name in check.levels]
+        return [words.quoted(check.variable, level) for level in check.levels]
+    return [quote(name) for name in check.levels]
 
 
 def _calculation(name: str) -> str:
@@ -136,10 +141,10 @@ def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
     like = largest(check.effects) if check.name == "bend" else None  # as in its chart
     blanks = {"first": words.sized(first, as_percent, like), "last": words.sized(last, as_percent, like)}
     blanks |= {
-        "first_difference": words.difference(first, as_percent, like),
-        "last_difference": words.difference(last, as_percent, like),
+        "contrast": words.contrast(first.change),
+        "first_size": words.size(first, as_percent, like=like),
+        "last_size": words.size(last, as_percent, like=like),
     }
-    blanks["comparison"] = words.comparison(first.change)
     if check.variable and first.at is not None:
         blanks |= {
             "here": words.level(check.variable, first.at),

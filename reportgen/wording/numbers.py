@@ -14,6 +14,7 @@ from reportgen.wording.sentences import catalogue, say
 
 NONE = "–"
 _CURRENCY = re.compile(CURRENCY_SIGN)
+_MONEY = re.compile(rf"({CURRENCY_SIGN})(k|m|bn| (?:thousand|million|billion))?s?")
 _YEAR = re.compile(r"(?<!per )(year(?!ly|s\b)|\byr)|\b(built|born|founded|vintage|season|cohort)$")
 
 
@@ -48,9 +49,9 @@ def trimmed(text: str) -> str:
 def with_unit(text: str, unit: str | None) -> str:
     if not unit or text == NONE:
         return text
-    if money := re.fullmatch(rf"({CURRENCY_SIGN})(k|m|bn)?", unit):
+    if money := _MONEY.fullmatch(unit):
         sign = text[0] if text[0] in "+−" else ""
-        return sign + money[1] + text.removeprefix(sign) + (money[2] or "")
+        return sign + money[1] + text.removeprefix(sign) + (money[2] or "").replace(" ", "\u00a0")
     if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "$10,000s"
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     if unsigned(text) == "1":
@@ -127,7 +128,7 @@ def _factor(variable: Variable) -> int:
 
 
 def _with(text: str, unit: str | None, wanted: bool) -> str:
-    return with_unit(text, unit if wanted or is_attached(unit) else None)
+    return with_unit(text, unit if wanted or is_attached(unit) or _MONEY.fullmatch(unit or "") else None)
 
 
 def is_year(variable: Variable) -> bool:

@@ -18,7 +18,7 @@ def in_own_words(words: Phrases, text: str) -> str:
     if results.answer:
         effect = results.answer.effect
         figures |= {
-            "focus": words.label(results.answer.variable),
+            "focus": results.variables[results.answer.variable].label,
             "estimate": words.size(effect),
             "low": words.size(effect, end="low"),
             "high": words.size(effect, end="high"),

@@ -45,7 +45,7 @@ def panel(words: Phrases, tables: WhatIf) -> Panel:
 def predicted(words: Phrases) -> str:
     """What a prediction is of. Under an exposure it is the count, where an effect is on the rate."""
     return say(
-        "phrases.outcome.predicted", outcome=words.outcome if words.yes_or_no else words.measured.label
+        "phrases.outcome.predicted", outcome=words.outcome if words.yes_or_no else words.measured_label
     )
 
 

@@ -4,42 +4,59 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from reportgen.document import Number
 from reportgen.messages import spaced
-from reportgen.results import Change, Check, Effect, PlainGroup, Range, Results, Variable
+from reportgen.results import (
+    Change,
+    Check,
+    Effect,
+    EffectDetails,
+    GapDetails,
+    PlainGroup,
+    Range,
+    Results,
+    Variable,
+)
 from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
+THOUSANDS = Range(9, 2, math.inf)  # of percent
 _FLAGS = {"yes", "no", "true", "false", "none"}
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _is_bare(variable: Variable) -> bool:
-    """Whether it has only its column's name, which may be any part of speech."""
-    return _letters(variable.label) == _letters(variable.name)
+def quote(text: str) -> str:
+    """A phrase with marks of its own gets no more."""
+    return text if "“" in text else say("phrases.level.quoted", level=text)
 
 
-def listed(items: Sequence[str], most: int = 6, last: str = "two") -> str:
-    """'a, b and 3 others'. With `last` as "either", 'a, b or c'."""
+def label_of(variable: Variable) -> str:
+    """For inside a sentence, where a bare name would be misread, as in 'the gap by stamped'."""
+    return quote(variable.label) if variable.bare else variable.label
+
+
+def listed(items: Sequence[str], most: int = 6, last: str = "two", separate: bool = False) -> str:
+    """'a, b and 3 others'. With `last` as "either", 'a, b or c'. Items to `separate` get semicolons."""
     items = list(items)
     if len(items) > most:
         items = [*items[: most - 1], say("phrases.list.others", count=len(items) - most + 1)]
     if len(items) < 2:
         return "".join(items)
-    if any(", " in item for item in items):
-        return reduce(lambda first, item: say("phrases.list.semicolon", first=first, last=item), items)
+    if separate or any(", " in item for item in items):
+        first = reduce(lambda first, item: say("phrases.list.semicolon", first=first, last=item), items[:-1])
+        return say(
+            "phrases.list.semicolon_last" if last == "two" else "phrases.list.either",
+            first=first,
+            last=items[-1],
+        )
     first = items[0]
     for item in items[1:-1]:
         first = say("phrases.list.comma", first=first, last=item)
@@ -55,7 +72,6 @@ def largest(effects: Iterable[Effect]) -> Effect:
 class Phrases:
     results: Results
     most_names: int = 8  # in any one list; fewer where page 1 would run long
-    ways: tuple[str, str] | None = None  # for down and up, in place of lower and higher
 
     # What the report is about
 
@@ -64,23 +80,52 @@ class Phrases:
         return self.results.outcome
 
     @property
+    def measured_label(self) -> str:
+        return label_of(self.measured)
+
+    @property
     def outcome(self) -> str:
         """What an effect is on: 'price', 'chance of leaving' or 'rate of claims'."""
-        if self.yes_or_no:
-            return say(
-                "phrases.outcome.chance_of_a_name" if _is_bare(self.measured) else "phrases.outcome.chance",
-                label=self.measured.label,
-            )
+        if self.yes_or_no:  # its label may be any part of speech: "voted", "a refund", "dead"
+            return say("phrases.outcome.chance", label=self.column(None))
         if self.results.model.is_rate:
-            return say("phrases.outcome.rate", label=self.measured.label)
-        return self.measured.label
+            return say("phrases.outcome.rate", label=self.measured_label)
+        return self.measured_label
 
     @property
     def the_outcome(self) -> str:
         """For the middle of a sentence: 'price', but 'the chance of leaving'."""
-        if self.outcome == self.measured.label:
+        if self.outcome == self.measured_label:
             return self.outcome
         return say("phrases.outcome.the", outcome=self.outcome)
+
+    @property
+    def average(self) -> str:
+        """The subject of a sentence whose outcome has been named: 'the average' or 'the chance'."""
+        if self.yes_or_no:
+            return say("phrases.average.chance")
+        if self.is_typical:
+            return say("phrases.average.typical")
+        return say("phrases.average.rate" if self.results.model.is_rate else "phrases.average.amount")
+
+    @property
+    def average_outcome(self) -> str:
+        """The same, where it has not been named."""
+        if self.outcome == self.measured_label:
+            return say(
+                "phrases.average.typical_of" if self.is_typical else "phrases.average.of",
+                outcome=self.outcome,
+            )
+        return self.the_outcome
+
+    @property
+    def charted(self) -> str:
+        """What a bar or a cell is: 'price (average)', or 'chance of leaving'."""
+        if self.outcome != self.measured_label:
+            return self.quantity
+        return say(
+            "phrases.charted.typical" if self.is_typical else "phrases.charted.average", outcome=self.outcome
+        )
 
     @property
     def quantity(self) -> str:
@@ -89,11 +134,13 @@ class Phrases:
         if not exposure or not exposure.variable:
             return self.outcome
         per = self.results.variables[exposure.variable]
-        names = {"label": self.measured.label, "exposure": per.label}
+        names = {"label": self.measured_label, "exposure": label_of(per)}
         if per.unit:
             return say("phrases.rate.per_amount_of_unit", amount=show.one_step(exposure.amount, per), **names)
         if exposure.amount == 1:
             return say("phrases.rate.per_one", **names)
+        if per.bare:
+            return say("phrases.rate.per_units", amount=round(exposure.amount), **names)
         return say("phrases.rate.per_amount", amount=round(exposure.amount), **names)
 
     @property
@@ -103,12 +150,22 @@ class Phrases:
     @property
     def cases(self) -> str:
         """What is a yes or a no, one by one: the rows, or the trials in them."""
-        trials = self.measured.trials
-        return say("phrases.outcome.trials", label=self.label(trials.variable)) if trials else self.rows
+        return say("phrases.outcome.trials") if self.measured.trials else self.rows
 
     @property
     def yes_or_no(self) -> bool:
         return self.measured.kind == "share"
+
+    @property
+    def is_typical(self) -> bool:
+        """Whether page 1's figures are means of the logs or roots, turned back.
+
+        With nothing held equal, a model's average that is not the plain one would seem a mistake.
+        """
+        details, scale = self.results.details, self.results.model.scale
+        if isinstance(details, GapDetails):
+            return scale in ("log", "log1p", "root")
+        return scale == "log" and isinstance(details, EffectDetails) and not details.held_constant
 
     @property
     def in_percent(self) -> bool:
@@ -132,15 +189,25 @@ class Phrases:
         """None is the model's own prediction."""
         if column is None:
             return say("phrases.outcome.predicted", outcome=self.outcome)
-        return self.results.variables[column].label
+        return label_of(self.results.variables[column])
 
     def column(self, column: str | None) -> str:
-        """A label for where a bare name would be misread, as in 'alike in front'. None is the outcome."""
-        variable = self.results.variables[column] if column else self.measured
-        return say("phrases.level.quoted", level=variable.label) if _is_bare(variable) else variable.label
+        """Any label in quotes, so that it needs no article and takes a singular verb. None is the outcome."""
+        return quote((self.results.variables[column] if column else self.measured).label)
+
+    def columns(self, columns: Iterable[str], most: int = 6) -> str:
+        return listed([self.column(column) for column in columns], min(most, self.most_names))
 
     def labels(self, columns: Iterable[str], most: int = 6) -> str:
         return listed([self.label(column) for column in columns], min(most, self.most_names))
+
+    def set_off(self, column: str) -> str:
+        """A label of several words would run into its neighbours, as in 'sex and mother is a smoker'."""
+        label = self.label(column)
+        return quote(label) if len(label.split()) > 2 else label
+
+    def after_colon(self, columns: Sequence[str]) -> str:
+        return listed([self.set_off(column) for column in columns], len(columns))
 
     def level(self, column: str, value: float | str | None) -> str:
         """A level or a value, for where its variable is named beside it."""
@@ -157,6 +224,14 @@ class Phrases:
             return show.level(float(value), variable, unit=False, exact=True)
         return variable.labels.get(value) or spaced(value)
 
+    def values(self, values: Mapping[str, float | str], most: int) -> str:
+        """'age = 40 and region = north'."""
+        pairs = [
+            say("phrases.level.coded", label=self.label(column), level=self.level(column, value))
+            for column, value in values.items()
+        ]
+        return listed(pairs, most)
+
     def is_coded(self, column: str, level: str | None) -> bool:
         """Whether the levels mean nothing without their variable's name, as 1, B and yes do."""
         variable = self.results.variables[column]
@@ -164,12 +239,11 @@ class Phrases:
         return any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels)
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
-        """A level that stands alone: 'Month-to-month', or 'union = 1'."""
+        """A level with no verb: 'Month-to-month', or 'union = 1'."""
         if not self.is_coded(column, level):
-            return self.level(column, level)
-        return say(
-            "phrases.level.coded", label=subject or self.label(column), level=self.level(column, level)
-        )
+            return self.quoted(column, level)
+        label = quote(subject) if subject else self.label(column)
+        return say("phrases.level.coded", label=label, level=self.quoted(column, level))
 
     def where(self, column: str, level: float | str | None, subject: str | None = None) -> str:
         """'for Month-to-month', 'where union is 1' or 'at 40 years'."""
@@ -177,16 +251,24 @@ class Phrases:
             return say("phrases.where.value", value=self.level(column, level))
         if not self.is_coded(column, level):
             return say("phrases.where.named", level=self.quoted(column, level))
+        return self.where_it_is(column, level, subject)
+
+    def where_it_is(self, column: str, level: float | str | None, subject: str | None = None) -> str:
+        """With the variable's name whatever its levels, for a sentence that has two variables."""
+        shown = self.level(column, level) if isinstance(level, float | int) else self.quoted(column, level)
         return say(
-            "phrases.where.coded", label=subject or self.label(column), level=self.quoted(column, level)
+            "phrases.where.coded", label=quote(subject) if subject else self.column(column), level=shown
         )
+
+    def among(self, column: str, level: str | None, subject: str | None = None) -> str:
+        """'among homes with region = north', to open a sentence about another variable."""
+        label = quote(subject) if subject else self.column(column)
+        return say("phrases.where.among", rows=self.rows, label=label, level=self.quoted(column, level))
 
     def quoted(self, column: str, level: str | None) -> str:
         """A level inside a sentence. A number needs no marks."""
         text = self.level(column, level)
-        if level in (None, "(blank)") or not _has_letters(text):
-            return text
-        return say("phrases.level.quoted", level=text)
+        return text if level in (None, "(blank)") or not _has_letters(text) else quote(text)
 
     def sides(self, change: Change) -> dict[str, str]:
         """The blanks {ours} and {theirs}: where the level is, and where its reference is."""
@@ -195,6 +277,13 @@ class Phrases:
         if self.is_coded(column, change.level) and self.is_coded(column, change.reference):
             theirs = say("phrases.where.coded_again", level=self.quoted(column, change.reference))
         return {"ours": self.where(column, change.level, change.subject), "theirs": theirs}
+
+    def pair(self, change: Change) -> dict[str, str]:
+        """The blanks {first} and {second}: the names of the level and of its reference."""
+        first, second = (
+            self.name(change.variable, at, change.subject) for at in (change.level, change.reference)
+        )
+        return {"first": first, "second": second}
 
     def group(self, column: str, group: PlainGroup) -> str:
         """A level or a band, as the name of a row."""
@@ -215,24 +304,44 @@ class Phrases:
 
     def contrast(self, change: Change) -> str:
         """What follows 'higher': 'for each extra year of age', or 'for women than for men'."""
-        variable = self.results.variables[change.variable]
+        variable, label = self.results.variables[change.variable], self.label(change.variable)
         if change.kind == "level":
             return say("phrases.contrast.levels", **self.sides(change))
         if change.kind == "rollout":
-            return say("phrases.contrast.rollout")
+            return say("phrases.contrast.rollout", change=label)
         if change.kind == "blank":
-            return say("phrases.contrast.blank", label=variable.label)
+            return say("phrases.contrast.blank", label=self.column(change.variable))
         if change.kind == "percent":
-            return say("phrases.contrast.percent", size=f"{change.size:g}", label=variable.label)
+            return say("phrases.contrast.percent", size=f"{change.size:g}", label=label)
         if show.is_time(variable):
+            return say("phrases.contrast.later", size=show.one_step(change.size, variable), label=label)
+        if variable.unit in variable.label.split():  # as in "drinking days"
             return say(
-                "phrases.contrast.later", size=show.one_step(change.size, variable), label=variable.label
+                "phrases.contrast.bare",
+                size=show.step(change.size, replace(variable, unit=None)),
+                label=label,
             )
         if show.is_plain_unit(variable.unit):
+            return say("phrases.contrast.amount", size=show.one_step(change.size, variable), label=label)
+        return say("phrases.contrast.bare", size=show.step(change.size, variable), label=label)
+
+    def inner_contrast(self, change: Change) -> str:
+        """The same, for a sentence that has a 'where' already."""
+        if change.kind == "level":
+            return say("phrases.contrast.named", **self.pair(change))
+        return self.contrast(change)
+
+    def difference_in(self, change: Change) -> str:
+        """What a signed figure is: 'the difference in pay, women against men'."""
+        if change.kind == "level":
+            return say("phrases.difference_in.levels", outcome=self.the_outcome, **self.pair(change))
+        if change.kind in ("rollout", "blank"):
             return say(
-                "phrases.contrast.amount", size=show.one_step(change.size, variable), label=variable.label
+                f"phrases.difference_in.{change.kind}",
+                outcome=self.the_outcome,
+                label=self.label(change.variable),
             )
-        return say("phrases.contrast.bare", size=show.step(change.size, variable), label=variable.label)
+        return say("phrases.difference_in.step", outcome=self.the_outcome, contrast=self.contrast(change))
 
     def comparison(self, change: Change) -> str:
         """As the name of a row: 'Age, +10 years'."""
@@ -240,6 +349,8 @@ class Phrases:
         if change.kind == "level":
             ours, theirs = (self.level(change.variable, each) for each in (change.level, change.reference))
             label = change.subject or variable.label
+            if self.is_coded(change.variable, change.level):
+                return say("phrases.comparison.codes", label=label, ours=ours, theirs=theirs)
             return say("phrases.comparison.levels", label=label, ours=ours, theirs=theirs)
         if change.kind == "rollout":
             return say("phrases.comparison.rollout")
@@ -283,7 +394,7 @@ class Phrases:
 
     def difference(self, effect: Effect, as_percent: bool | None = None, like: Effect | None = None) -> str:
         """'$43 higher'."""
-        if times := self._times(effect, as_percent):
+        if times := self.times(effect, as_percent):
             return say("phrases.difference.times_higher", times=times[0])
         way = self._way(self.measure(effect, as_percent).estimate)
         return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent, like=like)))
@@ -294,7 +405,7 @@ class Phrases:
         def end(which: str, unit: bool) -> str:
             return show.unsigned(self.size(effect, as_percent, end=which, unit=unit))
 
-        if times := self._times(effect, as_percent):
+        if times := self.times(effect, as_percent):
             return say("phrases.between.times_higher", near=times[1], far=times[2])
         if not effect.direction:
             ways = f"{self._way(-1)}_or_{self._way(1)}"
@@ -304,23 +415,27 @@ class Phrases:
             f"phrases.between.{self._way(effect.direction)}", near=end(near, False), far=end(far, True)
         )
 
-    def _times(self, effect: Effect, as_percent: bool | None) -> list[str]:
-        """The estimate and its ends as multiples, where percentages would run to thousands."""
+    def times(self, effect: Effect, as_percent: bool | None = None, least: Range = THOUSANDS) -> list[str]:
+        """The estimate and its ends as multiples, where as percentages they reach `least`."""
         measure = self.measure(effect, as_percent)
-        if measure is not effect.percent or not (measure.estimate >= 9 and measure.low >= 2):
+        if measure is not effect.percent or not (
+            measure.estimate >= least.estimate and measure.low >= least.low
+        ):
             return []
         return [show.trimmed(show.number(1 + end, 2)) for end in vars(measure).values()]
 
     def _way(self, sign: float) -> str:
-        if self.ways:
-            return self.ways[sign > 0]
         if show.is_time(self.measured):
             return "later" if sign > 0 else "earlier"
         return "higher" if sign > 0 else "lower"
 
     @property
     def range_name(self) -> str:
-        return say("phrases.range.name", confidence=f"{self.results.confidence * 100:g}")
+        return say("phrases.range.name", confidence=self.confidence)
+
+    @property
+    def confidence(self) -> str:
+        return f"{self.results.confidence * 100:g}"
 
     # Cells of a table
 

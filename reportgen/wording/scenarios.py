@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from reportgen.document import Block, Bullets, Cell, Number, Paragraph, ReportTable
 from reportgen.results import Scenario
@@ -12,7 +12,7 @@ from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import figure
 from reportgen.wording.first_page.prediction import MOST_SCENARIOS
 from reportgen.wording.panel import predicted
-from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_VALUES = 12
@@ -48,7 +48,7 @@ def _given(words: Phrases, scenario: Scenario) -> str:
     stated = {column: value for column, value in scenario.values.items() if column not in scenario.assumed}
     sentences = []
     if stated:
-        sentences.append(say("predictions.scenario.given", values=_values(words, stated, len(stated))))
+        sentences.append(say("predictions.scenario.given", values=words.values(stated, len(stated))))
     if scenario.looked_up:
         sentences.append(say("predictions.scenarios.looked_up", names=words.labels(scenario.looked_up)))
     if not sentences:
@@ -62,21 +62,12 @@ def _given(words: Phrases, scenario: Scenario) -> str:
     return paragraph(*sentences)
 
 
-def _values(words: Phrases, values: Mapping[str, float | str], most: int) -> str:
-    pairs = []
-    for column, value in values.items():
-        pairs.append(
-            say("predictions.scenario.value", label=words.label(column), value=words.level(column, value))
-        )
-    return listed(pairs, most)
-
-
 def _assumptions(words: Phrases) -> str:
     results = words.results
     assumed = {column: each.values[column] for each in results.scenarios for column in each.assumed}
     sentences = []
     if assumed:
-        sentences.append(say("predictions.scenarios.typical", values=_values(words, assumed, MOST_VALUES)))
+        sentences.append(say("predictions.scenarios.typical", values=words.values(assumed, MOST_VALUES)))
     if results.data.weights and results.data.weight_kind == "precision" and words.results.model.least_squares:
         sentences.append(say("predictions.scenarios.average_weight"))
     if results.range_follows_spread:

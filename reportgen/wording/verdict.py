@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reportgen.document import Standing
 from reportgen.results import Check, Grade, Results
-from reportgen.wording.findings import described, is_the_answer, worded
+from reportgen.wording.findings import described, worded
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -53,13 +53,8 @@ def _text(words: Phrases) -> str:
     if grade != "solid":
         return say(f"verdict.text.{grade}.{subject}")
     others = results.refits[1:]
-    if others and all(refit.inside for refit in others):
+    if not all(refit.inside for refit in others):
+        return say("verdict.text.outside")
+    if others and results.details.question != "gap":  # whose page gives no range with two ends
         return say("verdict.text.inside", count=len(others))
-    alike = [each.effect for each in others if is_the_answer(words, each.effect)]
-    if not alike:
-        return say("verdict.text.outside" if others and results.answer else f"verdict.text.solid.{subject}")
-    alike.sort(key=lambda each: words.measure(each).estimate)
-    low, high = words.difference(alike[0]), words.difference(alike[-1])
-    if low == high:
-        return say("verdict.text.another", outcome=words.the_outcome, difference=low)
-    return say("verdict.text.between", outcome=words.the_outcome, low=low, high=high)
+    return say(f"verdict.text.solid.{subject}")

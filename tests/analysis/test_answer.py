@@ -25,7 +25,7 @@ def test_the_bathroom_ladder():
         -2_998,
     ]
     assert results.answer.effect.amount.direction == 0
-    assert alternative(results, "column")[0].description == "allowing for building type"
+    assert alternative(results, "column")[0].description == "allowing for “building type”"
 
 
 def test_the_shifts_add_up_to_the_whole_change_and_name_the_cause():
@@ -39,7 +39,7 @@ def test_the_shifts_add_up_to_the_whole_change_and_name_the_cause():
 def test_the_stored_answer_is_per_unit_though_the_text_takes_a_larger_step():
     results = run("price ~ area", focus="area")
     assert results.answer.estimate == approx(estimates(results)["area"])
-    assert "increase of 100 in area" in results.answer.text
+    assert "increase of 100 in “area”" in results.answer.text
 
 
 def test_a_derived_square_moves_with_its_variable():
@@ -72,7 +72,7 @@ def test_the_column_that_moves_the_answer_outranks_the_one_that_explains_more():
     assert "travels" in first.description
     assert first.effect.estimate == approx(smf.ols("y ~ x + travels", data).fit().params["x"])
     assert not any("id" in each.formula or "y_per_x" in each.formula for each in others)
-    assert "The link fades among rows alike in travels" in results.answer.text
+    assert "no longer clear after allowing for “travels”" in results.answer.text
 
 
 def test_alternatives_equal_refits():
@@ -112,7 +112,7 @@ def test_a_focus_must_be_a_predictor(keys, words):
 
 
 def test_a_reversal_reaches_the_headline():
-    assert "reverses among penguins alike in species" in prose(example("penguins"), "answer")
+    assert "reverses after allowing for “species”" in prose(example("penguins"), "answer")
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_the_outcome_in_disguise(how):
     }[how]
     found = check(run(f"price ~ area + {terms}", data, derive=derive), "disguise")
     assert (found.variable, found.harm) == (terms, "unsafe")
-    assert found.title.endswith(f"in disguise: {terms}")
+    assert found.title.startswith(f"The figures for “{terms}” seem to be calculated")
     assert check(run("price ~ area + rooms", data), "disguise") is None
 
 
@@ -94,7 +94,7 @@ def test_overlap_is_flagged_but_not_for_a_variables_own_square():
 
 def test_many_lost_rows_name_the_column_and_say_whether_they_differ():
     dear = homes().assign(rooms=lambda d: d.rooms.where(d.price < 270))
-    assert "blanks is rooms. Those rows differ from the rest" in check(run(SOUND, dear), "lost_rows").text
+    assert "“rooms”. The rows left out differ from the rest" in check(run(SOUND, dear), "lost_rows").text
     random = homes().assign(rooms=lambda d: d.rooms.where(d.index % 5 > 0))
     assert "much like the rest" in check(run(SOUND, random), "lost_rows").text
 
@@ -103,9 +103,7 @@ def test_overfitting():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 26))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
-    assert (
-        check(results, "accuracy").title == "The model does worse on new rows than on those it was built from"
-    )
+    assert "clearly worse on the rows kept aside" in check(results, "accuracy").title
 
 
 def test_ranges_that_fail_on_later_rows():
@@ -179,5 +177,5 @@ def test_words_follow_the_size_of_the_overlap():
     some, high = (
         run("price ~ area + twin", homes().assign(twin=lambda d, s=s: d.area + s * noise)) for s in (220, 30)
     )
-    assert "some overlap" in check(some, "overlap").title
-    assert "hard to tell" in check(high, "overlap").title
+    assert "tend to move with" in check(some, "overlap").title
+    assert "hard to measure" in check(high, "overlap").title

@@ -32,13 +32,13 @@ def table(n=800):
 @pytest.mark.parametrize(
     ("outcome", "formula", "pattern", "description", "cured"),
     [
-        ("5 * log(x) + e", "y ~ x", "curve", "the log of x", "y ~ log(x)"),
-        ("(x - 15) ** 2 / 20 + e", "y ~ x", "curve", "a squared term in x", "y ~ x + I(x**2)"),
-        ("x + e", "y ~ log(x)", "curve", "no log of x", "y ~ x"),
-        ("exp(x / 10 + e / 3)", "y ~ x", "fan", "the log of y", "log(y) ~ x"),
-        ("5 + x + e", "log(y) ~ x", "fan", "no log of y", "y ~ x"),
-        ("x + 4 * (g == 'b') + e", "y ~ x", "clusters", "g in the model", "y ~ x + g"),
-        ("x * (g == 'b') + e", "y ~ x + g", "curve", "an interaction of x with g", "y ~ x + g + x:g"),
+        ("5 * log(x) + e", "y ~ x", "curve", "the log of “x”", "y ~ log(x)"),
+        ("(x - 15) ** 2 / 20 + e", "y ~ x", "curve", "a squared term in “x”", "y ~ x + I(x**2)"),
+        ("x + e", "y ~ log(x)", "curve", "no log of “x”", "y ~ x"),
+        ("exp(x / 10 + e / 3)", "y ~ x", "fan", "the log of “y”", "log(y) ~ x"),
+        ("5 + x + e", "log(y) ~ x", "fan", "no log of “y”", "y ~ x"),
+        ("x + 4 * (g == 'b') + e", "y ~ x", "clusters", "“g” in the model", "y ~ x + g"),
+        ("x * (g == 'b') + e", "y ~ x + g", "curve", "an interaction of “x” with “g”", "y ~ x + g + x:g"),
     ],
 )
 def test_the_true_form_is_recommended(outcome, formula, pattern, description, cured):

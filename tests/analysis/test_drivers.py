@@ -116,8 +116,8 @@ def test_no_theme_where_nothing_is_linked_or_the_data_can_tell():
 def test_a_link_is_the_strongest_only_where_it_clearly_is(slope, said):
     data = correlated(300, 2, 0, slope=0).assign(y=lambda d: d.y + slope * d.x0 + d.x1)
     text = prose(run("y ~ x0 + x1", data))
-    assert ("The strongest link is with x0" in text) == said
-    assert ("No one link is clearly the strongest" in text) != said
+    assert ("The strongest link is with “x0”" in text) == said
+    assert ("the order is uncertain" in text) != said
 
 
 def test_page_one_keeps_to_250_words_with_long_names_and_many_levels():

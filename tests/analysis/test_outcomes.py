@@ -103,7 +103,7 @@ def test_the_pages_verdict_and_the_warnings_cover_every_outcome():
     results = reportgen.analyze(SPEC | {"report": {"headline": "It works"}}, data)
     assert (results.verdict.grade, results.grade) == ("solid", "unsafe")
     assert "outcome sleep" in results.warnings
-    assert re.search(r"But do not rely.*Do not rely on it. This applies to sleep", prose(results), re.S)
+    assert re.search(r"But do not rely.*Do not rely on it. This applies to “sleep”", prose(results), re.S)
 
 
 def test_before_and_after():

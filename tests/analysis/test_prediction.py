@@ -26,7 +26,7 @@ def test_unstated_values_are_typical_and_the_report_says_which():
     assert found.start + sum((t.value - t.average) * t.coefficient for t in found.terms) == approx(
         found.prediction
     )
-    assert f"rooms = 3 and zone = {typical['zone']}" in prose(results, "predictions")
+    assert f"“rooms” = 3 and “zone” = {typical['zone']}" in prose(results, "predictions")
 
 
 def test_a_value_outside_the_data_is_flagged():

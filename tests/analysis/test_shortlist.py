@@ -141,7 +141,7 @@ def test_the_underpaid_come_first_and_their_gaps_add_up():
     assert {row.label for row in rows} == {"E00007", "E00050", "E00200"}
     assert results.shortlist.total_gap == pytest.approx(sum(row.prediction - row.actual for row in rows))
     assert results.shortlist.total_beyond == pytest.approx(sum(row.low - row.actual for row in rows))
-    assert "Each prediction is the one where woman is 0" in section(results).blocks[0].text
+    assert "Each prediction is the one where “woman” is 0" in section(results).blocks[0].text
 
 
 def test_highest_and_lowest_keep_each_rows_own_level():
@@ -151,7 +151,7 @@ def test_highest_and_lowest_keep_each_rows_own_level():
     for pick, expected in (("highest", without.nlargest(5)), ("lowest", without.nsmallest(5))):
         results = listed("pay ~ years + sex", frame, {"pick": pick, "rows": 5}, focus="sex")
         assert [row.prediction for row in results.shortlist.rows] == pytest.approx(expected.tolist())
-        assert f"{pick} predicted pay" in section(results).title
+        assert f"{pick} predicted “pay”" in section(results).title
 
 
 def test_every_row_is_considered_and_not_only_the_sample():

@@ -68,7 +68,7 @@ def test_no_verdict_depends_on_units_or_row_order(make):
 def test_no_page_contradicts_its_verdict(make, focus):
     results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
     text, grade = prose(results), results.verdict.grade
-    reassures = re.search(r"Verdict: (Solid|The range is solid)", text)
+    reassures = re.search(r"Verdict: (Solid|Sound, but inconclusive|No group clearly)", text)
     alarms = re.search(r"Do not rely|Base no decision|no reliable|■", text)
     assert bool(alarms) == (grade == "unsafe")
     assert bool(reassures) == (grade == "solid")

@@ -29,7 +29,7 @@ def test_build_prints_the_answer_and_is_silent_otherwise(project):
         encoding="utf-8",
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(words in done.stdout for words in ("goes with", "fine", "report.pdf"))
+    assert all(words in done.stdout for words in ("linked with", "fine", "report.pdf"))
     assert sorted(os.listdir("output/homes")) == ["report.html", "report.pdf", "results.json"]  # noqa: PTH208
 
 

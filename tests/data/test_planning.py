@@ -88,8 +88,8 @@ def patients(labels):
         (["good", "poor"], {"order": ["poor", "good"]}, -1, "good"),
         (["g", "p"], {"labels": {"p": "a poor result"}}, 1, "a poor result"),
         (["no", "yes"], {"reference": "no"}, 1, "status"),
-        (["no", "yes"], {"reference": "yes"}, -1, "status being no"),
-        ([1, 2], {"type": "category"}, 1, "status being 2"),
+        (["no", "yes"], {"reference": "yes"}, -1, "“status” being “no”"),
+        ([1, 2], {"type": "category"}, 1, "“status” being “2”"),
     ],
 )
 def test_any_two_labels_make_a_yes_or_no(labels, keys, sign, named):

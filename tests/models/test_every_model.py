@@ -109,8 +109,8 @@ def test_each_group_of_by_is_fitted_alone(name):
     ("name", "words"),
     [
         ("logistic", "percentage points higher"),
-        ("poisson", "Rate of visits"),
-        ("absorbed", "differences in g, store and week"),
+        ("poisson", "Rate of “visits”"),
+        ("absorbed", "held equal: “g”, “store” and “week”"),
     ],
 )
 def test_each_is_worded_in_its_own_terms(name, words):
@@ -127,7 +127,7 @@ def test_a_level_with_no_events_is_named_and_set_aside():
     data = DATA.assign(yes=DATA.yes.where(DATA.g != "c", 0))
     results = reportgen.analyze(SPECS["logistic"], data)
     assert estimates(results) == approx(estimates(reportgen.analyze(SPECS["logistic"], data[data.g != "c"])))
-    assert "never varies for some values of g. They are: c." in repr(results)
+    assert "The outcome never varies for “c”." in repr(results)
 
 
 def test_separation_is_refused_by_name():

@@ -58,7 +58,7 @@ def test_an_empty_cell_is_left_out_and_its_rows_do_not_enter_an_effect():
 def test_a_category_that_wholly_holds_another_has_no_effect_of_its_own():
     data = homes().assign(street=lambda d: d.zone + (d.index % 2).astype(str))
     assert "cannot be told apart" in refusal("price ~ zone + street", data, focus="zone")
-    assert "No figure could be worked out for zone" in prose(run("price ~ zone + street", data))
+    assert "No figure could be worked out for “zone”" in prose(run("price ~ zone + street", data))
 
 
 def test_a_level_without_rows_is_not_the_reference():

@@ -50,7 +50,9 @@ def test_effects_are_averaged_over_trials_and_plain_figures_are_totals():
     assert [group.mean for group in groups] == approx(list(totals.s / totals.n))
     assert [group.trials for group in groups] == list(totals.n)
     assert results.outcome.mean == approx(DATA.s.sum() / DATA.n.sum())
-    assert f"in all, {DATA.s.sum():,} out of {DATA.n.sum():,}" in " ".join(prose(results, "answer").split())
+    assert f"{DATA.s.sum():,} for “s”, out of {DATA.n.sum():,} for “n”" in " ".join(
+        prose(results, "answer").split()
+    )
 
 
 def test_odds_ratios_and_gains_count_trials():
@@ -155,8 +157,8 @@ def test_impossible_counts_are_refused_unless_filtered_out(cells, words):
     ("cells", "words"),
     [
         ({"s": 0, "n": 0}, "1 with a zero in “n”"),
-        ({"s": np.nan}, "1 with a blank in “s”"),
-        ({"n": np.nan}, "1 with a blank in “n”"),
+        ({"s": np.nan}, "1 with no value for “s”"),
+        ({"n": np.nan}, "1 with no value for “n”"),
     ],
 )
 def test_rows_with_no_share_are_left_out_and_counted(cells, words):

@@ -224,8 +224,8 @@ def test_the_panel_shows_its_verdict_and_says_what_is_averaged_and_counted(show,
     results = run("visits ~ area | street", data, family="poisson", exposure="lot")
     text = show(replace(results, verdict=replace(results.verdict, grade="unsafe"))).inner_text("#what-if")
     assert "Do not rely on these figures. See the verdict." in text
-    assert "averaged over all the values of street" in text
-    assert "counts, for the amount of lot chosen here" in text
+    assert "averaged over all the values of “street”" in text
+    assert "counts, for the amount of “lot” chosen here" in text
 
 
 def test_a_link_to_a_place_inside_a_folded_appendix_opens_it(show):

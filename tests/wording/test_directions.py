@@ -28,7 +28,6 @@ AMOUNTS = [
     "change",
     "roll-out",
     "drivers",
-    "theme",
 ]
 
 
@@ -44,7 +43,9 @@ def test_page_one_reads_as_it_did(name):
 
 
 def directions(results):
-    text = first_page_text(results, 1000).lower().replace("higher or lower", "").replace("up to", "")
+    text = first_page_text(results, 1000).lower()
+    text = re.sub("at higher values|up to|up by", "", text)  # these are about the predictor
+    text = re.sub(r"between \S+ lower and \S+ higher", "", text)  # which runs upwards either way
     return re.findall(rf"\b({'|'.join(OPPOSITES)})\b", text)
 
 
@@ -56,10 +57,17 @@ def test_the_first_word_of_direction_is_the_planted_one(name, sign):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_a_gap_that_grows_is_wider_on_either_side_of_zero(sign):
+def test_two_gaps_differ_by_as_much_on_either_side_of_zero(sign):
     spec, table = inputs("gap", 1)
-    text = first_page_text(reportgen.analyze(spec, table.assign(sales=sign * table.sales)), 1000)
-    assert re.search(r"The second is 9.1 wider than the first, and probably between \S+ and \S+ wider", text)
+    results = reportgen.analyze(spec, table.assign(sales=sign * table.sales))
+    ends = re.search(r"gaps probably differ by between (\S+) and (\S+)\. ", first_page_text(results, 1000))
+    expected = sorted(abs(end) for end in (results.answer.ci_low, results.answer.ci_high))
+    assert [float(end) for end in ends.groups()] == pytest.approx(expected, abs=0.06)
+
+
+@pytest.mark.parametrize(("sign", "printed"), [(1, "+"), (-1, "−")])
+def test_a_theme_has_the_planted_sign_in_its_row(sign, printed):
+    assert re.search(r"moving in step\) +(.)", first_page_text(study("theme", sign), 1000))[1] == printed
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "left out"])

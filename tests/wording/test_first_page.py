@@ -47,7 +47,7 @@ def test_every_arm_of_a_trial_is_shown_unless_one_is_picked():
     keys = {"focus": "arm", "randomised": True}
     results = run("score ~ arm + age", trial(), variables={"arm": {"reference": "regular"}}, **keys)
     assert re.fullmatch(
-        r"Score, compared with regular: \S+ higher for “small”; no clear difference for “aide”",
+        r"“Score”, compared with “regular”: \S+ higher for “small”; no clear difference for “aide”",
         headline(results),
     )
     assert "prove cause" not in prose(results)
@@ -79,7 +79,9 @@ def test_a_difference_in_differences(drift):
     assert [len(line.x) for line in results.details.over_time] == [12, 12]
     assert (check(results, "earlier_trends").status == "fine") == (not drift)
     assert bool(
-        re.match(r"Sales, from before to after: 2\d\S* higher where treated is 1", headline(results))
+        re.match(
+            r"“Sales”, before and after: 2\d\S* higher than expected where “treated” is 1", headline(results)
+        )
     ) == (not drift)
 
 
@@ -112,7 +114,7 @@ def test_a_small_bias_limits_the_answer_only_if_it_turns_revenue_round(elasticit
 
 def test_with_no_focus_it_ranks_and_with_validation_it_gives_the_accuracy():
     assert re.search(
-        r"in area\n.*Also linked: rooms and zone", prose(run("price ~ zone + rooms + area"), "answer")
+        r"in “area”\n.*there are 2 other clear links", prose(run("price ~ zone + rooms + area"), "answer")
     )
     assert "predictions miss by" in headline(run("price ~ area", validation={"folds": 4}))
 
@@ -140,9 +142,7 @@ def test_a_group_that_is_clear_when_the_whole_is_not_is_named():
     text = " ".join(
         prose(run("price ~ offer + area + rooms + zone", data, focus="offer", by="zone"), "answer").split()
     )
-    assert re.search(
-        r"differs by zone For “north”, the figure is \S+ lower .* For “east”, it is \S+ higher", text
-    )
+    assert re.search(r"depends on “zone” .* = “north”, .* is \S+ lower .* = “east”, it is \S+ higher", text)
 
 
 def test_levels_take_their_labels_and_order():
@@ -221,8 +221,8 @@ def test_a_tenfold_rise_is_given_as_a_multiple():
     data = homes(400).assign(offer=lambda d: d.index % 2)
     data["price"] *= 1 + 19 * data.offer
     text = prose(run("log(price) ~ offer + area + rooms + zone", data, focus="offer"), "answer")
-    assert re.search(r"(19|20) times higher where offer is 1", text)
-    assert re.search(r"between \d+ and \d+ times higher", text)
+    assert re.search(r"higher by a factor of (19|20) where “offer” is 1", text)
+    assert re.search(r"higher by a factor of between \d+ and \d+", text)
 
 
 def test_millions_of_a_currency_are_written_as_people_write_them():
@@ -232,7 +232,7 @@ def test_millions_of_a_currency_are_written_as_people_write_them():
 
 def test_labels_with_commas_are_listed_with_semicolons():
     results = run("price ~ zone + area + rooms", focus="zone", variables={"area": {"label": "area, in feet"}})
-    assert "differences in area, in feet; rooms." in first_page_text(results, 1000)
+    assert "held equal: “area, in feet”; and “rooms”." in first_page_text(results, 1000)
 
 
 def test_plain_figures_that_point_the_other_way_are_explained():
@@ -245,4 +245,4 @@ def test_plain_figures_that_point_the_other_way_are_explained():
     assert data.groupby("offer").sales.mean().diff().iloc[-1] < 0
     results = run("sales ~ offer + size", data, focus="offer")
     assert results.answer.estimate > 0
-    assert re.search(r"At face value, the figure would instead be \S+ lower", prose(results, "answer"))
+    assert re.search(r"At face value, .* the difference is −\S+ instead of \+", prose(results, "answer"))

@@ -51,7 +51,7 @@ def test_paper_does_not_repeat_page_one():
         False,
         True,
     ]
-    assert "“Flat”. Area = 1,000 and zone = south." in prose(first, "predictions")
+    assert "“Flat”. “Area” = 1,000 and “zone” = south." in prose(first, "predictions")
     assert len(first.tables["scenarios"]) == 1
 
 
@@ -78,7 +78,7 @@ def test_under_an_exposure_counts_and_rates_are_told_apart():
     [row] = results.tables["scenarios"].to_dict("records")
     assert row["As a rate"] == pytest.approx(row["Expected count"] / 5)
     text = prose(results, "predictions")
-    assert f"As a rate, faults per 100 nights: {row['As a rate']:.2f}." in text
+    assert f"As a rate, “faults” per 100 units of “nights”: {row['As a rate']:.2f}." in text
     assert "The predictions on page 1 are counts, not rates." in text
 
 

@@ -44,18 +44,18 @@ def test_numbers(shown, expected):
 @pytest.mark.parametrize(
     ("formula", "focus", "pattern"),
     [
-        ("price ~ area", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
-        ("price ~ rooms", "rooms", r"\$\d+ higher for each increase of 1 in rooms"),
+        ("price ~ area", "area", r"\$1\d\S* higher for each extra 100 sq ft of “area”"),
+        ("price ~ rooms", "rooms", r"\$\d+ higher for each increase of 1 in “rooms”"),
         ("log(price) ~ area", "area", r"\d\S*% higher for each extra 100 sq ft"),
-        ("price ~ log(area)", "area", r"\$1\d\S* higher for each 10% increase in area"),
-        ("log(price) ~ log(area)", "area", r"\d\S*% higher for each 10% increase in area"),
+        ("price ~ log(area)", "area", r"\$1\d\S* higher for each 10% increase in “area”"),
+        ("log(price) ~ log(area)", "area", r"\d\S*% higher for each 10% increase in “area”"),
         (
             "price ~ zone + area",
             "zone",
-            r"Price, by zone: from \$\d+ for “(east|north)” to \$\d+ for “south”",
+            r"“Price”, by “zone”: highest for “south” \(\$\d+\), and lowest for “(east|north)” \(\$\d+\)",
         ),
-        ("price ~ area * zone", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
-        ("price ~ area + I(area**2)", "area", r"\$1\d\S* higher for each extra 100 sq ft of area"),
+        ("price ~ area * zone", "area", r"\$1\d\S* higher for each extra 100 sq ft of “area”"),
+        ("price ~ area + I(area**2)", "area", r"\$1\d\S* higher for each extra 100 sq ft of “area”"),
     ],
 )
 def test_each_kind_of_effect_is_worded_in_its_own_terms(formula, focus, pattern):
@@ -95,7 +95,7 @@ def test_a_sample_is_declared():
 def test_a_slope_that_changes_sign_reaches_the_headline():
     data = homes(400).assign(price=lambda d: d.price - (d.area - 1500) ** 2 / 3000)
     assert re.search(
-        r"changes direction\n.* higher at \S+ but \S+ lower at",
+        r"changes direction\n.* is 760, the average is \S+ higher .* is \S+ it is \S+ lower",
         prose(run("price ~ area + I(area**2)", data, focus="area"), "answer"),
     )
 
@@ -104,7 +104,7 @@ def test_chance_findings_among_many_variables_do_not_make_page_one():
     data = pd.DataFrame(np.random.default_rng(1).normal(size=(500, 41))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert any(each.p_value < 0.05 for each in results.associations)
-    assert prose(results, "answer").startswith("X0: no clear link with any one thing")
+    assert prose(results, "answer").startswith("X0: no clear link with any of the factors")
 
 
 def test_a_yes_no_outcome_shows_no_impossible_chance():

@@ -20,7 +20,7 @@ from reportgen.messages import Message, spaced
 from reportgen.models.fit import Fit
 from reportgen.results import SMALLEST_GROUP, Exposure, Trials, Variable
 from reportgen.results.editing import coarse
-from reportgen.tables import label_of
+from reportgen.tables import as_flag, label_of
 
 _WORDED = ("log", "log10", "log2", "log1p", "sqrt", "center", "standardize", "scale", "missing", "diff")
 _UNSEEN = ("bs", "poly", "C", "I")  # functions that a label does not mention
@@ -77,15 +77,21 @@ class Variables(dict[str, Variable]):
         self[column] = self._described(column) if column in self.modelled else self._named(column)
         return self[column]
 
+    def _given_label(self, column: str) -> str | None:
+        plan = self.fit.plan
+        if plan.spec.change and column == plan.roles.after:
+            return plan.spec.change.label
+        return plan.variable(column).label or plan.headers[column].label
+
     def label(self, column: str) -> str:
         plan = self.fit.plan
-        if given := plan.variable(column).label or plan.headers[column].label:
+        if given := self._given_label(column):
             return given
         if column == plan.roles.after:
             return Message("rollout.the_change")
         if plan.spec.change and column in plan.roles.asked:
             return Message(
-                "labels.change.group" if column == plan.roles.asked[0] else "labels.change.after", column
+                "labels.change.group" if column == plan.roles.asked[0] else "labels.change.period", column
             )
         derived = plan.derive.get(column)
         if derived and (str(derived) == column or derived.calls(CROSSED)):
@@ -151,10 +157,25 @@ class Variables(dict[str, Variable]):
             else column
         )
         unit = plan.variable(column).unit or plan.variable(source).unit or plan.headers[source].unit
-        labels = dict(plan.variable(column).labels)
         return Variable(
-            name=column, label=self.label(column), unit=unit, kind=plan.headers[column].kind, labels=labels
+            name=column,
+            label=self.label(column),
+            unit=unit,
+            kind=plan.headers[column].kind,
+            labels=self._level_labels(column),
+            bare=self._is_bare(column),
         )
+
+    def _level_labels(self, column: str) -> dict[str, str]:
+        plan = self.fit.plan
+        if plan.spec.change and not plan.roles.after and column in plan.roles.asked:
+            if column == plan.roles.asked[0]:
+                return {"0": Message("labels.change.comparison"), "1": Message("labels.change.affected")}
+            return {"0": Message("labels.change.before"), "1": Message("labels.change.after")}
+        return dict(plan.variable(column).labels)
+
+    def _is_bare(self, column: str) -> bool:
+        return not self._given_label(column) and not isinstance(self.label(column), Message)
 
     def _described(self, column: str) -> Variable:
         profile, values, found = self.fit.profile, self.fit.sample[column], self._named(column)
@@ -206,19 +227,22 @@ class Variables(dict[str, Variable]):
         labels = self.fit.plan.variable(column).labels
         shown = labels.get(find_level(level, list(labels)) or level) or spaced(level)
         label = self.label(column)
-        return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
+        key = "labels.event.bare" if self._is_bare(column) else "labels.event.labelled"
+        return Message(key, f"{label} = {shown}", label=label, level=shown)
 
     def _outcome(self, node: Node) -> Variable:
         plan, moments = self.fit.plan, self.fit.profile.moments[node]
         values = self.fit.sample.values(node)
         if plan.formula.has_trials:
             node = plan.formula.written_outcome
-        found = Variable(name=str(node), label=self.words(node), unit=None, kind="number")
+        label = self.words(node)
+        found = Variable(str(node), label, unit=None, kind="number", bare=not isinstance(label, Message))
         if node.kind == "name":
             found = self._named(node.value)
             found = found if found.kind == "date" else replace(found, kind="number")
         elif node.applies("==") and [side.kind for side in node.args] == ["name", "text"]:
-            found = replace(found, label=self._counted_label(node.args[0].value, node.args[1].value))
+            label = self._counted_label(node.args[0].value, node.args[1].value)
+            found = replace(found, label=label, bare=False)
         found = self._with_figures(found, values, moments)
         overall = self.fit.overall
         if overall and plan.formula.has_trials:  # it describes a single trial, which is a yes or a no
@@ -231,5 +255,7 @@ class Variables(dict[str, Variable]):
             found = replace(found, exposure=exposure)
         if (moments.low, moments.high) != (0, 1) or not moments.whole or plan.formula.traits.counts:
             return found
-        event = found.labels.get("1") or found.label
-        return replace(found, kind="share", label=event, unit=None)
+        event = found.labels.get("1")
+        if event and as_flag([event]) is None:  # "yes" does not say what happened
+            found = replace(found, label=event, bare=False)
+        return replace(found, kind="share", unit=None)

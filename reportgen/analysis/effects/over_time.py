@@ -17,7 +17,7 @@ from reportgen.data.parts import Part
 from reportgen.data.plain_figures import Cell, Cells, Split, ValueOf
 from reportgen.diagnosis.scatters import UP, rounded
 from reportgen.formulas.nodes import name
-from reportgen.results import SMALLEST_GROUP, Change, ChangeDetails, Condition, Series, TwoMeans
+from reportgen.results import SMALLEST_GROUP, Change, ChangeDetails, Series, TwoMeans
 
 MOST_PERIODS = 400
 
@@ -38,15 +38,13 @@ def two_by_two(study: Study, change: Change) -> tuple[TwoMeans, ...]:
     return tuple(found)
 
 
-def change_details(
-    study: Study, change: Change, held_constant: tuple[str, ...], changed: Condition | None
-) -> ChangeDetails:
+def change_details(study: Study, change: Change, held_constant: tuple[str, ...]) -> ChangeDetails:
     groups = two_by_two(study, change)
     lines, start = _groups_over_time(study, change)
     return ChangeDetails(
         held_constant=held_constant,
         groups=groups,
-        changed=changed,
+        changed=None,
         over_time=lines,
         start=start,
         otherwise=_had_it_moved_alike(study, *groups) if groups else math.nan,

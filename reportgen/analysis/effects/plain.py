@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,24 +27,35 @@ def plain_figures_by(study: Study, column: str) -> PlainFigures:
     effects = effects_for(study, column)
     has_levels = bool(effects) and effects[0].change.kind == "level"
     groups = _levels(study, column, effects) if has_levels else _bands(study, column)
-    large = [group for group in groups if group.rows >= SMALLEST_GROUP]
-    shown = large if len(large) >= MANY_LEVELS else [group for group in groups if group.rows >= FEWEST_ROWS]
+    fewest = _fewest_shown([group.rows for group in groups])
+    shown = [group for group in groups if group.rows >= fewest]
     return PlainFigures(column, tuple(shown), hidden=len(groups) - len(shown))
 
 
-def widest_gap(study: Study, plain: PlainFigures, effect: Effect) -> Effect | None:
-    """The level that is highest, like for like, against the lowest."""
-    if len(plain.groups) < 2:
+def _fewest_shown(sizes: Iterable[int]) -> int:
+    return SMALLEST_GROUP if sum(size >= SMALLEST_GROUP for size in sizes) >= MANY_LEVELS else FEWEST_ROWS
+
+
+def widest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
+    """Of the levels that the plain figures show, the highest against the lowest, like for like."""
+    change = effects[0].change
+    sizes, adjusted = study.variables[change.variable].levels, _adjusted(effects)
+    fewest = _fewest_shown(sizes.values())
+    shown = [level for level, size in sizes.items() if size >= fewest and level in adjusted]
+    if len(shown) < 2:
         return None
-    lowest, *_, highest = sorted(plain.groups, key=lambda group: group.adjusted)
-    return effect_of(study.reported, replace(effect.change, level=highest.level, reference=lowest.level))
+    lowest, *_, highest = sorted(shown, key=adjusted.__getitem__)
+    return effect_of(study.reported, replace(change, level=highest, reference=lowest))
+
+
+def _adjusted(effects: Sequence[Effect]) -> dict[str, float]:
+    reference = {str(effects[0].change.reference): effects[0].base}
+    return reference | {str(effect.change.level): effect.reached for effect in effects}
 
 
 def _levels(study: Study, column: str, effects: list[Effect]) -> list[PlainGroup]:
     [cells] = study.plain_figures([(by_level(study, column),)], medians=True)
-    adjusted = {str(effects[0].change.reference): effects[0].base}
-    for effect in effects:
-        adjusted[str(effect.change.level)] = effect.base + effect.amount.estimate
+    adjusted = _adjusted(effects)
     order = list(study.variables[column].levels)
     groups = []
     for level in sorted(adjusted, key=lambda level: (order.index(level) if level in order else 0, level)):

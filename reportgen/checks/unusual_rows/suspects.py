@@ -18,9 +18,10 @@ from reportgen.formulas.nodes import name
 from reportgen.formulas.terms import TRANSFORMS
 from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
-from reportgen.results import Effect
+from reportgen.results import SMALLEST_GROUP, Effect
 
 FEW = 3  # rows
+BY_DESIGN = 0.1  # of the rows
 MOST_COLUMNS = 40
 WIDEST = 200  # coefficients, for the robust fit
 MIN_DF = 8
@@ -95,7 +96,7 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
     ]
     nobody = np.zeros(len(fitted), bool)
     apart, far = (
-        np.any([nobody, *map(detached, distances)], axis=0),
+        np.any([nobody, *map(_set_apart, distances)], axis=0),
         np.any([nobody, *(np.abs(d) > FAR for d in distances)], axis=0),
     )
     remote = apart | far if (apart | far).mean() <= MOST else apart
@@ -118,6 +119,13 @@ def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:
     yield Suspects("tail", wild)
     yield Suspects("tail", remote)
     yield Suspects("tail", np.abs(misses) > FAR - 0.5)
+
+
+def _set_apart(distances: np.ndarray) -> np.ndarray:
+    """A far value that many rows share, such as the top dose of a study, is part of its design."""
+    rows = detached(distances)
+    by_design = rows.sum() >= SMALLEST_GROUP and rows.mean() > BY_DESIGN and np.ptp(distances[rows]) == 0
+    return rows & (not by_design)
 
 
 def _ends_the_line(fitted: SampleFit, rows: np.ndarray) -> bool:

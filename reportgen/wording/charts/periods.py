@@ -28,5 +28,5 @@ def periods_plot(words: Phrases, periods: Sequence[PeriodEffect], height: float)
     highest = max(0, *(period.size.high for period in periods))
     marks.append(Mark("guide", (-0.5, -0.5), (lowest, highest), label=say("rollout.chart.start")))
     # Ticked as years are: whole numbers only.
-    x_axis = Axis(say("rollout.chart.periods", time=words.label(words.results.data.time)), "year")
+    x_axis = Axis(say("rollout.chart.periods", time=words.column(words.results.data.time)), "year")
     return Plot(x_axis, effect_axis(words), tuple(marks), width="full", height=height)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.document import Block, Bullets, Heading, Paragraph, Section, VerdictBox
-from reportgen.results import DriversDetails, Results
+from reportgen.results import Results
 from reportgen.wording.first_page import (
     change,
     drivers,
@@ -21,7 +21,7 @@ from reportgen.wording.first_page import (
     trial,
 )
 from reportgen.wording.first_page.doubt import in_doubt
-from reportgen.wording.first_page.page import Page
+from reportgen.wording.first_page.page import Page, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
@@ -30,6 +30,7 @@ from reportgen.wording.own_words import in_own_words
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.plain_text import plain_lines, word_count
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
@@ -46,7 +47,7 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 
 
 def content(words: Phrases) -> Page:
-    """The fullest form that is short enough: with fewer rows, then with fewer names in each list."""
+    """The fullest form that is short enough: fewer rows, then fewer names, no table and no subtitle."""
     for most_names in (words.most_names, 3, 2):
         brief = replace(words, most_names=most_names)
         page: Page | None = _for_the_question(brief)
@@ -55,6 +56,11 @@ def content(words: Phrases) -> Page:
             if _length(brief, found) <= MOST_WORDS:
                 return found
             page = page.shorter
+    if found.figure is None:
+        return found
+    found = found._replace(table=None)
+    if found.figure and _length(brief, found) > MOST_WORDS:
+        return found._replace(figure=replace(found.figure, subtitle=""))
     return found
 
 
@@ -77,7 +83,22 @@ def _in_context(words: Phrases, page: Page) -> Page:
     page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)
-    return groups.across_groups(words, page) if results.by else page
+    if results.by:
+        return groups.across_groups(words, page)
+    return page._replace(finding=_no_firmer_than_the_verdict(words, page.finding))
+
+
+def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
+    answer, reasons = words.results.answer, {check.name for check in reasons_of(words)}
+    if not (answer and answer.clear):
+        return finding
+    if "borderline" in reasons:
+        return say("first_page.borderline", finding=finding)
+    return (
+        say("first_page.on_average", finding=finding)
+        if "bend" in reasons and len(answer.effects) == 1
+        else finding
+    )
 
 
 def _length(words: Phrases, page: Page) -> int:
@@ -137,12 +158,13 @@ def _headline(words: Phrases, page: Page) -> str:
 
 def _footnote(words: Phrases, page: Page) -> str:
     results = words.results
-    has_leaders = isinstance(results.details, DriversDetails) and results.details.clear and not words.exact
-    own_page = results.grade in ("solid", "care") and not (results.since or _is_about_groups(results))
-    has_range = own_page and page.has_range and (results.answer or results.scenarios or has_leaders)
+    # The question's own lead says what is held constant, but it may have given way to another.
+    own_lead = results.grade in ("solid", "care") and not (results.style.summary or results.since)
+    held_constant = () if own_lead else getattr(results.details, "held_constant", ())
     return paragraph(
         rows_sentence(words),
-        say("first_page.probably", range=words.range_name) if has_range else None,
-        say("first_page.typical") if own_page and results.answer and results.model.logged else None,
-        say("first_page.rounded") if own_page and results.details.question in ("gap", "change") else None,
+        like_for_like(words, held_constant),
+        *page.notes,
+        say("first_page.rounded") if results.answer else None,
+        say("first_page.probably", confidence=words.confidence) if page.has_range else None,
     )

@@ -3,81 +3,109 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from reportgen.document import Axis, Figure, Mark, Plot
-from reportgen.results import Answer, ChangeDetails, Condition
+from reportgen.results import Answer, Change, ChangeDetails
 from reportgen.wording.axes import axis_for, outcome_axis
-from reportgen.wording.first_page.effect import too_small
+from reportgen.wording.conditions import in_words, only_level
+from reportgen.wording.first_page.effect import about_cause, too_small
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.gap import counts_table, plain_measure
-from reportgen.wording.first_page.page import Page, basis, like_for_like
+from reportgen.wording.first_page.page import Page, like_for_like, range_sentence
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 
 def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
-    effect, change = answer.effect, answer.effect.change
-    if details.changed:
-        kind, (first, ours), second = "stated", _changed(words, details.changed), say("change.the_rest")
-        theirs = say("phrases.where.named", level=second)
-    else:
-        kind = "seen"
-        first, second = (words.name(change.variable, each) for each in (change.level, change.reference))
-        ours, theirs = (words.where(change.variable, each) for each in (change.level, change.reference))
-    names = {"ours": ours, "theirs": theirs, "first": first, "second": second}
+    effect, sides = answer.effect, sides_of(words, answer.effect.change, details)
     said = "clear" if answer.conclusion in ("higher", "lower") else answer.conclusion
-    lead = paragraph(
-        _moves(words, details, ours, theirs),
-        say(f"change.{kind}.range.{basis(details.held_constant)}", between=words.between(effect), **names),
-        too_small(words, answer) if said == "negligible" else None,
-        say(f"change.{kind}.cause", **names),
+    contrast, moved = say("change.contrast", **sides), _moves(words, details, sides)
+    estimate = say(
+        "change.estimate.clear" if effect.direction else "change.estimate.unclear",
+        difference=words.difference(effect),
+        between=words.between(effect),
+        **blanks_of(words, sides),
     )
+    figures = paragraph(moved, estimate, too_small(words, answer))
+    if said == "clear":
+        figures = paragraph(range_sentence(words, effect), moved)
+    cause = about_cause(words, answer, ()) if words.results.spec.get("randomised") else say("change.cause")
     found = Page(
-        say(f"change.{kind}.topic", outcome=words.outcome, **names),
-        say(f"change.{kind}.headline.{said}", difference=words.difference(effect), **names),
-        lead,
+        say(
+            "change.topic.named" if details.label else "change.topic.unnamed",
+            outcome=words.outcome,
+            change=details.label,
+        ),
+        say(f"change.headline.{said}", difference=words.difference(effect), contrast=contrast, **sides),
+        paragraph(figures, like_for_like(words, details.held_constant), cause),
+        notes=tuple(_definitions(words, effect.change, details)),
     )
     if not details.groups:
         return found
-    periods = [say("change.before"), say("change.after")]
-    title = say(f"change.chart.{WAYS[effect.direction]}", **names)
-    subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
-    figure = Figure(title, (_plot(words, details, [first, second], periods),), subtitle=subtitle)
-    return found._replace(figure=figure, table=counts_table(words, details, [first, second], periods))
+    names, periods = [sides["first"], sides["second"]], [say("change.before"), say("change.after")]
+    title = say(f"change.chart.{WAYS[effect.direction]}", **sides)
+    figure = Figure(title, (_plot(words, details, names, periods),), subtitle=plain_measure(words, details))
+    return found._replace(figure=figure, table=counts_table(words, details, "change", names, periods))
 
 
-def _moves(words: Phrases, details: ChangeDetails, ours: str, theirs: str) -> str | None:
+def blanks_of(words: Phrases, sides: dict[str, str]) -> dict[str, str]:
+    """For '{average} is 5% higher {contrast}'."""
+    return {
+        "average": say("change.average", average=words.average_outcome, **sides),
+        "contrast": say("change.against_trend", **sides),
+    }
+
+
+def sides_of(words: Phrases, change: Change, details: ChangeDetails) -> dict[str, str]:
+    """The two groups: their names, as {first} and {second}, and where they are, as {ours} and {theirs}."""
+    if details.changed is None:
+        ours, theirs = (words.where(change.variable, level) for level in (change.level, change.reference))
+        return {"ours": ours, "theirs": theirs, **words.pair(change)}
+    first, second = say("labels.change.affected"), say("labels.change.comparison")
+    ours, theirs = (say("change.in_group", group=group) for group in (first, second))
+    if level := only_level(details.changed):
+        first, ours = words.name(*level), words.where(*level)
+    return {"ours": ours, "theirs": theirs, "first": first, "second": second}
+
+
+def _definitions(words: Phrases, change: Change, details: ChangeDetails) -> list[str]:
+    assert change.partner
+    if not (details.changed and details.after):
+        after = words.where_it_is(change.partner.variable, change.partner.level)
+        return [say("change.means.later_level", rows=words.rows, where=after)]
+    return [
+        say("change.means.after", rows=words.rows, condition=in_words(words, details.after)),
+        say(
+            "change.means.comparison" if only_level(details.changed) else "change.means.both",
+            rows=words.rows,
+            condition=in_words(words, details.changed),
+        ),
+    ]
+
+
+def _moves(words: Phrases, details: ChangeDetails, sides: dict[str, str]) -> str | None:
     if not details.groups:
         return None
     (before, after), (their_before, their_after) = (
         [words.figure(mean).text for mean in group.means] for group in details.groups
     )
-    return say(
-        "change.moves",
-        before=before,
-        after=after,
-        their_before=their_before,
-        their_after=their_after,
-        ours=ours,
-        theirs=theirs,
-    )
+    figures = {"before": before, "after": after, "their_before": their_before, "their_after": their_after}
+    return say("change.moves", average=words.average, **figures, **sides)
 
 
-def _changed(words: Phrases, condition: Condition) -> tuple[str, str]:
-    """The group's name, and where it is."""
-    if condition.variable:
-        return words.name(condition.variable, condition.level), words.where(
-            condition.variable, condition.level
-        )
-    group = say("change.the_group")
-    return group, say("phrases.where.named", level=group)
+def _time_axis(words: Phrases, times: Sequence[float]) -> Axis:
+    """A time that the model does not use has no figures of its own, which tell years from amounts."""
+    time = words.results.variables[str(words.results.data.time)]
+    return axis_for(replace(time, low=min(times), high=max(times), whole=not any(at % 1 for at in times)))
 
 
 def _plot(words: Phrases, details: ChangeDetails, names: list[str], periods: list[str]) -> Plot:
     """Through time where the spec names it, so that earlier trends can be seen."""
     marks = []
     if details.over_time:
-        x = axis_for(words.results.variables[str(words.results.data.time)])
+        x = _time_axis(words, details.over_time[0].x)
         for i, (series, name) in enumerate(zip(details.over_time, names, strict=True)):
             marks.append(Mark("line", series.x, series.y, series=i, label=capital(name)))
         heights = [y for series in details.over_time for y in series.y]

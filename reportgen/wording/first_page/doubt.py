@@ -5,27 +5,37 @@ from __future__ import annotations
 from dataclasses import replace
 
 from reportgen.document import Figure, ReportTable
-from reportgen.results import Check, Effect
+from reportgen.results import Change, ChangeDetails, Check, Effect, RolloutDetails
 from reportgen.wording.evidence_charts import evidence_figure
-from reportgen.wording.first_page.page import Page
+from reportgen.wording.first_page.change import blanks_of, sides_of
+from reportgen.wording.first_page.gap import each_gap
+from reportgen.wording.first_page.page import Page, basis, outcome_alone, topic
+from reportgen.wording.first_page.price import revenue_with
+from reportgen.wording.first_page.rollout import meaning
+from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import in_full, reasons_of
 
 
 def in_doubt(words: Phrases, page: Page) -> Page:
-    grade, reasons = words.results.verdict.grade, reasons_of(words)
-    if grade == "open":
-        return _open(words, reasons[0])
+    results, reasons = words.results, reasons_of(words)
+    if results.verdict.grade == "open":
+        return _open(words, page, reasons[0])
     chief = reasons[0] if reasons else None
     cause = chief and _chart_of_cause(words, chief)
-    subject = "answer" if words.results.answer else words.results.details.question
-    return Page(
-        _topic(words),
-        say(f"doubt.unsafe.headline.{subject}"),
-        paragraph(_as_fitted(words, chief), in_full(chief) if chief else None),
-        cause or _own_chart(page),
-        page.table,
+    subject = "answer" if results.answer else results.details.question
+    reason = None
+    if chief:  # its title is in the box, and above its chart
+        reason = chief.text if cause and chief.kind else in_full(chief)
+    return page._replace(
+        topic=_topic(words, page),
+        finding=say(f"doubt.unsafe.headline.{subject}"),
+        lead=paragraph(_of_several(words), _as_fitted(words, chief), reason),
+        figure=cause or _own_chart(words, page),
+        table=None if subject == "drivers" else page.table,  # it would call the links clear
+        has_range=bool(chief and chief.cured) or (page.has_range and subject == "prediction"),
+        notes=_definitions(words, page),
     )
 
 
@@ -35,17 +45,54 @@ def _chart_of_cause(words: Phrases, check: Check) -> Figure | None:
     return figure and replace(figure, anchor="")
 
 
-def _own_chart(page: Page) -> Figure | None:
+def _own_chart(words: Phrases, page: Page) -> Figure | None:
     """Its title would assert the very finding that is in doubt."""
-    return page.figure and replace(page.figure, title=say("doubt.unsafe.chart"))
+    tested = words.results.details.question == "prediction"
+    return page.figure and replace(
+        page.figure, title=say("doubt.unsafe.test" if tested else "doubt.unsafe.chart")
+    )
 
 
-def _topic(words: Phrases, effect: Effect | None = None) -> str:
+def _topic(words: Phrases, page: Page) -> str:
     answer = words.results.answer
-    effect = effect or (answer.effect if answer else None)
-    if effect is None or effect.change.is_one_result:
-        return say("first_page.topic.alone", outcome=words.outcome)
-    return say("first_page.topic.by", outcome=words.outcome, focus=words.label(effect.change.variable))
+    if answer is None:
+        return outcome_alone(words)
+    return page.topic if answer.effect.change.is_one_result else topic(words, answer.effect.change)
+
+
+def _definitions(words: Phrases, page: Page) -> tuple[str, ...]:
+    """Of the terms that the question's own lead would have explained."""
+    answer, details = words.results.answer, words.results.details
+    if answer and isinstance(details, RolloutDetails):
+        return meaning(words, answer, details), *page.notes
+    return page.notes if isinstance(details, ChangeDetails) or not answer else ()
+
+
+def _blanks(words: Phrases, change: Change) -> dict[str, str]:
+    """For '{average} is 5% higher {contrast}'."""
+    details = words.results.details
+    if isinstance(details, ChangeDetails):
+        return blanks_of(words, sides_of(words, change, details))
+    return {"average": words.average_outcome, "contrast": words.contrast(change)}
+
+
+def _of_several(words: Phrases) -> str | None:
+    answer = words.results.answer
+    if answer and len(answer.effects) > 1:
+        return say("doubt.of_several", count=len(answer.effects) + 1)
+    return None
+
+
+def _two_gaps(words: Phrases) -> str | None:
+    answer, details = words.results.answer, words.results.details
+    if answer and details.question == "gap":
+        return each_gap(words, answer.effect, details)
+    return None
+
+
+def _apart(words: Phrases, effect: Effect) -> str:
+    size = unsigned(words.size(effect))
+    return say("doubt.in_proportion", size=size) if words.in_percent else size
 
 
 def _as_fitted(words: Phrases, chief: Check | None) -> str:
@@ -53,34 +100,53 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     answer = words.results.answer
     if answer is None:
         return say("doubt.unsafe.findings")
-    doubted = chief and chief.cured and chief.cured.effect.change
-    effect = next((each for each in answer.effects if each.change == doubted), answer.effect)
-    if effect.change.partner:
-        return say("doubt.unsafe.gap", size=words.size(effect))
-    figure = {"difference": words.difference(effect), "contrast": words.contrast(effect.change)}
-    return say("doubt.unsafe.figure", outcome=words.the_outcome, **figure)
+    effect = getattr(words.results.details, "widest", None) or answer.effect
+    if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
+        effect = chief.cured.before
+    if gaps := _two_gaps(words):
+        return paragraph(gaps, say("doubt.unsafe.gap", size=_apart(words, effect)))
+    figure = {"difference": words.difference(effect), **_blanks(words, effect.change)}
+    revenue = revenue_with(words, effect)
+    return say("doubt.unsafe.price" if revenue else "doubt.unsafe.figure", revenue=revenue, **figure)
 
 
-def _open(words: Phrases, check: Check) -> Page:
+def _open(words: Phrases, page: Page, check: Check) -> Page:
     assert check.cured and check.cured.before
     before, after = check.cured.before, check.cured.effect
     names = {"rows": words.rows, "variable": words.column(check.variable)}
-    if after.change.partner:
-        lead = say("doubt.open.gap", before=words.size(before), after=words.size(after), **names)
+    if gaps := _two_gaps(words):
+        lead = paragraph(
+            gaps,
+            say(
+                "doubt.open.gap.same" if before.estimate * after.estimate > 0 else "doubt.open.gap.opposite",
+                before=_apart(words, before),
+                after=_apart(words, after),
+                **names,
+            ),
+        )
     else:
-        figures = {
-            "before": words.difference(before),
-            "after": words.difference(after),
-            "outcome": words.the_outcome,
-        }
-        lead = say("doubt.open.figure", contrast=words.contrast(after.change), **figures, **names)
+        figures = {"before": words.difference(before), "after": words.difference(after)}
+        form = basis(getattr(words.results.details, "held_constant", ()))
+        lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
+    kind = "changes" if after.change.is_one_result else check.kind
+    if several := _of_several(words):
+        kind, lead = "one_of_several", paragraph(several, lead)
+    figure = _chart_of_cause(words, check)
+    revenue = revenue_with(words, before)
+    agree = not revenue and before.direction and before.direction == after.direction
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     return Page(
-        _topic(words, after),
-        say(f"doubt.open.headline.{check.kind}", **names),
-        paragraph(lead, say("doubt.open.unsettled"), sampled if words.sampled else None),
-        _chart_of_cause(words, check),
+        _topic(words, page),
+        say(f"doubt.open.headline.{kind}", **names),
+        paragraph(
+            lead,
+            revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
+            say("doubt.open.agree" if agree else "doubt.open.unsettled"),
+            sampled if words.sampled else None,
+        ),
+        figure and replace(figure, title=say("doubt.open.chart")),
         _two_answers(words, before, after, names["variable"]),
+        notes=_definitions(words, page),
     )
 
 
@@ -91,6 +157,5 @@ def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -
         (say("doubt.open.table.after", variable=variable), after),
     ):
         rows.append((name, words.cell(effect)._replace(text=words.size(effect)), words.span(effect)))
-    what = "" if after.change.partner else words.comparison(after.change)
-    header = (what, say("doubt.open.table.difference"), words.range_name)
+    header = (say("doubt.open.table.answer"), say("effects.column.difference"), say("effects.column.range"))
     return ReportTable("two answers", say("doubt.open.table.title"), header, tuple(rows))

@@ -2,38 +2,58 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
 
-from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Slopes
+from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Slopes
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page.effect_charts import effect_figure
-from reportgen.wording.first_page.page import Page, basis, like_for_like, topic
-from reportgen.wording.first_page.plain_figures import plain_table
+from reportgen.wording.first_page.page import (
+    Page,
+    basis,
+    estimate_sentence,
+    like_for_like,
+    outcome_alone,
+    range_sentence,
+    topic,
+    topic_of_contrast,
+)
+from reportgen.wording.first_page.plain_figures import at_either_end, estimated, plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
+HUNDREDS = Range(2, 0, math.inf)  # of percent, which is rounded too coarsely to check against the chart
+
 
 def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
-    found = finding(words, answer, details)
-    cause = say(f"effect.no_proof.{basis(details.held_constant)}")
-    return illustrated(words, answer, details, found._replace(lead=paragraph(found.lead, cause)))
+    return completed(words, answer, details, finding(words, answer, details))
 
 
-def illustrated(words: Phrases, answer: Answer, details: EffectDetails, found: Page) -> Page:
-    """With a shorter form, whose chart does without its explanation."""
-    figure = effect_figure(words, answer, details)
-    found = found._replace(
-        figure=figure, table=plain_table(words, details.plain, basis(details.held_constant))
-    )
-    if not figure or words.most_names > 2:
-        return found
+def about_cause(words: Phrases, answer: Answer, held_constant: tuple[str, ...]) -> str:
+    if words.results.spec.get("randomised"):
+        return say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear")
+    return say(f"effect.no_proof.{basis(held_constant)}")
+
+
+def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Page) -> Page:
+    """With what was allowed for, what may be said of cause, the chart and the plain figures."""
+    alike = like_for_like(words, details.held_constant)
+    cause = about_cause(words, answer, details.held_constant)
+    face_value = _at_face_value(words, answer, details)
+    notes: tuple[str, ...] = ()
+    if answer.effect.change.kind == "level" and words.is_typical:
+        notes = (say("effect.typical"),)
+    elif answer.effect.change.kind == "level" and face_value and words.results.model.logged:
+        notes = (say("first_page.typical"),)
     return found._replace(
-        shorter=found._replace(figure=replace(figure, subtitle=like_for_like(words, details.held_constant)))
+        lead=paragraph(found.lead, alike, face_value, cause),
+        figure=effect_figure(words, answer, details),
+        table=plain_table(words, details.plain, basis(details.held_constant)),
+        notes=notes,
     )
 
 
 def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
-    """The headline and the lead, but for what may be said of cause."""
+    """The headline, and the lead as far as the range."""
     if answer.conclusion == "negligible":
         return _negligible(words, answer, details)
     if len(answer.effects) > 1:
@@ -47,7 +67,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
         return found._replace(lead=paragraph(found.lead, say("effect.with_lags")))
     if varying:
         return found._replace(lead=paragraph(found.lead, say("effect.varies", **_ends(words, varying[0]))))
-    return found._replace(lead=paragraph(found.lead, _at_face_value(words, answer.effect, details)))
+    return found
 
 
 def slopes_of(words: Phrases, answer: Answer) -> tuple[Slopes, ...]:
@@ -55,56 +75,68 @@ def slopes_of(words: Phrases, answer: Answer) -> tuple[Slopes, ...]:
 
 
 def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
-    change, form = effect.change, basis(details.held_constant)
-    between = words.between(effect)
+    change = effect.change
+    heading = topic_of_contrast(words, change)
     if words.yes_or_no and change.kind == "level":
         first, second = (show.level(each, words.measured) for each in (effect.reached, effect.base))
         if first != second:
-            headline = say("effect.headline.two_chances", first=first, second=second, **words.sides(change))
-            return Page(topic(words, change), headline, say(f"effect.two_chances.{form}", between=between))
+            headline = say(
+                f"effect.headline.two_chances.{basis(details.held_constant)}",
+                first=first,
+                second=second,
+                **words.sides(change),
+            )
+            lead = say("effect.two_chances", **_figures(words, effect))
+            return Page(heading, headline, lead)
     headline = say(
         "effect.headline.clear", difference=words.difference(effect), contrast=words.contrast(change)
     )
-    return Page(topic(words, change), headline, say(f"effect.clear.{form}", between=between))
+    return Page(heading, headline, range_sentence(words, effect))
+
+
+def _figures(words: Phrases, effect: Effect) -> dict[str, str]:
+    return {"difference": words.difference(effect), "between": words.between(effect)}
 
 
 def _unclear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change, form = effect.change, basis(details.held_constant)
-    kind = "difference" if change.kind == "level" else "link"
-    focus = words.column(change.variable) if kind == "difference" else words.label(change.variable)
-    headline = say(f"effect.headline.no_clear_{kind}.{form}", focus=focus)
-    return Page(say("first_page.topic.alone", outcome=words.outcome), headline, _range(words, effect, form))
+    if change.kind == "level":
+        return Page(topic(words, change), say(f"effect.headline.two_alike.{form}"), _estimate(words, effect))
+    headline = say(f"effect.headline.no_clear_link.{form}", focus=words.label(change.variable))
+    return Page(outcome_alone(words), headline, _estimate(words, effect))
 
 
-def _range(words: Phrases, effect: Effect, form: str) -> str:
-    return say(f"effect.range.{form}", between=words.between(effect), contrast=words.contrast(effect.change))
+def _estimate(words: Phrases, effect: Effect) -> str:
+    return estimate_sentence(words, effect, words.contrast(effect.change))
 
 
 def _negligible(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
-    form, focus = basis(details.held_constant), words.label(answer.variable)
     furthest = max(answer.effects, key=lambda effect: abs(effect.estimate) + effect.margin)
     return Page(
-        say("first_page.topic.by", outcome=words.outcome, focus=focus),
-        say(f"effect.headline.negligible.{form}"),
-        paragraph(
-            _range(words, furthest, form), too_small(words, answer), _at_face_value(words, furthest, details)
-        ),
+        topic(words, furthest.change),
+        say(f"effect.headline.negligible.{basis(details.held_constant)}"),
+        paragraph(_estimate(words, furthest), too_small(words, answer)),
     )
 
 
 def too_small(words: Phrases, answer: Answer) -> str:
+    if answer.conclusion != "negligible":
+        return ""
     if words.in_percent:
         return say("effect.too_small", matters=show.percent(answer.matters))
     return say("effect.too_small", matters=show.gap(answer.matters, words.measured))
 
 
-def _at_face_value(words: Phrases, effect: Effect, details: EffectDetails) -> str:
-    alone = details.alone
-    if not alone or alone.change != effect.change:
+def _at_face_value(words: Phrases, answer: Answer, details: EffectDetails) -> str:
+    """Where the plain figures would otherwise seem to contradict the answer."""
+    alone, effect = details.alone, answer.effect
+    if not alone or alone.change != effect.change or len(answer.effects) > 1:
         return ""
+    if details.question == "price":  # beside the figures for revenue, a third would be misread
+        return say("price.face_value") if alone.estimate * effect.estimate < 0 else ""
     if not details.moved and alone.estimate * effect.estimate > 0:
         return ""
-    return say("effect.face_value", difference=words.difference(alone, like=effect))
+    return say("effect.face_value", alone=words.size(alone, like=effect), adjusted=words.size(effect))
 
 
 def _ends(words: Phrases, slopes: Slopes) -> dict[str, str]:
@@ -114,11 +146,10 @@ def _ends(words: Phrases, slopes: Slopes) -> dict[str, str]:
         effects = tuple(sorted(effects, key=lambda effect: effect.estimate))
     first, last = effects[0], effects[-1]
     return {
-        "by": words.label(slopes.by),
         "first": words.difference(first),
-        "here": words.where(slopes.by, first.at),
+        "here": words.where_it_is(slopes.by, first.at),
         "last": words.difference(last),
-        "there": words.where(slopes.by, last.at),
+        "there": words.where_it_is(slopes.by, last.at),
     }
 
 
@@ -126,44 +157,64 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
     """An average would hide effects in both directions."""
     change = effect.change
     kind = "curve" if slopes.by == change.variable else "groups"
+    blanks = {"average": words.average, "contrast": words.inner_contrast(change), **_ends(words, slopes)}
     return Page(
-        say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable)),
+        topic(words, change),
         say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
-        say("effect.both_ways", contrast=words.contrast(change), **_ends(words, slopes)),
+        say("effect.both_ways", **blanks),
+        has_range=False,
     )
 
 
 def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
-    form, focus, widest = basis(details.held_constant), words.label(answer.variable), details.widest
-    alone = say("first_page.topic.alone", outcome=words.outcome)
+    form, widest, plain = basis(details.held_constant), details.widest, details.plain
+    heading = topic(words, answer.effect.change)
     if not answer.clear:
-        headline = say(f"effect.headline.no_clear_difference.{form}", focus=focus)
-        if widest and widest.direction and details.plain:  # of many gaps, chance alone makes one wide
-            lead = say(f"effect.many_by_chance.{form}", **extremes(words, details.plain))
-            return Page(alone, headline, lead, has_range=False)
-        return Page(alone, headline, _range(words, widest or answer.effect, form))
-    if not (widest and widest.direction and details.plain):
-        return Page(alone, say("effect.headline.differs", focus=focus), _range(words, answer.effect, form))
+        headline = say(f"effect.headline.many_alike.{form}")
+        if (
+            widest and widest.direction and plain and plain.groups
+        ):  # of many gaps, chance alone makes one wide
+            lead = say("effect.many_by_chance", average=words.average, **_extremes(words, plain, widest))
+            return Page(heading, headline, lead, has_range=False)
+        if widest:
+            lead = say(
+                "effect.widest_by_chance", contrast=words.contrast(widest.change), **_figures(words, widest)
+            )
+            return Page(heading, headline, lead)
+        return Page(heading, headline, _estimate(words, answer.effect))
+    if not (widest and widest.direction and plain and plain.groups):
+        lead = paragraph(say("effect.surest"), _estimate(words, answer.effect))
+        return Page(heading, say("effect.headline.differs"), lead)
+    which = say("effect.extremes.large" if plain.hidden else "effect.extremes.all", count=len(plain.groups))
     return Page(
-        extremes_topic(words, details.plain),
-        say("effect.headline.extremes", **extremes(words, details.plain)),
-        say(f"effect.widest.{form}", between=words.between(widest), contrast=words.contrast(widest.change)),
+        _extremes_topic(words, plain),
+        say("effect.headline.extremes", **_extremes(words, plain, widest)),
+        paragraph(
+            which,
+            say("effect.tied") if at_either_end(words, plain.groups)[2:] else None,
+            _widest(words, widest),
+        ),
     )
 
 
-def extremes_topic(words: Phrases, plain: PlainFigures) -> str:
+def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:
     """It names the variable too, where its levels will not."""
     if all(words.is_coded(plain.variable, group.level) for group in plain.groups):
         return say("first_page.topic.alone", outcome=words.quantity)
-    return say("first_page.topic.by", outcome=words.quantity, focus=words.label(plain.variable))
+    return say("first_page.topic.by", outcome=words.quantity, focus=words.set_off(plain.variable))
 
 
-def extremes(words: Phrases, plain: PlainFigures) -> dict[str, str]:
-    """The levels that are lowest and highest, like for like."""
-    lowest, *_, highest = sorted(plain.groups, key=lambda group: group.adjusted)
-    column = plain.variable
-    there = words.where(column, highest.level)
-    if words.is_coded(column, lowest.level) and words.is_coded(column, highest.level):
-        there = say("phrases.where.coded_again", level=words.quoted(column, highest.level))
-    low, high = words.figure(lowest.adjusted).text, words.figure(highest.adjusted).text
-    return {"low": low, "here": words.where(column, lowest.level), "high": high, "there": there}
+def _extremes(words: Phrases, plain: PlainFigures, widest: Effect) -> dict[str, str]:
+    """The levels that are highest and lowest, like for like."""
+    figures = {group.level: words.figure(estimated(words, group)).text for group in plain.groups}
+    change = widest.change
+    return {"high": figures[change.level], "low": figures[change.reference], **words.sides(change)}
+
+
+def _widest(words: Phrases, widest: Effect) -> str:
+    if multiples := words.times(widest, least=HUNDREDS):
+        times, low, high = multiples
+        return say("effect.widest.times", times=times, low=low, high=high)
+    return say(
+        "effect.widest.percent" if words.in_percent else "effect.widest.amount", **_figures(words, widest)
+    )

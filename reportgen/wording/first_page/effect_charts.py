@@ -8,8 +8,14 @@ from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
-from reportgen.wording.first_page.page import basis, like_for_like
-from reportgen.wording.first_page.plain_figures import MOST_BARS, highest_and_lowest, level_bars
+from reportgen.wording.evidence_charts import what_is_drawn
+from reportgen.wording.first_page.page import basis
+from reportgen.wording.first_page.plain_figures import (
+    MOST_BARS,
+    at_either_end,
+    highest_and_lowest,
+    level_bars,
+)
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -23,7 +29,7 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
     association = next(each for each in results.associations if each.variable == answer.variable)
     varying = [each for each in association.slopes if each.clear]
     if single and varying and not results.relation:
-        return _varying(words, varying[0], details)
+        return _varying(words, varying[0])
     if single and details.alone and details.moved and details.question == "effect":
         return _from_face_value(words, answer.effect, details.alone, details)
     if single and results.relation:
@@ -42,14 +48,16 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
     start, text = words.measure(alone).estimate, words.size(alone, unit=False, like=effect)
     first = Bar(say("effect.chart.face_value"), Range(start, math.nan, math.nan), text)
     last = effect_bar(words, say("effect.chart.like_for_like"), effect)
-    measure = say("effect.chart.measure", outcome=words.outcome, contrast=words.contrast(effect.change))
-    alike, title = like_for_like(words, details.held_constant), say("effect.chart.moves")
+    measure, title = what_is_drawn(words, effect.change), say("effect.chart.moves")
     steps = _steps(words, effect, start, [each for each in details.shifts if math.isfinite(each.size)])
     if not steps:
-        return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=paragraph(measure, alike))
+        return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=measure)
     if details.movers:
-        title = say("effect.chart.movers", movers=words.labels(details.movers))
-    subtitle = paragraph(measure, say("effect.chart.steps"), alike)
+        title = say(
+            "effect.chart.movers" if len(steps) > 1 else "effect.chart.mover",
+            movers=words.columns(details.movers),
+        )
+    subtitle = paragraph(measure, say("effect.chart.steps"))
     return Figure(title, (Waterfall(effect_axis(words), first, steps, last),), subtitle=subtitle)
 
 
@@ -86,20 +94,19 @@ def _parts(words: Phrases, effect: Effect, shifts: list[Shift], least: float) ->
             label = say("effect.chart.own_shape")
         parts.append((label, shift.size))
     if rest := [shift.size for shift in shifts if shift not in named]:
-        parts.append((say("phrases.list.others", count=len(rest)), sum(rest)))
+        parts.append((say("effect.chart.rest", count=len(rest)), sum(rest)))
     return parts
 
 
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
-    form, focus = basis(details.held_constant), words.label(answer.variable)
+    form, focus = basis(details.held_constant), words.set_off(answer.variable)
     change = answer.effect.change
     groups = highest_and_lowest(plain.groups, MOST_BARS)
-    ordered = sorted(groups, key=lambda group: group.adjusted)
-    strong = ordered if change.kind != "level" else [ordered[-1]]
+    strong = groups if change.kind != "level" else at_either_end(words, groups)
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
-        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus)
+        title = say(f"effect.chart.bands.{_slope(answer.effect)}", outcome=words.outcome, focus=focus)
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
     elif len(answer.effects) == 1:
@@ -109,16 +116,19 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level in (change.level, change.reference)]
     else:
-        title = say(
-            f"effect.chart.levels.highest.{form}", where=words.where(answer.variable, ordered[-1].level)
-        )
+        title = say("effect.chart.levels.ends")
     subtitle = paragraph(
-        say(f"effect.chart.average.{form}", outcome=words.quantity, focus=focus),
-        like_for_like(words, details.held_constant),
-        say("effect.chart.some_levels") if len(groups) < len(plain.groups) else None,
+        say(f"effect.chart.bars.{form}", outcome=words.charted, focus=focus),
+        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(groups) < len(plain.groups) else None,
     )
     bars = level_bars(words, plain.variable, groups, strong if answer.clear else [])
     return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
+
+
+def _slope(effect: Effect) -> str:
+    if effect.direction:
+        return WAYS[effect.direction]
+    return "unclear_rise" if effect.estimate > 0 else "unclear_fall"
 
 
 def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:
@@ -128,30 +138,27 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
         Mark("line", line.x, line.y, series=0, label=say("effect.chart.model")),
     )
     plot = Plot(axis_for(focus), outcome_axis(words), marks, width="full", zero=False, height=HEIGHT)
+    label = words.label(answer.variable)
     bends = any(slopes.clear for each in words.results.associations for slopes in each.slopes)
-    title = say("effect.chart.curve", focus=focus.label)
+    title = say("effect.chart.curve", focus=label)
     if not bends:
-        title = say(
-            f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus.label
-        )
+        title = say(f"effect.chart.bands.{_slope(answer.effect)}", outcome=words.outcome, focus=label)
     dots = say(
         "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
     )
     return Figure(title, (plot,), subtitle=dots)
 
 
-def _varying(words: Phrases, slopes: Slopes, details: EffectDetails) -> Figure:
+def _varying(words: Phrases, slopes: Slopes) -> Figure:
     change, by = slopes.effects[0].change, words.label(slopes.by)
     focus, curve = words.label(change.variable), slopes.by == change.variable
     title = say("effect.chart.curve" if curve else "effect.chart.differs", focus=focus, by=by)
     places = {str(each.at): words.level(slopes.by, each.at) for each in slopes.effects}
-    alike = like_for_like(words, details.held_constant)
     if not slopes.lines:
         bars = [
             effect_bar(words, places[str(e.at)], e, bool(e.direction)) for e in slopes.effects[:MOST_BARS]
         ]
-        measure = say("effect.chart.measure", outcome=words.outcome, contrast=words.contrast(change))
-        subtitle = paragraph(measure, say("effect.chart.ranges", range=words.range_name), alike)
+        subtitle = paragraph(what_is_drawn(words, change), say("effect.chart.ranges"))
         return Figure(title, (Bars(effect_axis(words), tuple(bars)),), subtitle=subtitle)
     marks = []
     for i, line in enumerate(slopes.lines):
@@ -159,4 +166,4 @@ def _varying(words: Phrases, slopes: Slopes, details: EffectDetails) -> Figure:
     x = axis_for(words.results.variables[change.variable])
     plot = Plot(x, outcome_axis(words), tuple(marks), width="full", zero=False, height=HEIGHT)
     subtitle = say("effect.chart.model_line" if curve else "effect.chart.model_lines", by=by)
-    return Figure(title, (plot,), subtitle=paragraph(subtitle, alike))
+    return Figure(title, (plot,), subtitle=subtitle)

@@ -3,84 +3,94 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
-from reportgen.results import Answer, GapDetails, Range
+from reportgen.results import Answer, Change, Effect, GapDetails, Range
+from reportgen.wording import numbers as show
 from reportgen.wording.axes import outcome_axis
 from reportgen.wording.cells import whole
-from reportgen.wording.first_page.effect import too_small
+from reportgen.wording.first_page.effect import about_cause, too_small
 from reportgen.wording.first_page.page import Page, basis, like_for_like
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 
 def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
-    effect, change = answer.effect, answer.effect.change
-    assert change.partner
-    first, second = (
-        words.name(change.variable, each, change.subject) for each in (change.level, change.reference)
-    )
-    partner = change.partner
-    other, form = words.label(partner.variable), basis(details.held_constant)
-    each_gap = None
-    if details.gaps:
-        here, there = (
-            words.where(partner.variable, each, partner.subject)
-            for each in (partner.reference, partner.level)
-        )
-        before, after = map(words.difference, details.gaps)
-        each_gap = say(
-            f"gap.each.{form}",
-            here=here,
-            there=there,
-            before=before,
-            after=after,
-            contrast=words.contrast(details.gaps[0].change),
-        )
-    by_subtraction = each_gap and not words.in_percent
-    apart = _about_width(words, details) if by_subtraction else words
+    change, partner = answer.effect.change, answer.effect.change.partner
+    assert partner
     lead = paragraph(
-        each_gap,
-        say(
-            "gap.range" if by_subtraction else "gap.alone",
-            first=first,
-            second=second,
-            difference=apart.difference(effect, like=details.gaps[0] if by_subtraction else None),
-            between=apart.between(effect),
-            contrast=words.contrast(partner),
-        ),
-        too_small(words, answer) if answer.conclusion == "negligible" else None,
-        say("effect.no_proof.adjusted"),
+        each_gap(words, answer.effect, details),
+        _apart(words, answer.effect) if details.gaps else None,
+        too_small(words, answer),
+        like_for_like(words, details.held_constant),
+        about_cause(words, answer, details.held_constant),
     )
     said = answer.conclusion if answer.conclusion in ("negligible", "inconclusive") else "clear"
-    headline = say(f"gap.headline.{said}", other=other)
-    heading = say("gap.topic", outcome=words.outcome, first=first, second=second)
+    found = Page(
+        say("first_page.topic.by", outcome=words.outcome, focus=words.set_off(change.variable)),
+        say(
+            f"gap.headline.{said}",
+            gap=say(f"gap.the_gap.{words.results.model.reading}"),
+            other=words.label(partner.variable),
+        ),
+        lead,
+    )
     if not details.groups:
-        return Page(heading, headline, lead)
-    columns = [
-        words.name(change.partner.variable, each) for each in (change.partner.reference, change.partner.level)
-    ]
-    title = say("gap.chart.clear" if answer.clear else "gap.chart.unclear")
-    subtitle = paragraph(plain_measure(words), like_for_like(words, details.held_constant))
-    figure = Figure(title, (_bars(words, details, [first, second], columns),), subtitle=subtitle)
-    return Page(heading, headline, lead, figure, counts_table(words, details, [first, second], columns))
+        return found
+    names = list(words.pair(change).values())
+    columns = [_named(words, partner, level) for level in (partner.reference, partner.level)]
+    title = say(f"gap.chart.{'clear' if answer.clear else 'unclear'}.{words.results.model.reading}")
+    figure = Figure(title, (_bars(words, details, names, columns),), subtitle=plain_measure(words, details))
+    return found._replace(figure=figure, table=counts_table(words, details, "gap", names, columns))
 
 
-def _about_width(words: Phrases, details: GapDetails) -> Phrases:
-    """Of two gaps that are both below zero, the higher is the narrower."""
-    if all(gap.estimate < 0 for gap in details.gaps):
-        return replace(words, ways=("wider", "narrower"))
-    if all(gap.estimate > 0 for gap in details.gaps):
-        return replace(words, ways=("narrower", "wider"))
-    return words
+def _named(words: Phrases, change: Change, level: str | None) -> str:
+    label = change.subject or words.label(change.variable)
+    return say("labels.level", label=capital(label), level=words.level(change.variable, level))
 
 
-def plain_measure(words: Phrases) -> str:
-    if words.yes_or_no or words.results.model.is_rate:
-        return say("gap.chart.share", outcome=words.quantity)
-    transformed = words.results.model.scale in ("log", "log1p", "root")
-    return say("gap.chart.typical" if transformed else "gap.chart.average", outcome=words.outcome)
+def each_gap(words: Phrases, effect: Effect, details: GapDetails) -> str:
+    if not details.gaps:
+        return say("gap.alone", **_blanks(words, effect))
+    first, second = details.gaps
+    gaps = {"before": words.difference(first), "after": words.difference(second)}
+    gaps |= {"first_range": words.between(first), "second_range": words.between(second)}
+    return say(
+        f"gap.each.{words.results.model.reading}",
+        contrast=words.inner_contrast(first.change),
+        **gaps,
+        **_blanks(words, effect),
+    )
+
+
+def _blanks(words: Phrases, effect: Effect) -> dict[str, str]:
+    partner = effect.change.partner
+    assert partner
+    return {
+        "here": words.among(partner.variable, partner.reference, partner.subject),
+        "there": words.among(partner.variable, partner.level, partner.subject),
+        "average": words.average,
+        "difference": words.difference(effect),
+        "between": words.between(effect),
+        **words.pair(effect.change),
+    }
+
+
+def _apart(words: Phrases, effect: Effect) -> str:
+    if words.in_percent:  # two percentages do not differ by subtraction
+        return say("gap.percent.clear" if effect.direction else "gap.percent.unclear")
+    # With no direction, since of two gaps below zero the higher is the narrower.
+    known = words.measure(effect)
+    near, far = ("low", "high") if abs(known.low) < abs(known.high) else ("high", "low")
+    sizes = {"near": words.size(effect, end=near, unit=False), "far": words.size(effect, end=far)}
+    return say(
+        "gap.apart.clear" if effect.direction else "gap.apart.unclear",
+        **{name: show.unsigned(size) for name, size in sizes.items()},
+    )
+
+
+def plain_measure(words: Phrases, details: GapDetails) -> str:
+    return say(f"gap.chart.measure.{basis(details.held_constant)}", outcome=words.charted)
 
 
 def _bars(words: Phrases, details: GapDetails, names: list[str], columns: list[str]) -> Bars:
@@ -89,17 +99,18 @@ def _bars(words: Phrases, details: GapDetails, names: list[str], columns: list[s
         for group, name in zip(details.groups, names, strict=True):
             ours, mean = group is details.groups[0], group.means[at]
             text = words.figure(mean, unit=False).text
-            bar = Bar(
-                capital(name), Range(mean, math.nan, math.nan), text, ours, capital(heading) if ours else ""
+            bars.append(
+                Bar(capital(name), Range(mean, math.nan, math.nan), text, ours, heading if ours else "")
             )
-            bars.append(bar)
     return Bars(outcome_axis(words, ""), tuple(bars))
 
 
-def counts_table(words: Phrases, details: GapDetails, names: list[str], columns: list[str]) -> ReportTable:
+def counts_table(
+    words: Phrases, details: GapDetails, question: str, names: list[str], columns: list[str]
+) -> ReportTable:
     rows: list[tuple[Cell, ...]] = []
     for group, name in zip(details.groups, names, strict=True):
         counted = whole(sum(group.rows)) if group.rows else ""
         rows.append((capital(name), counted, *(words.figure(mean) for mean in group.means)))
-    header = (say("gap.group"), capital(words.rows), *map(capital, columns))
-    return ReportTable("plain figures", say("first_page.plain.title"), header, tuple(rows))
+    title = say(f"{question}.table.{basis(details.held_constant)}", outcome=words.charted)
+    return ReportTable("plain figures", title, (say("gap.group"), capital(words.rows), *columns), tuple(rows))

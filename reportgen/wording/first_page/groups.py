@@ -8,13 +8,14 @@ from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, Verdi
 from reportgen.results import Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
+from reportgen.wording.evidence_charts import what_is_drawn
 from reportgen.wording.first_page.effect_charts import effect_bar
-from reportgen.wording.first_page.page import Page, like_for_like
+from reportgen.wording.first_page.page import Page, like_for_like, topic
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
-from reportgen.wording.verdict import as_sentence, reasons_of
+from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
 
 STATUSES: dict[Grade, Any] = {
     "unsafe": "problem",
@@ -33,30 +34,40 @@ def across_groups(words: Phrases, page: Page) -> Page:
         return page._replace(lead=paragraph(page.lead, missing))
     ordered = sorted(answers, key=lambda pair: words.measure(pair[1]).estimate)
     (lowest, low), (highest, high) = ordered[0], ordered[-1]
-    change, label = low.change, words.label(by)
+    change = low.change
     way = "differ" if results.groups_differ else "alike"
-    ends = {"here": words.where(by, lowest.label), "there": words.where(by, highest.label)}
+    kind = "result" if change.is_one_result else "gap" if change.kind == "level" else "link"
+    if way == "alike" and low.direction == high.direction and all(effect.direction for _, effect in answers):
+        kind = "all_clear"  # or "no clear sign" would be read as no link at all
+    blanks = {
+        "here": words.among(by, lowest.label),
+        "there": words.among(by, highest.label),
+        "low": words.difference(low),
+        "high": words.difference(high),
+    }
+    ends = say("groups.ends.result", **blanks)
+    if not change.is_one_result:
+        ends = say(
+            "groups.ends.figure",
+            average=words.average_outcome,
+            contrast=words.inner_contrast(change),
+            **blanks,
+        )
     lead = paragraph(
-        say(
-            f"groups.ends.{'gap' if change.is_one_result else 'figure'}",
-            contrast=words.contrast(change),
-            low=words.difference(low),
-            high=words.difference(high),
-            **ends,
-        ),
+        ends,
         say("groups.of_many", count=len(answers)) if len(answers) > 2 else None,
-        say(f"groups.{way}.meaning"),
         _which_are_clear(words, answers),
+        like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
-    topic = say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable))
-    if change.is_one_result:
-        topic = page.topic
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
-    title = say(f"groups.{way}.chart", **ends)
-    headline = say(f"groups.{way}.headline", by=label)
-    table = groups_table(words) if len(results.groups) <= MOST_ROWS else None
-    return Page(topic, headline, lead, _figure(words, title, shown, len(shown) < len(answers)), table)
+    return Page(
+        page.topic if change.is_one_result else topic(words, change),
+        say(f"groups.{way}.headline.{kind}", by=words.label(by)),
+        lead,
+        _figure(words, say(f"groups.{way}.chart"), shown, len(shown) < len(answers)),
+        verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
+    )
 
 
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:
@@ -77,7 +88,7 @@ def unsafe_groups(words: Phrases) -> str | None:
     if not labels or results.verdict.grade == "unsafe":
         return None
     names = listed([words.name(str(results.by), label) for label in labels], 3)
-    return say("groups.verdict.unsafe.advice", names=names)
+    return say("groups.unsafe_elsewhere", names=names)
 
 
 def verdict_box(words: Phrases) -> VerdictBox:
@@ -88,51 +99,52 @@ def verdict_box(words: Phrases) -> VerdictBox:
     status, name, advice = STATUSES[worst], say(f"groups.verdict.{worst}.name"), f"{worst}.advice"
     if worst == "solid" and not any(effect.direction for _, effect in answers):
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
-    names = listed([words.name(by, label) for label, grade in grades.items() if grade == worst], 3)
-    step = say(f"groups.verdict.{advice}", names=names)
-    text = say(f"groups.verdict.{worst}.text", names=names)
-    doubtful = [g.results for g, _ in answers if g.results and g.results.verdict.grade == worst != "solid"]
-    if len(doubtful) == 1 and (reasons := reasons_of(Phrases(doubtful[0]))):
-        text = paragraph(text, as_sentence(reasons[0]))
+    graded = [
+        (words.name(by, g.label), g.results) for g, _ in answers if g.results and grades[g.label] == worst
+    ]
+    names = listed([name for name, _ in graded], 3)
+    step = say(f"groups.verdict.{advice}", names=names, count=len(graded))
+    text = say(f"groups.verdict.{worst}.text", names=names, count=len(graded))
+    first, its_results = graded[0]
+    if reasons := reasons_of(Phrases(its_results)):
+        reason = as_sentence(reasons[0])
+        text = paragraph(
+            text, say("groups.verdict.for_one", name=first, reason=reason) if graded[1:] else reason
+        )
     return VerdictBox(status, name, text, (), "groups", to_do(step))
 
 
 def _figure(words: Phrases, title: str, shown: list[tuple[Group, Effect]], some: bool) -> Figure:
-    by, (first, effect) = str(words.results.by), shown[0]
-    assert first.results
+    by = str(words.results.by)
     bars = [
         effect_bar(words, words.name(by, group.label), each, bool(each.direction)) for group, each in shown
     ]
     subtitle = paragraph(
-        None if effect.change.partner else say("groups.measure", comparison=words.comparison(effect.change)),
-        say("effect.chart.ranges", range=words.range_name),
-        like_for_like(words, getattr(first.results.details, "held_constant", ())),
-        say("effect.chart.some_levels") if some else None,
+        what_is_drawn(words, shown[0][1].change),
+        say("effect.chart.ranges"),
+        say("effect.chart.some_levels", count=MOST_BARS // 2) if some else None,
     )
     return Figure(title, (Bars(effect_axis(words), tuple(bars)),), subtitle=subtitle)
 
 
-def groups_table(words: Phrases, *, with_answers: bool = False) -> ReportTable:
-    by = str(words.results.by)
-    rows: list[tuple[Cell, ...]] = []
-    for group in words.results.groups:
-        name, found = capital(words.level(by, group.label)), group.results
-        figures = words.cells(found.answer.effect if found and found.answer else None) if with_answers else ()
-        if found:
-            grade = say(f"groups.grade.{found.verdict.grade}")
-            if found.verdict.grade == "solid" and found.answer and not found.answer.effect.direction:
-                grade = say("groups.grade.inconclusive")
-            if with_answers and (reasons := reasons_of(Phrases(found))):
-                grade = say("groups.grade.because", grade=grade, reason=as_sentence(reasons[0]))
-            rows.append((GroupLink(name, group.folder), whole(found.n), *figures, grade))
-        else:
-            rows.append((name, whole(group.rows), *figures, group.reason or ""))
-    ends = (
-        [say("groups.table.estimate"), say("groups.table.low"), say("groups.table.high")]
-        if with_answers
-        else []
-    )
-    header = (capital(words.label(by)), capital(words.rows), *ends, say("groups.table.verdict"))
-    if with_answers:
-        return ReportTable("groups", say("groups.table.answers"), header, tuple(rows), paper_rows=200)
-    return ReportTable("verdicts", say("groups.table.verdicts"), header, tuple(rows))
+def verdicts_table(words: Phrases) -> ReportTable:
+    rows = tuple((*group_cells(words, group), group_grade(group)) for group in words.results.groups)
+    header = (capital(words.label(words.results.by)), capital(words.rows), say("groups.table.verdict"))
+    return ReportTable("verdicts", say("groups.table.verdicts"), header, rows)
+
+
+def group_cells(words: Phrases, group: Group) -> tuple[Cell, Cell]:
+    """Its name, and its count of rows."""
+    name = capital(words.level(str(words.results.by), group.label))
+    if group.results:
+        return GroupLink(name, group.folder), whole(group.results.n)
+    return name, whole(group.rows)
+
+
+def group_grade(group: Group) -> str:
+    found = group.results
+    if found is None:
+        return group.reason or ""
+    if found.verdict.grade == "solid" and found.answer and not found.answer.effect.direction:
+        return say("groups.grade.inconclusive")
+    return grade_name(found.verdict.grade)

@@ -6,6 +6,8 @@ from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.page import Page, like_for_like
+from reportgen.wording.first_page.rollout import periods_left_out
+from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
@@ -56,7 +58,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     every = each_outcome(words)
     names: dict[str, list[str]] = {"clear": [], "negligible": [], "unclear": [], "doubt": []}
     for each in every:
-        names[_standing(each)].append(each.measured.label)
+        names[_standing(each)].append(each.measured_label)
     # The headline has the first of these that any outcome comes under, and the lead has the rest.
     first, *rest = (standing for standing in names if names[standing])
     headline = say(f"outcomes.headline.{first}", names=listed(names[first], most))
@@ -79,12 +81,9 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
 def _cause(words: Phrases) -> str:
     question = words.results.details.question
     if question == "trial":
-        return say("trial.by_lot.unclear", rows=words.rows)
+        return say("trial.by_lot.unclear")
     if isinstance(details := words.results.details, RolloutDetails):
-        left_out = (
-            say("rollout.left_out", count=details.periods_left_out) if details.periods_left_out else None
-        )
-        return paragraph(say("outcomes.rollout_cause"), left_out)
+        return paragraph(say("outcomes.rollout_cause"), periods_left_out(details))
     return say("outcomes.change_cause") if question == "change" else say("effect.no_proof.adjusted")
 
 
@@ -93,7 +92,7 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     changes = {effect.change for effects in shown for effect in effects}
     rows: list[tuple[Cell, ...]] = []
     for each, effects in zip(every, shown, strict=True):
-        used, grade = whole(each.results.n), say(f"groups.grade.{each.results.verdict.grade}")
+        used, grade = whole(each.results.n), grade_name(each.results.verdict.grade)
         for effect in effects:
             name = capital(each.quantity)
             if len(changes) > 1:
@@ -162,23 +161,22 @@ def _title(words: Phrases, change: Change) -> str:
 def verdict_box(words: Phrases) -> VerdictBox:
     """The worst of the outcomes' verdicts, with the outcomes that have it."""
     grade, every = words.results.grade, each_outcome(words)
-    lead_in = say("verdict.advice.lead_in")
     if grade == "solid":
-        advice = (lead_in, say("outcomes.verdict.advice"))
+        advice = to_do(say("outcomes.verdict.advice"))
         return VerdictBox("fine", grade_name(grade), say("outcomes.verdict.solid"), (), "outcomes", advice)
     worst = [each for each in every if each.results.verdict.grade == grade]
-    first, chief = worst[0].measured.label, reasons_of(worst[0])[0]
+    first, chief = worst[0].measured_label, reasons_of(worst[0])[0]
     text = paragraph(
-        say("outcomes.verdict.applies", names=listed([each.measured.label for each in worst], MOST_NAMED)),
+        say("outcomes.verdict.applies", names=listed([each.measured_label for each in worst], MOST_NAMED)),
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
     )
-    to_do = None
+    advice = None
     if chief.advice:
-        to_do = (say("outcomes.verdict.lead_in", outcome=first), chief.advice)
+        advice = (say("outcomes.verdict.lead_in", outcome=first), chief.advice)
     if grade == "open":
-        return VerdictBox("open", grade_name(grade), text, (), "outcomes", to_do)
+        return VerdictBox("open", grade_name(grade), text, (), "outcomes", advice)
     return VerdictBox(
-        "problem" if grade == "unsafe" else "caution", grade_name(grade), text, (), "outcomes", to_do
+        "problem" if grade == "unsafe" else "caution", grade_name(grade), text, (), "outcomes", advice
     )
 
 
@@ -186,7 +184,7 @@ def footnote(words: Phrases) -> str:
     data = words.results.data
     return paragraph(
         say("outcomes.rows", rows=words.rows),
-        say("first_page.rows.weighted", weights=words.label(data.weights)) if data.weights else None,
+        say("first_page.rows.weighted", weights=words.column(data.weights)) if data.weights else None,
         say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None,
-        say("first_page.probably", range=words.range_name),
+        say("first_page.probably", confidence=words.confidence),
     )

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from reportgen.document import Figure, ReportTable
-from reportgen.results import Change
+from reportgen.results import Change, Effect
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import say
+
+MOST_CONTROLS = 6
 
 
 class Page(NamedTuple):
@@ -17,14 +19,30 @@ class Page(NamedTuple):
     figure: Figure | None = None
     table: ReportTable | None = None
     has_range: bool = True
+    notes: tuple[str, ...] = ()  # for the foot of the page
     shorter: Page | None = None  # in its place, if long names make it too long
 
 
 def topic(words: Phrases, change: Change) -> str:
-    """It names the variable too, where the finding's own words will not."""
+    """For a finding that does not name the variable."""
+    if change.is_one_result:
+        return outcome_alone(words)
+    return say(
+        "first_page.topic.by" if change.kind == "level" else "first_page.topic.with",
+        outcome=words.outcome,
+        focus=words.set_off(change.variable),
+    )
+
+
+def topic_of_contrast(words: Phrases, change: Change) -> str:
+    """For a finding with the contrast in it, which names the variable unless its levels stand alone."""
     sides = (change.level, change.reference)
     if change.kind == "level" and not any(words.is_coded(change.variable, side) for side in sides):
-        return say("first_page.topic.by", outcome=words.outcome, focus=words.label(change.variable))
+        return topic(words, change)
+    return outcome_alone(words)
+
+
+def outcome_alone(words: Phrases) -> str:
     return say("first_page.topic.alone", outcome=words.outcome)
 
 
@@ -32,7 +50,25 @@ def like_for_like(words: Phrases, held_constant: tuple[str, ...]) -> str:
     """What the phrase means in this report."""
     if not held_constant:
         return ""
-    return say("first_page.like_for_like", controls=words.labels(held_constant, 5))
+    count = len(held_constant)
+    if count > min(MOST_CONTROLS, words.most_names):
+        return say("first_page.like_for_like.some", count=count)
+    return say("first_page.like_for_like.all", count=count, controls=words.after_colon(held_constant))
+
+
+def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
+    """For a headline that gives no figure."""
+    figures = {"difference": words.difference(effect), "between": words.between(effect)}
+    return say(
+        "first_page.estimate.clear" if effect.direction else "first_page.estimate.unclear",
+        contrast=contrast,
+        **figures,
+    )
+
+
+def range_sentence(words: Phrases, effect: Effect) -> str:
+    """For a headline that gives the figure."""
+    return say("first_page.estimate.range", between=words.between(effect))
 
 
 def basis(held_constant: tuple[str, ...]) -> str:

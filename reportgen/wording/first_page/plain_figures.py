@@ -23,13 +23,25 @@ def highest_and_lowest(groups: Sequence[PlainGroup], most: int) -> list[PlainGro
     return ordered[: most // 2] + ordered[-(most // 2) :]
 
 
+def estimated(words: Phrases, group: PlainGroup) -> float:
+    """The model's average for the group, or else its geometric mean."""
+    return group.adjusted / words.results.smearing if words.is_typical else group.adjusted
+
+
+def at_either_end(words: Phrases, groups: Sequence[PlainGroup]) -> list[PlainGroup]:
+    """The highest and the lowest, with any that print the same."""
+    ordered = sorted(groups, key=lambda group: group.adjusted)
+    texts = [words.figure(estimated(words, group)).text for group in ordered]
+    return [group for group, text in zip(ordered, texts, strict=True) if text in (texts[0], texts[-1])]
+
+
 def level_bars(
     words: Phrases, column: str, groups: Sequence[PlainGroup], strong: Collection[PlainGroup]
 ) -> tuple[Bar, ...]:
     bars = []
     for group in groups:
-        value = Range(group.adjusted, math.nan, math.nan)
-        text = words.figure(group.adjusted, unit=False).text
+        value = Range(estimated(words, group), math.nan, math.nan)
+        text = words.figure(value.estimate, unit=False).text
         bars.append(Bar(capital(words.group(column, group)), value, text, group in strong))
     return tuple(bars)
 
@@ -56,13 +68,18 @@ def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> Report
         rows.append(tuple(row))
     if medians:
         header.append(say("first_page.plain.median"))
-    title = say(f"first_page.plain.all.{form}")
+    title = plain_title(words, form)
     if left_out := len(plain.groups) - len(groups) + plain.hidden:
-        title = say(f"first_page.plain.some.{form}", shown=len(groups), all=len(groups) + left_out)
+        counts = {"shown": len(groups), "all": len(groups) + left_out}
+        title = say(f"first_page.plain.some.{form}", outcome=words.quantity, **counts)
     return ReportTable("plain figures", title, tuple(header), tuple(rows))
 
 
+def plain_title(words: Phrases, form: str = "plain") -> str:
+    return say(f"first_page.plain.all.{form}", outcome=words.quantity)
+
+
 def mean_heading(words: Phrases) -> str:
-    if words.yes_or_no or words.results.model.is_rate:
-        return capital(words.quantity)
-    return say("first_page.plain.average", outcome=words.outcome)
+    if words.yes_or_no:
+        return say("first_page.plain.share")
+    return say("first_page.plain.rate" if words.results.model.is_rate else "first_page.plain.average")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from reportgen.document import Axis, Bar, Bars, Cell, Figure, Mark, Number, Plot, ReportTable
-from reportgen.results import PredictionDetails, Range, Validation
+from reportgen.results import PredictionDetails, Range, Scenario, Validation
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import share, whole
@@ -16,30 +16,57 @@ from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_SCENARIOS = 5
 MOST_NAMED = 3
+MOST_VALUES = 5
 
 
 def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
     found, table = words.results.validation, _scenarios_table(words) or accuracy_table(words)
     heading = say(
-        "first_page.topic.alone", outcome=words.measured.label if not words.yes_or_no else words.outcome
+        "first_page.topic.alone", outcome=words.measured_label if not words.yes_or_no else words.outcome
     )
     if found is None:
         return Page(
-            heading, say("prediction.untested.headline"), say("prediction.untested.lead"), None, table
+            heading,
+            say("prediction.untested.headline"),
+            say("prediction.untested.lead"),
+            None,
+            table,
+            bool(table),
         )
     clear = [each.variable for each in words.results.associations if each.stands_out]
-    tested = say(f"prediction.tested.{found.split}", rows=words.rows, column=words.label(found.column))
+    tested = say(f"prediction.tested.{found.split}", rows=words.rows, column=words.column(found.column))
     leans = (
-        say("prediction.leans", count=len(clear), names=words.labels(clear[:MOST_NAMED])) if clear else None
+        say("prediction.leans", count=len(clear), names=words.after_colon(clear[:MOST_NAMED]))
+        if clear
+        else None
     )
-    if words.yes_or_no and found.tenths:
-        top, overall = show.percent(found.tenths[0].actual), show.percent(found.mean)
-        headline = say("prediction.headline.top_tenth", top=top, overall=overall)
-        bottom = say("prediction.bottom_tenth", share=show.percent(found.tenths[-1].actual))
-        return Page(heading, headline, paragraph(bottom, tested, leans), _tenths(words, found), table)
+    if len(words.results.associations) == 1:
+        leans = say("prediction.only", name=words.set_off(words.results.associations[0].variable))
+    begun = Page(heading, "", "", None, table, bool(words.results.scenarios), _assumed(words))
+    if shares := _by_rating(words, found):
+        part = "tenth" if found.tenths else "group"
+        blanks = {"top": shares[0], "bottom": shares[-1], "overall": found.mean}
+        shown = {name: show.percent(share) for name, share in blanks.items()} | {"rows": words.cases}
+        lead = paragraph(say(f"prediction.bottom.{part}", **shown), tested, leans)
+        headline = say(f"prediction.headline.top.{part}", **shown)
+        return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
     guess = say("prediction.guess", miss=words.amount(found.guessing.mean_miss))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
-    return Page(heading, headline, paragraph(guess, tested, leans), _against_actual(words, found), table)
+    return begun._replace(
+        finding=headline, lead=paragraph(guess, tested, leans), figure=_against_actual(words, found)
+    )
+
+
+def _by_rating(words: Phrases, found: Validation) -> list[float]:
+    """The actual share of yes in each tenth, the likeliest first. Few rows have fewer groups."""
+    if found.tenths:
+        return [tenth.actual for tenth in found.tenths]
+    return list(reversed(found.chart.y)) if words.yes_or_no and len(found.chart.y) > 1 else []
+
+
+def beats_a_guess(found: Validation) -> bool:
+    """By a tenth or more."""
+    return found.held_out.mean_miss < 0.9 * found.guessing.mean_miss
 
 
 def _against_actual(words: Phrases, found: Validation) -> Figure | None:
@@ -52,41 +79,41 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
         Mark("guide", ends, ends, label=say("prediction.chart.exact")),
     )
     outcome = words.measured
-    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
-    y = axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
-    better = found.held_out.mean_miss < 0.9 * found.guessing.mean_miss and found.held_out.r2 > 0
+    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=words.measured_label))
+    y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
+    title = say("prediction.chart.follows")
+    if not beats_a_guess(found):
+        narrowly = found.held_out.mean_miss < found.guessing.mean_miss
+        title = say("prediction.chart.narrowly" if narrowly else "prediction.chart.weak")
     dots = say("prediction.chart.averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows)
-    return Figure(
-        say("prediction.chart.follows" if better else "prediction.chart.weak"),
-        (Plot(x, y, marks, width="full", zero=False, height=HEIGHT),),
-        subtitle=dots,
-    )
+    return Figure(title, (Plot(x, y, marks, width="full", zero=False, height=HEIGHT),), subtitle=dots)
 
 
-def _tenths(words: Phrases, found: Validation) -> Figure:
+def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
+    ends = {
+        1: say("prediction.chart.most_likely"),
+        len(shares): say("prediction.chart.least_likely", place=len(shares)),
+    }
     bars = []
-    for place, tenth in enumerate(found.tenths, start=1):
-        label = {
-            1: say("prediction.chart.most_likely"),
-            len(found.tenths): say("prediction.chart.least_likely"),
-        }
-        value = Range(tenth.actual, math.nan, math.nan)
-        bars.append(Bar(label.get(place, str(place)), value, show.percent(tenth.actual), place == 1))
-    falls = found.tenths[0].actual > found.mean > found.tenths[-1].actual
+    for place, actual in enumerate(shares, start=1):
+        label = ends.get(place, say("prediction.chart.group", place=place))
+        bars.append(Bar(label, Range(actual, math.nan, math.nan), show.percent(actual), place == 1))
     return Figure(
-        say("prediction.chart.sorts" if falls else "prediction.chart.does_not_sort"),
+        say(
+            "prediction.chart.sorts" if shares[0] > overall > shares[-1] else "prediction.chart.does_not_sort"
+        ),
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
-        subtitle=say("prediction.chart.tenths", outcome=words.outcome, rows=words.cases),
+        subtitle=say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
     )
 
 
 def accuracy_table(words: Phrases) -> ReportTable | None:
     found = words.results.validation
-    if found is None or words.exact:
+    if found is None or words.exact or (words.yes_or_no and not found.tenths):
         return None
     unseen = say("prediction.table.unseen", rows=words.rows)
     rows: list[tuple[Cell, ...]]
-    if words.yes_or_no and found.tenths:
+    if found.tenths:
         top, everyone = found.tenths[0], sum(tenth.rows for tenth in found.tenths)
         rows = [
             (say("prediction.table.top_tenth"), whole(top.rows), share(top.actual)),
@@ -103,6 +130,28 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
     )
 
 
+def _assumed(words: Phrases) -> tuple[str, ...]:
+    """The values that the cases leave unstated."""
+    cases = words.results.scenarios[:MOST_SCENARIOS]
+    values = {column: case.values[column] for case in cases for column in case.assumed}
+    if not values:
+        return ()
+    if len(values) > min(MOST_VALUES, words.most_names) or len({case.assumed for case in cases}) > 1:
+        return (say("prediction.assumed.unnamed"),)
+    return (say("prediction.assumed.named", values=words.values(values, MOST_VALUES)),)
+
+
+def _case(words: Phrases, case: Scenario) -> str:
+    """With its values, since a name such as 'low' says little."""
+    stated = {column: value for column, value in case.values.items() if column not in case.assumed}
+    name = case.name
+    if 0 < len(stated) <= min(MOST_NAMED, words.most_names - 1):
+        name = say("prediction.table.with_values", name=name, values=words.values(stated, MOST_NAMED))
+    if case.outside or case.unlikely or case.impossible:
+        return say("prediction.table.stretched", name=name)
+    return name
+
+
 def _scenarios_table(words: Phrases) -> ReportTable | None:
     rows = []
     for case in words.results.scenarios[:MOST_SCENARIOS]:
@@ -110,9 +159,7 @@ def _scenarios_table(words: Phrases) -> ReportTable | None:
         prediction = Number(
             case.prediction, show.level(case.prediction, words.measured), percent=words.yes_or_no
         )
-        stretched = case.outside or case.unlikely or case.impossible
-        name = say("prediction.table.stretched", name=case.name) if stretched else case.name
-        rows.append((name, prediction, say("phrases.range.span", low=low, high=high)))
+        rows.append((capital(_case(words, case)), prediction, say("phrases.range.span", low=low, high=high)))
     if not rows:
         return None
     header = (

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from reportgen.results import Answer, PriceDetails
+from reportgen.results import Answer, Effect, PriceDetails, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page import effect
 from reportgen.wording.first_page.effect_charts import WAYS
-from reportgen.wording.first_page.page import Page, basis
+from reportgen.wording.first_page.page import Page
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -15,19 +15,41 @@ def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
     revenue, found = details.revenue, answer.effect
     if revenue is None:
         return effect.page(words, answer, details)
-    size, low, high = (show.unsigned(show.share_within(end, revenue)) for end in vars(revenue).values())
-    way, form = WAYS[revenue.direction], basis(details.held_constant)
-    quantity = "clear" if found.direction else "unclear"
-    names = {
+    way = WAYS[revenue.direction]
+    blanks = {
         "outcome": words.the_outcome,
         "price": words.label(answer.variable),
         "contrast": words.contrast(found.change),
+        **_sizes(revenue),
     }
     lead = paragraph(
-        say(f"price.quantity.{quantity}.{form}", difference=words.difference(found), **names),
-        say(f"price.revenue.{way}", low=low, high=high, **names),
+        say(
+            "price.quantity.clear" if found.direction else "price.quantity.unclear",
+            difference=words.difference(found),
+            **blanks,
+        ),
+        say(f"price.revenue.{way}", **blanks),
         say("price.at_average") if found.change.kind == "step" else None,
-        say(f"effect.no_proof.{form}"),
     )
-    headline = say(f"price.headline.{way}", size=size, **names)
-    return effect.illustrated(words, answer, details, Page(say("price.topic"), headline, lead))
+    begun = Page(say("price.topic"), say(f"price.headline.{way}", **blanks), lead)
+    return effect.completed(words, answer, details, begun)
+
+
+def _sizes(revenue: Range) -> dict[str, str]:
+    return {end: show.unsigned(show.share_within(size, revenue)) for end, size in vars(revenue).items()}
+
+
+def revenue_with(words: Phrases, other: Effect) -> str | None:
+    """'9% higher', for the answer or another estimate of it, where the question is about revenue."""
+    answer, details = words.results.answer, words.results.details
+    if not (answer and isinstance(details, PriceDetails) and details.revenue):
+        return None
+    price = (1 + details.revenue.estimate) / _quantity(answer.effect)
+    change = price * _quantity(other) - 1
+    size = show.unsigned(show.share_within(change, details.revenue))
+    return say("phrases.difference.higher" if change > 0 else "phrases.difference.lower", size=size)
+
+
+def _quantity(effect: Effect) -> float:
+    """As a multiple of what it was."""
+    return 1 + effect.percent.estimate if effect.percent else effect.reached / effect.base

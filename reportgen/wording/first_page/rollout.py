@@ -6,40 +6,63 @@ from reportgen.document import Cell, Figure, ReportTable
 from reportgen.results import Answer, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.charts.periods import periods_plot
+from reportgen.wording.conditions import in_words
 from reportgen.wording.first_page.effect import too_small
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
-from reportgen.wording.first_page.page import Page, basis, like_for_like
-from reportgen.wording.first_page.plain_figures import mean_heading
+from reportgen.wording.first_page.page import Page, estimate_sentence, like_for_like, range_sentence
+from reportgen.wording.first_page.plain_figures import mean_heading, plain_title
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 
 def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
-    effect = answer.effect
+    effect, change = answer.effect, words.label(answer.variable)
     said = "clear" if answer.conclusion in ("higher", "lower") else answer.conclusion
     lead = paragraph(
-        say(f"rollout.range.{basis(details.held_constant)}", between=words.between(effect)),
-        too_small(words, answer) if said == "negligible" else None,
-        say("rollout.cause"),
-        say("rollout.left_out", count=details.periods_left_out) if details.periods_left_out else None,
+        range_sentence(words, effect)
+        if said == "clear"
+        else estimate_sentence(words, effect, words.contrast(effect.change)),
+        too_small(words, answer),
+        meaning(words, answer, details),
+        like_for_like(words, details.held_constant),
+        say("rollout.cause", rows=words.rows, change=change),
     )
     return Page(
-        say("rollout.topic", outcome=words.outcome),
+        say("rollout.topic", outcome=words.outcome, change=change),
         say(f"rollout.headline.{said}", difference=words.difference(effect)),
         lead,
-        _figure(words, answer, details),
+        _figure(words, answer),
         _table(words, answer, details),
+        notes=(_reach(words, details), periods_left_out(details)),
     )
 
 
-def _figure(words: Phrases, answer: Answer, details: RolloutDetails) -> Figure | None:
+def meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:
+    """What 'the change' is, where the spec gives it no name."""
+    if words.label(answer.variable) != say("rollout.the_change"):
+        return ""
+    return say("rollout.meaning", condition=in_words(words, details.after))
+
+
+def periods_left_out(details: RolloutDetails) -> str:
+    return say("rollout.left_out", count=details.periods_left_out) if details.periods_left_out else ""
+
+
+def _reach(words: Phrases, details: RolloutDetails) -> str:
+    subjects = {stage.name: stage.subjects for stage in details.stages}
+    if "after" not in subjects:
+        return ""
+    counts = {"reached": subjects["after"], "all": subjects["after"] + subjects.get("never", 0)}
+    return say("rollout.reach", subject=words.column(details.subject), **counts)
+
+
+def _figure(words: Phrases, answer: Answer) -> Figure | None:
     if not any(period.offset >= 0 for period in answer.periods):
         return None
-    subtitle = paragraph(
-        say("rollout.chart.meaning", range=words.range_name), like_for_like(words, details.held_constant)
+    title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
+    return Figure(
+        title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=say("rollout.chart.meaning")
     )
-    title = say(f"rollout.chart.{WAYS[answer.effect.direction]}")
-    return Figure(title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=subtitle)
 
 
 def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTable | None:
@@ -47,9 +70,7 @@ def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTab
         return None
     rows: list[tuple[Cell, ...]] = []
     for stage in details.stages:
-        counts = whole(stage.subjects), whole(stage.rows)
-        rows.append((say(f"rollout.stage.{stage.name}"), *counts, words.figure(stage.mean)))
-    rows.append((say("rollout.stage.otherwise"), "", "", words.figure(answer.effect.base)))
-    subjects = say("rollout.table.subjects", subject=words.label(details.subject))
-    header = (say("gap.group"), subjects, capital(words.rows), mean_heading(words))
-    return ReportTable("plain figures", say("first_page.plain.title"), header, tuple(rows))
+        rows.append((say(f"rollout.stage.{stage.name}"), whole(stage.rows), words.figure(stage.mean)))
+    rows.append((say("rollout.stage.otherwise"), "", words.figure(answer.effect.base)))
+    header = (say("gap.group"), capital(words.rows), mean_heading(words))
+    return ReportTable("plain figures", plain_title(words), header, tuple(rows))

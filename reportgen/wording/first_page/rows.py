@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from reportgen.results import LeftOut
+from reportgen.wording.conditions import stated
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 
@@ -13,30 +14,60 @@ def rows_sentence(words: Phrases) -> str:
     results, data = words.results, words.results.data
     counted = results.n != data.used
     rows = say("first_page.rows.lines") if counted else words.rows
-    used = say("first_page.rows.all", used=data.used, rows=rows)
-    if data.left_out:
-        reasons = [why_left_out(words, each) for each in data.left_out[:MOST_REASONS]]
-        if rest := sum(each.rows for each in data.left_out[MOST_REASONS:]):
-            reasons.append(say("first_page.left_out.other", rows=rest))
-        used = say("first_page.rows.some", used=data.used, read=data.read, rows=rows, reasons=listed(reasons))
+    # The spec's filter says what the rows are: those that it drops need not be homes or patients at all.
+    unselected = [each for each in data.left_out if each.reason.startswith("filter")]
+    lost = [each for each in data.left_out if each not in unselected]
+    read = data.used + sum(each.rows for each in lost)
+    counts = {"used": data.used, "read": read, "rows": rows, "reasons": _reasons(words, lost)}
+    used = say(
+        f"first_page.rows.{'selected' if unselected else 'whole'}.{'some' if lost else 'all'}", **counts
+    )
+    if unselected:
+        count = sum(each.rows for each in unselected)
+        selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
+        if 0 < len(data.scope) <= words.most_names:
+            selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
+        used = paragraph(selection, used)
     weighted = None
     if counted:
         weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
     elif trials := results.outcome.trials:
         totals = {"successes": trials.successes, "total": trials.total}
-        weighted = say("first_page.rows.trials", trials=words.label(trials.variable), **totals)
+        weighted = say(
+            "first_page.rows.trials",
+            outcome=words.column(None),
+            trials=words.column(trials.variable),
+            **totals,
+        )
     elif data.weights:
-        weighted = say("first_page.rows.weighted", weights=words.label(data.weights))
+        weighted = say("first_page.rows.weighted", weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
     return paragraph(used, weighted, aside)
 
 
+def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
+    reasons = [why_left_out(words, each) for each in lost[:MOST_REASONS]]
+    if rest := lost[MOST_REASONS:]:
+        blanks = all(each.reason == "blank" for each in rest)
+        reasons.append(
+            say(
+                "first_page.left_out.other_blanks" if blanks else "first_page.left_out.other",
+                rows=sum(each.rows for each in rest),
+            )
+        )
+    return listed(reasons)
+
+
+def _selected(words: Phrases) -> str:
+    """The filter's columns, but not its values, which may name someone."""
+    return words.columns(words.results.data.selected, 3) or say("first_page.left_out.selected")
+
+
 def why_left_out(words: Phrases, left_out: LeftOut) -> str:
     column = words.column(left_out.column) if left_out.column else ""
-    selected = words.labels(words.results.data.selected, 3) or say("first_page.left_out.selected")
     return say(
         f"first_page.left_out.{left_out.reason.replace(' ', '_')}",
         rows=left_out.rows,
         column=column,
-        selected=selected,
+        selected=_selected(words),
     )

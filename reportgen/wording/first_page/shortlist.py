@@ -7,6 +7,7 @@ from dataclasses import replace
 from reportgen.document import Remark, VerdictBox
 from reportgen.results import Shortlist
 from reportgen.wording.first_page.page import Page
+from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections.shortlist import kind_of, outcome_of
 from reportgen.wording.sentences import paragraph, say
@@ -51,4 +52,4 @@ def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
     if kind_of(found) == "all_new":
         step = "all_new"
     advice = say(f"shortlist.pointer.{step}", count=len(found.rows), rows=words.rows)
-    return replace(box, advice=(say("verdict.advice.lead_in"), advice), advice_see="shortlist")
+    return replace(box, advice=to_do(advice), advice_see="shortlist")

@@ -11,10 +11,11 @@ from reportgen.wording import numbers as show
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.effect_charts import effect_bar
-from reportgen.wording.first_page.page import Page
-from reportgen.wording.first_page.plain_figures import mean_heading
+from reportgen.wording.first_page.page import Page, outcome_alone, topic
+from reportgen.wording.first_page.plain_figures import mean_heading, plain_title
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import grade_name
 
 MOST_SHOWN = 3  # variables in the chart
 
@@ -23,13 +24,7 @@ def since_last(words: Phrases, page: Page, since: SinceLast) -> Page:
     names = period_names(words, since)
     movements = [since.answer] if since.answer else list(since.effects)
     changed = [each for each in movements if each.changed]
-    topic = say("first_page.topic.alone", outcome=words.outcome)
-    if since.answer and not since.answer.after.change.is_one_result:
-        topic = say(
-            "first_page.topic.by",
-            outcome=words.outcome,
-            focus=words.label(since.answer.after.change.variable),
-        )
+    heading = topic(words, since.answer.after.change) if since.answer else outcome_alone(words)
     lead = paragraph(
         _then_and_now(words, (changed or movements)[0], names) if movements else None,
         say(f"since.samples.{since.samples}") if movements else None,
@@ -38,7 +33,7 @@ def since_last(words: Phrases, page: Page, since: SinceLast) -> Page:
     )
     shown = (changed or movements)[:MOST_SHOWN]
     figure = _figure(words, shown, names, bool(changed)) if shown else page.figure
-    return Page(topic, _headline(words, since, movements, names), lead, figure, _table(words, since, names))
+    return Page(heading, _headline(words, since, movements, names), lead, figure, _table(words, since, names))
 
 
 def period_names(words: Phrases, since: SinceLast) -> dict[str, str]:
@@ -92,7 +87,7 @@ def _figure(words: Phrases, movements: list[Movement], names: dict[str, str], ch
         bars.append(replace(effect_bar(words, names["then"], each.before, False), heading=heading))
         bars.append(effect_bar(words, names["now"], each.after))
     title = say("since.chart.changed" if changed else "since.chart.unchanged")
-    subtitle = say("effect.chart.ranges", range=words.range_name)
+    subtitle = say("effect.chart.ranges")
     return Figure(title, (Bars(effect_axis(words), tuple(bars)),), subtitle=subtitle)
 
 
@@ -105,11 +100,11 @@ def _table(words: Phrases, since: SinceLast, names: dict[str, str]) -> ReportTab
         (names["then"], since.rows, since.then, since.grade),
         (names["now"], results.n, since.now, results.verdict.grade),
     ):
-        rows.append((capital(name), whole(count), words.figure(period.mean), say(f"groups.grade.{grade}")))
+        rows.append((capital(name), whole(count), words.figure(period.mean), grade_name(grade)))
     header = (
         say("since.table.period"),
         capital(words.rows),
         mean_heading(words),
         say("groups.table.verdict"),
     )
-    return ReportTable("periods", say("first_page.plain.title"), header, tuple(rows))
+    return ReportTable("periods", plain_title(words), header, tuple(rows))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from reportgen.results import Answer, TrialDetails
 from reportgen.wording.first_page import effect
-from reportgen.wording.first_page.page import Page, basis
+from reportgen.wording.first_page.page import Page
 from reportgen.wording.phrases import Phrases, listed
-from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.sentences import say
 
 MOST_NAMED = 3  # arms in a headline, beside the reference
 
@@ -14,18 +14,18 @@ MOST_NAMED = 3  # arms in a headline, beside the reference
 def page(words: Phrases, answer: Answer, details: TrialDetails) -> Page:
     few = 1 < len(answer.effects) <= MOST_NAMED and any(arm.direction for arm in answer.effects)
     if few and answer.clear and answer.conclusion != "negligible":
-        found = _each_arm(words, answer, details)
+        found = _each_arm(words, answer)
     else:
         found = effect.finding(words, answer, details)
-    cause = say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear", rows=words.rows)
-    return effect.illustrated(words, answer, details, found._replace(lead=paragraph(found.lead, cause)))
+    return effect.completed(words, answer, details, found)
 
 
-def _each_arm(words: Phrases, answer: Answer, details: TrialDetails) -> Page:
+def _each_arm(words: Phrases, answer: Answer) -> Page:
     column, surest = answer.variable, answer.effect
-    clear, unclear = [], []
+    clear, unclear, ranges = [], [], []
     for arm in answer.effects:
         where = words.where(column, arm.change.level)
+        ranges.append(say("trial.arm", difference=words.between(arm), where=where))
         if arm.direction:
             clear.append(say("trial.arm", difference=words.difference(arm), where=where))
         else:
@@ -33,9 +33,8 @@ def _each_arm(words: Phrases, answer: Answer, details: TrialDetails) -> Page:
     headline = listed(clear)
     if unclear:
         headline = say("trial.some_arms", clear=headline, unclear=listed(unclear, last="either"))
-    between, contrast = words.between(surest), words.contrast(surest.change)
     return Page(
         say("trial.topic", outcome=words.outcome, reference=words.name(column, surest.change.reference)),
         headline,
-        say(f"effect.range.{basis(details.held_constant)}", between=between, contrast=contrast),
+        say("trial.ranges", ranges=listed(ranges, separate=True)),
     )

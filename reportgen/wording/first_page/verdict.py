@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from reportgen.document import VerdictBox
-from reportgen.results import Check, DriversDetails
+from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
-from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.first_page.prediction import beats_a_guess
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
+
+NEAR_ZERO = 0.1  # the near end of the range, as a share of the estimate
 
 
 def verdict_box(words: Phrases) -> VerdictBox:
@@ -19,7 +22,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
     text, see, advice = verdict.text, "trust", None
     if reasons:
         more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
-        text = paragraph(as_sentence(reasons[0]), more)
+        text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":
         return VerdictBox("problem", grade_name("unsafe"), text, (), see, to_do(advice))
@@ -27,19 +30,32 @@ def verdict_box(words: Phrases) -> VerdictBox:
     return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, to_do(advice))
 
 
+def _what_it_concerns(words: Phrases, check: Check) -> str | None:
+    """Where the page has several figures, and the reason is about another than the headline's."""
+    results, change = words.results, check.cured and check.cured.effect.change
+    if not change or results.verdict.grade != "care":
+        return None
+    if results.details.question == "drivers":
+        return say("verdict.concerns.link", variable=words.column(change.variable))
+    widest = getattr(results.details, "widest", None)
+    return (
+        say("verdict.concerns.levels", **words.pair(change)) if widest and widest.change != change else None
+    )
+
+
 def _solid(words: Phrases) -> VerdictBox:
-    results, linked = words.results, words.check("linked_rows")
-    allowed = as_sentence(linked) if linked and linked.kind.endswith("_widened") else None
-    text = paragraph(allowed, results.verdict.text)  # the link that follows is to the latter
+    results = words.results
     see = "trust" if len(results.refits) > 1 else "health"
     if _no_group_stands_out(words):  # the page may give no one range
         name, advice = say("verdict.grade.no_group"), say("verdict.advice.solid.no_group")
         return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, to_do(advice))
+    advice = _next_step(words)
     if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
         return VerdictBox(
-            "unknown", say("verdict.grade.solid_range"), text, (), see, to_do(_next_step(words))
+            "unknown", say("verdict.grade.inconclusive"), results.verdict.text, (), see, to_do(advice)
         )
-    return VerdictBox("fine", grade_name("solid"), text, (), see, to_do(_next_step(words)))
+    name = say("verdict.grade.barely") if _is_barely_clear(words) else grade_name("solid")
+    return VerdictBox("fine", name, results.verdict.text, (), see, to_do(advice))
 
 
 def _next_step(words: Phrases) -> str:
@@ -49,6 +65,8 @@ def _next_step(words: Phrases) -> str:
     if answer is None:
         return _for_predictions(words)
     inside = all(refit.inside for refit in results.refits[1:])
+    if _is_inconclusive(words) and details.question == "gap":
+        return say("verdict.advice.solid.gaps_alike")
     if _is_inconclusive(words):
         return say(
             "verdict.advice.solid.inconclusive" if inside else "verdict.advice.solid.inconclusive_outside"
@@ -57,40 +75,67 @@ def _next_step(words: Phrases) -> str:
         return say("verdict.advice.solid.negligible")
     if len(answer.effects) > 1:
         return say("verdict.advice.solid.levels")
+    if _is_barely_clear(words):
+        return say("verdict.advice.solid.barely")
     return say("verdict.advice.solid.inside" if inside else "verdict.advice.solid.outside")
 
 
 def _for_predictions(words: Phrases) -> str:
     if words.yes_or_no:
         return say("verdict.advice.solid.chances")
+    found = words.results.validation
     return say(
-        "verdict.advice.solid.prediction" if words.results.validation else "verdict.advice.solid.untested"
+        "verdict.advice.solid.prediction" if found and beats_a_guess(found) else "verdict.advice.solid.rough"
     )
 
 
 def _open(words: Phrases, check: Check) -> VerdictBox:
     refit = check.cured
     assert refit and refit.before
+    about_a_change = words.results.details.question == "change"
     asked = say(
-        "verdict.open.question",
+        "verdict.open.question_of_change" if about_a_change else "verdict.open.question",
         variable=words.column(check.variable),
         focus=words.column(refit.effect.change.variable),
         outcome=words.column(None),
+        before=_in_brackets(words, refit.before),
+        after=_in_brackets(words, refit.effect),
     )
-    either = say(
-        "verdict.open.either", before=words.difference(refit.before), after=words.difference(refit.effect)
-    )
-    others = listed([words.column(column) for column in check.others], 3)
-    more = say("verdict.open.more", others=others) if others else None
+    others = words.columns(check.others, 3)
+    more = say("verdict.open.more", others=others, count=len(check.others)) if others else None
     grade = say("verdict.open.count", count=1 + len(check.others))
-    return VerdictBox(
-        "open", grade, paragraph(asked, either, more), (), link_to(words, check), to_do(check.advice)
+    return VerdictBox("open", grade, paragraph(asked, more), (), link_to(words, check), to_do(check.advice))
+
+
+def _in_brackets(words: Phrases, effect: Effect) -> str:
+    if words.results.details.question == "gap":  # a difference between gaps is neither higher nor lower
+        return ""
+    return say(
+        "verdict.open.figure.clear" if effect.direction else "verdict.open.figure.unclear",
+        difference=words.difference(effect),
     )
 
 
 def _is_inconclusive(words: Phrases) -> bool:
-    answer = words.results.answer
+    answer, details = words.results.answer, words.results.details
+    if isinstance(details, DriversDetails):
+        return not details.clear and bool(details.drivers)
+    if isinstance(details, PriceDetails) and details.revenue:
+        return not details.revenue.direction
     return bool(answer and answer.conclusion != "negligible" and not answer.clear)
+
+
+def _is_barely_clear(words: Phrases) -> bool:
+    answer = words.results.answer
+    if (
+        not answer
+        or answer.conclusion == "negligible"
+        or len(answer.effects) > 1
+        or words.results.details.question == "price"
+    ):
+        return False
+    effect = answer.effect
+    return min(abs(effect.ci_low), abs(effect.ci_high)) < NEAR_ZERO * abs(effect.estimate)
 
 
 def _no_group_stands_out(words: Phrases) -> bool:

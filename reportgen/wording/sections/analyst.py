@@ -94,6 +94,11 @@ def _own_notes(words: Phrases) -> list[Note]:
         size, low, high = (show.within(end, elasticity) for end in vars(elasticity).values())
         text = say("analyst.elasticity.text", range=words.range_name, low=low, high=high)
         found.append(Note("noted", say("analyst.elasticity.title", size=size), text))
+    if (answer := words.results.answer) and details.question == "gap":
+        title = say("analyst.gap.title", size=words.size(answer.effect))
+        reading = words.results.model.reading
+        text = say(f"analyst.gap.{reading}", range=words.range_name, span=words.span(answer.effect))
+        found.append(Note("noted", title, text))
     return found
 
 

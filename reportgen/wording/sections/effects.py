@@ -46,7 +46,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         for name, effect in _comparisons(words, association):
             estimate = words.cell(effect)
             span = "" if words.exact else words.span(effect, unit=False)
-            rows.append((name, estimate, span, _clear(association, effect), share))
+            rows.append((name, estimate, span, _clear(words, association, effect), share))
             share = ""
     header = tuple(
         say(f"effects.column.{key}") for key in ("comparison", "difference", "range", "clear", "share")
@@ -56,6 +56,9 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
         say("effects.caption.clear"),
         say("effects.caption.borderline") if has_borderline else None,
+        say("effects.caption.together")
+        if any(say("effects.clear.together") in row for row in rows)
+        else None,
         say("effects.caption.share"),
         say("effects.caption.shared") if _unclear_explains_more(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
@@ -79,7 +82,10 @@ def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str
         yield words.comparison(blank.change), blank
 
 
-def _clear(association: Association, effect: Effect) -> str:
+def _clear(words: Phrases, association: Association, effect: Effect) -> str:
+    drivers = getattr(words.results.details, "drivers", ())
+    if any(driver.theme and association.variable in driver.variables for driver in drivers):
+        return say("effects.clear.together")
     if effect.direction and (association.stands_out or effect is association.blank):
         return say("effects.clear.yes")
     if any(slopes.clear for slopes in association.slopes):

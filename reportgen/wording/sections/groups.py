@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from reportgen.document import Paragraph, Section
-from reportgen.wording.first_page.groups import groups_table
+from reportgen.document import Cell, Paragraph, ReportTable, Section
+from reportgen.wording.first_page.groups import group_cells, group_grade
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.sentences import say
+from reportgen.wording.sentences import capital, say
+from reportgen.wording.verdict import as_sentence, reasons_of
 
 
 def section(words: Phrases) -> Section | None:
@@ -16,9 +17,20 @@ def section(words: Phrases) -> Section | None:
     answers = [group.results.answer for group in results.groups if group.results and group.results.answer]
     intro = say("groups.section.apart")
     if answers and not answers[0].effect.change.partner:
-        contrast = words.contrast(answers[0].effect.change)
-        intro = say(
-            "groups.section.figures", outcome=words.outcome, contrast=contrast, range=words.range_name
-        )
-    blocks = (Paragraph(intro, "intro"), groups_table(words, with_answers=True))
+        difference = words.difference_in(answers[0].effect.change)
+        intro = say("groups.section.figures", difference=difference, range=words.range_name)
+    blocks = (Paragraph(intro, "intro"), _table(words))
     return Section("groups", say("groups.section.name", by=by), say("groups.section.title"), blocks)
+
+
+def _table(words: Phrases) -> ReportTable:
+    rows: list[tuple[Cell, ...]] = []
+    for group in words.results.groups:
+        found, grade = group.results, group_grade(group)
+        if found and (reasons := reasons_of(Phrases(found))):
+            grade = say("groups.grade.because", grade=grade, reason=as_sentence(reasons[0]))
+        figures = words.cells(found.answer.effect if found and found.answer else None)
+        rows.append((*group_cells(words, group), *figures, grade))
+    columns = (say(f"groups.table.{key}") for key in ("estimate", "low", "high", "verdict"))
+    header = (capital(words.label(words.results.by)), capital(words.rows), *columns)
+    return ReportTable("groups", say("groups.table.answers"), header, tuple(rows), paper_rows=200)

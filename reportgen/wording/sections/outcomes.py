@@ -32,7 +32,7 @@ MOST_REASONS = 2  # for one outcome
 def naming_its_outcome(words: Phrases, found: Section) -> Section:
     if not words.results.outcomes or found.key not in OWN:
         return found
-    return replace(found, title=say("outcomes.own_title", title=found.title, outcome=words.measured.label))
+    return replace(found, title=say("outcomes.own_title", title=found.title, outcome=words.measured_label))
 
 
 def section(words: Phrases) -> Section | None:
@@ -44,7 +44,7 @@ def section(words: Phrases) -> Section | None:
         texts = [reason.text for reason in verdict.reasons[:MOST_REASONS]] or [verdict.text]
         if rest := len(verdict.reasons[MOST_REASONS:]):
             texts.append(say("verdict.more", count=rest))
-        title = say("outcomes.section.verdict", outcome=each.measured.label, grade=grade_name(verdict.grade))
+        title = say("outcomes.section.verdict", outcome=each.measured_label, grade=grade_name(verdict.grade))
         status = standing(reasons[0]) if reasons else "fine"
         remarks.append(Remark(status, title, paragraph(*texts, rows_sentence(each))))
     blocks = (Remarks(tuple(remarks)),)
@@ -59,7 +59,7 @@ def appendix(words: Phrases) -> Section | None:
     for outcome, each in zip(words.results.outcomes, every[1:], strict=True):
         for block in appendix_model.section(each).blocks:
             if isinstance(block, ReportTable):
-                title = say("outcomes.own_title", title=block.title, outcome=each.measured.label)
+                title = say("outcomes.own_title", title=block.title, outcome=each.measured_label)
                 blocks.append(replace(block, name=f"{block.name} {outcome.name}", title=title, printed=False))
     name = say("outcomes.appendix.name")
     return Section("other_models", name, name, tuple(blocks), appendix=True)

@@ -78,8 +78,8 @@ def _against_actual(words: Phrases, data: Series) -> Plot:
         Mark("dots" if data.name == "averages" else "points", data.x, data.y),
         Mark("guide", ends, ends, label=say("prediction.chart.exact")),
     )
-    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=outcome.label))
-    y = axis_for(outcome, say("prediction.chart.actual", outcome=outcome.label))
+    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=words.measured_label))
+    y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
     return Plot(x, y, marks, width="full", zero=False)
 
 

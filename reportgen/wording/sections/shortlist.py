@@ -35,7 +35,7 @@ def kind_of(found: Shortlist) -> str:
 
 def outcome_of(words: Phrases) -> str:
     """Under an exposure a row's figure is a count, and no rate."""
-    return words.outcome if words.yes_or_no else words.measured.label
+    return words.outcome if words.yes_or_no else words.measured_label
 
 
 def _among(words: Phrases, found: Shortlist) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section
 from reportgen.results import Alternative, Check
-from reportgen.wording.evidence_charts import about_bars, effect_bars, evidence_figure
+from reportgen.wording.evidence_charts import about_bars, as_reported, effect_bars, evidence_figure
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
@@ -45,9 +45,9 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     figure = evidence_figure(words, check)
     more = None
     if check.harm == "open":
-        more = say("evidence.open", variable=words.label(check.variable))
+        more = say("evidence.open", variable=words.column(check.variable))
         if check.others:
-            more = paragraph(more, say("verdict.open.more", others=words.labels(check.others, 8)))
+            more = paragraph(more, say("evidence.open_too", others=words.columns(check.others, 8)))
     blocks: list[Block] = [
         Heading(check.title, standing(check)),
         Paragraph(paragraph(check.text, more), "intro" if figure else "body"),
@@ -66,9 +66,10 @@ def _refits(words: Phrases) -> Figure | None:
     others = [each for each in others if each.effect.change == own.effect.change]
     if not others:
         return None
-    shown = sorted(_with_one_unnamed(others, own), key=lambda each: not each.matters)[:MOST_REFITS]
-    first = say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
-    rows = [(first, own.effect, True)]
+    shown = sorted(_with_one_unnamed(others, own), key=lambda each: (not each.matters, each.inside))[
+        :MOST_REFITS
+    ]
+    rows = [(as_reported(words), own.effect, True)]
     rows += [(each.description, each.effect, False) for each in shown]
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     caption = paragraph(

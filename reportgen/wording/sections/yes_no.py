@@ -96,7 +96,7 @@ def _gains(words: Phrases, found: Validation) -> ReportTable:
         say("yes_no.gains.found_so_far"),
     )
     caption = paragraph(
-        say("yes_no.event", outcome=words.measured.label), say("yes_no.gains.caption", rows=words.cases)
+        say("yes_no.event", outcome=words.column(None)), say("yes_no.gains.caption", rows=words.cases)
     )
     return ReportTable("gains", say("yes_no.gains.title"), header, tuple(rows), caption)
 
@@ -128,7 +128,7 @@ def _odds(words: Phrases, found: OddsRatios) -> ReportTable:
         *(say(f"yes_no.odds.{column}") for column in ("ratio", "low", "high")),
     )
     caption = paragraph(
-        say("yes_no.event", outcome=words.measured.label),
+        say("yes_no.event", outcome=words.column(None)),
         say("yes_no.odds.unweighted")
         if results.data.weights and results.data.weight_kind not in ("counts", "trials")
         else None,
@@ -144,7 +144,7 @@ def _label(words: Phrases, term: OddsRatio) -> str:
         return capital(
             next(each.label for each in words.results.model.coefficients if each.term == term.term)
         )
-    label = words.label(term.variable)
+    label = words.results.variables[term.variable].label
     if term.level is None:
         size = show.step(1, words.results.variables[term.variable])
         return say("phrases.comparison.step", label=label, size=size)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import string
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+_QUOTED = re.compile("“([^“”]+)”")
 
 
 def say(key: str, /, **values: object) -> str:
@@ -19,9 +22,12 @@ def say(key: str, /, **values: object) -> str:
 
 
 def capital(text: str) -> str:
-    """With a first capital, unless the first word has its own (pH, mRNA)."""
-    first_word = text.partition(" ")[0]
-    if not first_word.isascii() or text[1:2].isupper():
+    """With a first capital, unless the first word has its own (pH, µg). A name alone needs no marks."""
+    if quoted := _QUOTED.fullmatch(text):
+        text = quoted[1]
+    if text.startswith("“"):
+        return "“" + capital(text[1:])
+    if not text[:1].isascii() or text[1:2].isupper():
         return text
     return text[:1].upper() + text[1:]
 

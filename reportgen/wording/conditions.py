@@ -1,0 +1,38 @@
+"""A condition of the spec in words: '“year” is at least 1994'."""
+
+from __future__ import annotations
+
+from reportgen.messages import spaced
+from reportgen.results import Clause, Condition
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import say
+
+RELATIONS = {"==": "is", "!=": "is_not", "<": "under", "<=": "at_most", ">": "over", ">=": "at_least"}
+
+
+def in_words(words: Phrases, condition: Condition) -> str:
+    if not condition.clauses:
+        return say("phrases.condition.holds", expression=spaced(condition.expression))
+    return stated(words, condition.clauses, "either" if condition.any_one else "two")
+
+
+def stated(words: Phrases, clauses: tuple[Clause, ...], last: str = "two") -> str:
+    return listed([_clause(words, clause) for clause in clauses], len(clauses), last)
+
+
+def only_level(condition: Condition) -> tuple[str, str] | None:
+    """The column and the level, if it tests for just one."""
+    match condition.clauses:
+        case [Clause(column, "==", [value])]:
+            return column, value
+    return None
+
+
+def _clause(words: Phrases, clause: Clause) -> str:
+    column = clause.variable
+    values = listed([words.quoted(column, value) for value in clause.values], len(clause.values), "either")
+    if clause.other:
+        values = words.column(clause.other)
+    elif len(clause.values) > 2 * words.most_names:
+        values = say("phrases.condition.one_of", count=len(clause.values))
+    return say(f"phrases.condition.{RELATIONS[clause.relation]}", column=words.column(column), values=values)
