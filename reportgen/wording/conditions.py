@@ -33,6 +33,6 @@ def _clause(words: Phrases, clause: Clause) -> str:
     values = listed([words.quoted(column, value) for value in clause.values], len(clause.values), "either")
     if clause.other:
         values = words.column(clause.other)
-    elif len(clause.values) > 2 * words.most_names:
+    elif len(clause.values) > 4 * words.most_names:
         values = say("phrases.condition.one_of", count=len(clause.values))
     return say(f"phrases.condition.{RELATIONS[clause.relation]}", column=words.column(column), values=values)

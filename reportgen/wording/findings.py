@@ -43,15 +43,12 @@ def move_sentence(words: Phrases, refit: Alternative | None) -> str:
         return ""
     form = "range" if refit.kind == "errors" else "figure"
     which = "the_answer" if is_the_answer(words, refit.effect) and question != "price" else "another"
-    if question == "drivers":
-        which = "one_link"
     moved = say(
         f"refits.{form}.{which}",
         way=described(words, refit).description,
         before=words.size(refit.before),
         after=words.size(refit.effect),
         span=words.span(refit.effect),
-        variable=words.column(refit.effect.change.variable),
         difference="" if refit.effect.change.partner else words.difference_in(refit.effect.change),
     )
     if words.sampled:
@@ -79,6 +76,8 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if words.results.details.question == "gap":  # page 1 gives the two gaps, and not their difference
         return say("verdict.advice.rough")
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
+        return say("verdict.advice.rough")
+    if words.in_percent and not refit.effect.percent:  # an amount cannot be set against a percentage
         return say("verdict.advice.rough")
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))

@@ -15,6 +15,8 @@ from reportgen.wording.sentences import catalogue, say
 NONE = "–"
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _MONEY = re.compile(rf"({CURRENCY_SIGN})(k|m|bn| (?:thousand|million|billion))?s?")
+_MONEY_IN_LOTS = re.compile(rf"({CURRENCY_SIGN})'?(000|10*(?:,000)*)(k)?s?")
+_FIGURE = re.compile(r"([+−]?)([\d,]+(?:\.\d+)?)")
 _YEAR = re.compile(r"(?<!per )(year(?!ly|s\b)|\byr)|\b(built|born|founded|vintage|season|cohort)$")
 
 
@@ -52,11 +54,24 @@ def with_unit(text: str, unit: str | None) -> str:
     if money := _MONEY.fullmatch(unit):
         sign = text[0] if text[0] in "+−" else ""
         return sign + money[1] + text.removeprefix(sign) + (money[2] or "").replace(" ", "\u00a0")
-    if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "$10,000s"
+    if in_money := _multiplied_out(text, unit):
+        return in_money
+    if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "100 km"
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     if unsigned(text) == "1":
         unit = _singular(unit) or unit
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
+
+
+def _multiplied_out(text: str, unit: str) -> str | None:
+    """581,000 in "$000" is $581 million, and 3 in "$10k" is $30,000."""
+    money, figure = _MONEY_IN_LOTS.fullmatch(unit), _FIGURE.fullmatch(text)
+    if not (money and figure):
+        return None
+    lot = Decimal(money[2].replace(",", "")) or 10 ** len(money[2])
+    value = Decimal(figure[2].replace(",", "")) * lot * (1000 if money[3] else 1)
+    places = -int(value.normalize().as_tuple().exponent)
+    return figure[1] + money[1] + _shown(float(value), places, money[1], signed=False)
 
 
 def _singular(unit: str) -> str | None:
@@ -81,7 +96,7 @@ def _shown(value: float, places: int, unit: str | None, signed: bool) -> str:
     if places == 1 and _CURRENCY.fullmatch(unit or ""):  # money has two decimals, or none
         places = 0 if abs(value) >= 30 else 2
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
-        if size <= abs(value) < 1e15:
+        if size <= abs(value) < 1e15 and not _MONEY_IN_LOTS.fullmatch(unit or ""):  # until multiplied out
             scaled = number(value / size, places=places + round(math.log10(size)), signed=signed)
             return say(f"phrases.number.{word}", number=scaled)
     return number(value, places=places, signed=signed)
@@ -128,7 +143,8 @@ def _factor(variable: Variable) -> int:
 
 
 def _with(text: str, unit: str | None, wanted: bool) -> str:
-    return with_unit(text, unit if wanted or is_attached(unit) or _MONEY.fullmatch(unit or "") else None)
+    is_money = any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
+    return with_unit(text, unit if wanted or is_money or is_attached(unit) else None)
 
 
 def is_year(variable: Variable) -> bool:

@@ -323,7 +323,11 @@ class Phrases:
             )
         if show.is_plain_unit(variable.unit):
             return say("phrases.contrast.amount", size=show.one_step(change.size, variable), label=label)
-        return say("phrases.contrast.bare", size=show.step(change.size, variable), label=label)
+        return say(
+            "phrases.contrast.bare",
+            size=show.step(change.size, variable),
+            label=self.set_off(change.variable),
+        )
 
     def inner_contrast(self, change: Change) -> str:
         """The same, for a sentence that has a 'where' already."""

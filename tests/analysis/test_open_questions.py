@@ -42,7 +42,7 @@ def test_page_one_gives_both_figures_and_urges_neither():
     assert "2 questions are open" in page
     for effect in (found.cured.before, found.cured.effect):
         shown = [
-            float(each) for each in re.findall(r"use the (?:first|second answer) \((\d\.\d+) higher", page)
+            float(each) for each in re.findall(r"use the (?:first answer|second) \((\d\.\d+) higher", page)
         ]
         assert any(each == approx(effect.estimate, abs=0.06) for each in shown)
     assert not re.search(r"(?i)go by|plan on|analyst|formula", page)

@@ -149,3 +149,21 @@ def test_success_in_every_trial_is_no_cap():
     data["heard"] = rng.binomial(data.tries, 1 / (1 + np.exp(-data.loudness)))
     assert (data.heard == data.tries).mean() > 0.4
     assert run("heard ~ loudness", data, family="logistic", trials="tries").verdict.grade == "solid"
+
+
+@pytest.mark.parametrize("controls", ["", " + area"])
+def test_the_body_sets_each_level_against_the_reference(controls):
+    table = run(f"price ~ zone{controls}", focus="zone").tables["levels"]
+    expected = smf.ols(f"price ~ zone{controls}", homes()).fit().params
+    assert list(table.Zone) == ["North", "South"]
+    assert list(table.iloc[:, 1]) == pytest.approx(list(expected.filter(like="zone")))
+
+
+def test_the_footnote_shortens_with_the_rest_of_a_long_page():
+    names = {f"x{i}": {"label": f"the share of all homes that were sold in district {i}"} for i in range(6)}
+    rng = np.random.default_rng(0)
+    data = homes().assign(**{name: rng.normal(size=200) for name in names})
+    data["price"] = data.price.clip(upper=230)
+    results = run(f"price ~ rooms + {' + '.join(names)}", data, focus="rooms", variables=names)
+    assert results.verdict.grade == "unsafe"
+    assert len(re.findall(r"\S*\w\S*", page(results))) <= 250

@@ -34,6 +34,10 @@ UNITS = {"price": {"unit": "$"}, "area": {"unit": "sq ft"}}
         (show.fixed(0.00004), "0.00004"),
         (show.p_value(1e-30), "<0.001"),
         (show.p_value(math.nan), "–"),
+        (show.with_unit("581,000", "$000"), "$581\u00a0million"),
+        (show.with_unit("−0.25", "$1,000s"), "−$250"),
+        (show.with_unit("10", "£10k"), "£100,000"),
+        (show.with_unit("1.68", "$ million"), "$1.68\u00a0million"),
         (capital("pH level"), "pH level"),
     ],
 )

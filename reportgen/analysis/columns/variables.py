@@ -225,10 +225,11 @@ class Variables(dict[str, Variable]):
     def _counted_label(self, column: str, level: str) -> str:
         """Of an outcome with labels, the one that counts as yes: 'status being poor'."""
         labels = self.fit.plan.variable(column).labels
-        shown = labels.get(find_level(level, list(labels)) or level) or spaced(level)
-        label = self.label(column)
-        key = "labels.event.bare" if self._is_bare(column) else "labels.event.labelled"
-        return Message(key, f"{label} = {shown}", label=label, level=shown)
+        given = labels.get(find_level(level, list(labels)) or level)
+        if given and as_flag([given]) is None:
+            return given
+        label, shown = self.label(column), given or spaced(level)
+        return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
 
     def _outcome(self, node: Node) -> Variable:
         plan, moments = self.fit.plan, self.fit.profile.moments[node]

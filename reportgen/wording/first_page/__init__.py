@@ -21,7 +21,7 @@ from reportgen.wording.first_page import (
     trial,
 )
 from reportgen.wording.first_page.doubt import in_doubt
-from reportgen.wording.first_page.page import Page, like_for_like
+from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
@@ -47,21 +47,24 @@ PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
 
 
 def content(words: Phrases) -> Page:
-    """The fullest form that is short enough: fewer rows, then fewer names, no table and no subtitle."""
+    return _short_enough(words)[1]
+
+
+def _short_enough(words: Phrases) -> tuple[Phrases, Page]:
+    """The fullest form that fits: with fewer rows, then fewer names, then no table, and then no subtitle."""
     for most_names in (words.most_names, 3, 2):
         brief = replace(words, most_names=most_names)
         page: Page | None = _for_the_question(brief)
         while page:
             found = _in_context(brief, page)
             if _length(brief, found) <= MOST_WORDS:
-                return found
+                return brief, found
             page = page.shorter
-    if found.figure is None:
-        return found
-    found = found._replace(table=None)
-    if found.figure and _length(brief, found) > MOST_WORDS:
-        return found._replace(figure=replace(found.figure, subtitle=""))
-    return found
+    if figure := found.figure:
+        found = found._replace(table=None)
+        if _length(brief, found) > MOST_WORDS:
+            found = found._replace(figure=replace(figure, subtitle=""))
+    return brief, found
 
 
 def _for_the_question(words: Phrases) -> Page:
@@ -108,7 +111,7 @@ def _length(words: Phrases, page: Page) -> int:
 
 
 def section(words: Phrases) -> Section:
-    return _section(words, content(words))
+    return _section(*_short_enough(words))
 
 
 def _section(words: Phrases, page: Page) -> Section:
@@ -158,13 +161,21 @@ def _headline(words: Phrases, page: Page) -> str:
 
 def _footnote(words: Phrases, page: Page) -> str:
     results = words.results
-    # The question's own lead says what is held constant, but it may have given way to another.
-    own_lead = results.grade in ("solid", "care") and not (results.style.summary or results.since)
-    held_constant = () if own_lead else getattr(results.details, "held_constant", ())
     return paragraph(
         rows_sentence(words),
-        like_for_like(words, held_constant),
+        _what_is_held_equal(words),
         *page.notes,
+        say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
         say("first_page.rounded") if results.answer else None,
         say("first_page.probably", confidence=words.confidence) if page.has_range else None,
     )
+
+
+def _what_is_held_equal(words: Phrases) -> str:
+    """The question's own lead says so, but it may have given way to another."""
+    results, controls = words.results, held_constant(words)
+    if results.grade == "unsafe" and 0 < len(controls) <= words.most_names:  # which may not be like for like
+        return say("first_page.allowed_for", controls=words.after_colon(controls))
+    if results.grade == "open" or (results.grade != "unsafe" and (results.style.summary or results.since)):
+        return like_for_like(words, controls)
+    return ""

@@ -54,7 +54,7 @@ def blanks_of(words: Phrases, sides: dict[str, str]) -> dict[str, str]:
     """For '{average} is 5% higher {contrast}'."""
     return {
         "average": say("change.average", average=words.average_outcome, **sides),
-        "contrast": say("change.against_trend", **sides),
+        "contrast": say(f"change.against_trend.{words.results.model.reading}", **sides),
     }
 
 

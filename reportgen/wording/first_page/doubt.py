@@ -9,7 +9,7 @@ from reportgen.results import Change, ChangeDetails, Check, Effect, RolloutDetai
 from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
-from reportgen.wording.first_page.page import Page, basis, outcome_alone, topic
+from reportgen.wording.first_page.page import Page, basis, held_constant, outcome_alone, topic
 from reportgen.wording.first_page.price import revenue_with
 from reportgen.wording.first_page.rollout import meaning
 from reportgen.wording.numbers import unsigned
@@ -31,10 +31,11 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     return page._replace(
         topic=_topic(words, page),
         finding=say(f"doubt.unsafe.headline.{subject}"),
-        lead=paragraph(_of_several(words), _as_fitted(words, chief), reason),
+        lead=paragraph(_as_fitted(words, chief), reason),
         figure=cause or _own_chart(words, page),
         table=None if subject == "drivers" else page.table,  # it would call the links clear
-        has_range=bool(chief and chief.cured) or (page.has_range and subject == "prediction"),
+        has_range=bool(chief and chief.cured and results.answer)
+        or (page.has_range and subject == "prediction"),
         notes=_definitions(words, page),
     )
 
@@ -65,7 +66,7 @@ def _definitions(words: Phrases, page: Page) -> tuple[str, ...]:
     answer, details = words.results.answer, words.results.details
     if answer and isinstance(details, RolloutDetails):
         return meaning(words, answer, details), *page.notes
-    return page.notes if isinstance(details, ChangeDetails) or not answer else ()
+    return page.notes if isinstance(details, ChangeDetails) or not answer else (_of_several(words),)
 
 
 def _blanks(words: Phrases, change: Change) -> dict[str, str]:
@@ -76,11 +77,11 @@ def _blanks(words: Phrases, change: Change) -> dict[str, str]:
     return {"average": words.average_outcome, "contrast": words.contrast(change)}
 
 
-def _of_several(words: Phrases) -> str | None:
+def _of_several(words: Phrases) -> str:
     answer = words.results.answer
     if answer and len(answer.effects) > 1:
         return say("doubt.of_several", count=len(answer.effects) + 1)
-    return None
+    return ""
 
 
 def _two_gaps(words: Phrases) -> str | None:
@@ -106,7 +107,8 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     if gaps := _two_gaps(words):
         return paragraph(gaps, say("doubt.unsafe.gap", size=_apart(words, effect)))
     figure = {"difference": words.difference(effect), **_blanks(words, effect.change)}
-    revenue = revenue_with(words, effect)
+    revenue, form = revenue_with(words, effect), basis(held_constant(words))
+    figure["basis"] = say(f"doubt.unsafe.basis.{form}", count=len(held_constant(words)))
     return say("doubt.unsafe.price" if revenue else "doubt.unsafe.figure", revenue=revenue, **figure)
 
 
@@ -126,11 +128,11 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         )
     else:
         figures = {"before": words.difference(before), "after": words.difference(after)}
-        form = basis(getattr(words.results.details, "held_constant", ()))
+        form = basis(held_constant(words))
         lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
     kind = "changes" if after.change.is_one_result else check.kind
-    if several := _of_several(words):
-        kind, lead = "one_of_several", paragraph(several, lead)
+    if _of_several(words):
+        kind = "one_of_several"
     figure = _chart_of_cause(words, check)
     revenue = revenue_with(words, before)
     agree = not revenue and before.direction and before.direction == after.direction

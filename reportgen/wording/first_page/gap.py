@@ -23,6 +23,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
         _apart(words, answer.effect) if details.gaps else None,
         too_small(words, answer),
         like_for_like(words, details.held_constant),
+        say("gap.plain_differs") if details.held_constant and details.groups else None,
         about_cause(words, answer, details.held_constant),
     )
     said = answer.conclusion if answer.conclusion in ("negligible", "inconclusive") else "clear"
@@ -31,7 +32,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
         say(
             f"gap.headline.{said}",
             gap=say(f"gap.the_gap.{words.results.model.reading}"),
-            other=words.label(partner.variable),
+            other=words.set_off(partner.variable),
         ),
         lead,
     )

@@ -60,13 +60,15 @@ def across_groups(words: Phrases, page: Page) -> Page:
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
+    lost = sum(group.rows - group.results.data.used for group in results.groups if group.results)
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
     return Page(
         page.topic if change.is_one_result else topic(words, change),
-        say(f"groups.{way}.headline.{kind}", by=words.label(by)),
+        say(f"groups.{way}.headline.{kind}", by=words.set_off(by)),
         lead,
         _figure(words, say(f"groups.{way}.chart"), shown, len(shown) < len(answers)),
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
+        notes=(say("groups.left_out", count=lost),) if lost else (),
     )
 
 

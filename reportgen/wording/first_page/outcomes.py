@@ -5,7 +5,7 @@ from __future__ import annotations
 from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
-from reportgen.wording.first_page.page import Page, like_for_like
+from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rollout import periods_left_out
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
@@ -105,7 +105,7 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         title = _title(words, *changes)
     many_levels = any(len(answer_of(each).effects) > 1 for each in every)
     caption = paragraph(
-        like_for_like(words, getattr(words.results.details, "held_constant", ())),
+        like_for_like(words, held_constant(words)),
         say("outcomes.caption.surest") if many_levels and not every_level else None,
         say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
         say("first_page.typical") if any(each.results.model.logged for each in every) else None,
@@ -154,7 +154,7 @@ def _title(words: Phrases, change: Change) -> str:
     if change.partner:
         gap = words.comparison(change)
         return say("outcomes.table.gap", gap=gap, contrast=words.contrast(change.partner))
-    form = "adjusted" if getattr(words.results.details, "held_constant", ()) else "plain"
+    form = "adjusted" if held_constant(words) else "plain"
     return say(f"outcomes.table.contrast.{form}", contrast=words.contrast(change))
 
 

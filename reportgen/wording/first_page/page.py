@@ -46,14 +46,18 @@ def outcome_alone(words: Phrases) -> str:
     return say("first_page.topic.alone", outcome=words.outcome)
 
 
-def like_for_like(words: Phrases, held_constant: tuple[str, ...]) -> str:
+def held_constant(words: Phrases) -> tuple[str, ...]:
+    return getattr(words.results.details, "held_constant", ())
+
+
+def like_for_like(words: Phrases, controls: tuple[str, ...]) -> str:
     """What the phrase means in this report."""
-    if not held_constant:
+    if not controls:
         return ""
-    count = len(held_constant)
+    count = len(controls)
     if count > min(MOST_CONTROLS, words.most_names):
         return say("first_page.like_for_like.some", count=count)
-    return say("first_page.like_for_like.all", count=count, controls=words.after_colon(held_constant))
+    return say("first_page.like_for_like.all", count=count, controls=words.after_colon(controls))
 
 
 def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
@@ -71,6 +75,6 @@ def range_sentence(words: Phrases, effect: Effect) -> str:
     return say("first_page.estimate.range", between=words.between(effect))
 
 
-def basis(held_constant: tuple[str, ...]) -> str:
+def basis(controls: tuple[str, ...]) -> str:
     """Picks between the two forms of a sentence."""
-    return "adjusted" if held_constant else "plain"
+    return "adjusted" if controls else "plain"

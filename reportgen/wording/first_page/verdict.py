@@ -55,6 +55,8 @@ def _solid(words: Phrases) -> VerdictBox:
             "unknown", say("verdict.grade.inconclusive"), results.verdict.text, (), see, to_do(advice)
         )
     name = say("verdict.grade.barely") if _is_barely_clear(words) else grade_name("solid")
+    if advice == say("verdict.advice.solid.rough"):
+        name = say("verdict.grade.rough")
     return VerdictBox("fine", name, results.verdict.text, (), see, to_do(advice))
 
 

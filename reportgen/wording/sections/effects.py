@@ -17,15 +17,31 @@ MOST_CHARTS = 2  # which make one row
 
 
 def section(words: Phrases) -> Section | None:
-    others = _others(words)
+    others, levels = _others(words), _levels_table(words)
+    if levels and not others:
+        return Section("effects", say("effects.levels.name"), say("effects.levels.section"), (levels,))
     if not others:
         return None
     about = "others" if words.results.answer else "all"
     title = say(f"effects.title.{about}.none")
     if clear := [each.variable for each in others if each.stands_out]:
         title = say(f"effects.title.{about}.some", labels=words.labels(clear, 3))
-    blocks: list[Block] = [_table(words, others), *_varying(words, others)]
+    blocks: list[Block] = [_table(words, others), *_varying(words, others), *filter(None, [levels])]
     return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
+
+
+def _levels_table(words: Phrases) -> ReportTable | None:
+    """Page 1 gives a range for one gap between the focus's levels, and the reader may need another."""
+    answer = words.results.answer
+    if not answer or len(answer.effects) < 2 or words.exact:
+        return None
+    rows: list[tuple[Cell, ...]] = []
+    for effect in answer.effects:
+        name = capital(words.level(answer.variable, effect.change.level))
+        rows.append((name, words.cell(effect), words.span(effect, unit=False)))
+    header = (capital(words.label(answer.variable)), effect_axis(words).label, say("effects.column.range"))
+    title = say("effects.levels.title", reference=words.name(answer.variable, answer.effect.change.reference))
+    return ReportTable("levels", title, header, tuple(rows), say("effects.levels.caption"), paper_rows=12)
 
 
 def _others(words: Phrases) -> list[Association]:
