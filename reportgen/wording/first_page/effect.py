@@ -20,6 +20,7 @@ from reportgen.wording.first_page.page import (
 from reportgen.wording.first_page.plain_figures import at_either_end, estimated, plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 HUNDREDS = Range(2, 0, math.inf)  # of percent, which is rounded too coarsely to check against the chart
 
@@ -65,7 +66,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     found = _clear(words, answer.effect, details) if answer.clear else _unclear(words, answer.effect, details)
     if answer.effect.change.together:
         return found._replace(lead=paragraph(found.lead, say("effect.with_lags")))
-    if varying:
+    if varying and "bend" not in {check.name for check in reasons_of(words)}:  # which has its own figures
         return found._replace(lead=paragraph(found.lead, say("effect.varies", **_ends(words, varying[0]))))
     return found
 

@@ -23,7 +23,6 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
         _apart(words, answer.effect) if details.gaps else None,
         too_small(words, answer),
         like_for_like(words, details.held_constant),
-        say("gap.plain_differs") if details.held_constant and details.groups else None,
         about_cause(words, answer, details.held_constant),
     )
     said = answer.conclusion if answer.conclusion in ("negligible", "inconclusive") else "clear"
@@ -42,7 +41,11 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     columns = [_named(words, partner, level) for level in (partner.reference, partner.level)]
     title = say(f"gap.chart.{'clear' if answer.clear else 'unclear'}.{words.results.model.reading}")
     figure = Figure(title, (_bars(words, details, names, columns),), subtitle=plain_measure(words, details))
-    return found._replace(figure=figure, table=counts_table(words, details, "gap", names, columns))
+    return found._replace(
+        figure=figure,
+        table=counts_table(words, details, "gap", names, columns),
+        notes=(say("gap.plain_differs"),) if details.held_constant else (),
+    )
 
 
 def _named(words: Phrases, change: Change, level: str | None) -> str:

@@ -78,7 +78,9 @@ def _next_step(words: Phrases) -> str:
     if len(answer.effects) > 1:
         return say("verdict.advice.solid.levels")
     if _is_barely_clear(words):
-        return say("verdict.advice.solid.barely")
+        return say(
+            "verdict.advice.solid.barely_gap" if details.question == "gap" else "verdict.advice.solid.barely"
+        )
     return say("verdict.advice.solid.inside" if inside else "verdict.advice.solid.outside")
 
 
@@ -128,16 +130,13 @@ def _is_inconclusive(words: Phrases) -> bool:
 
 
 def _is_barely_clear(words: Phrases) -> bool:
-    answer = words.results.answer
-    if (
-        not answer
-        or answer.conclusion == "negligible"
-        or len(answer.effects) > 1
-        or words.results.details.question == "price"
-    ):
+    answer, details = words.results.answer, words.results.details
+    if not answer or answer.conclusion == "negligible" or len(answer.effects) > 1:
         return False
-    effect = answer.effect
-    return min(abs(effect.ci_low), abs(effect.ci_high)) < NEAR_ZERO * abs(effect.estimate)
+    found = answer.effect.amount
+    if isinstance(details, PriceDetails) and details.revenue:
+        found = details.revenue
+    return min(abs(found.low), abs(found.high)) < NEAR_ZERO * abs(found.estimate)
 
 
 def _no_group_stands_out(words: Phrases) -> bool:
