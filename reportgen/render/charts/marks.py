@@ -15,6 +15,7 @@ from reportgen.render.charts.canvas import Canvas
 COLOURS = (WARM, "#17785a", "#8e3f8a", "#56616e", "#0f7f96")
 MARKERS = "o^sDvP"
 DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (2.5, 1.2), (7, 2))
+COLUMNS_ALPHA = 0.85
 MOST_RINGED = 150  # more marked points than this are drawn as a cloud
 
 
@@ -39,7 +40,9 @@ def draw_mark(canvas: Canvas, mark: Mark, x: Extent, y: Extent, accent: str, das
         canvas.segments(list(ends), colour, 4 if count < 15 else 1.5, alpha=0.45)
     elif mark.kind == "columns":
         heights = [float(y(0)), *np.repeat(y(mark.y), 2), float(y(0))]
-        canvas.area(np.repeat(x(bin_edges(mark)), 2), heights, GREY if mark.series is None else colour, 0.85)
+        canvas.area(
+            np.repeat(x(bin_edges(mark)), 2), heights, GREY if mark.series is None else colour, COLUMNS_ALPHA
+        )
     elif mark.kind == "points" or (mark.kind == "marked" and count > MOST_RINGED):
         size, alpha = (3.8, 0.7) if count <= 100 else (2.8, 0.55) if count <= 400 else (2.2, 0.45)
         canvas.dots(along, y(mark.y), colour, size, MARKERS[(mark.series or 0) % 6], alpha)
@@ -53,7 +56,9 @@ def draw_key(canvas: Canvas, mark: Mark, x: float, y: float, accent: str) -> Non
     if mark.kind in ("line", "guide"):
         _draw_plain(canvas, mark, [x, x + 13], [y, y], colour, dashed=True)
     elif mark.kind in ("band", "ranges", "columns"):
-        canvas.segments([(x, y, x + 13, y)], colour, 6, alpha=0.35)
+        canvas.segments(
+            [(x, y, x + 13, y)], colour, 6, alpha=COLUMNS_ALPHA if mark.kind == "columns" else 0.35
+        )
     else:
         _draw_plain(canvas, mark, [x + 9], [y], colour, dashed=False)
 
