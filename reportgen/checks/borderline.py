@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.verdict import thresholds
@@ -12,7 +14,10 @@ def check(context: Context) -> Finding | None:
     answer = context.answers[0]
     own = [each for each in context.associations if each.variable == answer.change.variable]
     if len(context.answers) > 1 and answer.direction and not any(each.clear for each in own):
-        return None  # the widest gap of several, which the report does not call clear
+        # The widest gap of several. With few clusters the joint test can miss one that Bonferroni's finds.
+        pairs = math.comb(max((len(each.effects) for each in own), default=0) + 1, 2)
+        survives = pairs > 1 and context.study.is_clear(answer.p_value * pairs)
+        return Finding("borderline", "widest_gap", "care") if survives else None
     refits = [each for each in context.tried if each.after.change == answer.change]
     if any(refit.harm != "none" and refit.kind not in ("column", "scale", "cure") for refit in refits):
         return None  # its own check names the cause

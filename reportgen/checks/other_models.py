@@ -71,8 +71,6 @@ def _judged(context: Context, refit: Refit) -> Finding:
             kind, harm = "typical", "care"
         elif not refit.move.changes_conclusion:
             harm = "noted"
-    if refit.kind == "scale" and kind == "changes":
-        kind = "scale"
     return Finding("other_models", kind, harm, refit=refit, spec_lines=context.lines_for(refit))
 
 

@@ -129,7 +129,8 @@ class Evaluator:
             raise ReportgenError(
                 f"'{node}' holds text ({quoted(value.categories, 4)}) where a number is needed. "
                 f'For the share of one label, use a comparison such as I({node} == "label"). '
-                "For a scale with codes, set `type: number` under variables."
+                "For a scale with codes, set `type: number` under variables. Digits count as text under "
+                "`type: category`, or with over two `labels`."
             )
         return np.array([*truth, np.nan], dtype=float)[value.codes]
 

@@ -22,12 +22,13 @@ def tenths(held: HeldOut, rows: int) -> tuple[Tenth, ...]:
     def running(values: np.ndarray) -> np.ndarray:
         return np.r_[0.0, np.bincount(pools, values).cumsum()]
 
-    boundaries = np.linspace(0, 1, 11)
+    counts = np.rint(np.linspace(0, rows, 11))  # whole rows, or a tenth could hold part of an event
+    boundaries, sizes = counts / rows, np.diff(counts)
     taken = running(weights)
     events = np.interp(boundaries, taken, running(weights * held.actual))
-    predicted = 10 * np.diff(np.interp(boundaries, taken, running(weights * held.predicted)))
-    actual = np.clip(10 * np.diff(events), 0, 1)
-    sizes = np.diff(np.rint(boundaries * rows))
+    expected = np.interp(boundaries, taken, running(weights * held.predicted))
+    predicted = np.diff(expected) / np.diff(boundaries)
+    actual = np.clip(np.diff(events) / np.diff(boundaries), 0, 1).round(12)
     found = []
     for i in range(10):
         found.append(

@@ -46,5 +46,5 @@ class ChangeQuestion(FocusedQuestion):
     ) -> ChangeDetails:
         assert answer and self.plan.spec.change
         changed, after = (condition_of(self.plan.derive[column]) for column in self.plan.roles.asked)
-        found = change_details(study, answer.effect.change, self.held_constant(study, answer.effect))
+        found = change_details(study, answer.effect, self.held_constant(study, answer.effect))
         return replace(found, changed=changed, after=after, label=self.plan.spec.change.label)

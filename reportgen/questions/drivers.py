@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.plain import widest_gap
+from reportgen.analysis.effects.plain import plain_figures_by, widest_gap
 from reportgen.analysis.effects.themes import themes
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
@@ -33,10 +33,13 @@ class DriversQuestion(Question):
     ) -> DriversDetails:
         drivers = _drivers(study, associations)
         slopes = [int(column) for column in study.model.kept if study.model.design.variables[column]]
+        leader = next((driver for driver in drivers if driver.clear), None)
+        effect = leader.effect if leader and not leader.theme else None
         return DriversDetails(
             drivers=tuple(drivers),
             strongest=_has_strongest(study, drivers),
             together=study.model.test_columns(slopes).p_value < 1 - study.confidence,
+            plain=plain_figures_by(study, effect.change.variable) if effect else None,
         )
 
 
@@ -57,6 +60,8 @@ def _drivers(study: Study, associations: tuple[Association, ...]) -> list[Driver
             widest = widest_gap(study, surest.effects)
             effect = widest if widest and widest.direction else effect
         share = study.variation.together([place])
+        if surest.blank and surest.blank.sureness > effect.sureness:
+            effect = surest.blank  # most of the share is then from being blank
         drivers.append(Driver(variables=each.variables, share=share, clear=surest.stands_out, effect=effect))
     return sorted(drivers, key=lambda driver: -driver.share.estimate)
 

@@ -9,7 +9,7 @@ from reportgen.analysis.effects.associations import effects_for
 from reportgen.analysis.effects.changes import compared, with_its_lags
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.ladder import has_moved, movers, shifts
-from reportgen.analysis.effects.plain import plain_figures_by, widest_gap
+from reportgen.analysis.effects.plain import leads_at_the_ends, plain_figures_by, widest_gap
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.focused import FocusedQuestion
@@ -61,6 +61,7 @@ class EffectQuestion(FocusedQuestion):
             shifts=parts,
             movers=movers(parts, answer.variable) if moved else (),
             widest=widest_gap(study, answer.effects) if len(answer.effects) > 1 else None,
+            leads=leads_at_the_ends(study, answer.effects) if len(answer.effects) > 1 else (),
             elasticity=self.elasticity(study, effect),
         )
 

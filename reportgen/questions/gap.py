@@ -42,7 +42,7 @@ class GapQuestion(FocusedQuestion):
         assert answer and answer.effect.change.partner
         change, held_constant = answer.effect.change, self.held_constant(study, answer.effect)
         if _in_order_of_time(study, answer.effect.change.partner):
-            return change_details(study, change, held_constant)
+            return change_details(study, answer.effect, held_constant)
         return GapDetails(
             held_constant=held_constant, groups=two_by_two(study, change), gaps=_each_gap(study, change)
         )

@@ -91,6 +91,7 @@ class EffectDetails:
     shifts: tuple[Shift, ...]  # from `alone` to the answer, the largest first
     movers: tuple[str, ...]  # the few variables that account for most of that
     widest: Effect | None = None  # of several levels, the highest against the lowest
+    leads: tuple[Effect, ...] = ()  # the highest against the next; the second lowest against the lowest
     elasticity: Range | None = None
 
 
@@ -160,7 +161,7 @@ class ChangeDetails(GapDetails):
     label: str | None = None  # the spec's name for the change
     over_time: tuple[Series, ...] = ()  # each of `groups`
     start: Real = math.nan  # the time of the change
-    otherwise: Real = math.nan  # the first group's later mean, had it moved as the second did
+    otherwise: Real = math.nan  # the first group's later mean, less the estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -204,6 +205,7 @@ class DriversDetails:
     drivers: tuple[Driver, ...] = ()  # the largest share first
     strongest: bool = False  # the first is clear, and its share exceeds each other by more than chance
     together: bool = False  # the whole model is more than chance
+    plain: PlainFigures | None = None  # by the first clear driver, unless that is a theme
 
     @property
     def clear(self) -> tuple[Driver, ...]:

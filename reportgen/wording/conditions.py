@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reportgen.messages import spaced
 from reportgen.results import Clause, Condition
+from reportgen.wording.numbers import is_time
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import say
 
@@ -35,4 +36,11 @@ def _clause(words: Phrases, clause: Clause) -> str:
         values = words.column(clause.other)
     elif len(clause.values) > 4 * words.most_names:
         values = say("phrases.condition.one_of", count=len(clause.values))
-    return say(f"phrases.condition.{RELATIONS[clause.relation]}", column=words.column(column), values=values)
+    relation = RELATIONS[clause.relation]
+    if clause.relation not in ("==", "!="):
+        variable = words.results.variables[column]
+        if is_time(variable):
+            relation = f"in_time.{relation}"
+        elif labels := variable.labels.keys() & set(clause.values):  # a name has no order that a reader knows
+            values = say("phrases.condition.code", code=min(labels), label=values)
+    return say(f"phrases.condition.{relation}", column=words.column(column), values=values)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from reportgen.results import Alternative, Check, Effect
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
+from reportgen.wording.revenue import revenue_with
 from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
@@ -20,14 +21,14 @@ CHANGES = ("revenue_low", "revenue_high")
 def worded(words: Phrases, check: Check) -> Check:
     blanks = blanks_of(words, check)
     # The average miss of a chance means nothing to a reader.
-    for_chances = _part(check, "text_for_chances", blanks) if words.yes_or_no else None
-    text = paragraph(for_chances or _part(check, "text", blanks), move_sentence(words, check.cured))
+    for_chances = _part(words, check, "text_for_chances", blanks) if words.yes_or_no else None
+    text = paragraph(for_chances or _part(words, check, "text", blanks), move_sentence(words, check.cured))
     return replace(
         check,
-        title=_part(check, "title", blanks) or "",
+        title=_part(words, check, "title", blanks) or "",
         text=text,
         advice=_advice(words, check, blanks),
-        note=_part(check, "note", blanks),
+        note=_part(words, check, "note", blanks),
         cured=check.cured and described(words, check.cured),
     )
 
@@ -65,12 +66,12 @@ def is_the_answer(words: Phrases, effect: Effect) -> bool:
 def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | None:
     """Under an unsafe verdict no figure is offered in the answer's place."""
     if check.harm == "unsafe":
-        return _part(check, "stop", blanks) or say("verdict.advice.wait")
+        return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
         return say("verdict.advice.settle")
     if check.harm != "care":
         return None
-    if own := _part(check, "advice", blanks):
+    if own := _part(words, check, "advice", blanks):
         return own
     refit = check.cured
     if words.results.details.question == "gap":  # page 1 gives the two gaps, and not their difference
@@ -81,25 +82,29 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
         return say("verdict.advice.rough")
     if refit.kind == "errors":
         return say("verdict.advice.wider", span=words.span(refit.effect))
-    figures = {"before": words.difference(refit.before), "after": words.difference(refit.effect)}
+    before, after = (
+        revenue_with(words, each) or words.difference(each) for each in (refit.before, refit.effect)
+    )
+    way = say("refits.second") if check.name == "other_models" else described(words, refit).description
     return say(
-        "verdict.advice.both_for" if words.results.details.question == "price" else "verdict.advice.both",
-        outcome=words.the_outcome,
-        way=described(words, refit).description,
-        **figures,
+        "verdict.advice.both_revenues" if revenue_with(words, refit.effect) else "verdict.advice.both",
+        way=way,
+        before=before,
+        after=after,
     )
 
 
-def _part(check: Check, part: str, blanks: dict[str, object]) -> str | None:
+def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) -> str | None:
     """The kind's own sentence, or else the one that all the check's kinds share."""
-    for key in (f"{check.name}.{check.kind}.{part}", f"{check.name}.{part}"):
-        if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
-            return say(f"findings.{key}", **blanks)
+    for form in (f"{part}_for_{words.results.details.question}", part):
+        for key in (f"{check.name}.{check.kind}.{form}", f"{check.name}.{form}"):
+            if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
+                return say(f"findings.{key}", **blanks)
     return None
 
 
 def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
-    answer, column = words.results.answer, check.variable
+    answer, tested, column = words.results.answer, words.results.validation, check.variable
     columns = [*filter(None, [column]), *check.others]
     blanks: dict[str, object] = {
         "outcome": words.column(None),
@@ -108,6 +113,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "variable": words.column(column),
         "others": words.columns(check.others, 3),
         "variables": words.columns(columns, 3),
+        "split": words.column(tested.column) if tested else "",
     }
     levels = _levels(words, check)
     blanks["levels"] = listed(levels, 3)
@@ -141,8 +147,9 @@ def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
     blanks = {"first": words.sized(first, as_percent, like), "last": words.sized(last, as_percent, like)}
     blanks |= {
         "contrast": words.contrast(first.change),
-        "first_size": words.size(first, as_percent, like=like),
-        "last_size": words.size(last, as_percent, like=like),
+        "average": words.average_outcome,
+        "first_way": words.difference(first, as_percent, like),
+        "last_way": words.difference(last, as_percent, like),
     }
     if check.variable and first.at is not None:
         blanks |= {

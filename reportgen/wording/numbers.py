@@ -58,8 +58,10 @@ def with_unit(text: str, unit: str | None) -> str:
         return in_money
     if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "100 km"
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
-    if unsigned(text) == "1":
-        unit = _singular(unit) or unit
+    if unsigned(text) == "1" and (singular := _singular(unit)):
+        unit = singular
+    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b", unit):
+        text += ".0"  # which takes the plural
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 
 
@@ -112,6 +114,8 @@ def places_within(known: Range, factor: float = 1, unit: str | None = None) -> i
             places_for(margin, 2) if size < 3 * margin else max(places_for(margin, 1), places_for(size, 2))
         )
         places = min(places, places_for(max(size, margin), 4))
+    if factor == 100 and size < 100:
+        places = max(places, 0)  # or 6% would print as 10%, which the plain figures would belie
     if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
         places = 2  # whole units would make the two ends alike
     return places
@@ -142,15 +146,20 @@ def _factor(variable: Variable) -> int:
     return 100 if variable.kind == "share" else 1
 
 
+def is_money(unit: str | None) -> bool:
+    return any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
+
+
 def _with(text: str, unit: str | None, wanted: bool) -> str:
-    is_money = any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
-    return with_unit(text, unit if wanted or is_money or is_attached(unit) else None)
+    return with_unit(text, unit if wanted or is_money(unit) or is_attached(unit) else None)
 
 
 def is_year(variable: Variable) -> bool:
     """The name must say so too: rents and chess ratings lie in the same range."""
-    if not (1000 <= variable.low <= variable.high <= 2200 and variable.whole and not variable.unit):
+    if not (1000 <= variable.low <= variable.high <= 2200 and variable.whole):
         return False
+    if variable.unit:
+        return variable.unit == say("phrases.unit.years") and "year" in variable.label.lower().split()
     names = (re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", each) for each in (variable.name, variable.label))
     return any(_YEAR.search(name.lower()) for name in names)
 
@@ -194,15 +203,16 @@ def _chance(value: float) -> str:
 
 def one_step(size: float, variable: Variable) -> str:
     """For after 'each': '10 years', but 'year' and not '1 year'."""
-    unit = gap_unit(variable) or ""
-    if variable.kind == "date" and size == 365.25:
-        size, unit = 1, say("phrases.unit.years")
-    if size == 1 and (singular := _singular(unit)):
+    if size == 1 and (singular := _singular(gap_unit(variable) or "")):
         return singular
+    if size == 1 and re.match(r"(hundred|thousand|million|billion) ", variable.unit or ""):
+        return str(variable.unit)
     return step(size, variable)
 
 
 def step(size: float, variable: Variable) -> str:
+    if variable.kind == "date" and size == 365.25:
+        return with_unit("1", say("phrases.unit.years"))
     return with_unit(_exactly(size, places_for(size, 6), variable.unit), gap_unit(variable))
 
 

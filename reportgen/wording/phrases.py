@@ -33,6 +33,11 @@ def _has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
+def _needs_its_unit(variable: Variable) -> bool:
+    """Not where the label has it, as "days at risk" does."""
+    return bool(variable.unit) and variable.unit not in variable.label.split()
+
+
 def quote(text: str) -> str:
     """A phrase with marks of its own gets no more."""
     return text if "“" in text else say("phrases.level.quoted", level=text)
@@ -89,7 +94,9 @@ class Phrases:
         if self.yes_or_no:  # its label may be any part of speech: "voted", "a refund", "dead"
             return say("phrases.outcome.chance", label=self.column(None))
         if self.results.model.is_rate:
-            return say("phrases.outcome.rate", label=self.measured_label)
+            return say(
+                "phrases.outcome.rate", label=self.measured_label.removeprefix(say("phrases.outcome.count"))
+            )
         return self.measured_label
 
     @property
@@ -109,8 +116,15 @@ class Phrases:
         return say("phrases.average.rate" if self.results.model.is_rate else "phrases.average.amount")
 
     @property
+    def plain_average(self) -> str:
+        """The same, before a figure that is no difference. A rate must then say per how much."""
+        if self.first_page_quantity == self.outcome:
+            return self.average
+        return say("phrases.average.of", outcome=self.first_page_quantity)
+
+    @property
     def average_outcome(self) -> str:
-        """The same, where it has not been named."""
+        """As `average`, where the outcome has not been named."""
         if self.outcome == self.measured_label:
             return say(
                 "phrases.average.typical_of" if self.is_typical else "phrases.average.of",
@@ -122,7 +136,7 @@ class Phrases:
     def charted(self) -> str:
         """What a bar or a cell is: 'price (average)', or 'chance of leaving'."""
         if self.outcome != self.measured_label:
-            return self.quantity
+            return self.first_page_quantity
         return say(
             "phrases.charted.typical" if self.is_typical else "phrases.charted.average", outcome=self.outcome
         )
@@ -135,13 +149,30 @@ class Phrases:
             return self.outcome
         per = self.results.variables[exposure.variable]
         names = {"label": self.measured_label, "exposure": label_of(per)}
-        if per.unit:
+        if _needs_its_unit(per):
             return say("phrases.rate.per_amount_of_unit", amount=show.one_step(exposure.amount, per), **names)
         if exposure.amount == 1:
             return say("phrases.rate.per_one", **names)
         if per.bare:
             return say("phrases.rate.per_units", amount=round(exposure.amount), **names)
         return say("phrases.rate.per_amount", amount=round(exposure.amount), **names)
+
+    @property
+    def first_page_quantity(self) -> str:
+        """Page 1 has room to define a rate in its footnote."""
+        return self.outcome if self.rate_meaning else self.quantity
+
+    @property
+    def rate_meaning(self) -> str:
+        """A sentence, for where 'per' would need a singular or a unit that the spec does not give."""
+        exposure = self.measured.exposure
+        if not exposure or not exposure.variable:
+            return ""
+        per = self.results.variables[exposure.variable]
+        if _needs_its_unit(per) or not (per.bare or exposure.amount == 1):
+            return ""
+        names = {"label": self.column(None), "exposure": self.column(exposure.variable)}
+        return say("phrases.rate.meaning", count=round(exposure.amount), **names)
 
     @property
     def rows(self) -> str:
@@ -240,6 +271,8 @@ class Phrases:
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
         """A level with no verb: 'Month-to-month', or 'union = 1'."""
+        if level == "(blank)":
+            return say("phrases.level.blank_group", label=self.column(column))
         if not self.is_coded(column, level):
             return self.quoted(column, level)
         label = quote(subject) if subject else self.label(column)
@@ -250,7 +283,7 @@ class Phrases:
         if isinstance(level, float | int):
             return say("phrases.where.value", value=self.level(column, level))
         if not self.is_coded(column, level):
-            return say("phrases.where.named", level=self.quoted(column, level))
+            return say("phrases.where.named", level=self.name(column, level))
         return self.where_it_is(column, level, subject)
 
     def where_it_is(self, column: str, level: float | str | None, subject: str | None = None) -> str:
@@ -268,7 +301,8 @@ class Phrases:
     def quoted(self, column: str, level: str | None) -> str:
         """A level inside a sentence. A number needs no marks."""
         text = self.level(column, level)
-        return text if level in (None, "(blank)") or not _has_letters(text) else quote(text)
+        is_number = any(map(str.isdigit, text)) and not _has_letters(text)
+        return text if level in (None, "(blank)") or is_number else quote(text)
 
     def sides(self, change: Change) -> dict[str, str]:
         """The blanks {ours} and {theirs}: where the level is, and where its reference is."""
@@ -314,7 +348,11 @@ class Phrases:
         if change.kind == "percent":
             return say("phrases.contrast.percent", size=f"{change.size:g}", label=label)
         if show.is_time(variable):
-            return say("phrases.contrast.later", size=show.one_step(change.size, variable), label=label)
+            return say(
+                "phrases.contrast.later",
+                size=show.step(change.size, variable),
+                label=self.column(change.variable),
+            )
         if variable.unit in variable.label.split():  # as in "drinking days"
             return say(
                 "phrases.contrast.bare",
@@ -324,7 +362,7 @@ class Phrases:
         if show.is_plain_unit(variable.unit):
             return say("phrases.contrast.amount", size=show.one_step(change.size, variable), label=label)
         return say(
-            "phrases.contrast.bare",
+            "phrases.contrast.long_unit" if variable.unit else "phrases.contrast.bare",
             size=show.step(change.size, variable),
             label=self.set_off(change.variable),
         )
@@ -351,7 +389,8 @@ class Phrases:
         """As the name of a row: 'Age, +10 years'."""
         variable = self.results.variables[change.variable]
         if change.kind == "level":
-            ours, theirs = (self.level(change.variable, each) for each in (change.level, change.reference))
+            names = (self.level(change.variable, each) for each in (change.level, change.reference))
+            ours, theirs = (name if any(map(str.isalnum, name)) else quote(name) for name in names)
             label = change.subject or variable.label
             if self.is_coded(change.variable, change.level):
                 return say("phrases.comparison.codes", label=label, ours=ours, theirs=theirs)
@@ -419,6 +458,15 @@ class Phrases:
             f"phrases.between.{self._way(effect.direction)}", near=end(near, False), far=end(far, True)
         )
 
+    def ends(self, effect: Effect) -> dict[str, str]:
+        """The blanks {near} and {far}: the sizes of the range's ends, with no direction."""
+        known = self.measure(effect)
+        near, far = ("low", "high") if abs(known.low) < abs(known.high) else ("high", "low")
+        return {
+            "near": show.unsigned(self.size(effect, end=near, unit=False)),
+            "far": show.unsigned(self.size(effect, end=far)),
+        }
+
     def times(self, effect: Effect, as_percent: bool | None = None, least: Range = THOUSANDS) -> list[str]:
         """The estimate and its ends as multiples, where as percentages they reach `least`."""
         measure = self.measure(effect, as_percent)
@@ -463,7 +511,15 @@ class Phrases:
 
     def figure(self, value: float, unit: bool = True) -> Number:
         """A value of the outcome, or a mean or a rate of it."""
-        outcome = self.measured
+        outcome, answer = self.measured, self.results.answer
+        if (
+            self.yes_or_no
+            and answer
+            and show.places_within(answer.effect.amount, 100) > 0
+            and 0.1 <= value < 0.99
+        ):
+            # With the decimal that the answer has, so that a reader's subtraction comes out.
+            return Number(value, show.with_unit(show.number(100 * value, places=1), "%"), percent=True)
         if outcome.exposure:  # a rate has digits of its own, whatever the spread of the counts
             outcome = replace(outcome, sd=math.nan, whole=False)
         return Number(value, show.level(value, outcome, unit), percent=self.yes_or_no)

@@ -103,7 +103,7 @@ def test_overfitting():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 26))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
-    assert "clearly worse on the rows kept aside" in check(results, "accuracy").title
+    assert "did less well when tested" in check(results, "accuracy").title
 
 
 def test_ranges_that_fail_on_later_rows():

@@ -94,7 +94,7 @@ def test_ten_predictors_that_cannot_be_told_apart_are_one_theme():
     assert theme.p_value == approx(fitted.f_pvalue, rel=1e-6, abs=0)
     assert theme.share.estimate == approx(fitted.rsquared)
     assert [theme.effect.ci_low, theme.effect.ci_high] == approx(expected.conf_int()[0])
-    assert "moving in step" in prose(results, "answer")
+    assert "cannot say which of them matters" in prose(results, "answer")
 
 
 def test_a_theme_moves_a_chance_by_the_average_difference_in_predictions():
@@ -116,8 +116,8 @@ def test_no_theme_where_nothing_is_linked_or_the_data_can_tell():
 def test_a_link_is_the_strongest_only_where_it_clearly_is(slope, said):
     data = correlated(300, 2, 0, slope=0).assign(y=lambda d: d.y + slope * d.x0 + d.x1)
     text = prose(run("y ~ x0 + x1", data))
-    assert ("The strongest link is with “x0”" in text) == said
-    assert ("the order is uncertain" in text) != said
+    assert ("The best predictor is “x0”" in text) == said
+    assert ("their order is uncertain" in text) != said
 
 
 def test_page_one_keeps_to_250_words_with_long_names_and_many_levels():

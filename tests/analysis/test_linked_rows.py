@@ -99,7 +99,7 @@ def test_one_treated_subject_is_ranked_among_placebos(effect, errors):
     rank = 1 + np.sum(np.abs(placebos) >= abs(answer))
     results = run("sales ~ treated | shop + week", data, **errors)
     assert (results.verdict.grade, results.verdict.reasons[0].code) == ("unsafe", "few_clusters")
-    assert f": {rank - 1} of them" in check(results, "few_clusters").text
+    assert f"and {rank - 1} of them" in check(results, "few_clusters").text
     assert f"{rank} of 20" in check(results, "few_clusters").note
     assert (rank == 1) == (effect > 0)
 

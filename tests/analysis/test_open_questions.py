@@ -39,7 +39,8 @@ def test_all_the_questions_come_at_once_with_the_figure_that_each_gives():
 def test_page_one_gives_both_figures_and_urges_neither():
     results = run("sales ~ display", shops())
     page, found = prose(results, "answer"), check(results, "left_out")
-    assert "2 questions are open" in page
+    assert "A question is open" in page
+    assert "also changes the answer" in page
     for effect in (found.cured.before, found.cured.effect):
         shown = [
             float(each) for each in re.findall(r"use the (?:first answer|second) \((\d\.\d+) higher", page)

@@ -83,7 +83,7 @@ def test_the_order_is_that_of_the_studentized_residuals():
     for pick, order in (("below", np.argsort(misses)), ("above", np.argsort(-misses))):
         results = listed("log(pay) ~ years + sex", frame, {"pick": pick, "rows": 10})
         assert list(by_label(results)) == frame.id[order[:10]].tolist()
-        assert f"furthest {pick}" in section(results).title
+        assert f"most clearly {pick}" in section(results).title
     for row in results.shortlist.rows:
         refit = smf.ols("np.log(pay) ~ years + sex", frame[frame.id != row.label]).fit()
         smeared = np.exp(refit.predict(frame[frame.id == row.label]).item()) * np.exp(refit.resid).mean()
@@ -258,14 +258,14 @@ def test_page_one_urges_the_list_only_under_a_solid_verdict():
     sound = run("price ~ area + rooms + zone", shortlist={"rows": 12}, report={"rows": "homes"})
     assert (sound.details.question, sound.verdict.grade) == ("prediction", "solid")
     assert (box(sound).advice[1], box(sound).advice_see) == (
-        "Start with the shortlist of 12 homes.",
+        "Start with the shortlist of the homes with the highest predictions.",
         "shortlist",
     )
     noise = homes().assign(price=np.random.default_rng(9).normal(size=200))
     unsafe = run("price ~ area + rooms", noise, shortlist={"rows": 12})
     assert unsafe.verdict.grade == "unsafe"
     assert "shortlist" not in str(box(unsafe).advice)
-    assert box(unsafe).remarks[-1].text.startswith("Do not act")
+    assert box(unsafe).remarks[-1].text.endswith("Do not act on that list yet.")
     assert section(unsafe).blocks[0].text.startswith("Do not act")
 
 
@@ -288,7 +288,8 @@ def test_negating_the_outcome_gives_the_same_rows_under_the_opposite_word(pick, 
 def test_with_no_focus_the_headline_is_the_lists():
     results = run("price ~ area + rooms + zone", shortlist={"pick": "below", "rows": 12})
     total = sum(row.prediction - row.actual for row in results.shortlist.rows)
-    assert f"12 rows on the shortlist are {total:.0f} below" in compose(results).sections[0].title
+    assert "the 12 rows that are most clearly below" in compose(results).sections[0].title
+    assert f"differ from their predictions by {total / 12:.1f}." in prose(results, "answer")
 
 
 def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):

@@ -92,7 +92,7 @@ def test_a_code_is_named_with_its_rows_and_the_answer_without_them():
         known.data.training[row.row - 1] == 99 for row in results.diagnostics.influential if row.unusual
     )
     assert not results.model.patterns["curve"].detected
-    assert "until the unusual rows have been checked" in prose(results, "answer")
+    assert "until the analyst has checked the unusual data" in prose(results, "answer")
     assert "data: {missing: [99]}" in repr(results)
 
 

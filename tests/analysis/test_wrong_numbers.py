@@ -79,7 +79,7 @@ def test_two_variables_with_one_label_keep_their_own_figures():
 
 def test_the_log_of_a_year():
     data = homes().assign(year=lambda d: 1950 + d.index % 70, cost=lambda d: d.price * 1.03 ** (d.index % 70))
-    assert "% higher for each further 10 years" in prose(
+    assert "% higher when “year” is 10 years later" in prose(
         run("log(cost) ~ log(year)", data, focus="year"), "answer"
     )
 

@@ -65,9 +65,12 @@ def test_two_gaps_differ_by_as_much_on_either_side_of_zero(sign):
     assert [float(end) for end in ends.groups()] == pytest.approx(expected, abs=0.06)
 
 
-@pytest.mark.parametrize(("sign", "printed"), [(1, "+"), (-1, "−")])
-def test_a_theme_has_the_planted_sign_in_its_row(sign, printed):
-    assert re.search(r"moving in step\) +(.)", first_page_text(study("theme", sign), 1000))[1] == printed
+@pytest.mark.parametrize(("sign", "printed"), [(1, "higher"), (-1, "lower")])
+def test_a_theme_has_the_planted_direction(sign, printed):
+    assert (
+        re.search(r"tends to be (\w+) at higher values", first_page_text(study("theme", sign), 1000))[1]
+        == printed
+    )
 
 
 @pytest.mark.parametrize("name", [*AMOUNTS, "left out"])

@@ -114,7 +114,7 @@ def test_a_small_bias_limits_the_answer_only_if_it_turns_revenue_round(elasticit
 
 def test_with_no_focus_it_ranks_and_with_validation_it_gives_the_accuracy():
     assert re.search(
-        r"in “area”\n.*there are 2 other clear links", prose(run("price ~ zone + rooms + area"), "answer")
+        r"in “area”\n.*3 factors have a clear link", prose(run("price ~ zone + rooms + area"), "answer")
     )
     assert "predictions miss by" in headline(run("price ~ area", validation={"folds": 4}))
 
@@ -245,4 +245,4 @@ def test_plain_figures_that_point_the_other_way_are_explained():
     assert data.groupby("offer").sales.mean().diff().iloc[-1] < 0
     results = run("sales ~ offer + size", data, focus="offer")
     assert results.answer.estimate > 0
-    assert re.search(r"At face value, .* the difference is −\S+ instead of \+", prose(results, "answer"))
+    assert "with nothing held equal, the difference goes the other way" in prose(results, "answer")

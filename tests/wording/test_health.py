@@ -324,4 +324,4 @@ def test_the_slopes_of_a_bend_are_rounded_alike():
     words = Phrases(results)
     [bars] = evidence_figure(words, words.check("bend")).charts
     assert all(re.fullmatch(r"−\d+%", bar.text) for bar in bars.bars)
-    assert "but −2% at" in words.check("bend").text
+    assert "it is 2% lower." in words.check("bend").text

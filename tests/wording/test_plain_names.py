@@ -50,8 +50,8 @@ def test_a_unit_that_is_in_the_label_is_not_said_twice():
     [
         ("zone == 'north' and rooms >= 2", "only data where “zone” is “north” and “rooms” is at least 2,"),
         ("zone in ['north', 'east']", "only data where “zone” is “north” or “east”,"),
-        ("zone != 'north'", "because of their values of “zone”"),
-        ("rooms < 3 or area > 900", "because of their values of “rooms” and “area”"),
+        ("zone != 'north'", "chose to exclude 77 rows of the data."),
+        ("rooms < 3 or area > 900", "chose to exclude 4 rows of the data."),
     ],
 )
 def test_page_one_says_what_the_filter_keeps(condition, said):
@@ -84,12 +84,12 @@ def test_a_change_says_who_had_it_and_when():
     )
     assert "before and after the new tariff" in text
     assert "“After” covers all rows where “week” is over 4." in text
-    assert "The affected group is the rows where “site” is “pilot” or “trial”." in text
+    assert "The affected group covers all rows where “site” is “pilot” or “trial”," in text
 
 
 def test_a_roll_out_is_named_or_else_defined():
     spec, data = inputs("roll-out", 1)
-    assert "Here “the change” means that “" in page(reportgen.analyze(spec, data))
+    assert "the change is in place wherever “" in page(reportgen.analyze(spec, data))
     named = page(reportgen.analyze(spec | {"change": spec["change"] | {"label": "the refit"}}, data))
     assert "after the refit:" in named
     assert "means that" not in named

@@ -135,7 +135,7 @@ def test_what_is_only_noted_is_in_the_analysts_notes():
 def test_only_a_column_named_as_a_year_is_worded_as_one(column, is_year):
     values = np.random.default_rng(0).integers(1900, 2020, 200)
     data = homes().assign(**{column: values, "price": lambda d: d.price + 500 * values})
-    assert ("further 10 years" in prose(run(f"price ~ area + {column}", data))) == is_year
+    assert ("is 10 years later" in prose(run(f"price ~ area + {column}", data))) == is_year
 
 
 def test_a_gap_between_years_is_in_years():
@@ -159,5 +159,5 @@ def test_what_accounts_for_a_raw_gap_does_not_depend_on_the_order_of_a_ladder(or
     data["price"] = 5 * data.area + data.baths + rng.normal(size=3000)
     results = run(None, data, models=["price ~ baths", *({"add": each} for each in order)], focus="baths")
     steps = next(iter(compose(results).charts())).steps
-    assert (steps[0].label, results.details.movers) == ("Area", ("area",))
+    assert (steps[0].label, results.details.movers) == ("Allowing for “area”", ("area",))
     assert steps[-1].end == pytest.approx(results.answer.estimate)

@@ -106,8 +106,11 @@ class Comparer:
         scale, signs = self.model.scale, [corner.sign for corner in corners]
         if not along.gradient.any():
             return None
-        if scale.is_level or (uniform and scale.estimates != "difference"):
+        if scale.is_level:
             return plain
+        if uniform and scale.estimates != "difference":
+            # A ratio of ratios is an amount where the two levels meet, against what would have been there.
+            return replace(plain, start=linear[1] - along.value) if change.partner else plain
         means = [self._mean(eta, matrix, weights) for eta, matrix in zip(linear, matrices, strict=True)]
         amount = _combined(signs, means)
         if scale.estimates == "difference":

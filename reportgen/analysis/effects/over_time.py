@@ -17,7 +17,7 @@ from reportgen.data.parts import Part
 from reportgen.data.plain_figures import Cell, Cells, Split, ValueOf
 from reportgen.diagnosis.scatters import UP, rounded
 from reportgen.formulas.nodes import name
-from reportgen.results import SMALLEST_GROUP, Change, ChangeDetails, Series, TwoMeans
+from reportgen.results import SMALLEST_GROUP, Change, ChangeDetails, Effect, Series, TwoMeans
 
 MOST_PERIODS = 400
 
@@ -38,7 +38,8 @@ def two_by_two(study: Study, change: Change) -> tuple[TwoMeans, ...]:
     return tuple(found)
 
 
-def change_details(study: Study, change: Change, held_constant: tuple[str, ...]) -> ChangeDetails:
+def change_details(study: Study, effect: Effect, held_constant: tuple[str, ...]) -> ChangeDetails:
+    change = effect.change
     groups = two_by_two(study, change)
     lines, start = _groups_over_time(study, change)
     return ChangeDetails(
@@ -47,15 +48,16 @@ def change_details(study: Study, change: Change, held_constant: tuple[str, ...])
         changed=None,
         over_time=lines,
         start=start,
-        otherwise=_had_it_moved_alike(study, *groups) if groups else math.nan,
+        otherwise=_had_it_moved_alike(study, groups[0], effect) if groups else math.nan,
     )
 
 
-def _had_it_moved_alike(study: Study, ours: TwoMeans, theirs: TwoMeans) -> float:
-    before, after = theirs.means
+def _had_it_moved_alike(study: Study, ours: TwoMeans, effect: Effect) -> float:
+    """The later mean less the estimate, so that the chart has the gap that the headline gives."""
+    size = effect.measure(study.in_percent).estimate
     if study.in_percent:
-        return ours.means[0] * after / before if before else math.nan
-    return ours.means[0] + after - before
+        return ours.means[1] / (1 + size) if size > -1 else math.nan
+    return ours.means[1] - size
 
 
 def _groups_over_time(study: Study, change: Change) -> tuple[tuple[Series, ...], float]:

@@ -38,14 +38,29 @@ def _fewest_shown(sizes: Iterable[int]) -> int:
 
 def widest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
     """Of the levels that the plain figures show, the highest against the lowest, like for like."""
-    change = effects[0].change
-    sizes, adjusted = study.variables[change.variable].levels, _adjusted(effects)
+    ranked = _lowest_first(study, effects)
+    if len(ranked) < 2:
+        return None
+    return effect_of(study.reported, replace(effects[0].change, level=ranked[-1], reference=ranked[0]))
+
+
+def leads_at_the_ends(study: Study, effects: Sequence[Effect]) -> tuple[Effect, ...]:
+    """The gap between the two highest of those levels, and that between the two lowest."""
+    ranked, change = _lowest_first(study, effects), effects[0].change
+    if len(ranked) < 3:
+        return ()
+    top, bottom = (
+        effect_of(study.reported, replace(change, level=higher, reference=lower))
+        for lower, higher in (ranked[-2:], ranked[:2])
+    )
+    return (top, bottom) if top and bottom else ()
+
+
+def _lowest_first(study: Study, effects: Sequence[Effect]) -> list[str]:
+    sizes, adjusted = study.variables[effects[0].change.variable].levels, _adjusted(effects)
     fewest = _fewest_shown(sizes.values())
     shown = [level for level, size in sizes.items() if size >= fewest and level in adjusted]
-    if len(shown) < 2:
-        return None
-    lowest, *_, highest = sorted(shown, key=adjusted.__getitem__)
-    return effect_of(study.reported, replace(change, level=highest, reference=lowest))
+    return sorted(shown, key=adjusted.__getitem__)
 
 
 def _adjusted(effects: Sequence[Effect]) -> dict[str, float]:

@@ -72,17 +72,17 @@ def _faults(cells: Cells, values: np.ndarray, form: ColumnFormat, name: str) -> 
     mend = f"Mend the cell, list it under data.missing, or {retype}."
     yield unread, f"is not a {form.header.kind}, unlike the rest of the column. {mend}"
     if not dated:
-        yield from _unit_faults(cells, values, form)
+        yield from _unit_faults(cells, values, form, f"Convert it, or {retype}.")
 
 
-def _unit_faults(cells: Cells, values: np.ndarray, form: ColumnFormat) -> Faults:
+def _unit_faults(cells: Cells, values: np.ndarray, form: ColumnFormat, mend: str) -> Faults:
     units, stored, usual = units_of(cells.texts), cells.stated.unit or "", form.header.unit or ""
     others = "the fitted data" if form.fitted else "the rest of the column"
     for unit in sorted({stored, *units.unique().to_pylist()} - {usual}):
         faulty = cells.spread(among(units, [unit]), unit == stored) & ~np.isnan(values)
         if not unit:
             faulty &= (values != 0) & (not form.unit_optional)
-        yield faulty, f"has the unit '{unit or 'none'}', but {others} has '{usual or 'none'}'. Convert it."
+        yield faulty, f"has the unit '{unit or 'none'}', but {others} has '{usual or 'none'}'. {mend}"
 
 
 def _respelled(cells: Cells, form: ColumnFormat) -> Cells:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from reportgen.document import Block, Bullets, Heading, Paragraph, Section, VerdictBox
+from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section, VerdictBox
 from reportgen.results import Results
 from reportgen.wording.first_page import (
     change,
@@ -20,7 +20,7 @@ from reportgen.wording.first_page import (
     rollout,
     trial,
 )
-from reportgen.wording.first_page.doubt import in_doubt
+from reportgen.wording.first_page.doubt import chart_of_cause, in_doubt
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
@@ -88,7 +88,16 @@ def _in_context(words: Phrases, page: Page) -> Page:
         return since_last(words, page, results.since)
     if results.by:
         return groups.across_groups(words, page)
-    return page._replace(finding=_no_firmer_than_the_verdict(words, page.finding))
+    finding = _no_firmer_than_the_verdict(words, page.finding)
+    return page._replace(finding=finding, figure=_chart_of_a_bend(words) or page.figure)
+
+
+def _chart_of_a_bend(words: Phrases) -> Figure | None:
+    """The model's own chart would draw the straight line that the verdict denies."""
+    reasons = reasons_of(words)
+    if words.results.answer and reasons and reasons[0].name == "bend" and reasons[0].kind != "depends":
+        return chart_of_cause(words, reasons[0])
+    return None
 
 
 def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
@@ -165,6 +174,7 @@ def _footnote(words: Phrases, page: Page) -> str:
         rows_sentence(words),
         _what_is_held_equal(words),
         *page.notes,
+        page.table_note if page.table else None,
         say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
         say("first_page.rounded") if results.answer else None,
         say("first_page.probably", confidence=words.confidence) if page.has_range else None,

@@ -13,7 +13,7 @@ from reportgen.wording.conditions import in_words, only_level
 from reportgen.wording.first_page.effect import about_cause, too_small
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.gap import counts_table, plain_measure
-from reportgen.wording.first_page.page import Page, like_for_like, range_sentence
+from reportgen.wording.first_page.page import Page, basis, like_for_like, range_sentence
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -28,10 +28,12 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
         between=words.between(effect),
         **blanks_of(words, sides),
     )
-    figures = paragraph(moved, estimate, too_small(words, answer))
-    if said == "clear":
-        figures = paragraph(range_sentence(words, effect), moved)
-    cause = about_cause(words, answer, ()) if words.results.spec.get("randomised") else say("change.cause")
+    figures = (
+        range_sentence(words, effect) if said == "clear" else paragraph(estimate, too_small(words, answer))
+    )
+    cause = say("change.cause", change=details.label or say("change.the_change"))
+    if words.results.spec.get("randomised") or details.changed is None:
+        cause = about_cause(words, answer, details.held_constant)
     found = Page(
         say(
             "change.topic.named" if details.label else "change.topic.unnamed",
@@ -39,21 +41,31 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
             change=details.label,
         ),
         say(f"change.headline.{said}", difference=words.difference(effect), contrast=contrast, **sides),
-        paragraph(figures, like_for_like(words, details.held_constant), cause),
+        paragraph(figures, like_for_like(words, _alike_in(details)), moved, cause),
         notes=tuple(_definitions(words, effect.change, details)),
     )
     if not details.groups:
         return found
     names, periods = [sides["first"], sides["second"]], [say("change.before"), say("change.after")]
     title = say(f"change.chart.{WAYS[effect.direction]}", **sides)
-    figure = Figure(title, (_plot(words, details, names, periods),), subtitle=plain_measure(words, details))
+    subtitle = say("change.chart.measure", outcome=words.charted, **sides)
+    if details.over_time or not math.isfinite(details.otherwise):
+        subtitle = plain_measure(words, details)
+    figure = Figure(title, (_plot(words, details, names, periods),), subtitle=subtitle)
     return found._replace(figure=figure, table=counts_table(words, details, "change", names, periods))
+
+
+def _alike_in(details: ChangeDetails) -> tuple[str, ...]:
+    """A control that also defines the groups or the periods cannot be the same on both sides."""
+    conditions = filter(None, (details.changed, details.after))
+    defining = {clause.variable for condition in conditions for clause in condition.clauses}
+    return tuple(column for column in details.held_constant if column not in defining)
 
 
 def blanks_of(words: Phrases, sides: dict[str, str]) -> dict[str, str]:
     """For '{average} is 5% higher {contrast}'."""
     return {
-        "average": say("change.average", average=words.average_outcome, **sides),
+        "average": say("change.average", average=words.average, **sides),
         "contrast": say(f"change.against_trend.{words.results.model.reading}", **sides),
     }
 
@@ -86,13 +98,13 @@ def _definitions(words: Phrases, change: Change, details: ChangeDetails) -> list
 
 
 def _moves(words: Phrases, details: ChangeDetails, sides: dict[str, str]) -> str | None:
-    if not details.groups:
+    if not details.groups or details.held_constant:  # plain figures would seem to contradict the estimate
         return None
     (before, after), (their_before, their_after) = (
         [words.figure(mean).text for mean in group.means] for group in details.groups
     )
     figures = {"before": before, "after": after, "their_before": their_before, "their_after": their_after}
-    return say("change.moves", average=words.average, **figures, **sides)
+    return say("change.moves", average=words.plain_average, **figures, **sides)
 
 
 def _time_axis(words: Phrases, times: Sequence[float]) -> Axis:
@@ -118,5 +130,9 @@ def _plot(words: Phrases, details: ChangeDetails, names: list[str], periods: lis
             marks.append(Mark("dots", (0, 1), group.means, series=i))
         if math.isfinite(details.otherwise):
             path = (details.groups[0].means[0], details.otherwise)
-            marks.append(Mark("guide", (0, 1), path, label=say("change.chart.otherwise")))
+            marks.append(
+                Mark(
+                    "guide", (0, 1), path, label=say(f"change.chart.otherwise.{basis(details.held_constant)}")
+                )
+            )
     return Plot(x, outcome_axis(words), tuple(marks), width="full", zero=False, height=HEIGHT)

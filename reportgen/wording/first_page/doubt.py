@@ -10,10 +10,9 @@ from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
 from reportgen.wording.first_page.page import Page, basis, held_constant, outcome_alone, topic
-from reportgen.wording.first_page.price import revenue_with
-from reportgen.wording.first_page.rollout import meaning
 from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.revenue import revenue_with
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import in_full, reasons_of
 
@@ -23,7 +22,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     if results.verdict.grade == "open":
         return _open(words, page, reasons[0])
     chief = reasons[0] if reasons else None
-    cause = chief and _chart_of_cause(words, chief)
+    cause = chief and chart_of_cause(words, chief)
     subject = "answer" if results.answer else results.details.question
     reason = None
     if chief:  # its title is in the box, and above its chart
@@ -37,10 +36,11 @@ def in_doubt(words: Phrases, page: Page) -> Page:
         has_range=bool(chief and chief.cured and results.answer)
         or (page.has_range and subject == "prediction"),
         notes=_definitions(words, page),
+        table_note="",
     )
 
 
-def _chart_of_cause(words: Phrases, check: Check) -> Figure | None:
+def chart_of_cause(words: Phrases, check: Check) -> Figure | None:
     """The verdict links to its copy beside the full reason."""
     figure = evidence_figure(words, check)
     return figure and replace(figure, anchor="")
@@ -64,9 +64,11 @@ def _topic(words: Phrases, page: Page) -> str:
 def _definitions(words: Phrases, page: Page) -> tuple[str, ...]:
     """Of the terms that the question's own lead would have explained."""
     answer, details = words.results.answer, words.results.details
-    if answer and isinstance(details, RolloutDetails):
-        return meaning(words, answer, details), *page.notes
-    return page.notes if isinstance(details, ChangeDetails) or not answer else (_of_several(words),)
+    return (
+        page.notes
+        if isinstance(details, ChangeDetails | RolloutDetails) or not answer
+        else (_of_several(words),)
+    )
 
 
 def _blanks(words: Phrases, change: Change) -> dict[str, str]:
@@ -131,11 +133,13 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         form = basis(held_constant(words))
         lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
     kind = "changes" if after.change.is_one_result else check.kind
-    if _of_several(words):
-        kind = "one_of_several"
-    figure = _chart_of_cause(words, check)
     revenue = revenue_with(words, before)
     agree = not revenue and before.direction and before.direction == after.direction
+    if _of_several(words):
+        kind = "one_of_several"
+    elif agree and not gaps:
+        kind = "size"
+    figure = chart_of_cause(words, check)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     return Page(
         _topic(words, page),

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from reportgen.document import Axis, Bar, Bars, Cell, Figure, ReportTable
 from reportgen.results import Driver, DriversDetails, Effect, Range
 from reportgen.wording import numbers as show
-from reportgen.wording.axes import effect_axis
+from reportgen.wording.axes import effect_axis, outcome_axis
+from reportgen.wording.first_page.effect_charts import WAYS
 from reportgen.wording.first_page.page import Page, outcome_alone, topic_of_contrast
+from reportgen.wording.first_page.plain_figures import MOST_BARS, highest_and_lowest, level_bars
 from reportgen.wording.first_page.prediction import accuracy_table
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
@@ -32,8 +34,6 @@ ROOMS = (
     Room(0, 1, 2),
 )
 
-LONG_BAR = 0.25  # of the longest
-
 
 def page(words: Phrases, answer: None, details: DriversDetails) -> Page:
     found = None
@@ -49,18 +49,35 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     leader, count = details.clear[0], len(details.clear)
     heading, headline = _headline(words, leader, room)
     table = _table(words, details, room)
-    rank = "strongest" if details.strongest else "among"
     themes = [driver for driver in details.clear[: room.rows] if driver.theme]
     lead = paragraph(
         say("drivers.average") if _varies(words, leader) and _has_figure(leader) else None,
-        say(f"drivers.{rank}", count=count - 1) if count > 1 else say("drivers.only"),
-        *(say("drivers.theme", names=_names(words, theme.variables, room)) for theme in themes),
+        say("drivers.clear", count=count),
+        *(_theme(words, theme, room) for theme in themes),
         _unclear(words, details, room),
-        say("drivers.no_proof"),
+        _held_equal(words, details),
+        say("effect.no_proof.adjusted"),
     )
     return Page(
         heading, headline, lead, _figure(words, details, room), table, bool(table) and not words.exact
     )
+
+
+def _theme(words: Phrases, theme: Driver, room: Room) -> str:
+    """Its figure has no place in the table, where each of the others is held equal."""
+    meaning, effect = say("drivers.theme", names=_names(words, theme.variables, room)), theme.effect
+    if not (effect and effect.direction):
+        return meaning
+    change = effect.change
+    where = say("drivers.at_higher", variable=words.column(change.variable))
+    if change.kind == "level":
+        ours, reference = (
+            words.where_it_is(change.variable, change.level),
+            words.quoted(change.variable, change.reference),
+        )
+        where = say("drivers.at_level", ours=ours, reference=reference)
+    way = say(f"drivers.theme_way.{WAYS[effect.direction]}", average=words.average_outcome, where=where)
+    return paragraph(meaning, way)
 
 
 def _names(words: Phrases, columns: Sequence[str], room: Room) -> str:
@@ -116,69 +133,91 @@ def _name(words: Phrases, driver: Driver, room: Room) -> str:
     return say("drivers.chart.together", names=names) if len(driver.variables) > 1 else names
 
 
-def _bar(name: str, share: float, strong: bool) -> Bar:
-    return Bar(capital(name), Range(share, math.nan, math.nan), show.percent(share), strong)
+def _bar(name: str, share: float) -> Bar:
+    return Bar(capital(name), Range(share, math.nan, math.nan), show.percent(share), True)
 
 
 def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | None:
-    first = details.drivers[0]
-    bars = [
-        _bar(_name(words, driver, room), driver.share.estimate, driver.clear) for driver in details.drivers
-    ]
+    """Only the clear links: an unclear one may have a longer bar, from what it shares with the others."""
+    first = details.clear[0]
+    bars = [_bar(_name(words, driver, room), driver.share.estimate) for driver in details.clear]
+    if len(bars) == 1:
+        return _by_the_leader(words, details) if room.bars else None
     title = say("drivers.chart.close")
     if details.strongest:
         title = say("drivers.chart.strongest", focus=_name(words, first, room))
-    elif len(bars) == 1 and first.theme:
-        title = say("drivers.chart.theme")
-        for share in words.results.shares:
-            if share.variables[0] in first.variables:
-                bars.append(_bar(words.labels(share.variables), share.r2, False))
-    elif len(details.clear) == 1:
-        title = say("drivers.chart.only", focus=_name(words, details.clear[0], room))
     elif not first.share.high > 0:  # with no ranges, no ranking is claimed
         title = say("drivers.chart.plain")
     shown = bars[: room.bars]
     if len(shown) < 2:
         return None
     subtitle = paragraph(
-        say("drivers.chart.subtitle", outcome=words.measured_label),
-        _about_grey(shown),
+        say("drivers.chart.subtitle", outcome=words.column(None)),
         say("drivers.chart.more", count=len(bars) - len(shown)) if len(shown) < len(bars) else None,
     )
     return Figure(title, (Bars(Axis("", "percent", "%"), tuple(shown)),), subtitle=subtitle)
 
 
-def _about_grey(bars: list[Bar]) -> str | None:
-    grey = [bar.value.estimate for bar in bars if not bar.strong]
-    if not grey:
+def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:
+    plain = details.plain
+    if not plain or len(plain.groups) < 2:
         return None
-    is_long = max(grey) > LONG_BAR * max(bar.value.estimate for bar in bars)
-    return say("drivers.chart.long_grey" if is_long else "drivers.chart.grey")
+    groups = highest_and_lowest(plain.groups, MOST_BARS)
+    form, focus = "adjusted" if len(details.drivers) > 1 else "plain", words.set_off(plain.variable)
+    subtitle = paragraph(
+        say(f"effect.chart.bars.{form}", outcome=words.charted, focus=focus),
+        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(groups) < len(plain.groups) else None,
+    )
+    bars = Bars(outcome_axis(words, ""), level_bars(words, plain.variable, groups, groups))
+    return Figure(say("drivers.chart.only", focus=focus), (bars,), subtitle=subtitle)
+
+
+def _held_equal(words: Phrases, details: DriversDetails) -> str | None:
+    if len(details.drivers) == 1:
+        return None
+    return paragraph(say("drivers.held_equal"), _at_face_value(words, details))
+
+
+def _at_face_value(words: Phrases, details: DriversDetails) -> str | None:
+    """The plain figures of the two levels in the headline."""
+    leader = details.clear[0]
+    if not (details.plain and leader.effect and _has_figure(leader) and leader.effect.change.kind == "level"):
+        return None
+    change = leader.effect.change
+    means = {group.level: words.figure(group.mean).text for group in details.plain.groups}
+    if not {change.level, change.reference} <= means.keys():
+        return None
+    figures = {"first": means[change.level], "second": means[change.reference]}
+    return say("drivers.face_value", average=words.plain_average, **figures, **words.sides(change))
 
 
 def _table(words: Phrases, details: DriversDetails, room: Room) -> ReportTable | None:
     rows: list[tuple[Cell, ...]] = []
     for driver in details.clear[: room.rows]:
-        if effect := driver.effect:
+        if (effect := driver.effect) and not driver.theme:
             span = "" if words.exact else words.span(effect, unit=False)
-            rows.append((_comparison(words, driver, effect, room), words.cell(effect), span))
+            rows.append((_comparison(words, driver, effect), words.cell(effect), span))
     if not rows:
         return None
-    header = (say("effects.column.comparison"), effect_axis(words).label, say("effects.column.range"))
+    difference = effect_axis(words).label
+    if words.yes_or_no:  # a shorter heading: the layout breaks no line between a quotation mark and a bracket
+        difference = say("drivers.table.points")
+    header = (say("effects.column.comparison"), difference, say("effects.column.range"))
     return ReportTable(
         "leaders",
-        say(
-            "drivers.table.all" if len(rows) == len(details.clear) else "drivers.table.some", count=len(rows)
-        ),
+        say("drivers.table.others" if details.clear[0].theme else "drivers.table.title", count=len(rows)),
         header,
         tuple(rows),
     )
 
 
-def _comparison(words: Phrases, driver: Driver, effect: Effect, room: Room) -> str:
-    name = words.comparison(effect.change)
-    if driver.theme:
-        return say("drivers.in_step", comparison=name, others=_names(words, driver.variables[1:], room))
+def _comparison(words: Phrases, driver: Driver, effect: Effect) -> str:
+    change = effect.change
+    name = words.comparison(change)
+    if change.kind == "level" and not words.is_coded(change.variable, change.level):
+        name = say(
+            "drivers.levels", label=words.results.variables[change.variable].label, **words.pair(change)
+        )
     if _varies(words, driver):
         return say("effects.row.on_average", comparison=name)
     return name

@@ -6,7 +6,7 @@ import math
 
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Slopes
 from reportgen.wording import numbers as show
-from reportgen.wording.first_page.effect_charts import effect_figure
+from reportgen.wording.first_page.effect_charts import effect_figure, is_mixed
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -40,17 +40,25 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
     alike = like_for_like(words, details.held_constant)
     cause = about_cause(words, answer, details.held_constant)
     face_value = _at_face_value(words, answer, details)
-    notes: tuple[str, ...] = ()
+    note = ""
     if answer.effect.change.kind == "level" and words.is_typical:
-        notes = (say("effect.typical"),)
-    elif answer.effect.change.kind == "level" and face_value and words.results.model.logged:
-        notes = (say("first_page.typical"),)
+        note = say("effect.typical")
+    elif answer.effect.change.kind == "level" and _differs_by_weight(words, details):
+        note = say("first_page.typical")
     return found._replace(
         lead=paragraph(found.lead, alike, face_value, cause),
         figure=effect_figure(words, answer, details),
         table=plain_table(words, details.plain, basis(details.held_constant)),
-        notes=notes,
+        table_note=note,
     )
+
+
+def _differs_by_weight(words: Phrases, details: EffectDetails) -> bool:
+    """Whether the model's figures leave the plain ones for another reason than what is held equal."""
+    if details.held_constant:
+        return words.results.model.logged
+    groups = details.plain.groups if details.plain else ()
+    return any(words.figure(group.adjusted).text != words.figure(group.mean).text for group in groups)
 
 
 def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
@@ -67,7 +75,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     if answer.effect.change.together:
         return found._replace(lead=paragraph(found.lead, say("effect.with_lags")))
     if varying and "bend" not in {check.name for check in reasons_of(words)}:  # which has its own figures
-        return found._replace(lead=paragraph(found.lead, say("effect.varies", **_ends(words, varying[0]))))
+        return found._replace(lead=paragraph(found.lead, _varies(words, varying[0])))
     return found
 
 
@@ -79,7 +87,7 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change = effect.change
     heading = topic_of_contrast(words, change)
     if words.yes_or_no and change.kind == "level":
-        first, second = (show.level(each, words.measured) for each in (effect.reached, effect.base))
+        first, second = (words.figure(each).text for each in (effect.reached, effect.base))
         if first != second:
             headline = say(
                 f"effect.headline.two_chances.{basis(details.held_constant)}",
@@ -87,7 +95,7 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
                 second=second,
                 **words.sides(change),
             )
-            lead = say("effect.two_chances", **_figures(words, effect))
+            lead = say("effect.two_chances", **words.ends(effect))
             return Page(heading, headline, lead)
     headline = say(
         "effect.headline.clear", difference=words.difference(effect), contrast=words.contrast(change)
@@ -137,7 +145,17 @@ def _at_face_value(words: Phrases, answer: Answer, details: EffectDetails) -> st
         return say("price.face_value") if alone.estimate * effect.estimate < 0 else ""
     if not details.moved and alone.estimate * effect.estimate > 0:
         return ""
-    return say("effect.face_value", alone=words.size(alone, like=effect), adjusted=words.size(effect))
+    if alone.estimate * effect.estimate < 0:
+        return say("effect.face_value.reversed")
+    larger = abs(words.measure(alone).estimate) > abs(words.measure(effect).estimate)
+    size = show.unsigned(words.size(alone, like=effect))
+    return say("effect.face_value.larger" if larger else "effect.face_value.smaller", size=size)
+
+
+def _varies(words: Phrases, slopes: Slopes) -> str:
+    weakest, *_, strongest = sorted(slopes.effects, key=lambda each: abs(words.measure(each).estimate))
+    here, there = (words.where_it_is(slopes.by, each.at) for each in (strongest, weakest))
+    return say("effect.varies", here=here, there=there)
 
 
 def _ends(words: Phrases, slopes: Slopes) -> dict[str, str]:
@@ -170,6 +188,9 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
 def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     form, widest, plain = basis(details.held_constant), details.widest, details.plain
     heading = topic(words, answer.effect.change)
+    if is_mixed(words) and widest and plain:
+        lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
+        return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest)))
     if not answer.clear:
         headline = say(f"effect.headline.many_alike.{form}")
         if (
@@ -194,15 +215,23 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
             which,
             say("effect.tied") if at_either_end(words, plain.groups)[2:] else None,
             _widest(words, widest),
+            _leads(details),
         ),
     )
+
+
+def _leads(details: EffectDetails) -> str | None:
+    if not details.leads:
+        return None
+    top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
+    return say(f"effect.leads.{top}.{bottom}")
 
 
 def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:
     """It names the variable too, where its levels will not."""
     if all(words.is_coded(plain.variable, group.level) for group in plain.groups):
-        return say("first_page.topic.alone", outcome=words.quantity)
-    return say("first_page.topic.by", outcome=words.quantity, focus=words.set_off(plain.variable))
+        return say("first_page.topic.alone", outcome=words.first_page_quantity)
+    return say("first_page.topic.by", outcome=words.first_page_quantity, focus=words.set_off(plain.variable))
 
 
 def _extremes(words: Phrases, plain: PlainFigures, widest: Effect) -> dict[str, str]:

@@ -6,6 +6,7 @@ import math
 
 from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
+from reportgen.rounding import rounded_to_add_up
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -40,6 +41,12 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
     return Figure(say("effect.chart.estimates"), (Bars(effect_axis(words), tuple(bars)),))
 
 
+def is_mixed(words: Phrases) -> bool:
+    """Whether the widest gap of several is clear, though they are not clear together."""
+    found = words.check("borderline")
+    return bool(found and found.kind == "widest_gap")
+
+
 def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) -> Bar:
     return Bar(capital(label), words.measure(effect), words.size(effect, unit=False), strong)
 
@@ -52,50 +59,51 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
     steps = _steps(words, effect, start, [each for each in details.shifts if math.isfinite(each.size)])
     if not steps:
         return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=measure)
-    if details.movers:
+    if movers := _movers(details.movers, steps):
         title = say(
-            "effect.chart.movers" if len(steps) > 1 else "effect.chart.mover",
-            movers=words.columns(details.movers),
+            "effect.chart.movers" if len(steps) > 1 else "effect.chart.mover", movers=words.columns(movers)
         )
-    subtitle = paragraph(measure, say("effect.chart.steps"))
-    return Figure(title, (Waterfall(effect_axis(words), first, steps, last),), subtitle=subtitle)
+    return Figure(
+        title, (Waterfall(effect_axis(words), first, tuple(steps.values()), last),), subtitle=measure
+    )
 
 
-def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) -> tuple[Step, ...]:
-    """Each size is the gap between two rounded places, so that the sizes as printed add up."""
+def _movers(movers: tuple[str, ...], steps: dict[str | None, Step]) -> tuple[str, ...]:
+    """None if a step that the title leaves out would print as large as one that it names."""
+    named = {step.text for column, step in steps.items() if column in movers}
+    return () if any(step.text in named for column, step in steps.items() if column not in movers) else movers
+
+
+def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) -> dict[str | None, Step]:
+    """By variable, with None for the rest together."""
     known = words.measure(effect)
     factor = 100 if known is effect.percent or words.yes_or_no else 1
     places = show.places_within(known, factor, words.measured.unit) + round(math.log10(factor))
-    steps, at = [], start
-    for label, size in _parts(words, effect, shifts, least=10.0**-places):
-        shown = abs(round(at + size, places) - round(at, places))
-        text = show.estimate(shown, known, words.measured, unit=False)
-        if known is effect.percent:
-            text = say("effect.chart.points", size=show.within(100 * shown, known, 100))
-        if shown:
-            way = "up" if size > 0 else "down"
-            steps.append(Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text))))
-        at += size
-    return tuple(steps)
-
-
-def _parts(words: Phrases, effect: Effect, shifts: list[Shift], least: float) -> list[tuple[str, float]]:
-    """The largest by name, and the rest together."""
-    largest = sorted(
-        (shift for shift in shifts if abs(shift.size) >= least), key=lambda shift: -abs(shift.size)
-    )
-    named = largest[: MOST_STEPS - 1] if len(shifts) > MOST_STEPS else largest
-    if len(shifts) - len(named) == 1:
-        named = shifts
-    parts = []
-    for shift in (shift for shift in shifts if shift in named):
-        label = capital(words.label(shift.variable))
-        if shift.variable == effect.change.variable:
+    parts = _parts(shifts)
+    printed = rounded_to_add_up(start, list(parts.values()), places)
+    steps, at = {}, start
+    for (column, size), shown in zip(parts.items(), printed, strict=True):
+        label = say("effect.chart.rest", count=len(shifts) - len(parts) + 1)
+        if column == effect.change.variable:
             label = say("effect.chart.own_shape")
-        parts.append((label, shift.size))
-    if rest := [shift.size for shift in shifts if shift not in named]:
-        parts.append((say("effect.chart.rest", count=len(rest)), sum(rest)))
-    return parts
+        elif column:
+            label = say("effect.chart.step", factor=words.label(column))
+        text = show.estimate(abs(shown), known, words.measured, unit=False)
+        if known is effect.percent:
+            text = show.with_unit(show.within(100 * abs(shown), known, 100), say("phrases.unit.points"))
+        way = "unchanged" if not shown else "up" if shown > 0 else "down"
+        steps[column] = Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text)))
+        at += size
+    return steps
+
+
+def _parts(shifts: list[Shift]) -> dict[str | None, float]:
+    """The largest by name, and the rest together."""
+    if len(shifts) <= MOST_STEPS:
+        return {shift.variable: shift.size for shift in shifts}
+    named = sorted(shifts, key=lambda shift: -abs(shift.size))[: MOST_STEPS - 1]
+    parts: dict[str | None, float] = {shift.variable: shift.size for shift in shifts if shift in named}
+    return parts | {None: sum(shift.size for shift in shifts if shift not in named)}
 
 
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
@@ -106,7 +114,9 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
-        title = say(f"effect.chart.bands.{_slope(answer.effect)}", outcome=words.outcome, focus=focus)
+        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus)
+    elif is_mixed(words):
+        title = say("effect.chart.levels.mixed")
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
     elif len(answer.effects) == 1:
@@ -125,12 +135,6 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
 
 
-def _slope(effect: Effect) -> str:
-    if effect.direction:
-        return WAYS[effect.direction]
-    return "unclear_rise" if effect.estimate > 0 else "unclear_fall"
-
-
 def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:
     focus, averaged = words.results.variables[answer.variable], data.name == "averages"
     marks = (
@@ -142,7 +146,7 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
     bends = any(slopes.clear for each in words.results.associations for slopes in each.slopes)
     title = say("effect.chart.curve", focus=label)
     if not bends:
-        title = say(f"effect.chart.bands.{_slope(answer.effect)}", outcome=words.outcome, focus=label)
+        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=label)
     dots = say(
         "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
     )

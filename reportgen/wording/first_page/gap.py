@@ -6,7 +6,6 @@ import math
 
 from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
 from reportgen.results import Answer, Change, Effect, GapDetails, Range
-from reportgen.wording import numbers as show
 from reportgen.wording.axes import outcome_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.effect import about_cause, too_small
@@ -40,12 +39,24 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     names = list(words.pair(change).values())
     columns = [_named(words, partner, level) for level in (partner.reference, partner.level)]
     title = say(f"gap.chart.{'clear' if answer.clear else 'unclear'}.{words.results.model.reading}")
-    figure = Figure(title, (_bars(words, details, names, columns),), subtitle=plain_measure(words, details))
-    return found._replace(
-        figure=figure,
-        table=counts_table(words, details, "gap", names, columns),
-        notes=(say("gap.plain_differs"),) if details.held_constant else (),
-    )
+    means, subtitle = [group.means for group in details.groups], plain_measure(words, details)
+    if details.held_constant and details.gaps:
+        means, subtitle = (
+            _like_for_like(words, details),
+            say("gap.chart.like_for_like", outcome=words.charted),
+        )
+    figure = Figure(title, (_bars(words, means, names, columns),), subtitle=subtitle)
+    return found._replace(figure=figure, table=counts_table(words, details, "gap", names, columns))
+
+
+def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, float]]:
+    """Laid out as the plain means are, so that the chart has the gaps that the text gives."""
+    first, second = details.gaps
+    smearing = words.results.smearing if words.is_typical else 1
+    return [
+        (first.reached / smearing, second.reached / smearing),
+        (first.base / smearing, second.base / smearing),
+    ]
 
 
 def _named(words: Phrases, change: Change, level: str | None) -> str:
@@ -84,24 +95,18 @@ def _apart(words: Phrases, effect: Effect) -> str:
     if words.in_percent:  # two percentages do not differ by subtraction
         return say("gap.percent.clear" if effect.direction else "gap.percent.unclear")
     # With no direction, since of two gaps below zero the higher is the narrower.
-    known = words.measure(effect)
-    near, far = ("low", "high") if abs(known.low) < abs(known.high) else ("high", "low")
-    sizes = {"near": words.size(effect, end=near, unit=False), "far": words.size(effect, end=far)}
-    return say(
-        "gap.apart.clear" if effect.direction else "gap.apart.unclear",
-        **{name: show.unsigned(size) for name, size in sizes.items()},
-    )
+    return say("gap.apart.clear" if effect.direction else "gap.apart.unclear", **words.ends(effect))
 
 
 def plain_measure(words: Phrases, details: GapDetails) -> str:
     return say(f"gap.chart.measure.{basis(details.held_constant)}", outcome=words.charted)
 
 
-def _bars(words: Phrases, details: GapDetails, names: list[str], columns: list[str]) -> Bars:
+def _bars(words: Phrases, means: list[tuple[float, float]], names: list[str], columns: list[str]) -> Bars:
     bars = []
     for at, heading in enumerate(columns):
-        for group, name in zip(details.groups, names, strict=True):
-            ours, mean = group is details.groups[0], group.means[at]
+        for group, name in zip(means, names, strict=True):
+            ours, mean = group is means[0], group[at]
             text = words.figure(mean, unit=False).text
             bars.append(
                 Bar(capital(name), Range(mean, math.nan, math.nan), text, ours, heading if ours else "")

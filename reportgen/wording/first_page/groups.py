@@ -55,20 +55,20 @@ def across_groups(words: Phrases, page: Page) -> Page:
         )
     lead = paragraph(
         ends,
-        say("groups.of_many", count=len(answers)) if len(answers) > 2 else None,
+        say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
         _which_are_clear(words, answers),
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
-    lost = sum(group.rows - group.results.data.used for group in results.groups if group.results)
+    used = sum(group.results.n for group in results.groups if group.results)
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
     return Page(
         page.topic if change.is_one_result else topic(words, change),
         say(f"groups.{way}.headline.{kind}", by=words.set_off(by)),
         lead,
-        _figure(words, say(f"groups.{way}.chart"), shown, len(shown) < len(answers)),
+        _figure(words, say(f"groups.{way}.chart", by=words.set_off(by)), shown, len(shown) < len(answers)),
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
-        notes=(say("groups.left_out", count=lost),) if lost else (),
+        notes=(say("groups.left_out", count=used, rows=words.rows),) if used != results.n else (),
     )
 
 
@@ -77,10 +77,19 @@ def answers_of(results: Results) -> list[tuple[Group, Effect]]:
 
 
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
-    clear = [words.name(str(words.results.by), group.label) for group, effect in answers if effect.direction]
-    if 0 < len(clear) < len(answers):
-        return say("groups.clear.some", names=listed(clear, 4))
+    by = str(words.results.by)
+    clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
+    rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
+    if clear and rest:
+        return say("groups.clear.some", names=listed(clear, 4), rest=listed(rest, 4))
+    if rest and any(effect.direction for _, effect in answers):
+        return say("groups.clear.borderline")
     return say("groups.clear.all" if clear else "groups.clear.none")
+
+
+def _is_firm(group: Group, effect: Effect) -> bool:
+    reasons = reasons_of(Phrases(group.results)) if group.results else ()
+    return bool(effect.direction) and all(check.name != "borderline" for check in reasons)
 
 
 def unsafe_groups(words: Phrases) -> str | None:
@@ -101,18 +110,23 @@ def verdict_box(words: Phrases) -> VerdictBox:
     status, name, advice = STATUSES[worst], say(f"groups.verdict.{worst}.name"), f"{worst}.advice"
     if worst == "solid" and not any(effect.direction for _, effect in answers):
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
+    elif worst == "solid" and not all(effect.direction for _, effect in answers):
+        name = say("groups.verdict.partly.name")
+    if advice == "solid.advice" and not words.results.groups_differ:
+        advice = "alike.advice"
     graded = [
         (words.name(by, g.label), g.results) for g, _ in answers if g.results and grades[g.label] == worst
     ]
     names = listed([name for name, _ in graded], 3)
-    step = say(f"groups.verdict.{advice}", names=names, count=len(graded))
+    step = say(f"groups.verdict.{advice}", by=words.column(by), names=names, count=len(graded))
     text = say(f"groups.verdict.{worst}.text", names=names, count=len(graded))
+    if worst == "care" and len(graded) == len(answers):
+        text = say("groups.verdict.every_care")
     first, its_results = graded[0]
     if reasons := reasons_of(Phrases(its_results)):
         reason = as_sentence(reasons[0])
-        text = paragraph(
-            text, say("groups.verdict.for_one", name=first, reason=reason) if graded[1:] else reason
-        )
+        shared = all(reason in map(as_sentence, reasons_of(Phrases(each))) for _, each in graded)
+        text = paragraph(text, reason if shared else say("groups.verdict.for_one", name=first, reason=reason))
     return VerdictBox(status, name, text, (), "groups", to_do(step))
 
 

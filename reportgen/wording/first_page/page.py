@@ -20,6 +20,7 @@ class Page(NamedTuple):
     table: ReportTable | None = None
     has_range: bool = True
     notes: tuple[str, ...] = ()  # for the foot of the page
+    table_note: str = ""  # the same, but only while the table is there
     shorter: Page | None = None  # in its place, if long names make it too long
 
 
@@ -63,6 +64,7 @@ def like_for_like(words: Phrases, controls: tuple[str, ...]) -> str:
 def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
     """For a headline that gives no figure."""
     figures = {"difference": words.difference(effect), "between": words.between(effect)}
+    figures["average"] = words.average_outcome
     return say(
         "first_page.estimate.clear" if effect.direction else "first_page.estimate.unclear",
         contrast=contrast,

@@ -71,12 +71,12 @@ def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> Report
     title = plain_title(words, form)
     if left_out := len(plain.groups) - len(groups) + plain.hidden:
         counts = {"shown": len(groups), "all": len(groups) + left_out}
-        title = say(f"first_page.plain.some.{form}", outcome=words.quantity, **counts)
+        title = say(f"first_page.plain.some.{form}", outcome=words.first_page_quantity, **counts)
     return ReportTable("plain figures", title, tuple(header), tuple(rows))
 
 
 def plain_title(words: Phrases, form: str = "plain") -> str:
-    return say(f"first_page.plain.all.{form}", outcome=words.quantity)
+    return say(f"first_page.plain.all.{form}", outcome=words.first_page_quantity)
 
 
 def mean_heading(words: Phrases) -> str:

@@ -40,6 +40,8 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         if clear
         else None
     )
+    if words.check("decides"):  # it names a factor that the others may hide from this list
+        leans = None
     if len(words.results.associations) == 1:
         leans = say("prediction.only", name=words.set_off(words.results.associations[0].variable))
     begun = Page(heading, "", "", None, table, bool(words.results.scenarios), _assumed(words))
@@ -51,6 +53,8 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         headline = say(f"prediction.headline.top.{part}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
     guess = say("prediction.guess", miss=words.amount(found.guessing.mean_miss))
+    if math.isfinite(found.mean):
+        guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
     return begun._replace(
         finding=headline, lead=paragraph(guess, tested, leans), figure=_against_actual(words, found)

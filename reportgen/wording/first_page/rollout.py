@@ -23,7 +23,6 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         if said == "clear"
         else estimate_sentence(words, effect, words.contrast(effect.change)),
         too_small(words, answer),
-        meaning(words, answer, details),
         like_for_like(words, details.held_constant),
         say("rollout.cause", rows=words.rows, change=change),
     )
@@ -33,11 +32,11 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         lead,
         _figure(words, answer),
         _table(words, answer, details),
-        notes=(_reach(words, details), periods_left_out(details)),
+        notes=(_meaning(words, answer, details), _reach(words, details), periods_left_out(details)),
     )
 
 
-def meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:
+def _meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:
     """What 'the change' is, where the spec gives it no name."""
     if words.label(answer.variable) != say("rollout.the_change"):
         return ""

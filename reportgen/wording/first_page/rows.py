@@ -24,7 +24,7 @@ def rows_sentence(words: Phrases) -> str:
     )
     if unselected:
         count = sum(each.rows for each in unselected)
-        selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
+        selection = say("first_page.rows.unselected", count=count)
         if 0 < len(data.scope) <= words.most_names:
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
         used = paragraph(selection, used)
@@ -39,10 +39,12 @@ def rows_sentence(words: Phrases) -> str:
             trials=words.column(trials.variable),
             **totals,
         )
+    elif data.weight_kind == "survey":
+        weighted = say("first_page.rows.survey")
     elif data.weights:
         weighted = say("first_page.rows.weighted", weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
-    return paragraph(used, weighted, aside)
+    return paragraph(used, weighted, aside, words.rate_meaning)
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> str:

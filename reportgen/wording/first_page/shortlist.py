@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from statistics import fmean
 
 from reportgen.document import Remark, VerdictBox
 from reportgen.results import Shortlist
@@ -37,7 +38,11 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
         total=words.amount(found.total_gap),
     )
     miss = say("shortlist.headline.miss", miss=words.amount(tested.held_out.mean_miss))
-    return page._replace(finding=finding, lead=paragraph(miss, page.lead))
+    gap = None
+    if found.compares and len(found.rows) > 1:
+        mean_gap = fmean(abs(row.actual - row.prediction) for row in found.rows)
+        gap = say("shortlist.headline.gap", gap=words.amount(mean_gap))
+    return page._replace(finding=finding, lead=paragraph(gap, miss, page.lead))
 
 
 def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
@@ -45,11 +50,13 @@ def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
     found, grade = words.results.shortlist, words.results.verdict.grade
     if found is None or not found.rows:
         return box
+    holds = say(f"shortlist.holds.{kind_of(found)}", rows=words.rows)
     if grade != "solid":
-        remark = Remark("noted", say("shortlist.name"), say(f"shortlist.pointer.{grade}"), "shortlist")
+        text = say(f"shortlist.pointer.{grade}", holds=holds)
+        remark = Remark("noted", say("shortlist.name"), text, "shortlist")
         return replace(box, remarks=(*box.remarks, remark))
     step = "review" if found.compares else "start"
     if kind_of(found) == "all_new":
         step = "all_new"
-    advice = say(f"shortlist.pointer.{step}", count=len(found.rows), rows=words.rows)
+    advice = say(f"shortlist.pointer.{step}", holds=holds, rows=words.rows)
     return replace(box, advice=to_do(advice), advice_see="shortlist")

@@ -77,7 +77,7 @@ def _own_move(words: Phrases, since: SinceLast) -> str | None:
         return None
     before, after = words.figure(since.then.mean).text, words.figure(since.now.mean).text
     said = "stayed" if before == after else "rose" if since.now.mean > since.then.mean else "fell"
-    return say(f"since.outcome.{said}", outcome=words.quantity, before=before, after=after)
+    return say(f"since.outcome.{said}", outcome=words.first_page_quantity, before=before, after=after)
 
 
 def _figure(words: Phrases, movements: list[Movement], names: dict[str, str], changed: bool) -> Figure:

@@ -35,8 +35,9 @@ def _what_it_concerns(words: Phrases, check: Check) -> str | None:
     results, change = words.results, check.cured and check.cured.effect.change
     if not change or results.verdict.grade != "care":
         return None
-    if results.details.question == "drivers":
-        return say("verdict.concerns.link", variable=words.column(change.variable))
+    if isinstance(results.details, DriversDetails):
+        shown = any(driver.variables == (change.variable,) for driver in results.details.clear)
+        return say("verdict.concerns.link", variable=words.column(change.variable)) if shown else None
     widest = getattr(results.details, "widest", None)
     return (
         say("verdict.concerns.levels", **words.pair(change)) if widest and widest.change != change else None
@@ -57,6 +58,8 @@ def _solid(words: Phrases) -> VerdictBox:
     name = say("verdict.grade.barely") if _is_barely_clear(words) else grade_name("solid")
     if advice == say("verdict.advice.solid.rough"):
         name = say("verdict.grade.rough")
+    elif advice in (say("verdict.advice.solid.outside"), say("verdict.advice.solid.outside_price")):
+        name = say("verdict.grade.approximate")
     return VerdictBox("fine", name, results.verdict.text, (), see, to_do(advice))
 
 
@@ -75,13 +78,16 @@ def _next_step(words: Phrases) -> str:
         )
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
-    if len(answer.effects) > 1:
-        return say("verdict.advice.solid.levels")
     if _is_barely_clear(words):
-        return say(
-            "verdict.advice.solid.barely_gap" if details.question == "gap" else "verdict.advice.solid.barely"
-        )
-    return say("verdict.advice.solid.inside" if inside else "verdict.advice.solid.outside")
+        about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
+        return say(f"verdict.advice.solid.barely.{about}")
+    if inside:
+        return say("verdict.advice.solid.inside")
+    return say(
+        "verdict.advice.solid.outside_price"
+        if details.question == "price"
+        else "verdict.advice.solid.outside"
+    )
 
 
 def _for_predictions(words: Phrases) -> str:
@@ -107,8 +113,8 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
     )
     others = words.columns(check.others, 3)
     more = say("verdict.open.more", others=others, count=len(check.others)) if others else None
-    grade = say("verdict.open.count", count=1 + len(check.others))
-    return VerdictBox("open", grade, paragraph(asked, more), (), link_to(words, check), to_do(check.advice))
+    text = paragraph(asked, more)
+    return VerdictBox("open", grade_name("open"), text, (), link_to(words, check), to_do(check.advice))
 
 
 def _in_brackets(words: Phrases, effect: Effect) -> str:
