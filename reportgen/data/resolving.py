@@ -43,7 +43,7 @@ class Resolver:
         with located(self.spec.origin.place(*keys)):
             if self.headers[column := self.column(spelled)].kind == "category" and numeric:
                 kind = "a number or a date" if keys[-1] == "time" else "a number"
-                raise ReportgenError(f"'{spelled}' holds text, and must be {kind}.")
+                raise ReportgenError(f"'{spelled}' holds text, or has `type: category`, and must be {kind}.")
         return column
 
     def variables(self) -> dict[str, VariableKeys]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from reportgen.messages import spaced
 from reportgen.results import Clause, Condition
 from reportgen.wording.numbers import is_time
 from reportgen.wording.phrases import Phrases, listed
@@ -13,7 +12,7 @@ RELATIONS = {"==": "is", "!=": "is_not", "<": "under", "<=": "at_most", ">": "ov
 
 def in_words(words: Phrases, condition: Condition) -> str:
     if not condition.clauses:
-        return say("phrases.condition.holds", expression=spaced(condition.expression))
+        return say("phrases.condition.holds")
     return stated(words, condition.clauses, "either" if condition.any_one else "two")
 
 

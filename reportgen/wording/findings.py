@@ -105,6 +105,7 @@ def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) ->
 
 def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     answer, tested, column = words.results.answer, words.results.validation, check.variable
+    several = answer is None or len(answer.effects) > 1
     columns = [*filter(None, [column]), *check.others]
     blanks: dict[str, object] = {
         "outcome": words.column(None),
@@ -113,6 +114,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "variable": words.column(column),
         "others": words.columns(check.others, 3),
         "variables": words.columns(columns, 3),
+        "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
         "split": words.column(tested.column) if tested else "",
     }
     levels = _levels(words, check)

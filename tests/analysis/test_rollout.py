@@ -223,7 +223,7 @@ def test_counts_are_rows_that_repeat():
     table = panel()
     counted, repeated = build(table, weights={"counts": "w"}), build(table.loc[table.index.repeat(table.w)])
     assert counted.answer.estimate == approx(repeated.answer.estimate)
-    assert f"They stand for {table.w.sum():,} rows" in " ".join(prose(counted, "answer").split())
+    assert f"cases: {table.w.sum():,} in all" in " ".join(prose(counted, "answer").split())
 
 
 def test_past_the_sample_the_answer_and_its_periods_are_of_all_the_rows():

@@ -122,3 +122,14 @@ def test_one_gap_that_survives_bonferroni_is_not_called_chance():
     assert "mixed evidence" in prose(results, "answer")
     assert "could be chance" not in prose(results, "answer")
     assert results.verdict.grade == "care"
+
+
+def test_a_shortlist_of_the_least_likely_leads_with_the_lowest_tenth():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=500)})
+    data["paid"] = (data.x + rng.logistic(size=500) > 0).astype(int)
+    results = run("paid ~ x", data, family="logistic", shortlist={"pick": "lowest"})
+    title = compose(results).sections[0].title
+    assert (
+        f"{results.validation.tenths[-1].actual:.0%} in the tenth of rows that the model rates least" in title
+    )

@@ -54,6 +54,7 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
         say("drivers.average") if _varies(words, leader) and _has_figure(leader) else None,
         say("drivers.clear", count=count),
         *(_theme(words, theme, room) for theme in themes),
+        *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
         _held_equal(words, details),
         say("effect.no_proof.adjusted"),
@@ -78,6 +79,13 @@ def _theme(words: Phrases, theme: Driver, room: Room) -> str:
         where = say("drivers.at_level", ours=ours, reference=reference)
     way = say(f"drivers.theme_way.{WAYS[effect.direction]}", average=words.average_outcome, where=where)
     return paragraph(meaning, way)
+
+
+def _without_a_figure(words: Phrases, driver: Driver) -> str | None:
+    """A rise and a fall can average to nothing."""
+    if driver.theme or not driver.effect or driver.effect.direction or not _varies(words, driver):
+        return None
+    return say("drivers.no_one_figure", variable=words.column(driver.effect.change.variable))
 
 
 def _names(words: Phrases, columns: Sequence[str], room: Room) -> str:
@@ -194,7 +202,7 @@ def _at_face_value(words: Phrases, details: DriversDetails) -> str | None:
 def _table(words: Phrases, details: DriversDetails, room: Room) -> ReportTable | None:
     rows: list[tuple[Cell, ...]] = []
     for driver in details.clear[: room.rows]:
-        if (effect := driver.effect) and not driver.theme:
+        if (effect := driver.effect) and _has_figure(driver):
             span = "" if words.exact else words.span(effect, unit=False)
             rows.append((_comparison(words, driver, effect), words.cell(effect), span))
     if not rows:
@@ -205,7 +213,10 @@ def _table(words: Phrases, details: DriversDetails, room: Room) -> ReportTable |
     header = (say("effects.column.comparison"), difference, say("effects.column.range"))
     return ReportTable(
         "leaders",
-        say("drivers.table.others" if details.clear[0].theme else "drivers.table.title", count=len(rows)),
+        say(
+            "drivers.table.others" if not _has_figure(details.clear[0]) else "drivers.table.title",
+            count=len(rows),
+        ),
         header,
         tuple(rows),
     )

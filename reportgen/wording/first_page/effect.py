@@ -40,7 +40,7 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
     alike = like_for_like(words, details.held_constant)
     cause = about_cause(words, answer, details.held_constant)
     face_value = _at_face_value(words, answer, details)
-    note = ""
+    note, by_lot = "", words.results.spec.get("randomised")
     if answer.effect.change.kind == "level" and words.is_typical:
         note = say("effect.typical")
     elif answer.effect.change.kind == "level" and _differs_by_weight(words, details):
@@ -50,6 +50,7 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
         figure=effect_figure(words, answer, details),
         table=plain_table(words, details.plain, basis(details.held_constant)),
         table_note=note,
+        notes=(say("first_page.chances"),) if words.yes_or_no and not by_lot else (),
     )
 
 
@@ -148,8 +149,7 @@ def _at_face_value(words: Phrases, answer: Answer, details: EffectDetails) -> st
     if alone.estimate * effect.estimate < 0:
         return say("effect.face_value.reversed")
     larger = abs(words.measure(alone).estimate) > abs(words.measure(effect).estimate)
-    size = show.unsigned(words.size(alone, like=effect))
-    return say("effect.face_value.larger" if larger else "effect.face_value.smaller", size=size)
+    return say("effect.face_value.larger" if larger else "effect.face_value.smaller")
 
 
 def _varies(words: Phrases, slopes: Slopes) -> str:
@@ -211,13 +211,16 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
     return Page(
         _extremes_topic(words, plain),
         say("effect.headline.extremes", **_extremes(words, plain, widest)),
-        paragraph(
-            which,
-            say("effect.tied") if at_either_end(words, plain.groups)[2:] else None,
-            _widest(words, widest),
-            _leads(details),
-        ),
+        paragraph(which, _tie(words, plain, widest), _widest(words, widest), _leads(details)),
     )
+
+
+def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
+    for group in at_either_end(words, plain.groups):
+        if group.level not in (widest.change.level, widest.change.reference):
+            figure = words.figure(estimated(words, group)).text
+            return say("effect.tied", figure=figure, where=words.where(plain.variable, group.level))
+    return None
 
 
 def _leads(details: EffectDetails) -> str | None:

@@ -154,9 +154,14 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
 
 
 def _varying(words: Phrases, slopes: Slopes) -> Figure:
-    change, by = slopes.effects[0].change, words.label(slopes.by)
-    focus, curve = words.label(change.variable), slopes.by == change.variable
-    title = say("effect.chart.curve" if curve else "effect.chart.differs", focus=focus, by=by)
+    change, by = slopes.effects[0].change, words.column(slopes.by)
+    focus, curve = words.column(change.variable), slopes.by == change.variable
+    title = say(
+        "effect.chart.curve" if curve else "effect.chart.differs",
+        focus=focus,
+        by=by,
+        outcome=words.column(None),
+    )
     places = {str(each.at): words.level(slopes.by, each.at) for each in slopes.effects}
     if not slopes.lines:
         bars = [

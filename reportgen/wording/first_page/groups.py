@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
-from reportgen.results import Effect, Grade, Group, Results
+from reportgen.results import Change, Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -56,7 +56,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     lead = paragraph(
         ends,
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
-        _which_are_clear(words, answers),
+        _which_are_clear(words, answers) if results.groups_differ else _overall(words, change),
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
@@ -74,6 +74,15 @@ def across_groups(words: Phrases, page: Page) -> Page:
 
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
+
+
+def _overall(words: Phrases, change: Change) -> str | None:
+    """For groups that do not clearly differ. To call one clear and another not would suggest that they do."""
+    effects = words.results.answer.effects if words.results.answer else ()
+    if effect := next((each for each in effects if each.change == change), None):
+        figures = {"difference": words.difference(effect), "between": words.between(effect)}
+        return say("groups.overall", rows=words.rows, **figures)
+    return None
 
 
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:

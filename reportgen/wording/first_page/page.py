@@ -29,7 +29,7 @@ def topic(words: Phrases, change: Change) -> str:
     if change.is_one_result:
         return outcome_alone(words)
     return say(
-        "first_page.topic.by" if change.kind == "level" else "first_page.topic.with",
+        "first_page.topic.by" if change.kind == "level" or words.yes_or_no else "first_page.topic.with",
         outcome=words.outcome,
         focus=words.set_off(change.variable),
     )

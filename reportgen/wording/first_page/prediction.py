@@ -49,8 +49,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         part = "tenth" if found.tenths else "group"
         blanks = {"top": shares[0], "bottom": shares[-1], "overall": found.mean}
         shown = {name: show.percent(share) for name, share in blanks.items()} | {"rows": words.cases}
-        lead = paragraph(say(f"prediction.bottom.{part}", **shown), tested, leans)
-        headline = say(f"prediction.headline.top.{part}", **shown)
+        sought, other = ("bottom", "top") if _seeks_the_lowest(words) else ("top", "bottom")
+        lead = paragraph(say(f"prediction.{other}.{part}", **shown), tested, leans)
+        headline = say(f"prediction.headline.{sought}.{part}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
     guess = say("prediction.guess", miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean):
@@ -59,6 +60,10 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
     return begun._replace(
         finding=headline, lead=paragraph(guess, tested, leans), figure=_against_actual(words, found)
     )
+
+
+def _seeks_the_lowest(words: Phrases) -> bool:
+    return bool(words.results.shortlist and words.results.shortlist.pick == "lowest")
 
 
 def _by_rating(words: Phrases, found: Validation) -> list[float]:
@@ -98,10 +103,10 @@ def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
         1: say("prediction.chart.most_likely"),
         len(shares): say("prediction.chart.least_likely", place=len(shares)),
     }
-    bars = []
+    bars, sought = [], len(shares) if _seeks_the_lowest(words) else 1
     for place, actual in enumerate(shares, start=1):
         label = ends.get(place, say("prediction.chart.group", place=place))
-        bars.append(Bar(label, Range(actual, math.nan, math.nan), show.percent(actual), place == 1))
+        bars.append(Bar(label, Range(actual, math.nan, math.nan), show.percent(actual), place == sought))
     return Figure(
         say(
             "prediction.chart.sorts" if shares[0] > overall > shares[-1] else "prediction.chart.does_not_sort"
@@ -118,9 +123,10 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
     unseen = say("prediction.table.unseen", rows=words.rows)
     rows: list[tuple[Cell, ...]]
     if found.tenths:
-        top, everyone = found.tenths[0], sum(tenth.rows for tenth in found.tenths)
+        end, sought = ("bottom", found.tenths[-1]) if _seeks_the_lowest(words) else ("top", found.tenths[0])
+        everyone = sum(tenth.rows for tenth in found.tenths)
         rows = [
-            (say("prediction.table.top_tenth"), whole(top.rows), share(top.actual)),
+            (say(f"prediction.table.{end}_tenth"), whole(sought.rows), share(sought.actual)),
             (say("prediction.table.all"), whole(everyone), share(found.mean)),
         ]
         header = (unseen, capital(words.cases), capital(words.outcome))

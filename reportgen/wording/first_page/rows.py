@@ -30,7 +30,8 @@ def rows_sentence(words: Phrases) -> str:
         used = paragraph(selection, used)
     weighted = None
     if counted:
-        weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
+        cases = say("first_page.rows.cases") if words.rows == say("labels.rows") else words.rows
+        weighted = say("first_page.rows.counted", n=results.n, rows=cases)
     elif trials := results.outcome.trials:
         totals = {"successes": trials.successes, "total": trials.total}
         weighted = say(
