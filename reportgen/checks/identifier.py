@@ -43,8 +43,8 @@ def _is_code(study: Study, column: str) -> bool:
         return False
     if column == study.plan.focus or not FEWEST_VALUES <= len(pd.unique(values)) <= len(values) / 2:
         return False
-    if column == study.plan.roles.subject:
-        return True
+    if study.plan.roles.subject:  # any trait of a subject, such as age, differs as the subjects do
+        return column == study.plan.roles.subject
     if has_unit(study, column):
         return False
     return _values_differ(values, study.reported.misses) and not is_measurement(study, values)

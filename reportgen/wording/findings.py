@@ -115,10 +115,14 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "others": words.columns(check.others, 3),
         "variables": words.columns(columns, 3),
         "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
+        "rarer": say(
+            "findings.few_rows.without" if words.measured.mean > 0.5 else "findings.few_rows.with",
+            outcome=words.column(None),
+        ),
         "split": words.column(tested.column) if tested else "",
     }
     levels = _levels(words, check)
-    blanks["levels"] = listed(levels, 3)
+    blanks |= {"levels": listed(levels, 3), "any_level": listed(levels, 3, "either")}
     blanks |= dict(zip(("first_level", "second_level"), levels, strict=False))
     blanks |= {name: _shown(words, name, value) for name, value in check.figures.items()}
     if check.effects:

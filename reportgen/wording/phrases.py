@@ -26,11 +26,21 @@ from reportgen.wording.sentences import say
 
 THOUSANDS = Range(9, 2, math.inf)  # of percent
 _FLAGS = {"yes", "no", "true", "false", "none"}
+_INTERVAL = re.compile(r"\((-?[\d.]+|-inf), ?(-?[\d.]+|inf)\]", re.IGNORECASE)
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
 
 
 def _has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
+
+
+def _interval(level: str) -> str | None:
+    """A band as R's or pandas' `cut` names it, in words."""
+    if not (found := _INTERVAL.fullmatch(level)):
+        return None
+    low, high = found.groups()
+    ends = "up_to" if low.lower() == "-inf" else "over" if high.lower() == "inf" else "between"
+    return say(f"phrases.band.{ends}", low=low, high=high).lower()
 
 
 def _needs_its_unit(variable: Variable) -> bool:
@@ -159,17 +169,19 @@ class Phrases:
 
     @property
     def first_page_quantity(self) -> str:
-        """Page 1 has room to define a rate in its footnote."""
-        return self.outcome if self.rate_meaning else self.quantity
+        """Without 'per' where the spec lacks the singular or unit for it. The footnote defines it."""
+        exposure = self.measured.exposure
+        if not exposure or not exposure.variable:
+            return self.outcome
+        per = self.results.variables[exposure.variable]
+        return (
+            self.quantity if _needs_its_unit(per) or not (per.bare or exposure.amount == 1) else self.outcome
+        )
 
     @property
     def rate_meaning(self) -> str:
-        """A sentence, for where 'per' would need a singular or a unit that the spec does not give."""
         exposure = self.measured.exposure
         if not exposure or not exposure.variable:
-            return ""
-        per = self.results.variables[exposure.variable]
-        if _needs_its_unit(per) or not (per.bare or exposure.amount == 1):
             return ""
         names = {"label": self.column(None), "exposure": self.column(exposure.variable)}
         return say("phrases.rate.meaning", count=round(exposure.amount), **names)
@@ -253,7 +265,7 @@ class Phrases:
             return say(f"phrases.level.{value.lower()}")
         if variable.kind == "number" and value not in variable.labels and _LONG_DECIMAL.fullmatch(value):
             return show.level(float(value), variable, unit=False, exact=True)
-        return variable.labels.get(value) or spaced(value)
+        return variable.labels.get(value) or _interval(value) or spaced(value)
 
     def values(self, values: Mapping[str, float | str], most: int) -> str:
         """'age = 40 and region = north'."""
@@ -360,7 +372,11 @@ class Phrases:
                 label=label,
             )
         if show.is_plain_unit(variable.unit):
-            return say("phrases.contrast.amount", size=show.one_step(change.size, variable), label=label)
+            return say(
+                "phrases.contrast.amount",
+                size=show.one_step(change.size, variable),
+                label=self.set_off(change.variable),
+            )
         return say(
             "phrases.contrast.long_unit" if variable.unit else "phrases.contrast.bare",
             size=show.step(change.size, variable),

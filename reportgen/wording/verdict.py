@@ -42,6 +42,17 @@ def as_sentence(check: Check) -> str:
     return say("verdict.sentence", title=check.title)
 
 
+def only_the_range_fails(words: Phrases) -> bool:
+    """Whether all that is unsafe is a range too narrow, and the right one still has the same direction."""
+    answer, unsafe = (
+        words.results.answer,
+        [check.cured for check in reasons_of(words) if check.harm == "unsafe"],
+    )
+    return bool(answer and unsafe) and all(
+        refit and refit.kind == "errors" and refit.effect.direction for refit in unsafe
+    )
+
+
 def in_full(check: Check) -> str:
     return paragraph(as_sentence(check), check.text)
 

@@ -220,3 +220,13 @@ def test_designs_are_judged_past_the_sample():
     assert chief(run(TWO_WAY, pd.concat(copies, ignore_index=True))) == ("unsafe", ["staggered_starts"])
     panel = dynamic_panel(12_000, 5)[["margin", "before", "firm"]]
     assert chief(run("margin ~ before | firm", panel)) == ("unsafe", ["lagged_outcome"])
+
+
+def test_a_trait_of_a_named_subject_is_not_taken_for_a_code():
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame({"person": range(40), "age": rng.integers(20, 70, 40), "dose": [0, 1] * 20})
+    people["own"] = 3 * rng.normal(size=40)
+    data = people.loc[people.index.repeat(6)].reset_index(drop=True)
+    data["y"] = data.pop("own") + data.dose + rng.normal(size=240)
+    spec = {"data": {"subject": "person"}, "formula": "y ~ dose + age", "focus": "dose"}
+    assert "identifier" not in [each.name for each in reportgen.analyze(spec, data).checks]

@@ -167,3 +167,13 @@ def test_the_footnote_shortens_with_the_rest_of_a_long_page():
     results = run(f"price ~ rooms + {' + '.join(names)}", data, focus="rooms", variables=names)
     assert results.verdict.grade == "unsafe"
     assert len(re.findall(r"\S*\w\S*", page(results))) <= 250
+
+
+def test_a_band_named_by_cut_is_put_into_words():
+    data = homes()
+    data["band"] = pd.cut(data.area, [-np.inf, *data.area.quantile([0.3, 0.7]).round(), np.inf]).astype(str)
+    low, high = data.area.quantile([0.3, 0.7]).round()
+    text = page(run("price ~ band", data))
+    assert f"“over {high}”" in text
+    assert f"Over {low}, up to {high}" in text
+    assert "]" not in text

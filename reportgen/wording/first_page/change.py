@@ -31,7 +31,7 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     figures = (
         range_sentence(words, effect) if said == "clear" else paragraph(estimate, too_small(words, answer))
     )
-    cause = say("change.cause", change=details.label or say("change.the_change"))
+    cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
     if words.results.spec.get("randomised") or details.changed is None:
         cause = about_cause(words, answer, details.held_constant)
     found = Page(

@@ -14,7 +14,7 @@ from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_with
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import in_full, reasons_of
+from reportgen.wording.verdict import in_full, only_the_range_fails, reasons_of
 
 
 def in_doubt(words: Phrases, page: Page) -> Page:
@@ -24,13 +24,15 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     chief = reasons[0] if reasons else None
     cause = chief and chart_of_cause(words, chief)
     subject = "answer" if results.answer else results.details.question
+    stands = only_the_range_fails(words)
+    warning = say("doubt.unsafe.may_mislead") if results.answer and not stands else None
     reason = None
     if chief:  # its title is in the box, and above its chart
         reason = chief.text if cause and chief.kind else in_full(chief)
     return page._replace(
         topic=_topic(words, page),
-        finding=say(f"doubt.unsafe.headline.{subject}"),
-        lead=paragraph(_as_fitted(words, chief), reason),
+        finding=say("doubt.unsafe.headline.range" if stands else f"doubt.unsafe.headline.{subject}"),
+        lead=paragraph(_as_fitted(words, chief), warning, reason),
         figure=cause or _own_chart(words, page),
         table=None if subject == "drivers" else page.table,  # it would call the links clear
         has_range=bool(chief and chief.cured and results.answer)
@@ -82,7 +84,7 @@ def _blanks(words: Phrases, change: Change) -> dict[str, str]:
 def _of_several(words: Phrases) -> str:
     answer = words.results.answer
     if answer and len(answer.effects) > 1:
-        return say("doubt.of_several", count=len(answer.effects) + 1)
+        return say("doubt.of_several", count=len(answer.effects) + 1, focus=words.column(answer.variable))
     return ""
 
 
@@ -148,12 +150,25 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             lead,
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
+            _another_gap(words, after.change, names["variable"]),
             sampled if words.sampled else None,
         ),
         figure and replace(figure, title=say("doubt.open.chart")),
         _two_answers(words, before, after, names["variable"]),
         notes=_definitions(words, page),
     )
+
+
+def _another_gap(words: Phrases, shown: Change, variable: str) -> str | None:
+    """Of several levels, the two that the column moves most need not be the two that differ most."""
+    widest = getattr(words.results.details, "widest", None)
+    if not (widest and widest.direction) or {widest.change.level, widest.change.reference} == {
+        shown.level,
+        shown.reference,
+    }:
+        return None
+    difference, contrast = words.difference(widest), words.contrast(widest.change)
+    return say("doubt.open.widest", variable=variable, difference=difference, contrast=contrast)
 
 
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:

@@ -48,12 +48,12 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
         return _none_clear(words, details, room)
     leader, count = details.clear[0], len(details.clear)
     heading, headline = _headline(words, leader, room)
-    table = _table(words, details, room)
+    table, by = _table(words, details, room), _varies_with(words, leader)
     themes = [driver for driver in details.clear[: room.rows] if driver.theme]
     lead = paragraph(
-        say("drivers.average") if _varies(words, leader) and _has_figure(leader) else None,
-        say("drivers.clear", count=count),
+        say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
         *(_theme(words, theme, room) for theme in themes),
+        say("drivers.clear", count=count),
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
         _held_equal(words, details),
@@ -83,7 +83,7 @@ def _theme(words: Phrases, theme: Driver, room: Room) -> str:
 
 def _without_a_figure(words: Phrases, driver: Driver) -> str | None:
     """A rise and a fall can average to nothing."""
-    if driver.theme or not driver.effect or driver.effect.direction or not _varies(words, driver):
+    if driver.theme or not driver.effect or driver.effect.direction or not _varies_with(words, driver):
         return None
     return say("drivers.no_one_figure", variable=words.column(driver.effect.change.variable))
 
@@ -121,11 +121,11 @@ def _has_figure(driver: Driver) -> bool:
     return bool(driver.effect and driver.effect.direction and not driver.theme)
 
 
-def _varies(words: Phrases, driver: Driver) -> bool:
-    """Whether its effect is an average along a curve, or over groups that differ."""
+def _varies_with(words: Phrases, driver: Driver) -> str | None:
+    """The variable, if its effect is an average along a curve or over groups that differ."""
     column = driver.effect and driver.effect.change.variable
     slopes = [one for each in words.results.associations if each.variable == column for one in each.slopes]
-    return any(one.clear for one in slopes)
+    return next((one.by for one in slopes if one.clear), None)
 
 
 def _headline(words: Phrases, leader: Driver, room: Room) -> tuple[str, str]:
@@ -229,6 +229,6 @@ def _comparison(words: Phrases, driver: Driver, effect: Effect) -> str:
         name = say(
             "drivers.levels", label=words.results.variables[change.variable].label, **words.pair(change)
         )
-    if _varies(words, driver):
+    if _varies_with(words, driver):
         return say("effects.row.on_average", comparison=name)
     return name

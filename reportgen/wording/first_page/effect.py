@@ -40,7 +40,9 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
     alike = like_for_like(words, details.held_constant)
     cause = about_cause(words, answer, details.held_constant)
     face_value = _at_face_value(words, answer, details)
-    note, by_lot = "", words.results.spec.get("randomised")
+    # Neither a trial nor a survey can have chosen its rows by their outcome.
+    by_design = words.results.spec.get("randomised") or words.results.data.weight_kind == "survey"
+    note = ""
     if answer.effect.change.kind == "level" and words.is_typical:
         note = say("effect.typical")
     elif answer.effect.change.kind == "level" and _differs_by_weight(words, details):
@@ -50,7 +52,7 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
         figure=effect_figure(words, answer, details),
         table=plain_table(words, details.plain, basis(details.held_constant)),
         table_note=note,
-        notes=(say("first_page.chances"),) if words.yes_or_no and not by_lot else (),
+        notes=(say("first_page.chances"),) if words.yes_or_no and not by_design else (),
     )
 
 
@@ -190,7 +192,8 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
     heading = topic(words, answer.effect.change)
     if is_mixed(words) and widest and plain:
         lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
-        return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest)))
+        why = say("effect.why_mixed") if reasons_of(words)[0].name != "borderline" else None
+        return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest), why))
     if not answer.clear:
         headline = say(f"effect.headline.many_alike.{form}")
         if (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import accumulate
 
 from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
@@ -14,6 +15,7 @@ from reportgen.wording.first_page.page import basis
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
     at_either_end,
+    estimated,
     highest_and_lowest,
     level_bars,
 )
@@ -81,6 +83,8 @@ def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) ->
     places = show.places_within(known, factor, words.measured.unit) + round(math.log10(factor))
     parts = _parts(shifts)
     printed = rounded_to_add_up(start, list(parts.values()), places)
+    # A gap below zero that shrinks would otherwise be said to go up.
+    one_sided = all(start * each > 0 for each in accumulate(parts.values(), initial=start))
     steps, at = {}, start
     for (column, size), shown in zip(parts.items(), printed, strict=True):
         label = say("effect.chart.rest", count=len(shifts) - len(parts) + 1)
@@ -91,7 +95,11 @@ def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) ->
         text = show.estimate(abs(shown), known, words.measured, unit=False)
         if known is effect.percent:
             text = show.with_unit(show.within(100 * abs(shown), known, 100), say("phrases.unit.points"))
-        way = "unchanged" if not shown else "up" if shown > 0 else "down"
+        way = "up" if shown > 0 else "down"
+        if not shown:
+            way = "unchanged"
+        elif one_sided:
+            way = "larger" if shown * start > 0 else "smaller"
         steps[column] = Step(label, at, at + size, say(f"effect.chart.{way}", size=show.unsigned(text)))
         at += size
     return steps
@@ -127,6 +135,10 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         strong = [group for group in groups if group.level in (change.level, change.reference)]
     else:
         title = say("effect.chart.levels.ends")
+    if form == "plain" and any(
+        words.figure(estimated(words, g)).text != words.figure(g.mean).text for g in groups
+    ):
+        form = "modelled"
     subtitle = paragraph(
         say(f"effect.chart.bars.{form}", outcome=words.charted, focus=focus),
         say("effect.chart.some_levels", count=MOST_BARS // 2) if len(groups) < len(plain.groups) else None,

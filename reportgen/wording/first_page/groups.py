@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
-from reportgen.results import Change, Effect, Grade, Group, Results
+from reportgen.results import Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -37,7 +37,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     change = low.change
     way = "differ" if results.groups_differ else "alike"
     kind = "result" if change.is_one_result else "gap" if change.kind == "level" else "link"
-    if way == "alike" and low.direction == high.direction and all(effect.direction for _, effect in answers):
+    if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
     blanks = {
         "here": words.among(by, lowest.label),
@@ -56,7 +56,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     lead = paragraph(
         ends,
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
-        _which_are_clear(words, answers) if results.groups_differ else _overall(words, change),
+        _which_are_clear(words, answers) if results.groups_differ else _overall(words, low, high),
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
@@ -76,10 +76,15 @@ def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
 
 
-def _overall(words: Phrases, change: Change) -> str | None:
+def _overall(words: Phrases, low: Effect, high: Effect) -> str | None:
     """For groups that do not clearly differ. To call one clear and another not would suggest that they do."""
     effects = words.results.answer.effects if words.results.answer else ()
-    if effect := next((each for each in effects if each.change == change), None):
+    effect = next((each for each in effects if each.change == low.change), None)
+    # With controls in common it can lie outside the groups' own, and would then seem a mistake.
+    if (
+        effect
+        and words.measure(low).estimate <= words.measure(effect).estimate <= words.measure(high).estimate
+    ):
         figures = {"difference": words.difference(effect), "between": words.between(effect)}
         return say("groups.overall", rows=words.rows, **figures)
     return None
@@ -98,7 +103,8 @@ def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str
 
 def _is_firm(group: Group, effect: Effect) -> bool:
     reasons = reasons_of(Phrases(group.results)) if group.results else ()
-    return bool(effect.direction) and all(check.name != "borderline" for check in reasons)
+    in_doubt = any(check.name == "borderline" or check.harm in ("open", "unsafe") for check in reasons)
+    return bool(effect.direction) and not in_doubt
 
 
 def unsafe_groups(words: Phrases) -> str | None:

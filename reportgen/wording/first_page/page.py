@@ -8,6 +8,7 @@ from reportgen.document import Figure, ReportTable
 from reportgen.results import Change, Effect
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import say
+from reportgen.wording.verdict import reasons_of
 
 MOST_CONTROLS = 6
 
@@ -74,7 +75,11 @@ def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
 
 def range_sentence(words: Phrases, effect: Effect) -> str:
     """For a headline that gives the figure."""
-    return say("first_page.estimate.range", between=words.between(effect))
+    widened = any(check.cured and check.cured.kind == "errors" for check in reasons_of(words))
+    return say(
+        "first_page.estimate.narrow" if widened else "first_page.estimate.range",
+        between=words.between(effect),
+    )
 
 
 def basis(controls: tuple[str, ...]) -> str:

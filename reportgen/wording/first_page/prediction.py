@@ -169,7 +169,10 @@ def _scenarios_table(words: Phrases) -> ReportTable | None:
         prediction = Number(
             case.prediction, show.level(case.prediction, words.measured), percent=words.yes_or_no
         )
-        rows.append((capital(_case(words, case)), prediction, say("phrases.range.span", low=low, high=high)))
+        span = say("phrases.range.span", low=low, high=high)
+        if case.impossible and case.low < 0 < case.prediction:
+            span = say("prediction.table.up_to", high=high)
+        rows.append((capital(_case(words, case)), prediction, span))
     if not rows:
         return None
     header = (

@@ -25,7 +25,7 @@ def rows_sentence(words: Phrases) -> str:
     if unselected:
         count = sum(each.rows for each in unselected)
         selection = say("first_page.rows.unselected", count=count)
-        if 0 < len(data.scope) <= words.most_names:
+        if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
         used = paragraph(selection, used)
     weighted = None
@@ -46,6 +46,14 @@ def rows_sentence(words: Phrases) -> str:
         weighted = say("first_page.rows.weighted", weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
     return paragraph(used, weighted, aside, words.rate_meaning)
+
+
+def _compares_codes(words: Phrases) -> bool:
+    """The reader knows such a column by its labels, which have no order."""
+    results = words.results
+    return any(
+        each.relation != "==" and results.variables[each.variable].labels for each in results.data.scope
+    )
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
@@ -73,4 +81,5 @@ def why_left_out(words: Phrases, left_out: LeftOut) -> str:
         rows=left_out.rows,
         column=column,
         selected=_selected(words),
+        weights=words.column(words.results.data.weights) if left_out.reason == "zero weight" else "",
     )

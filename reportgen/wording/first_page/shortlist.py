@@ -42,7 +42,9 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
     if found.compares and len(found.rows) > 1:
         mean_gap = fmean(abs(row.actual - row.prediction) for row in found.rows)
         gap = say("shortlist.headline.gap", gap=words.amount(mean_gap))
-    return page._replace(finding=finding, lead=paragraph(gap, miss, page.lead))
+    return page._replace(
+        finding=finding, lead=paragraph(say("shortlist.headline.later"), gap, miss, page.lead)
+    )
 
 
 def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:

@@ -8,7 +8,7 @@ from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.first_page.prediction import beats_a_guess
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
+from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
 
 NEAR_ZERO = 0.1  # the near end of the range, as a share of the estimate
 
@@ -25,23 +25,22 @@ def verdict_box(words: Phrases) -> VerdictBox:
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":
-        return VerdictBox("problem", grade_name("unsafe"), text, (), see, to_do(advice))
+        name = say("verdict.grade.unsafe_ranges") if only_the_range_fails(words) else grade_name("unsafe")
+        return VerdictBox("problem", name, text, (), see, to_do(advice))
     grey = _is_inconclusive(words)
     return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, to_do(advice))
 
 
 def _what_it_concerns(words: Phrases, check: Check) -> str | None:
-    """Where the page has several figures, and the reason is about another than the headline's."""
-    results, change = words.results, check.cured and check.cured.effect.change
-    if not change or results.verdict.grade != "care":
+    """Of a ranking's several figures, the one that the reason is about."""
+    details, refit = words.results.details, check.cured
+    if not (
+        isinstance(details, DriversDetails) and refit and refit.kind != "errors" and check.harm == "care"
+    ):
         return None
-    if isinstance(results.details, DriversDetails):
-        shown = any(driver.variables == (change.variable,) for driver in results.details.clear)
-        return say("verdict.concerns.link", variable=words.column(change.variable)) if shown else None
-    widest = getattr(results.details, "widest", None)
-    return (
-        say("verdict.concerns.levels", **words.pair(change)) if widest and widest.change != change else None
-    )
+    column = refit.effect.change.variable
+    shown = any(driver.variables == (column,) for driver in details.clear)
+    return say("verdict.concerns.here" if shown else "verdict.concerns.later", variable=words.column(column))
 
 
 def _solid(words: Phrases) -> VerdictBox:
