@@ -119,6 +119,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
             "findings.few_rows.without" if words.measured.mean > 0.5 else "findings.few_rows.with",
             outcome=words.column(None),
         ),
+        "in_ratios": say("findings.few_clusters.in_ratios") if words.in_percent else "",
         "split": words.column(tested.column) if tested else "",
     }
     levels = _levels(words, check)

@@ -60,7 +60,7 @@ def with_unit(text: str, unit: str | None) -> str:
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     if unsigned(text) == "1" and (singular := _singular(unit)):
         unit = singular
-    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b", unit):
+    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b|(children|people|men|women)\b", unit):
         text += ".0"  # which takes the plural
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 

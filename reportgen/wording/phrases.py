@@ -311,9 +311,10 @@ class Phrases:
         return say("phrases.where.among", rows=self.rows, label=label, level=self.quoted(column, level))
 
     def quoted(self, column: str, level: str | None) -> str:
-        """A level inside a sentence. A number needs no marks."""
+        """A level inside a sentence. A number needs no marks, unless it is one among names."""
         text = self.level(column, level)
-        is_number = any(map(str.isdigit, text)) and not _has_letters(text)
+        named = any(_has_letters(each) for each in self.results.variables[column].levels if each != "(blank)")
+        is_number = any(map(str.isdigit, text)) and not _has_letters(text) and not named
         return text if level in (None, "(blank)") or is_number else quote(text)
 
     def sides(self, change: Change) -> dict[str, str]:

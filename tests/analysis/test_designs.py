@@ -223,7 +223,7 @@ def test_designs_are_judged_past_the_sample():
 
 
 def test_a_trait_of_a_named_subject_is_not_taken_for_a_code():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(4)  # a draw in which the answer turns on absorbing the ages
     people = pd.DataFrame({"person": range(40), "age": rng.integers(20, 70, 40), "dose": [0, 1] * 20})
     people["own"] = 3 * rng.normal(size=40)
     data = people.loc[people.index.repeat(6)].reset_index(drop=True)

@@ -229,6 +229,8 @@ class Variables(dict[str, Variable]):
         if given and as_flag([given]) is None:
             return given
         label, shown = self.label(column), given or spaced(level)
+        if shown.casefold() == label.casefold():
+            return label
         return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
 
     def _outcome(self, node: Node) -> Variable:

@@ -65,7 +65,7 @@ def _alike_in(details: ChangeDetails) -> tuple[str, ...]:
 def blanks_of(words: Phrases, sides: dict[str, str]) -> dict[str, str]:
     """For '{average} is 5% higher {contrast}'."""
     return {
-        "average": say("change.average", average=words.average, **sides),
+        "average": words.average_outcome,
         "contrast": say(f"change.against_trend.{words.results.model.reading}", **sides),
     }
 

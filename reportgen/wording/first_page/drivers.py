@@ -53,7 +53,7 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     lead = paragraph(
         say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
         *(_theme(words, theme, room) for theme in themes),
-        say("drivers.clear", count=count),
+        say("drivers.clear", count=count) if count > 1 or not leader.theme else None,
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
         _held_equal(words, details),
@@ -66,9 +66,9 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
 
 def _theme(words: Phrases, theme: Driver, room: Room) -> str:
     """Its figure has no place in the table, where each of the others is held equal."""
-    meaning, effect = say("drivers.theme", names=_names(words, theme.variables, room)), theme.effect
+    names, effect = _names(words, theme.variables, room), theme.effect
     if not (effect and effect.direction):
-        return meaning
+        return say("drivers.theme", names=names)
     change = effect.change
     where = say("drivers.at_higher", variable=words.column(change.variable))
     if change.kind == "level":
@@ -78,7 +78,7 @@ def _theme(words: Phrases, theme: Driver, room: Room) -> str:
         )
         where = say("drivers.at_level", ours=ours, reference=reference)
     way = say(f"drivers.theme_way.{WAYS[effect.direction]}", average=words.average_outcome, where=where)
-    return paragraph(meaning, way)
+    return paragraph(way, say("drivers.but_theme", names=names))
 
 
 def _without_a_figure(words: Phrases, driver: Driver) -> str | None:
@@ -114,7 +114,8 @@ def _none_clear(words: Phrases, details: DriversDetails, room: Room) -> Page:
         names = words.after_colon(tested) if len(tested) <= 2 * room.names else _names(words, tested, room)
         lead = say(f"drivers.{kind}.lead", names=names)
     headline = say(f"drivers.{kind}.headline")
-    return Page(outcome_alone(words), headline, lead, None, accuracy_table(words), has_range=False)
+    table = accuracy_table(words) if kind == "together" else None
+    return Page(outcome_alone(words), headline, lead, None, table, has_range=False)
 
 
 def _has_figure(driver: Driver) -> bool:
@@ -159,9 +160,10 @@ def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | Non
     shown = bars[: room.bars]
     if len(shown) < 2:
         return None
+    rest = [column for driver in details.clear[room.bars :] for column in driver.variables]
     subtitle = paragraph(
         say("drivers.chart.subtitle", outcome=words.column(None)),
-        say("drivers.chart.more", count=len(bars) - len(shown)) if len(shown) < len(bars) else None,
+        say("drivers.chart.more", names=_names(words, rest, room)) if rest else None,
     )
     return Figure(title, (Bars(Axis("", "percent", "%"), tuple(shown)),), subtitle=subtitle)
 

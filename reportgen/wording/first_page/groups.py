@@ -56,7 +56,8 @@ def across_groups(words: Phrases, page: Page) -> Page:
     lead = paragraph(
         ends,
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
-        _which_are_clear(words, answers) if results.groups_differ else _overall(words, low, high),
+        # Of groups that are alike, to call one clear and another not would suggest that they differ.
+        _which_are_clear(words, answers) if results.groups_differ else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
@@ -74,20 +75,6 @@ def across_groups(words: Phrases, page: Page) -> Page:
 
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
-
-
-def _overall(words: Phrases, low: Effect, high: Effect) -> str | None:
-    """For groups that do not clearly differ. To call one clear and another not would suggest that they do."""
-    effects = words.results.answer.effects if words.results.answer else ()
-    effect = next((each for each in effects if each.change == low.change), None)
-    # With controls in common it can lie outside the groups' own, and would then seem a mistake.
-    if (
-        effect
-        and words.measure(low).estimate <= words.measure(effect).estimate <= words.measure(high).estimate
-    ):
-        figures = {"difference": words.difference(effect), "between": words.between(effect)}
-        return say("groups.overall", rows=words.rows, **figures)
-    return None
 
 
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:

@@ -53,13 +53,17 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         lead = paragraph(say(f"prediction.{other}.{part}", **shown), tested, leans)
         headline = say(f"prediction.headline.{sought}.{part}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
-    guess = say("prediction.guess", miss=words.amount(found.guessing.mean_miss))
+    guess = say("prediction.guess", average=_guess(words), miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean):
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
     return begun._replace(
         finding=headline, lead=paragraph(guess, tested, leans), figure=_against_actual(words, found)
     )
+
+
+def _guess(words: Phrases) -> str:
+    return say("prediction.average_rate" if words.results.model.is_rate else "prediction.average")
 
 
 def _seeks_the_lowest(words: Phrases) -> bool:
@@ -107,10 +111,12 @@ def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
     for place, actual in enumerate(shares, start=1):
         label = ends.get(place, say("prediction.chart.group", place=place))
         bars.append(Bar(label, Range(actual, math.nan, math.nan), show.percent(actual), place == sought))
+    title, accuracy = say("prediction.chart.does_not_sort"), words.check("accuracy")
+    if shares[0] > overall > shares[-1]:
+        weak = accuracy and accuracy.kind == "weak"
+        title = say("prediction.chart.barely_sorts" if weak else "prediction.chart.sorts")
     return Figure(
-        say(
-            "prediction.chart.sorts" if shares[0] > overall > shares[-1] else "prediction.chart.does_not_sort"
-        ),
+        title,
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
         subtitle=say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
     )
@@ -133,7 +139,7 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
         return ReportTable("picking", say("prediction.table.picks"), header, tuple(rows))
     rows = [
         (say("prediction.table.model"), words.amount(found.held_out.mean_miss)),
-        (say("prediction.table.guess"), words.amount(found.guessing.mean_miss)),
+        (say("prediction.table.guess", average=_guess(words)), words.amount(found.guessing.mean_miss)),
     ]
     return ReportTable(
         "misses", say("prediction.table.predicts"), (unseen, say("prediction.table.miss")), tuple(rows)

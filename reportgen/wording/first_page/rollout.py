@@ -24,7 +24,7 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         else estimate_sentence(words, effect, words.contrast(effect.change)),
         too_small(words, answer),
         like_for_like(words, details.held_constant),
-        say("rollout.cause", rows=words.rows, change=change),
+        say("rollout.cause", subject=words.column(details.subject), change=change),
     )
     return Page(
         say("rollout.topic", outcome=words.outcome, change=change),
@@ -59,9 +59,10 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
     if not any(period.offset >= 0 for period in answer.periods):
         return None
     title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
-    return Figure(
-        title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=say("rollout.chart.meaning")
-    )
+    earlier = words.check("earlier_periods")
+    checked = say("rollout.chart.checked") if earlier and earlier.kind == "alike" else None
+    subtitle = paragraph(say("rollout.chart.meaning"), checked)
+    return Figure(title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=subtitle)
 
 
 def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTable | None:

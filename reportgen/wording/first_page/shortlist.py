@@ -42,6 +42,8 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
     if found.compares and len(found.rows) > 1:
         mean_gap = fmean(abs(row.actual - row.prediction) for row in found.rows)
         gap = say("shortlist.headline.gap", gap=words.amount(mean_gap))
+    if found.compares and found.beyond == 0:
+        gap = paragraph(gap, say("shortlist.headline.none_beyond"))
     return page._replace(
         finding=finding, lead=paragraph(say("shortlist.headline.later"), gap, miss, page.lead)
     )
