@@ -86,12 +86,10 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
         revenue_with(words, each) or words.difference(each) for each in (refit.before, refit.effect)
     )
     way = say("refits.second") if check.name == "other_models" else described(words, refit).description
-    return say(
-        "verdict.advice.both_revenues" if revenue_with(words, refit.effect) else "verdict.advice.both",
-        way=way,
-        before=before,
-        after=after,
-    )
+    form = "opposite" if refit.before.estimate * refit.effect.estimate < 0 else "both"
+    if revenue_with(words, refit.effect):
+        form = "revenue"
+    return say(f"verdict.advice.two.{form}", way=way, before=before, after=after)
 
 
 def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) -> str | None:
@@ -119,7 +117,6 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
             "findings.few_rows.without" if words.measured.mean > 0.5 else "findings.few_rows.with",
             outcome=words.column(None),
         ),
-        "in_ratios": say("findings.few_clusters.in_ratios") if words.in_percent else "",
         "split": words.column(tested.column) if tested else "",
     }
     levels = _levels(words, check)

@@ -60,7 +60,7 @@ def with_unit(text: str, unit: str | None) -> str:
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
     if unsigned(text) == "1" and (singular := _singular(unit)):
         unit = singular
-    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b|(children|people|men|women)\b", unit):
+    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b", unit):
         text += ".0"  # which takes the plural
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 
@@ -77,7 +77,10 @@ def _multiplied_out(text: str, unit: str) -> str | None:
 
 
 def _singular(unit: str) -> str | None:
-    return catalogue().get(f"phrases.singular.{unit}")
+    """Also of the part before 'per', as in 'miles per hour'."""
+    counted, per, rest = unit.partition(" per ")
+    singular = catalogue().get(f"phrases.singular.{counted}")
+    return singular and singular + per + rest
 
 
 def unsigned(text: str) -> str:
@@ -174,7 +177,8 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
         return value
     if variable.kind == "date":
         return date(value)
-    if is_year(variable) and math.isfinite(value):
+    could_be_a_year = exact and not variable.unit and 1000 <= variable.low <= variable.high <= 2200
+    if math.isfinite(value) and (is_year(variable) or (could_be_a_year and not value % 1)):
         return f"{value:.0f}"  # with no comma
     if variable.kind == "share":
         return _chance(value)

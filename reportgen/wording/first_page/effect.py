@@ -208,6 +208,8 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
             return Page(heading, headline, lead)
         return Page(heading, headline, _estimate(words, answer.effect))
     if not (widest and widest.direction and plain and plain.groups):
+        if not answer.effect.direction:
+            return Page(heading, say("effect.headline.differs"), say("effect.no_pair"), has_range=False)
         lead = paragraph(say("effect.surest"), _estimate(words, answer.effect))
         return Page(heading, say("effect.headline.differs"), lead)
     which = say("effect.extremes.large" if plain.hidden else "effect.extremes.all", count=len(plain.groups))

@@ -63,7 +63,8 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
         return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=measure)
     if movers := _movers(details.movers, steps):
         title = say(
-            "effect.chart.movers" if len(steps) > 1 else "effect.chart.mover", movers=words.columns(movers)
+            "effect.chart.movers" if len(steps) > len(movers) else "effect.chart.mover",
+            movers=words.columns(movers),
         )
     return Figure(
         title, (Waterfall(effect_axis(words), first, tuple(steps.values()), last),), subtitle=measure
@@ -123,8 +124,10 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = say("effect.chart.negligible")
     elif change.kind != "level":
         title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus)
-    elif is_mixed(words):
-        title = say("effect.chart.levels.mixed")
+    elif is_mixed(words) or (
+        answer.clear and not any(each and each.direction for each in (answer.effect, details.widest))
+    ):
+        title = say("effect.chart.levels.each")
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
     elif len(answer.effects) == 1:

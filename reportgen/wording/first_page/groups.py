@@ -79,6 +79,8 @@ def answers_of(results: Results) -> list[tuple[Group, Effect]]:
 
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
     by = str(words.results.by)
+    if any(group.results and group.results.grade in ("open", "unsafe") for group, _ in answers):
+        return ""  # the verdict says which are in doubt
     clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
     if clear and rest:

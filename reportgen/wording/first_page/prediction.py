@@ -53,8 +53,8 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         lead = paragraph(say(f"prediction.{other}.{part}", **shown), tested, leans)
         headline = say(f"prediction.headline.{sought}.{part}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
-    guess = say("prediction.guess", average=_guess(words), miss=words.amount(found.guessing.mean_miss))
-    if math.isfinite(found.mean):
+    guess = say("prediction.guess", guess=_guess(words), miss=words.amount(found.guessing.mean_miss))
+    if math.isfinite(found.mean) and words.measured.low >= 0:  # else the mean is no measure of size
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
     return begun._replace(
@@ -63,7 +63,11 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
 
 
 def _guess(words: Phrases) -> str:
-    return say("prediction.average_rate" if words.results.model.is_rate else "prediction.average")
+    """For counts out of something, it is the overall rate times each row's own exposure."""
+    exposure = words.measured.exposure
+    if exposure and exposure.variable:
+        return say("prediction.from_exposure", exposure=words.column(exposure.variable))
+    return say("prediction.the_average")
 
 
 def _seeks_the_lowest(words: Phrases) -> bool:
@@ -139,7 +143,7 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
         return ReportTable("picking", say("prediction.table.picks"), header, tuple(rows))
     rows = [
         (say("prediction.table.model"), words.amount(found.held_out.mean_miss)),
-        (say("prediction.table.guess", average=_guess(words)), words.amount(found.guessing.mean_miss)),
+        (capital(_guess(words)), words.amount(found.guessing.mean_miss)),
     ]
     return ReportTable(
         "misses", say("prediction.table.predicts"), (unseen, say("prediction.table.miss")), tuple(rows)

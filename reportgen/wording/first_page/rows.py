@@ -45,7 +45,8 @@ def rows_sentence(words: Phrases) -> str:
     elif data.weights:
         weighted = say("first_page.rows.weighted", weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
-    return paragraph(used, weighted, aside, words.rate_meaning)
+    has_rates = results.details.question != "prediction"  # which is about counts
+    return paragraph(used, weighted, aside, words.rate_meaning if has_rates else None)
 
 
 def _compares_codes(words: Phrases) -> bool:
