@@ -72,6 +72,8 @@ def _repeats_outcome(study: Study, subject: str, column: str, outcome: np.ndarra
     """Its values are among the same subject's outcomes, and seldom among another subject's."""
     rows = study.fit.sample
     subjects = codes_of(rows, subject)
+    if np.bincount(subjects).max() > len(rows) / 2:  # it would hold nearly any value, and the others few
+        return False
     next_subject = (subjects + 1) % (subjects.max() + 1)
     values = pd.util.hash_array(rows[column])
     outcomes = combined_hash([subjects, pd.util.hash_array(outcome)], len(rows))

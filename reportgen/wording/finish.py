@@ -41,7 +41,8 @@ def _group(words: Phrases, group: Group) -> Group:
 
 def _title(words: Phrases) -> str:
     answer, question = words.results.answer, words.results.details.question
-    names = {"outcome": words.the_outcome}
+    of_counts = question == "prediction" and words.results.model.is_rate
+    names = {"outcome": words.measured_label if of_counts else words.the_outcome}
     if answer:
         names["focus"] = words.label(answer.variable)
     if answer and words.results.outcomes:

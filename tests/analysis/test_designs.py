@@ -230,3 +230,12 @@ def test_a_trait_of_a_named_subject_is_not_taken_for_a_code():
     data["y"] = data.pop("own") + data.dose + rng.normal(size=240)
     spec = {"data": {"subject": "person"}, "formula": "y ~ dose + age", "focus": "dose"}
     assert "identifier" not in [each.name for each in reportgen.analyze(spec, data).checks]
+
+
+def test_one_large_group_that_holds_every_score_is_not_taken_for_a_panel():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"fluency": ["full"] * 500 + ["some"] * 15 + ["none"] * 10})
+    data["reasoning"] = rng.integers(5, 37, 525)
+    data["english"] = (2 * data.reasoning + rng.integers(-10, 30, 525)).astype(float)
+    study = reportgen.analyze({"formula": "english ~ reasoning + fluency"}, data)
+    assert "lagged_outcome" not in [each.name for each in study.checks]

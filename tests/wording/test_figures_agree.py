@@ -10,6 +10,8 @@ import statsmodels.formula.api as smf
 from pytest import approx
 
 from reportgen.rounding import rounded_to_add_up
+from reportgen.wording.first_page.effect_charts import effect_figure
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.report import compose
 from tests.samples import prose, run
 
@@ -133,3 +135,16 @@ def test_a_shortlist_of_the_least_likely_leads_with_the_lowest_tenth():
     assert (
         f"{results.validation.tenths[-1].actual:.0%} in the tenth of rows that the model rates least" in title
     )
+
+
+@pytest.mark.parametrize(
+    ("slip", "drawn"), [(1, "estimated like for like"), (1e5, "Each dot is the estimate")]
+)
+def test_averages_turned_back_from_logs_are_drawn_only_near_the_actual_ones(slip, drawn):
+    """A few large misses among the small values inflate the smearing factor for all."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"plan": ["new", "old"] * 200, "size": np.repeat([0.0, 15.0], 200)})
+    data["cost"] = np.exp(data["size"] + 0.3 * (data.plan == "new") + 0.2 * rng.normal(size=400))
+    data.loc[:3, "cost"] *= slip
+    results = run("log(cost) ~ plan + size", data, focus="plan")
+    assert drawn in effect_figure(Phrases(results), results.answer, results.details).subtitle

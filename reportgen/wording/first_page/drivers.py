@@ -12,7 +12,12 @@ from reportgen.wording import numbers as show
 from reportgen.wording.axes import effect_axis, outcome_axis
 from reportgen.wording.first_page.effect_charts import WAYS
 from reportgen.wording.first_page.page import Page, outcome_alone, topic_of_contrast
-from reportgen.wording.first_page.plain_figures import MOST_BARS, highest_and_lowest, level_bars
+from reportgen.wording.first_page.plain_figures import (
+    MOST_BARS,
+    has_fair_levels,
+    highest_and_lowest,
+    level_bars,
+)
 from reportgen.wording.first_page.prediction import accuracy_table
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
@@ -170,7 +175,7 @@ def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | Non
 
 def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:
     plain = details.plain
-    if not plain or len(plain.groups) < 2:
+    if not plain or len(plain.groups) < 2 or not has_fair_levels(words, plain):
         return None
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     form, focus = "adjusted" if len(details.drivers) > 1 else "plain", words.set_off(plain.variable)

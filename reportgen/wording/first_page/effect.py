@@ -17,7 +17,7 @@ from reportgen.wording.first_page.page import (
     topic,
     topic_of_contrast,
 )
-from reportgen.wording.first_page.plain_figures import at_either_end, estimated, plain_table
+from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels, plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import reasons_of
@@ -40,8 +40,6 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
     alike = like_for_like(words, details.held_constant)
     cause = about_cause(words, answer, details.held_constant)
     face_value = _at_face_value(words, answer, details)
-    # Neither a trial nor a survey can have chosen its rows by their outcome.
-    by_design = words.results.spec.get("randomised") or words.results.data.weight_kind == "survey"
     note = ""
     if answer.effect.change.kind == "level" and words.is_typical:
         note = say("effect.typical")
@@ -52,7 +50,6 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
         figure=effect_figure(words, answer, details),
         table=plain_table(words, details.plain, basis(details.held_constant)),
         table_note=note,
-        notes=(say("first_page.chances"),) if words.yes_or_no and not by_design else (),
     )
 
 
@@ -194,6 +191,8 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
         lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
         why = say("effect.why_mixed") if reasons_of(words)[0].name != "borderline" else None
         return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest), why))
+    if plain and not has_fair_levels(words, plain):
+        plain = None
     if not answer.clear:
         headline = say(f"effect.headline.many_alike.{form}")
         if (

@@ -16,6 +16,7 @@ from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
     at_either_end,
     estimated,
+    has_fair_levels,
     highest_and_lowest,
     level_bars,
 )
@@ -37,10 +38,11 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
         return _from_face_value(words, answer.effect, details.alone, details)
     if single and results.relation:
         return _relation(words, answer, *results.relation)
-    if details.plain and len(details.plain.groups) > 1:
+    if details.plain and len(details.plain.groups) > 1 and has_fair_levels(words, details.plain):
         return _levels(words, answer, details, details.plain)
     bars = [effect_bar(words, words.comparison(each.change), each) for each in answer.effects[:MOST_BARS]]
-    return Figure(say("effect.chart.estimates"), (Bars(effect_axis(words), tuple(bars)),))
+    chart = Bars(effect_axis(words), tuple(bars))
+    return Figure(say("effect.chart.estimates"), (chart,), subtitle=say("effect.chart.ranges"))
 
 
 def is_mixed(words: Phrases) -> bool:

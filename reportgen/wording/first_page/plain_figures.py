@@ -13,6 +13,7 @@ from reportgen.wording.sentences import capital, say
 
 MOST_ROWS = 6
 MOST_BARS = 8
+FAIR_LEVEL = 1.25  # times the actual average; past it, readers take the bars for a mistake
 
 
 def highest_and_lowest(groups: Sequence[PlainGroup], most: int) -> list[PlainGroup]:
@@ -26,6 +27,15 @@ def highest_and_lowest(groups: Sequence[PlainGroup], most: int) -> list[PlainGro
 def estimated(words: Phrases, group: PlainGroup) -> float:
     """The model's average for the group, or else its geometric mean."""
     return group.adjusted / words.results.smearing if words.is_typical else group.adjusted
+
+
+def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
+    """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
+    if not words.results.model.logged or words.is_typical:
+        return True
+    modelled = sum(group.rows * group.adjusted for group in plain.groups)
+    actual = sum(group.rows * group.mean for group in plain.groups)
+    return actual / FAIR_LEVEL <= modelled <= actual * FAIR_LEVEL
 
 
 def at_either_end(words: Phrases, groups: Sequence[PlainGroup]) -> list[PlainGroup]:
