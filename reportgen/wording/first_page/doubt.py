@@ -162,10 +162,9 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
 def _another_gap(words: Phrases, shown: Change, variable: str) -> str | None:
     """Of several levels, the two that the column moves most need not be the two that differ most."""
     widest = getattr(words.results.details, "widest", None)
-    if not (widest and widest.direction) or {widest.change.level, widest.change.reference} == {
-        shown.level,
-        shown.reference,
-    }:
+    if not (widest and widest.direction):
+        return None
+    if {widest.change.level, widest.change.reference} == {shown.level, shown.reference}:
         return None
     difference, contrast = words.difference(widest), words.contrast(widest.change)
     return say("doubt.open.widest", variable=variable, difference=difference, contrast=contrast)
