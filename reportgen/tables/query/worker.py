@@ -88,6 +88,8 @@ def _explain(message: str) -> NoReturn:
 if __name__ == "__main__":
     try:
         pickle.dump(_result(**pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        _stop(0)  # a library's threads can abort Python's own shutdown, and the result would then be refused
     except MemoryError:
         _stop(OUT_OF_MEMORY)
     except (duckdb.Error, pa.ArrowException, OSError) as error:
