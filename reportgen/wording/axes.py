@@ -31,8 +31,8 @@ def outcome_axis(words: Phrases, label: str | None = None) -> Axis:
     axis, unit = axis_for(words.measured, words.quantity), words.measured.unit
     if label is None:
         return axis
-    on_each_figure = show.is_attached(unit) or show.is_money(unit)
-    return replace(axis, label=say("phrases.axis.unit", unit=unit) if unit and not on_each_figure else "")
+    needed = unit and not show.is_on_every_figure(unit)
+    return replace(axis, label=say("phrases.axis.unit", unit=unit) if needed else "")
 
 
 def effect_axis(words: Phrases) -> Axis:

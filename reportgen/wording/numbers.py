@@ -149,12 +149,13 @@ def _factor(variable: Variable) -> int:
     return 100 if variable.kind == "share" else 1
 
 
-def is_money(unit: str | None) -> bool:
-    return any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
+def is_on_every_figure(unit: str | None) -> bool:
+    """Whether a figure keeps its unit even where a heading could give it."""
+    return is_attached(unit) or any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
 
 
 def _with(text: str, unit: str | None, wanted: bool) -> str:
-    return with_unit(text, unit if wanted or is_money(unit) or is_attached(unit) else None)
+    return with_unit(text, unit if wanted or is_on_every_figure(unit) else None)
 
 
 def is_year(variable: Variable) -> bool:

@@ -152,39 +152,43 @@ class Phrases:
         )
 
     @property
-    def quantity(self) -> str:
-        """What a plain or predicted figure is of. For a rate, it says per how much."""
+    def exposure(self) -> tuple[Variable, float] | None:
+        """The column that a rate is out of, and how much of it the rate is per."""
         exposure = self.measured.exposure
         if not exposure or not exposure.variable:
+            return None
+        return self.results.variables[exposure.variable], exposure.amount
+
+    @property
+    def quantity(self) -> str:
+        """What a plain or predicted figure is of. For a rate, it says per how much."""
+        if not self.exposure:
             return self.outcome
-        per = self.results.variables[exposure.variable]
+        per, amount = self.exposure
         names = {"label": self.measured_label, "exposure": label_of(per)}
         if _needs_its_unit(per):
-            return say("phrases.rate.per_amount_of_unit", amount=show.one_step(exposure.amount, per), **names)
-        if exposure.amount == 1:
+            return say("phrases.rate.per_amount_of_unit", amount=show.one_step(amount, per), **names)
+        if amount == 1:
             return say("phrases.rate.per_one", **names)
         if per.bare:
-            return say("phrases.rate.per_units", amount=round(exposure.amount), **names)
-        return say("phrases.rate.per_amount", amount=round(exposure.amount), **names)
+            return say("phrases.rate.per_units", amount=round(amount), **names)
+        return say("phrases.rate.per_amount", amount=round(amount), **names)
 
     @property
     def first_page_quantity(self) -> str:
         """Without 'per' where the spec lacks the singular or unit for it. The footnote defines it."""
-        exposure = self.measured.exposure
-        if not exposure or not exposure.variable:
+        if not self.exposure:
             return self.outcome
-        per = self.results.variables[exposure.variable]
-        return (
-            self.quantity if _needs_its_unit(per) or not (per.bare or exposure.amount == 1) else self.outcome
-        )
+        per, amount = self.exposure
+        return self.quantity if _needs_its_unit(per) or not (per.bare or amount == 1) else self.outcome
 
     @property
     def rate_meaning(self) -> str:
-        exposure = self.measured.exposure
-        if not exposure or not exposure.variable:
+        if not self.exposure:
             return ""
-        names = {"label": self.column(None), "exposure": self.column(exposure.variable)}
-        return say("phrases.rate.meaning", count=round(exposure.amount), **names)
+        per, amount = self.exposure
+        names = {"label": self.column(None), "exposure": quote(per.label)}
+        return say("phrases.rate.meaning", count=round(amount), **names)
 
     @property
     def rows(self) -> str:
@@ -209,6 +213,10 @@ class Phrases:
         if isinstance(details, GapDetails):
             return scale in ("log", "log1p", "root")
         return scale == "log" and isinstance(details, EffectDetails) and not details.held_constant
+
+    def as_estimated(self, average: float) -> float:
+        """One of the model's averages, or else its geometric mean."""
+        return average / self.results.smearing if self.is_typical else average
 
     @property
     def in_percent(self) -> bool:

@@ -14,6 +14,7 @@ from reportgen.wording.first_page.effect_charts import WAYS
 from reportgen.wording.first_page.page import Page, outcome_alone, topic_of_contrast
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
+    about_level_bars,
     has_fair_levels,
     highest_and_lowest,
     level_bars,
@@ -178,13 +179,9 @@ def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:
     if not plain or len(plain.groups) < 2 or not has_fair_levels(words, plain):
         return None
     groups = highest_and_lowest(plain.groups, MOST_BARS)
-    form, focus = "adjusted" if len(details.drivers) > 1 else "plain", words.set_off(plain.variable)
-    subtitle = paragraph(
-        say(f"effect.chart.bars.{form}", outcome=words.charted, focus=focus),
-        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(groups) < len(plain.groups) else None,
-    )
+    subtitle = about_level_bars(words, plain, "adjusted" if len(details.drivers) > 1 else "plain")
     bars = Bars(outcome_axis(words, ""), level_bars(words, plain.variable, groups, groups))
-    return Figure(say("drivers.chart.only", focus=focus), (bars,), subtitle=subtitle)
+    return Figure(say("drivers.chart.only", focus=words.set_off(plain.variable)), (bars,), subtitle=subtitle)
 
 
 def _held_equal(words: Phrases, details: DriversDetails) -> str | None:

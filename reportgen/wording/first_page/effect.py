@@ -17,7 +17,13 @@ from reportgen.wording.first_page.page import (
     topic,
     topic_of_contrast,
 )
-from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels, plain_table
+from reportgen.wording.first_page.plain_figures import (
+    at_either_end,
+    differ_from_plain,
+    estimated,
+    has_fair_levels,
+    plain_table,
+)
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import reasons_of
@@ -57,8 +63,7 @@ def _differs_by_weight(words: Phrases, details: EffectDetails) -> bool:
     """Whether the model's figures leave the plain ones for another reason than what is held equal."""
     if details.held_constant:
         return words.results.model.logged
-    groups = details.plain.groups if details.plain else ()
-    return any(words.figure(group.adjusted).text != words.figure(group.mean).text for group in groups)
+    return differ_from_plain(words, details.plain.groups if details.plain else ())
 
 
 def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:

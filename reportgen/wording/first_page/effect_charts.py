@@ -14,8 +14,9 @@ from reportgen.wording.evidence_charts import what_is_drawn
 from reportgen.wording.first_page.page import basis
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
+    about_level_bars,
     at_either_end,
-    estimated,
+    differ_from_plain,
     has_fair_levels,
     highest_and_lowest,
     level_bars,
@@ -140,14 +141,9 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         strong = [group for group in groups if group.level in (change.level, change.reference)]
     else:
         title = say("effect.chart.levels.ends")
-    if form == "plain" and any(
-        words.figure(estimated(words, g)).text != words.figure(g.mean).text for g in groups
-    ):
+    if form == "plain" and differ_from_plain(words, groups):
         form = "modelled"
-    subtitle = paragraph(
-        say(f"effect.chart.bars.{form}", outcome=words.charted, focus=focus),
-        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(groups) < len(plain.groups) else None,
-    )
+    subtitle = about_level_bars(words, plain, form)
     bars = level_bars(words, plain.variable, groups, strong if answer.clear else [])
     return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
 

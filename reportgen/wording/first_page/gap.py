@@ -52,10 +52,9 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
 def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, float]]:
     """Laid out as the plain means are, so that the chart has the gaps that the text gives."""
     first, second = details.gaps
-    smearing = words.results.smearing if words.is_typical else 1
     return [
-        (first.reached / smearing, second.reached / smearing),
-        (first.base / smearing, second.base / smearing),
+        (words.as_estimated(first.reached), words.as_estimated(second.reached)),
+        (words.as_estimated(first.base), words.as_estimated(second.base)),
     ]
 
 

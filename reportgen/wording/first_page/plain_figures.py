@@ -9,7 +9,7 @@ from reportgen.document import Bar, Cell, ReportTable
 from reportgen.results import PlainFigures, PlainGroup, Range
 from reportgen.wording.cells import whole
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.sentences import capital, say
+from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_ROWS = 6
 MOST_BARS = 8
@@ -25,8 +25,14 @@ def highest_and_lowest(groups: Sequence[PlainGroup], most: int) -> list[PlainGro
 
 
 def estimated(words: Phrases, group: PlainGroup) -> float:
-    """The model's average for the group, or else its geometric mean."""
-    return group.adjusted / words.results.smearing if words.is_typical else group.adjusted
+    return words.as_estimated(group.adjusted)
+
+
+def differ_from_plain(words: Phrases, groups: Sequence[PlainGroup]) -> bool:
+    """Whether any of the model's figures prints otherwise than the plain one."""
+    return any(
+        words.figure(estimated(words, group)).text != words.figure(group.mean).text for group in groups
+    )
 
 
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
@@ -54,6 +60,13 @@ def level_bars(
         text = words.figure(value.estimate, unit=False).text
         bars.append(Bar(capital(words.group(column, group)), value, text, group in strong))
     return tuple(bars)
+
+
+def about_level_bars(words: Phrases, plain: PlainFigures, form: str) -> str:
+    return paragraph(
+        say(f"effect.chart.bars.{form}", outcome=words.charted, focus=words.set_off(plain.variable)),
+        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(plain.groups) > MOST_BARS else None,
+    )
 
 
 def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> ReportTable | None:

@@ -11,7 +11,7 @@ from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import share, whole
 from reportgen.wording.first_page.effect_charts import HEIGHT
 from reportgen.wording.first_page.page import Page
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, quote
 from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_SCENARIOS = 5
@@ -64,9 +64,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
 
 def _guess(words: Phrases) -> str:
     """For counts out of something, it is the overall rate times each row's own exposure."""
-    exposure = words.measured.exposure
-    if exposure and exposure.variable:
-        return say("prediction.from_exposure", exposure=words.column(exposure.variable))
+    if words.exposure:
+        per, _ = words.exposure
+        return say("prediction.from_exposure", exposure=quote(per.label))
     return say("prediction.the_average")
 
 

@@ -82,5 +82,4 @@ def why_left_out(words: Phrases, left_out: LeftOut) -> str:
         rows=left_out.rows,
         column=column,
         selected=_selected(words),
-        weights=words.column(words.results.data.weights) if left_out.reason == "zero weight" else "",
     )
