@@ -26,9 +26,9 @@ def _no_events(context: Context) -> Finding | None:
     count = sum(rows for why, rows in study.fit.profile.left_out.items() if why.reason == "no information")
     bears = column == focus or (not focus and count > thresholds.SOME_LOST * study.model.n)
     harm: Harm = "care" if bears else "noted"
-    return Finding(
-        "no_information", "no_events", harm, column, {"count": count}, levels=tuple(levels[column])
-    )
+    always = sum(factor.names()[0] == column for factor, _ in study.plan.always_yes)
+    facts: dict[str, float] = {"count": count, "always": always}
+    return Finding("no_information", "no_events", harm, column, facts, levels=tuple(levels[column]))
 
 
 def _no_change(context: Context) -> Finding | None:

@@ -42,6 +42,7 @@ class Plan:
     group: str | None = None  # the one value of `by` whose rows are read
     # Levels whose outcome never varies, so that no chance or rate can be estimated: (factor, level).
     uninformative: tuple[tuple[Node, str], ...] = ()
+    always_yes: tuple[tuple[Node, str], ...] = ()  # those of them where it is not zero
     rate_per: float = 1.0  # the round amount of exposure in which rates are given
     # What a private report leaves out. A cell is known by the hash of its levels.
     small_cells: frozenset[tuple[Crossing, int]] = frozenset()

@@ -43,7 +43,8 @@ def with_informative_rows(plan: Plan, parts_of: PartsOf) -> tuple[Plan, Parts]:
         ]
         if not found:
             break
-        plan = replace(plan, uninformative=(*plan.uninformative, *found))
+        always_yes = (*plan.always_yes, *(key for key in found if spans[key][0]))
+        plan = replace(plan, uninformative=(*plan.uninformative, *found), always_yes=always_yes)
         plan = without_small_cells(plan, parts_of)  # the rows set aside may have left a cell small
         parts = parts_of(plan)
     return plan, parts

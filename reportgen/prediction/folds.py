@@ -55,7 +55,12 @@ def accuracy(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray, gue
     )
     if (actual.min(), actual.max()) != (0, 1) or np.any(actual % 1):
         return found
-    return replace(found, auc=_area_under_curve(actual, predicted, weights), brier=float(squared))
+    return replace(
+        found,
+        auc=_area_under_curve(actual, predicted, weights),
+        brier=float(squared),
+        right=float(np.average(miss < 0.5, weights=weights)),
+    )
 
 
 def _area_under_curve(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> float:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import pandas as pd
+
 from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.effects.over_time import change_details
 from reportgen.analysis.effects.periods import around_a_change
 from reportgen.analysis.study import Study
@@ -13,7 +16,17 @@ from reportgen.errors import ReportgenError
 from reportgen.questions.conditions import condition_of
 from reportgen.questions.focused import FocusedQuestion
 from reportgen.questions.question import Limits
-from reportgen.results import Answer, Association, Change, ChangeDetails, Effect, PeriodEffect
+from reportgen.results import (
+    SMALLEST_GROUP,
+    Answer,
+    Association,
+    Change,
+    ChangeDetails,
+    Clause,
+    Condition,
+    Effect,
+    PeriodEffect,
+)
 
 
 class ChangeQuestion(FocusedQuestion):
@@ -47,4 +60,23 @@ class ChangeQuestion(FocusedQuestion):
         assert answer and self.plan.spec.change
         changed, after = (condition_of(self.plan.derive[column]) for column in self.plan.roles.asked)
         found = change_details(study, answer.effect, self.held_constant(study, answer.effect))
-        return replace(found, changed=changed, after=after, label=self.plan.spec.change.label)
+        other_level = _other_level(study, changed)
+        return replace(
+            found, changed=changed, other_level=other_level, after=after, label=self.plan.spec.change.label
+        )
+
+
+def _other_level(study: Study, condition: Condition) -> str | None:
+    """So that the report can call the comparison group by its name."""
+    rows = study.fit.sample
+    match condition.clauses:
+        case [Clause(column, "==" | "!=", [named])] if column in rows.columns:
+            if len(pd.unique(rows[column])) > 2:  # which spares a pass over the data
+                return None
+            [cells] = study.plain_figures([(by_level(study, column),)], columns=[column])
+            others = {str(level): cell.rows for (level,), cell in cells.items() if level != named}
+            if len(others) == 1 and (
+                sum(others.values()) >= SMALLEST_GROUP or not study.plan.spec.report.private
+            ):
+                return next(iter(others))
+    return None

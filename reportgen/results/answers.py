@@ -158,6 +158,7 @@ class ChangeDetails(GapDetails):
     question: Literal["change"] = "change"  # type: ignore[assignment]
     changed: Condition | None  # who had the change; None where the spec says only which period is later
     after: Condition | None = None
+    other_level: str | None = None  # where `changed` tests for one of a column's two levels, the other one
     label: str | None = None  # the spec's name for the change
     over_time: tuple[Series, ...] = ()  # each of `groups`
     start: Real = math.nan  # the time of the change

@@ -19,8 +19,9 @@ class Accuracy:
     typical_miss: Real  # the median
     mean_miss: Real
     r2: Real
-    auc: Real = math.nan  # this and the next are for a yes/no outcome
+    auc: Real = math.nan  # this and the rest are for a yes/no outcome
     brier: Real = math.nan
+    right: Real = math.nan  # the share of rows whose outcome was given a chance of over a half
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,6 @@ def stated(words: Phrases, clauses: tuple[Clause, ...], last: str = "two") -> st
     return listed([_clause(words, clause) for clause in clauses], len(clauses), last)
 
 
-def only_level(condition: Condition) -> tuple[str, str] | None:
-    """The column and the level, if it tests for just one."""
-    match condition.clauses:
-        case [Clause(column, "==", [value])]:
-            return column, value
-    return None
-
-
 def _clause(words: Phrases, clause: Clause) -> str:
     column = clause.variable
     values = listed([words.quoted(column, value) for value in clause.values], len(clause.values), "either")

@@ -68,7 +68,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if check.harm == "unsafe":
         return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
-        return say("verdict.advice.settle")
+        return _settle(words, check)
     if check.harm != "care":
         return None
     if own := _part(words, check, "advice", blanks):
@@ -92,6 +92,15 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     return say(f"verdict.advice.two.{form}", way=way, before=before, after=after)
 
 
+def _settle(words: Phrases, check: Check) -> str:
+    assert check.cured
+    focus = words.column(check.cured.effect.change.variable)
+    if words.results.details.question in ("change", "rollout"):
+        focus = say("rollout.the_change")
+    names = {"variable": words.column(check.variable), "outcome": words.column(None)}
+    return say("verdict.advice.settle", focus=focus, **names)
+
+
 def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) -> str | None:
     """The kind's own sentence, or else the one that all the check's kinds share."""
     for form in (f"{part}_for_{words.results.details.question}", part):
@@ -113,9 +122,9 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "others": words.columns(check.others, 3),
         "variables": words.columns(columns, 3),
         "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
-        "rarer": say(
-            "findings.few_rows.without" if words.measured.mean > 0.5 else "findings.few_rows.with",
-            outcome=words.column(None),
+        "cases": words.cases,
+        "constant": say(
+            f"findings.no_information.constant.{_constant(words, check)}", outcome=words.column(None)
         ),
         "split": words.column(tested.column) if tested else "",
     }
@@ -126,6 +135,13 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     if check.effects:
         blanks |= _effect_blanks(words, check)
     return blanks
+
+
+def _constant(words: Phrases, check: Check) -> str:
+    """What the outcome is at the levels where it never varies."""
+    if not words.yes_or_no:
+        return "zero"
+    return {0: "never", len(check.levels): "always"}.get(int(check.figures.get("always", -1)), "either")
 
 
 def _levels(words: Phrases, check: Check) -> list[str]:

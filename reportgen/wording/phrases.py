@@ -25,7 +25,7 @@ from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
 THOUSANDS = Range(9, 2, math.inf)  # of percent
-_FLAGS = {"yes", "no", "true", "false", "none"}
+_FLAGS = {"yes", "no", "true", "false", "none", "low", "high"}
 _INTERVAL = re.compile(r"\((-?[\d.]+|-inf), ?(-?[\d.]+|inf)\]", re.IGNORECASE)
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
 
@@ -184,7 +184,7 @@ class Phrases:
 
     @property
     def rate_meaning(self) -> str:
-        if not self.exposure:
+        if not self.exposure or self.first_page_quantity != self.outcome:
             return ""
         per, amount = self.exposure
         names = {"label": self.column(None), "exposure": quote(per.label)}
@@ -284,7 +284,7 @@ class Phrases:
         return listed(pairs, most)
 
     def is_coded(self, column: str, level: str | None) -> bool:
-        """Whether the levels mean nothing without their variable's name, as 1, B and yes do."""
+        """Whether the levels mean nothing without their variable's name, as 1, B, yes and high do."""
         variable = self.results.variables[column]
         levels = {str(level), *variable.levels} - {"(blank)", *variable.labels}
         return any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels)
@@ -314,9 +314,10 @@ class Phrases:
         )
 
     def among(self, column: str, level: str | None, subject: str | None = None) -> str:
-        """'among homes with region = north', to open a sentence about another variable."""
-        label = quote(subject) if subject else self.column(column)
-        return say("phrases.where.among", rows=self.rows, label=label, level=self.quoted(column, level))
+        """'looking only at north', to open a sentence about another variable."""
+        if not self.is_coded(column, level):
+            return say("phrases.where.among_named", level=self.name(column, level))
+        return say("phrases.where.among", rows=self.rows, where=self.where_it_is(column, level, subject))
 
     def quoted(self, column: str, level: str | None) -> str:
         """A level inside a sentence. A number needs no marks, unless it is one among names."""
@@ -339,6 +340,17 @@ class Phrases:
             self.name(change.variable, at, change.subject) for at in (change.level, change.reference)
         )
         return {"first": first, "second": second}
+
+    def both(self, change: Change) -> str:
+        """What follows 'between'. Two codes are 'the two groups', under a heading that names their column."""
+        if self.is_flag(change):
+            return say("phrases.level.both")
+        first, last = self.pair(change).values()
+        return say("phrases.list.two", first=first, last=last)
+
+    def is_flag(self, change: Change) -> bool:
+        column = change.variable
+        return self.is_coded(column, change.level) and len(self.results.variables[column].levels) <= 2
 
     def group(self, column: str, group: PlainGroup) -> str:
         """A level or a band, as the name of a row."""
@@ -464,7 +476,7 @@ class Phrases:
         """'$43 higher'."""
         if times := self.times(effect, as_percent):
             return say("phrases.difference.times_higher", times=times[0])
-        way = self._way(self.measure(effect, as_percent).estimate)
+        way = self.way(self.measure(effect, as_percent).estimate)
         return say(f"phrases.difference.{way}", size=show.unsigned(self.size(effect, as_percent, like=like)))
 
     def between(self, effect: Effect, as_percent: bool | None = None) -> str:
@@ -476,12 +488,10 @@ class Phrases:
         if times := self.times(effect, as_percent):
             return say("phrases.between.times_higher", near=times[1], far=times[2])
         if not effect.direction:
-            ways = f"{self._way(-1)}_or_{self._way(1)}"
+            ways = f"{self.way(-1)}_or_{self.way(1)}"
             return say(f"phrases.between.{ways}", low=end("low", True), high=end("high", True))
         near, far = ("low", "high") if effect.direction > 0 else ("high", "low")
-        return say(
-            f"phrases.between.{self._way(effect.direction)}", near=end(near, False), far=end(far, True)
-        )
+        return say(f"phrases.between.{self.way(effect.direction)}", near=end(near, False), far=end(far, True))
 
     def ends(self, effect: Effect) -> dict[str, str]:
         """The blanks {near} and {far}: the sizes of the range's ends, with no direction."""
@@ -501,7 +511,7 @@ class Phrases:
             return []
         return [show.trimmed(show.number(1 + end, 2)) for end in vars(measure).values()]
 
-    def _way(self, sign: float) -> str:
+    def way(self, sign: float) -> str:
         if show.is_time(self.measured):
             return "later" if sign > 0 else "earlier"
         return "higher" if sign > 0 else "lower"

@@ -36,6 +36,7 @@ def plain_lines(block: Block) -> Iterator[str]:
     elif isinstance(block, ReportTable):
         yield block.title
         yield from _aligned([block.header, *block.rows])
+        yield from filter(None, [block.caption])
     elif isinstance(block, VerdictBox):
         yield say("verdict.in_one_line", grade=block.grade, text=block.text)
         if block.advice:

@@ -43,7 +43,7 @@ def test_page_one_gives_both_figures_and_urges_neither():
     assert "also changes the answer" in page
     for effect in (found.cured.before, found.cured.effect):
         shown = [
-            float(each) for each in re.findall(r"use the (?:first answer|second) \((\d\.\d+) higher", page)
+            float(each) for each in re.findall(r"use the (?:second answer|first) \((\d\.\d+) higher", page)
         ]
         assert any(each == approx(effect.estimate, abs=0.06) for each in shown)
     assert not re.search(r"(?i)go by|plan on|analyst|formula", page)

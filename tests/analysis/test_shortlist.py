@@ -289,7 +289,7 @@ def test_with_no_focus_the_headline_is_the_lists():
     results = run("price ~ area + rooms + zone", shortlist={"pick": "below", "rows": 12})
     total = sum(row.prediction - row.actual for row in results.shortlist.rows)
     assert "the 12 rows that are most clearly below" in compose(results).sections[0].title
-    assert f"differ from their predictions by {total / 12:.1f}." in prose(results, "answer")
+    assert f"are {total / 12:.1f} below their predictions." in prose(results, "answer")
 
 
 def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):

@@ -110,7 +110,7 @@ def test_each_group_of_by_is_fitted_alone(name):
     [
         ("logistic", "percentage points higher"),
         ("poisson", "Rate of “visits”"),
-        ("absorbed", "held equal: “g”, “store” and “week”"),
+        ("absorbed", "differences in “g”, “store” and “week”"),
     ],
 )
 def test_each_is_worded_in_its_own_terms(name, words):

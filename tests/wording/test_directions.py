@@ -15,7 +15,7 @@ from tests.wording.studies import STUDIES, inputs, study
 
 SNAPSHOTS = Path(__file__).parent / "first_pages"
 SIGNS = {1: "higher", -1: "lower", 0: "no effect"}
-OPPOSITES = {"higher": "lower", "lower": "higher", "rose": "fell", "up": "down"}
+OPPOSITES = {"higher": "lower", "lower": "higher", "up": "down"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 AMOUNTS = [
     "number",
@@ -45,6 +45,8 @@ def test_page_one_reads_as_it_did(name):
 def directions(results):
     text = first_page_text(results, 1000).lower()
     text = re.sub("at higher values|up to|up by", "", text)  # these are about the predictor
+    text = re.sub(r"rose by \S+ more|fell by \S+ less", "higher", text)
+    text = re.sub(r"rose by \S+ less|fell by \S+ more", "lower", text)
     text = re.sub(r"between \S+ lower and \S+ higher", "", text)  # which runs upwards either way
     return re.findall(rf"\b({'|'.join(OPPOSITES)})\b", text)
 
@@ -60,7 +62,9 @@ def test_the_first_word_of_direction_is_the_planted_one(name, sign):
 def test_two_gaps_differ_by_as_much_on_either_side_of_zero(sign):
     spec, table = inputs("gap", 1)
     results = reportgen.analyze(spec, table.assign(sales=sign * table.sales))
-    ends = re.search(r"gaps probably differ by between (\S+) and (\S+)\. ", first_page_text(results, 1000))
+    ends = re.search(
+        r"gaps differ by about \S+ \(probably between (\S+) and (\S+)\)", first_page_text(results, 1000)
+    )
     expected = sorted(abs(end) for end in (results.answer.ci_low, results.answer.ci_high))
     assert [float(end) for end in ends.groups()] == pytest.approx(expected, abs=0.06)
 

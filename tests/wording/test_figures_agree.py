@@ -57,10 +57,10 @@ def test_a_change_in_counts_is_an_amount_against_what_would_have_been():
 @pytest.mark.parametrize(
     ("means", "said"),
     [
-        ((0, 3, 6, 9), "and the lowest is clearly below the second lowest"),
-        ((0, 0, 3, 9), "but the gap between the two lowest could be chance"),
-        ((0, 6, 9, 9), "but the gap between the two highest could be chance"),
-        ((0, 0, 9, 9), "could be chance, as could the gap between the two lowest"),
+        ((0, 3, 6, 9), "“west” and “south”, and between “north” and “east”, are also clear"),
+        ((0, 0, 3, 9), "also clear, but the gap between “north” and “east” could be chance"),
+        ((0, 6, 9, 9), "also clear, but the gap between “west” and “south” could be chance"),
+        ((0, 0, 9, 9), "“west” and “south”, and between “north” and “east”, could be chance"),
     ],
 )
 def test_page_one_says_whether_each_extreme_is_clear_of_the_next(means, said):
@@ -132,9 +132,7 @@ def test_a_shortlist_of_the_least_likely_leads_with_the_lowest_tenth():
     data["paid"] = (data.x + rng.logistic(size=500) > 0).astype(int)
     results = run("paid ~ x", data, family="logistic", shortlist={"pick": "lowest"})
     title = compose(results).sections[0].title
-    assert (
-        f"{results.validation.tenths[-1].actual:.0%} in the tenth of rows that the model rates least" in title
-    )
+    assert f"{results.validation.tenths[-1].actual:.0%} among the rows that the model ranks lowest" in title
 
 
 @pytest.mark.parametrize(

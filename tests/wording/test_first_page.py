@@ -80,7 +80,7 @@ def test_a_difference_in_differences(drift):
     assert (check(results, "earlier_trends").status == "fine") == (not drift)
     assert bool(
         re.match(
-            r"“Sales”, before and after: 2\d\S* higher than expected where “treated” is 1", headline(results)
+            r"“Sales”, before and after: the figure gained 2\d\S* where “treated” is 1", headline(results)
         )
     ) == (not drift)
 
@@ -142,7 +142,7 @@ def test_a_group_that_is_clear_when_the_whole_is_not_is_named():
     text = " ".join(
         prose(run("price ~ offer + area + rooms + zone", data, focus="offer", by="zone"), "answer").split()
     )
-    assert re.search(r"depends on “zone” .* = “north”, .* is \S+ lower .* = “east”, it is \S+ higher", text)
+    assert re.search(r"depends on “zone” .* at “north”, .* is \S+ lower .* at “east”, it is \S+ higher", text)
 
 
 def test_levels_take_their_labels_and_order():
@@ -232,17 +232,4 @@ def test_millions_of_a_currency_are_written_as_people_write_them():
 
 def test_labels_with_commas_are_listed_with_semicolons():
     results = run("price ~ zone + area + rooms", focus="zone", variables={"area": {"label": "area, in feet"}})
-    assert "held equal: “area, in feet”; and “rooms”." in first_page_text(results, 1000)
-
-
-def test_plain_figures_that_point_the_other_way_are_explained():
-    rng = np.random.default_rng(3)
-    data = pd.DataFrame({"offer": np.arange(400) % 2, "size": rng.normal(size=400)})
-    noise = rng.normal(size=400)
-    data["size"] -= data.groupby("offer")["size"].transform("mean") + 0.04 * data.offer
-    data["sales"] = 10 + data["size"] + noise - pd.Series(noise).groupby(data.offer).transform("mean")
-    data["sales"] += 0.02 * data.offer
-    assert data.groupby("offer").sales.mean().diff().iloc[-1] < 0
-    results = run("sales ~ offer + size", data, focus="offer")
-    assert results.answer.estimate > 0
-    assert "with nothing held equal, the difference goes the other way" in prose(results, "answer")
+    assert "differences in “area, in feet”; and “rooms”." in first_page_text(results, 1000)

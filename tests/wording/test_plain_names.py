@@ -50,8 +50,8 @@ def test_a_unit_that_is_in_the_label_is_not_said_twice():
     [
         ("zone == 'north' and rooms >= 2", "only data where “zone” is “north” and “rooms” is at least 2,"),
         ("zone in ['north', 'east']", "only data where “zone” is “north” or “east”,"),
-        ("zone != 'north'", "chose to exclude 77 rows of the data."),
-        ("rooms < 3 or area > 900", "chose to exclude 4 rows of the data."),
+        ("zone != 'north'", "chose to exclude 77 rows, based on “zone”."),
+        ("rooms < 3 or area > 900", "chose to exclude 4 rows, based on “rooms” and “area”."),
     ],
 )
 def test_page_one_says_what_the_filter_keeps(condition, said):

@@ -72,7 +72,9 @@ def _groups_over_time(study: Study, change: Change) -> tuple[tuple[Series, ...],
     groupings = [(side, period), (group, period), (group, stretch)]
     sides, periods, stretches = study.plain_figures(groupings, [ValueOf(name(time))])
     lines = [_series(study, level, _actual, _of(level, periods), _of(level, stretches)) for level in levels]
-    if any(len(line.x) <= 2 for line in lines):
+    ours, theirs = ({at for _, at in _of(level, periods)} for level in levels)
+    # Where each row has a time of its own, the lines would join single cases.
+    if min(len(ours), len(theirs)) <= 2 or 2 * len(ours & theirs) < min(len(ours), len(theirs)):
         return (), math.nan
     return tuple(lines), _time_of_change(partner, sides)
 

@@ -126,20 +126,23 @@ def section(words: Phrases) -> Section:
 def _section(words: Phrases, page: Page) -> Section:
     style, several = words.results.style, bool(words.results.outcomes)
     steps = tuple(in_own_words(words, step) for step in style.next_steps)
-    blocks: list[Block | None] = [
+    found: list[Block | None] = [
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
         page.figure,
         page.table,
         _verdict(words),
         Heading(say("first_page.next_steps")) if steps else None,
         Bullets(steps) if steps else None,
-        Paragraph(outcomes.footnote(words) if several else _footnote(words, page), "note"),
     ]
+    blocks = tuple(filter(None, found))
+    footnote = paragraph(
+        outcomes.footnote(words) if several else _footnote(words, page), _probably(words, blocks)
+    )
     return Section(
         "answer",
         say("first_page.name"),
         _headline(words, page),
-        tuple(filter(None, blocks)),
+        (*blocks, Paragraph(footnote, "note")),
         own_page="answer" not in style.notes,
         doubtful=words.results.grade == "unsafe",
     )
@@ -169,23 +172,33 @@ def _headline(words: Phrases, page: Page) -> str:
 
 
 def _footnote(words: Phrases, page: Page) -> str:
-    results = words.results
     return paragraph(
         rows_sentence(words),
         _what_is_held_equal(words),
         *page.notes,
-        page.table_note if page.table else None,
         say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
-        say("first_page.rounded") if results.answer else None,
-        say("first_page.probably", confidence=words.confidence) if page.has_range else None,
+        _about_the_figures(words),
     )
+
+
+def _about_the_figures(words: Phrases) -> str:
+    unitless = words.measured.bare and not (words.measured.unit or words.in_percent or words.yes_or_no)
+    if unitless:
+        return say("first_page.own_units")
+    return say("first_page.rounded") if words.results.answer else ""
+
+
+def _probably(words: Phrases, blocks: tuple[Block, ...]) -> str | None:
+    text = " ".join(line for block in blocks for line in plain_lines(block)).lower()
+    used = say("first_page.probably_word") in text
+    return say("first_page.probably", confidence=words.confidence) if used else None
 
 
 def _what_is_held_equal(words: Phrases) -> str:
     """The question's own lead says so, but it may have given way to another."""
     results, controls = words.results, held_constant(words)
     if results.grade == "unsafe" and 0 < len(controls) <= words.most_names:  # which may not be like for like
-        return say("first_page.allowed_for", controls=words.after_colon(controls))
+        return say("first_page.allowed_for", controls=words.columns(controls))
     if results.grade == "open" or (results.grade != "unsafe" and (results.style.summary or results.since)):
         return like_for_like(words, controls)
     return ""

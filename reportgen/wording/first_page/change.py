@@ -7,30 +7,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.document import Axis, Figure, Mark, Plot
-from reportgen.results import Answer, Change, ChangeDetails
+from reportgen.results import Answer, Change, ChangeDetails, Clause, Effect
 from reportgen.wording.axes import axis_for, outcome_axis
-from reportgen.wording.conditions import in_words, only_level
+from reportgen.wording.conditions import in_words
 from reportgen.wording.first_page.effect import about_cause, too_small
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.gap import counts_table, plain_measure
-from reportgen.wording.first_page.page import Page, basis, like_for_like, range_sentence
+from reportgen.wording.first_page.page import Page, basis, like_for_like, with_right_range
+from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
+
+Level = tuple[str, str]  # a column, and one of its values
 
 
 def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     effect, sides = answer.effect, sides_of(words, answer.effect.change, details)
     said = "clear" if answer.conclusion in ("higher", "lower") else answer.conclusion
-    contrast, moved = say("change.contrast", **sides), _moves(words, details, sides)
-    estimate = say(
-        "change.estimate.clear" if effect.direction else "change.estimate.unclear",
-        difference=words.difference(effect),
-        between=words.between(effect),
-        **blanks_of(words, sides),
-    )
-    figures = (
-        range_sentence(words, effect) if said == "clear" else paragraph(estimate, too_small(words, answer))
-    )
+    moved, (further, between) = _moves(words, details, sides), _further(words, effect, details, sides)
+    told = paragraph(say("change.range", between=between), moved)
+    if said != "clear":
+        chance = say("change.range" if effect.direction else "change.could_be_chance", between=between)
+        estimate = say("change.estimate", average=words.average, further=further)
+        told = paragraph(moved, estimate, chance, too_small(words, answer))
     cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
     if words.results.spec.get("randomised") or details.changed is None:
         cause = about_cause(words, answer, details.held_constant)
@@ -40,8 +39,8 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
             outcome=words.outcome,
             change=details.label,
         ),
-        say(f"change.headline.{said}", difference=words.difference(effect), contrast=contrast, **sides),
-        paragraph(figures, like_for_like(words, _alike_in(details)), moved, cause),
+        say(f"change.headline.{said}", further=further),
+        paragraph(told, like_for_like(words, _alike_in(details)), cause),
         notes=tuple(_definitions(words, effect.change, details)),
     )
     if not details.groups:
@@ -55,6 +54,24 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     return found._replace(figure=figure, table=counts_table(words, details, "change", names, periods))
 
 
+def _further(
+    words: Phrases, effect: Effect, details: ChangeDetails, sides: dict[str, str]
+) -> tuple[str, str]:
+    """What one group did beyond the other, and its range in the same words."""
+    size, ranged = unsigned(words.size(effect)), with_right_range(words, effect)
+    moves = {1 if after > before else -1 for before, after in (group.means for group in details.groups)}
+    if len(moves) != 1 or words.in_percent:  # two percentages do not differ by subtraction
+        way = "gained" if effect.estimate > 0 else "lost"
+        return say(f"change.further.{way}", size=size, **sides), words.between(ranged)
+    [move] = moves
+    more = say("change.more" if effect.estimate * move > 0 else "change.less")
+    further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)
+    if ranged.direction:
+        return further, say("change.between.one_way", more=more, **words.ends(ranged))
+    less, most = (unsigned(words.size(ranged, end=end)) for end in ("low", "high")[::move])
+    return further, say("change.between.both_ways", less=less, most=most)
+
+
 def _alike_in(details: ChangeDetails) -> tuple[str, ...]:
     """A control that also defines the groups or the periods cannot be the same on both sides."""
     conditions = filter(None, (details.changed, details.after))
@@ -64,10 +81,7 @@ def _alike_in(details: ChangeDetails) -> tuple[str, ...]:
 
 def blanks_of(words: Phrases, sides: dict[str, str]) -> dict[str, str]:
     """For '{average} is 5% higher {contrast}'."""
-    return {
-        "average": words.average_outcome,
-        "contrast": say(f"change.against_trend.{words.results.model.reading}", **sides),
-    }
+    return {"average": words.average_outcome, "contrast": say("change.against_trend", **sides)}
 
 
 def sides_of(words: Phrases, change: Change, details: ChangeDetails) -> dict[str, str]:
@@ -75,11 +89,25 @@ def sides_of(words: Phrases, change: Change, details: ChangeDetails) -> dict[str
     if details.changed is None:
         ours, theirs = (words.where(change.variable, level) for level in (change.level, change.reference))
         return {"ours": ours, "theirs": theirs, **words.pair(change)}
-    first, second = say("labels.change.affected"), say("labels.change.comparison")
-    ours, theirs = (say("change.in_group", group=group) for group in (first, second))
-    if level := only_level(details.changed):
-        first, ours = words.name(*level), words.where(*level)
+    changed, unchanged = _levels(details)
+    first, ours = _side(words, changed, say("labels.change.affected"))
+    second, theirs = _side(words, unchanged, say("labels.change.comparison"))
     return {"ours": ours, "theirs": theirs, "first": first, "second": second}
+
+
+def _levels(details: ChangeDetails) -> tuple[Level | None, Level | None]:
+    """Of those with the change and of the rest, where a group is one level of a column."""
+    match details.changed and details.changed.clauses:
+        case [Clause(column, "==" | "!=" as relation, [value])]:
+            named, other = (column, value), (column, details.other_level) if details.other_level else None
+            return (named, other) if relation == "==" else (other, named)
+    return None, None
+
+
+def _side(words: Phrases, level: Level | None, otherwise: str) -> tuple[str, str]:
+    if level is None:
+        return otherwise, say("change.in_group", group=otherwise)
+    return words.name(*level), words.where(*level)
 
 
 def _definitions(words: Phrases, change: Change, details: ChangeDetails) -> list[str]:
@@ -87,14 +115,14 @@ def _definitions(words: Phrases, change: Change, details: ChangeDetails) -> list
     if not (details.changed and details.after):
         after = words.where_it_is(change.partner.variable, change.partner.level)
         return [say("change.means.later_level", rows=words.rows, where=after)]
-    return [
-        say("change.means.after", rows=words.rows, condition=in_words(words, details.after)),
-        say(
-            "change.means.comparison" if only_level(details.changed) else "change.means.both",
-            rows=words.rows,
-            condition=in_words(words, details.changed),
-        ),
-    ]
+    changed, unchanged = _levels(details)
+    found = [say("change.means.after", rows=words.rows, condition=in_words(words, details.after))]
+    if not changed and not unchanged:
+        found.append(say("change.means.both", rows=words.rows, condition=in_words(words, details.changed)))
+    elif not changed or not unchanged:
+        rest = say("labels.change.comparison" if changed else "labels.change.affected")
+        found.append(say("change.means.rest", group=rest, rows=words.rows))
+    return found
 
 
 def _moves(words: Phrases, details: ChangeDetails, sides: dict[str, str]) -> str | None:

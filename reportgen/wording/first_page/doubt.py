@@ -9,7 +9,15 @@ from reportgen.results import Change, ChangeDetails, Check, Effect, RolloutDetai
 from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
-from reportgen.wording.first_page.page import Page, basis, held_constant, outcome_alone, topic
+from reportgen.wording.first_page.page import (
+    Page,
+    basis,
+    held_constant,
+    of_several,
+    outcome_alone,
+    topic,
+    topic_of_contrast,
+)
 from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_with
@@ -29,16 +37,27 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     reason = None
     if chief:  # its title is in the box, and above its chart
         reason = chief.text if cause and chief.kind else in_full(chief)
+    heading, finding = _topic(words, page), say(f"doubt.unsafe.headline.{subject}")
+    if stands and chief and chief.cured:
+        heading, finding = _direction_alone(words, heading, chief.cured.effect)
     return page._replace(
-        topic=_topic(words, page),
-        finding=say("doubt.unsafe.headline.range" if stands else f"doubt.unsafe.headline.{subject}"),
+        topic=heading,
+        finding=finding,
         lead=paragraph(_as_fitted(words, chief), warning, reason),
         figure=cause or _own_chart(words, page),
         table=None if subject == "drivers" else page.table,  # it would call the links clear
-        has_range=bool(chief and chief.cured and results.answer)
-        or (page.has_range and subject == "prediction"),
         notes=_definitions(words, page),
-        table_note="",
+    )
+
+
+def _direction_alone(words: Phrases, heading: str, effect: Effect) -> tuple[str, str]:
+    if words.results.details.question == "gap":
+        return heading, say("doubt.unsafe.headline.gaps_differ")
+    if not effect.change.is_one_result:
+        heading = topic_of_contrast(words, effect.change)
+    way = words.way(effect.estimate)
+    return heading, say(
+        "doubt.unsafe.headline.range", way=say(f"doubt.unsafe.way.{way}"), **_blanks(words, effect.change)
     )
 
 
@@ -69,7 +88,7 @@ def _definitions(words: Phrases, page: Page) -> tuple[str, ...]:
     return (
         page.notes
         if isinstance(details, ChangeDetails | RolloutDetails) or not answer
-        else (_of_several(words),)
+        else (of_several(words),)
     )
 
 
@@ -79,13 +98,6 @@ def _blanks(words: Phrases, change: Change) -> dict[str, str]:
     if isinstance(details, ChangeDetails):
         return blanks_of(words, sides_of(words, change, details))
     return {"average": words.average_outcome, "contrast": words.contrast(change)}
-
-
-def _of_several(words: Phrases) -> str:
-    answer = words.results.answer
-    if answer and len(answer.effects) > 1:
-        return say("doubt.of_several", count=len(answer.effects) + 1, focus=words.column(answer.variable))
-    return ""
 
 
 def _two_gaps(words: Phrases) -> str | None:
@@ -132,17 +144,17 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         )
     else:
         figures = {"before": words.difference(before), "after": words.difference(after)}
-        form = basis(held_constant(words))
-        lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
+        lead = say("doubt.open.figure", **_blanks(words, after.change), **figures, **names)
     kind = "changes" if after.change.is_one_result else check.kind
     revenue = revenue_with(words, before)
     agree = not revenue and before.direction and before.direction == after.direction
-    if _of_several(words):
-        kind = "one_of_several"
+    if of_several(words):
+        kind, names = "one_of_several", names | {"both": words.both(after.change)}
     elif agree and not gaps:
         kind = "size"
     figure = chart_of_cause(words, check)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
+    widest = _another_gap(words, after.change, names["variable"])
     return Page(
         _topic(words, page),
         say(f"doubt.open.headline.{kind}", **names),
@@ -150,12 +162,12 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             lead,
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
-            _another_gap(words, after.change, names["variable"]),
+            widest,
             sampled if words.sampled else None,
         ),
         figure and replace(figure, title=say("doubt.open.chart")),
         _two_answers(words, before, after, names["variable"]),
-        notes=_definitions(words, page),
+        notes=() if widest else _definitions(words, page),
     )
 
 

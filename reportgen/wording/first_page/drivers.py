@@ -55,22 +55,21 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     leader, count = details.clear[0], len(details.clear)
     heading, headline = _headline(words, leader, room)
     table, by = _table(words, details, room), _varies_with(words, leader)
-    themes = [driver for driver in details.clear[: room.rows] if driver.theme]
+    themes = [driver for driver in details.clear[1 : max(room.rows, room.bars)] if driver.theme]
     lead = paragraph(
         say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
-        *(_theme(words, theme, room) for theme in themes),
+        _leading_theme(words, leader, room) if leader.theme else None,
         say("drivers.clear", count=count) if count > 1 or not leader.theme else None,
+        *(say("drivers.theme", names=_names(words, theme.variables, room)) for theme in themes),
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
         _held_equal(words, details),
         say("effect.no_proof.adjusted"),
     )
-    return Page(
-        heading, headline, lead, _figure(words, details, room), table, bool(table) and not words.exact
-    )
+    return Page(heading, headline, lead, _figure(words, details, room), table)
 
 
-def _theme(words: Phrases, theme: Driver, room: Room) -> str:
+def _leading_theme(words: Phrases, theme: Driver, room: Room) -> str:
     """Its figure has no place in the table, where each of the others is held equal."""
     names, effect = _names(words, theme.variables, room), theme.effect
     if not (effect and effect.direction):
@@ -121,7 +120,7 @@ def _none_clear(words: Phrases, details: DriversDetails, room: Room) -> Page:
         lead = say(f"drivers.{kind}.lead", names=names)
     headline = say(f"drivers.{kind}.headline")
     table = accuracy_table(words) if kind == "together" else None
-    return Page(outcome_alone(words), headline, lead, None, table, has_range=False)
+    return Page(outcome_alone(words), headline, lead, None, table)
 
 
 def _has_figure(driver: Driver) -> bool:
@@ -148,14 +147,17 @@ def _name(words: Phrases, driver: Driver, room: Room) -> str:
     return say("drivers.chart.together", names=names) if len(driver.variables) > 1 else names
 
 
-def _bar(name: str, share: float) -> Bar:
-    return Bar(capital(name), Range(share, math.nan, math.nan), show.percent(share), True)
+def _bar(name: str, score: float) -> Bar:
+    """A share of the variation means nothing to this reader. A later page has it."""
+    text = show.number(score, places=0) if score >= 1 else say("drivers.chart.under_one")
+    return Bar(capital(name), Range(score, math.nan, math.nan), text, True)
 
 
 def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | None:
     """Only the clear links: an unclear one may have a longer bar, from what it shares with the others."""
     first = details.clear[0]
-    bars = [_bar(_name(words, driver, room), driver.share.estimate) for driver in details.clear]
+    top = max(driver.share.estimate for driver in details.clear) or 1
+    bars = [_bar(_name(words, driver, room), 100 * driver.share.estimate / top) for driver in details.clear]
     if len(bars) == 1:
         return _by_the_leader(words, details) if room.bars else None
     title = say("drivers.chart.close")
@@ -166,12 +168,11 @@ def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | Non
     shown = bars[: room.bars]
     if len(shown) < 2:
         return None
-    rest = [column for driver in details.clear[room.bars :] for column in driver.variables]
     subtitle = paragraph(
         say("drivers.chart.subtitle", outcome=words.column(None)),
-        say("drivers.chart.more", names=_names(words, rest, room)) if rest else None,
+        say("drivers.chart.more", count=len(shown)) if len(shown) < len(bars) else None,
     )
-    return Figure(title, (Bars(Axis("", "percent", "%"), tuple(shown)),), subtitle=subtitle)
+    return Figure(title, (Bars(Axis(""), tuple(shown)),), subtitle=subtitle)
 
 
 def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:

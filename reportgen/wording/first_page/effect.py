@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
-from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Slopes
+from reportgen.results import Answer, Change, Effect, EffectDetails, PlainFigures, Range, Slopes
 from reportgen.wording import numbers as show
+from reportgen.wording.first_page.disagreement import against_the_answer
 from reportgen.wording.first_page.effect_charts import effect_figure, is_mixed
 from reportgen.wording.first_page.page import (
     Page,
@@ -17,13 +19,7 @@ from reportgen.wording.first_page.page import (
     topic,
     topic_of_contrast,
 )
-from reportgen.wording.first_page.plain_figures import (
-    at_either_end,
-    differ_from_plain,
-    estimated,
-    has_fair_levels,
-    plain_table,
-)
+from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels, plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import reasons_of
@@ -45,25 +41,12 @@ def completed(words: Phrases, answer: Answer, details: EffectDetails, found: Pag
     """With what was allowed for, what may be said of cause, the chart and the plain figures."""
     alike = like_for_like(words, details.held_constant)
     cause = about_cause(words, answer, details.held_constant)
-    face_value = _at_face_value(words, answer, details)
-    note = ""
-    if answer.effect.change.kind == "level" and words.is_typical:
-        note = say("effect.typical")
-    elif answer.effect.change.kind == "level" and _differs_by_weight(words, details):
-        note = say("first_page.typical")
+    table = plain_table(words, details.plain, basis(details.held_constant))
     return found._replace(
-        lead=paragraph(found.lead, alike, face_value, cause),
+        lead=paragraph(found.lead, alike, cause),
         figure=effect_figure(words, answer, details),
-        table=plain_table(words, details.plain, basis(details.held_constant)),
-        table_note=note,
+        table=table and replace(table, caption=against_the_answer(words, answer, details)),
     )
-
-
-def _differs_by_weight(words: Phrases, details: EffectDetails) -> bool:
-    """Whether the model's figures leave the plain ones for another reason than what is held equal."""
-    if details.held_constant:
-        return words.results.model.logged
-    return differ_from_plain(words, details.plain.groups if details.plain else ())
 
 
 def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
@@ -115,7 +98,8 @@ def _figures(words: Phrases, effect: Effect) -> dict[str, str]:
 def _unclear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change, form = effect.change, basis(details.held_constant)
     if change.kind == "level":
-        return Page(topic(words, change), say(f"effect.headline.two_alike.{form}"), _estimate(words, effect))
+        headline = say(f"effect.headline.two_alike.{form}", both=words.both(change))
+        return Page(topic(words, change), headline, _estimate(words, effect))
     headline = say(f"effect.headline.no_clear_link.{form}", focus=words.label(change.variable))
     return Page(outcome_alone(words), headline, _estimate(words, effect))
 
@@ -139,21 +123,6 @@ def too_small(words: Phrases, answer: Answer) -> str:
     if words.in_percent:
         return say("effect.too_small", matters=show.percent(answer.matters))
     return say("effect.too_small", matters=show.gap(answer.matters, words.measured))
-
-
-def _at_face_value(words: Phrases, answer: Answer, details: EffectDetails) -> str:
-    """Where the plain figures would otherwise seem to contradict the answer."""
-    alone, effect = details.alone, answer.effect
-    if not alone or alone.change != effect.change or len(answer.effects) > 1:
-        return ""
-    if details.question == "price":  # beside the figures for revenue, a third would be misread
-        return say("price.face_value") if alone.estimate * effect.estimate < 0 else ""
-    if not details.moved and alone.estimate * effect.estimate > 0:
-        return ""
-    if alone.estimate * effect.estimate < 0:
-        return say("effect.face_value.reversed")
-    larger = abs(words.measure(alone).estimate) > abs(words.measure(effect).estimate)
-    return say("effect.face_value.larger" if larger else "effect.face_value.smaller")
 
 
 def _varies(words: Phrases, slopes: Slopes) -> str:
@@ -185,7 +154,6 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
         topic(words, change),
         say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
         say("effect.both_ways", **blanks),
-        has_range=False,
     )
 
 
@@ -204,7 +172,7 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
             widest and widest.direction and plain and plain.groups
         ):  # of many gaps, chance alone makes one wide
             lead = say("effect.many_by_chance", average=words.average, **_extremes(words, plain, widest))
-            return Page(heading, headline, lead, has_range=False)
+            return Page(heading, headline, lead)
         if widest:
             lead = say(
                 "effect.widest_by_chance", contrast=words.contrast(widest.change), **_figures(words, widest)
@@ -213,14 +181,14 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
         return Page(heading, headline, _estimate(words, answer.effect))
     if not (widest and widest.direction and plain and plain.groups):
         if not answer.effect.direction:
-            return Page(heading, say("effect.headline.differs"), say("effect.no_pair"), has_range=False)
+            return Page(heading, say("effect.headline.differs"), say("effect.no_pair"))
         lead = paragraph(say("effect.surest"), _estimate(words, answer.effect))
         return Page(heading, say("effect.headline.differs"), lead)
     which = say("effect.extremes.large" if plain.hidden else "effect.extremes.all", count=len(plain.groups))
     return Page(
         _extremes_topic(words, plain),
         say("effect.headline.extremes", **_extremes(words, plain, widest)),
-        paragraph(which, _tie(words, plain, widest), _widest(words, widest), _leads(details)),
+        paragraph(which, _tie(words, plain, widest), _widest(words, widest), _leads(words, details)),
     )
 
 
@@ -232,11 +200,17 @@ def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
     return None
 
 
-def _leads(details: EffectDetails) -> str | None:
+def _leads(words: Phrases, details: EffectDetails) -> str | None:
     if not details.leads:
         return None
     top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
-    return say(f"effect.leads.{top}.{bottom}")
+    above, below = (_two_levels(words, each.change) for each in details.leads)
+    return say(f"effect.leads.{top}.{bottom}", top=above, bottom=below)
+
+
+def _two_levels(words: Phrases, change: Change) -> str:
+    first, last = (words.quoted(change.variable, level) for level in (change.level, change.reference))
+    return say("phrases.list.two", first=first, last=last)
 
 
 def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:

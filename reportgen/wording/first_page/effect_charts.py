@@ -119,18 +119,20 @@ def _parts(shifts: list[Shift]) -> dict[str | None, float]:
 
 
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
-    form, focus = basis(details.held_constant), words.set_off(answer.variable)
+    form = basis(details.held_constant)
     change = answer.effect.change
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     strong = groups if change.kind != "level" else at_either_end(words, groups)
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
-        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=focus)
+        title = _trend(words, answer)
     elif is_mixed(words) or (
         answer.clear and not any(each and each.direction for each in (answer.effect, details.widest))
     ):
         title = say("effect.chart.levels.each")
+    elif not answer.clear and len(answer.effects) == 1 and len(groups) > 2:  # as under `compare`
+        title = say("effect.chart.levels.two_unclear", both=words.both(change))
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
     elif len(answer.effects) == 1:
@@ -148,6 +150,11 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
 
 
+def _trend(words: Phrases, answer: Answer) -> str:
+    way = WAYS[answer.effect.direction]
+    return say(f"effect.chart.bands.{way}", outcome=words.outcome, focus=words.column(answer.variable))
+
+
 def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:
     focus, averaged = words.results.variables[answer.variable], data.name == "averages"
     marks = (
@@ -159,7 +166,7 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
     bends = any(slopes.clear for each in words.results.associations for slopes in each.slopes)
     title = say("effect.chart.curve", focus=label)
     if not bends:
-        title = say(f"effect.chart.bands.{WAYS[answer.effect.direction]}", outcome=words.outcome, focus=label)
+        title = _trend(words, answer)
     dots = say(
         "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
     )

@@ -8,9 +8,11 @@ from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
 from reportgen.results import Answer, Change, Effect, GapDetails, Range
 from reportgen.wording.axes import outcome_axis
 from reportgen.wording.cells import whole
+from reportgen.wording.first_page.disagreement import against_the_gaps
 from reportgen.wording.first_page.effect import about_cause, too_small
-from reportgen.wording.first_page.page import Page, basis, like_for_like
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.first_page.page import Page, basis, like_for_like, topic_of_contrast
+from reportgen.wording.numbers import unsigned
+from reportgen.wording.phrases import Phrases, quote
 from reportgen.wording.sentences import capital, paragraph, say
 
 
@@ -26,12 +28,8 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     )
     said = answer.conclusion if answer.conclusion in ("negligible", "inconclusive") else "clear"
     found = Page(
-        say("first_page.topic.by", outcome=words.outcome, focus=words.set_off(change.variable)),
-        say(
-            f"gap.headline.{said}",
-            gap=say(f"gap.the_gap.{words.results.model.reading}"),
-            other=words.set_off(partner.variable),
-        ),
+        topic_of_contrast(words, change),
+        say(f"gap.headline.{said}", gap=_the_gap(words, change), other=words.set_off(partner.variable)),
         lead,
     )
     if not details.groups:
@@ -47,6 +45,14 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
         )
     figure = Figure(title, (_bars(words, means, names, columns),), subtitle=subtitle)
     return found._replace(figure=figure, table=counts_table(words, details, "gap", names, columns))
+
+
+def _the_gap(words: Phrases, change: Change) -> str:
+    if words.is_flag(change):
+        return say(
+            "gap.the_link", focus=quote(change.subject) if change.subject else words.set_off(change.variable)
+        )
+    return say(f"gap.the_gap.{words.results.model.reading}", both=words.both(change))
 
 
 def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, float]]:
@@ -71,7 +77,7 @@ def each_gap(words: Phrases, effect: Effect, details: GapDetails) -> str:
     gaps |= {"first_range": words.between(first), "second_range": words.between(second)}
     return say(
         f"gap.each.{words.results.model.reading}",
-        contrast=words.inner_contrast(first.change),
+        contrast=words.contrast(first.change),
         **gaps,
         **_blanks(words, effect),
     )
@@ -94,7 +100,10 @@ def _apart(words: Phrases, effect: Effect) -> str:
     if words.in_percent:  # two percentages do not differ by subtraction
         return say("gap.percent.clear" if effect.direction else "gap.percent.unclear")
     # With no direction, since of two gaps below zero the higher is the narrower.
-    return say("gap.apart.clear" if effect.direction else "gap.apart.unclear", **words.ends(effect))
+    size = unsigned(words.size(effect))
+    return say(
+        "gap.apart.clear" if effect.direction else "gap.apart.unclear", size=size, **words.ends(effect)
+    )
 
 
 def plain_measure(words: Phrases, details: GapDetails) -> str:
@@ -121,4 +130,5 @@ def counts_table(
         counted = whole(sum(group.rows)) if group.rows else ""
         rows.append((capital(name), counted, *(words.figure(mean) for mean in group.means)))
     title = say(f"{question}.table.{basis(details.held_constant)}", outcome=words.charted)
-    return ReportTable("plain figures", title, (say("gap.group"), capital(words.rows), *columns), tuple(rows))
+    header = (say("gap.group"), capital(words.rows), *columns)
+    return ReportTable("plain figures", title, header, tuple(rows), against_the_gaps(words, details))

@@ -9,8 +9,9 @@ from reportgen.results import Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
+from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.effect_charts import effect_bar
-from reportgen.wording.first_page.page import Page, like_for_like, topic
+from reportgen.wording.first_page.page import Page, like_for_like, of_several, topic
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
@@ -36,7 +37,11 @@ def across_groups(words: Phrases, page: Page) -> Page:
     (lowest, low), (highest, high) = ordered[0], ordered[-1]
     change = low.change
     way = "differ" if results.groups_differ else "alike"
-    kind = "result" if change.is_one_result else "gap" if change.kind == "level" else "link"
+    if results.groups_differ and _any_in_doubt(answers):
+        way = "doubtful"
+    kind = "result" if change.is_one_result else "link"
+    if kind == "link" and change.kind == "level" and not words.is_flag(change):
+        kind = "gap"
     if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
     blanks = {
@@ -48,24 +53,24 @@ def across_groups(words: Phrases, page: Page) -> Page:
     ends = say("groups.ends.result", **blanks)
     if not change.is_one_result:
         ends = say(
-            "groups.ends.figure",
-            average=words.average_outcome,
-            contrast=words.inner_contrast(change),
-            **blanks,
+            "groups.ends.figure", average=words.average_outcome, contrast=words.contrast(change), **blanks
         )
     lead = paragraph(
+        of_several(words),
         ends,
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
         # Of groups that are alike, to call one clear and another not would suggest that they differ.
         _which_are_clear(words, answers) if results.groups_differ else None,
+        say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
+    both = words.both(change) if kind == "gap" else ""
     used = sum(group.results.n for group in results.groups if group.results)
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
     return Page(
         page.topic if change.is_one_result else topic(words, change),
-        say(f"groups.{way}.headline.{kind}", by=words.set_off(by)),
+        say(f"groups.{way}.headline.{kind}", by=words.set_off(by), both=both),
         lead,
         _figure(words, say(f"groups.{way}.chart", by=words.set_off(by)), shown, len(shown) < len(answers)),
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
@@ -73,13 +78,23 @@ def across_groups(words: Phrases, page: Page) -> Page:
     )
 
 
+def _differs_at_other_levels(words: Phrases) -> bool:
+    """The groups are compared on one pair of levels, and the model of all the rows on every level."""
+    results, bend = words.results, words.check("bend")
+    return bool(of_several(words) and not results.groups_differ and bend and bend.variable == results.by)
+
+
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
 
 
+def _any_in_doubt(answers: list[tuple[Group, Effect]]) -> bool:
+    return any(group.results and group.results.grade in ("open", "unsafe") for group, _ in answers)
+
+
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
     by = str(words.results.by)
-    if any(group.results and group.results.grade in ("open", "unsafe") for group, _ in answers):
+    if _any_in_doubt(answers):
         return ""  # the verdict says which are in doubt
     clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
@@ -130,6 +145,12 @@ def verdict_box(words: Phrases) -> VerdictBox:
     if reasons := reasons_of(Phrases(its_results)):
         reason = as_sentence(reasons[0])
         shared = all(reason in map(as_sentence, reasons_of(Phrases(each))) for _, each in graded)
+        if worst == "open":
+            reason, step = (
+                paragraph(reason, move_sentence(Phrases(its_results), reasons[0].cured)),
+                reasons[0].advice or step,
+            )
+            shared = len(graded) == 1
         text = paragraph(text, reason if shared else say("groups.verdict.for_one", name=first, reason=reason))
     return VerdictBox(status, name, text, (), "groups", to_do(step))
 
@@ -165,6 +186,6 @@ def group_grade(group: Group) -> str:
     found = group.results
     if found is None:
         return group.reason or ""
-    if found.verdict.grade == "solid" and found.answer and not found.answer.effect.direction:
-        return say("groups.grade.inconclusive")
+    if found.verdict.grade == "solid":  # which is not to say that its result is clear
+        return say("groups.grade.passed")
     return grade_name(found.verdict.grade)

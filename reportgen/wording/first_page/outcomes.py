@@ -6,7 +6,6 @@ from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
-from reportgen.wording.first_page.rollout import periods_left_out
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
@@ -83,7 +82,10 @@ def _cause(words: Phrases) -> str:
     if question == "trial":
         return say("trial.by_lot.unclear")
     if isinstance(details := words.results.details, RolloutDetails):
-        return paragraph(say("outcomes.rollout_cause"), periods_left_out(details))
+        count = details.periods_left_out
+        return paragraph(
+            say("outcomes.rollout_cause"), say("rollout.left_out", count=count) if count else None
+        )
     return say("outcomes.change_cause") if question == "change" else say("effect.no_proof.adjusted")
 
 
@@ -92,7 +94,7 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     changes = {effect.change for effects in shown for effect in effects}
     rows: list[tuple[Cell, ...]] = []
     for each, effects in zip(every, shown, strict=True):
-        used, grade = whole(each.results.n), grade_name(each.results.verdict.grade)
+        used, grade = whole(each.results.n), _grade(each)
         for effect in effects:
             name = capital(each.quantity)
             if len(changes) > 1:
@@ -108,7 +110,6 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         like_for_like(words, held_constant(words)),
         say("outcomes.caption.surest") if many_levels and not every_level else None,
         say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
-        say("first_page.typical") if any(each.results.model.logged for each in every) else None,
     )
     header = (
         say("outcomes.table.outcome"),
@@ -117,6 +118,14 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         say("groups.table.verdict"),
     )
     return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _grade(words: Phrases) -> str:
+    """So that "solid" is not read as "there is no difference"."""
+    grade = words.results.verdict.grade
+    if grade == "solid" and _standing(words) == "unclear":
+        return say("verdict.grade.inconclusive")
+    return grade_name(grade)
 
 
 def _clear(words: Phrases, effect: Effect) -> str:
@@ -161,6 +170,9 @@ def _title(words: Phrases, change: Change) -> str:
 def verdict_box(words: Phrases) -> VerdictBox:
     """The worst of the outcomes' verdicts, with the outcomes that have it."""
     grade, every = words.results.grade, each_outcome(words)
+    if grade == "solid" and all(_standing(each) == "unclear" for each in every):
+        name, advice = _grade(words), to_do(say("verdict.advice.solid.inconclusive"))
+        return VerdictBox("unknown", name, say("outcomes.verdict.solid"), (), "outcomes", advice)
     if grade == "solid":
         advice = to_do(say("outcomes.verdict.advice"))
         return VerdictBox("fine", grade_name(grade), say("outcomes.verdict.solid"), (), "outcomes", advice)
@@ -184,7 +196,8 @@ def footnote(words: Phrases) -> str:
     data = words.results.data
     return paragraph(
         say("outcomes.rows", rows=words.rows),
-        say("first_page.rows.weighted", weights=words.column(data.weights)) if data.weights else None,
+        say("first_page.rows.weighted", rows=words.rows, weights=words.column(data.weights))
+        if data.weights
+        else None,
         say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None,
-        say("first_page.probably", confidence=words.confidence),
     )

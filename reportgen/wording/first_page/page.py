@@ -19,9 +19,7 @@ class Page(NamedTuple):
     lead: str
     figure: Figure | None = None
     table: ReportTable | None = None
-    has_range: bool = True
     notes: tuple[str, ...] = ()  # for the foot of the page
-    table_note: str = ""  # the same, but only while the table is there
     shorter: Page | None = None  # in its place, if long names make it too long
 
 
@@ -48,6 +46,16 @@ def outcome_alone(words: Phrases) -> str:
     return say("first_page.topic.alone", outcome=words.outcome)
 
 
+def of_several(words: Phrases) -> str:
+    """For a page that follows one pair of many levels."""
+    answer = words.results.answer
+    if answer and len(answer.effects) > 1:
+        return say(
+            "first_page.of_several", count=len(answer.effects) + 1, focus=words.column(answer.variable)
+        )
+    return ""
+
+
 def held_constant(words: Phrases) -> tuple[str, ...]:
     return getattr(words.results.details, "held_constant", ())
 
@@ -56,10 +64,9 @@ def like_for_like(words: Phrases, controls: tuple[str, ...]) -> str:
     """What the phrase means in this report."""
     if not controls:
         return ""
-    count = len(controls)
-    if count > min(MOST_CONTROLS, words.most_names):
-        return say("first_page.like_for_like.some", count=count)
-    return say("first_page.like_for_like.all", count=count, controls=words.after_colon(controls))
+    if len(controls) > min(MOST_CONTROLS, words.most_names):
+        return say("first_page.like_for_like.some", count=len(controls))
+    return say("first_page.like_for_like.all", controls=words.columns(controls))
 
 
 def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
@@ -75,11 +82,20 @@ def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
 
 def range_sentence(words: Phrases, effect: Effect) -> str:
     """For a headline that gives the figure."""
-    widened = any(check.cured and check.cured.kind == "errors" for check in reasons_of(words))
-    return say(
-        "first_page.estimate.narrow" if widened else "first_page.estimate.range",
-        between=words.between(effect),
-    )
+    if (corrected := with_right_range(words, effect)) is not effect:
+        return say("first_page.estimate.corrected", between=words.between(corrected))
+    if bend := next((check for check in reasons_of(words) if check.name == "bend"), None):
+        variable = words.column(bend.variable)
+        return say("first_page.estimate.average", variable=variable, between=words.between(effect))
+    return say("first_page.estimate.range", between=words.between(effect))
+
+
+def with_right_range(words: Phrases, effect: Effect) -> Effect:
+    """The same effect with a wider range, where the verdict finds the model's own too narrow."""
+    for check in reasons_of(words):
+        if check.cured and check.cured.kind == "errors" and check.cured.effect.change == effect.change:
+            return check.cured.effect
+    return effect
 
 
 def basis(controls: tuple[str, ...]) -> str:

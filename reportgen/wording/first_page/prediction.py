@@ -11,7 +11,7 @@ from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import share, whole
 from reportgen.wording.first_page.effect_charts import HEIGHT
 from reportgen.wording.first_page.page import Page
-from reportgen.wording.phrases import Phrases, quote
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_SCENARIOS = 5
@@ -21,20 +21,13 @@ MOST_VALUES = 5
 
 def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
     found, table = words.results.validation, _scenarios_table(words) or accuracy_table(words)
-    heading = say(
-        "first_page.topic.alone", outcome=words.measured_label if not words.yes_or_no else words.outcome
-    )
+    heading = say("first_page.topic.alone", outcome=_predicted(words))
     if found is None:
         return Page(
-            heading,
-            say("prediction.untested.headline"),
-            say("prediction.untested.lead"),
-            None,
-            table,
-            bool(table),
+            heading, say("prediction.untested.headline"), say("prediction.untested.lead"), None, table
         )
     clear = [each.variable for each in words.results.associations if each.stands_out]
-    tested = say(f"prediction.tested.{found.split}", rows=words.rows, column=words.column(found.column))
+    tested = say(f"prediction.tested.{found.split}", rows=words.cases, column=words.column(found.column))
     leans = (
         say("prediction.leans", count=len(clear), names=words.after_colon(clear[:MOST_NAMED]))
         if clear
@@ -44,14 +37,14 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         leans = None
     if len(words.results.associations) == 1:
         leans = say("prediction.only", name=words.set_off(words.results.associations[0].variable))
-    begun = Page(heading, "", "", None, table, bool(words.results.scenarios), _assumed(words))
+    begun = Page(heading, "", "", None, table)
     if shares := _by_rating(words, found):
         part = "tenth" if found.tenths else "group"
         blanks = {"top": shares[0], "bottom": shares[-1], "overall": found.mean}
         shown = {name: show.percent(share) for name, share in blanks.items()} | {"rows": words.cases}
-        sought, other = ("bottom", "top") if _seeks_the_lowest(words) else ("top", "bottom")
-        lead = paragraph(say(f"prediction.{other}.{part}", **shown), tested, leans)
-        headline = say(f"prediction.headline.{sought}.{part}", **shown)
+        sought = "bottom" if _seeks_the_lowest(words) else "top"
+        lead = paragraph(tested, say(f"prediction.ranked.{part}", **shown), _how_often_right(found), leans)
+        headline = say(f"prediction.headline.{sought}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
     guess = say("prediction.guess", guess=_guess(words), miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean) and words.measured.low >= 0:  # else the mean is no measure of size
@@ -62,12 +55,22 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
     )
 
 
+def _predicted(words: Phrases) -> str:
+    """A model of rates predicts counts."""
+    return words.outcome if words.yes_or_no else words.measured_label
+
+
+def _how_often_right(found: Validation) -> str | None:
+    """Only where it avoids a tenth of a guess's mistakes. With a rare outcome, its use is in ranking."""
+    guess, right = max(found.mean, 1 - found.mean), found.held_out.right
+    if not 1 - right < 0.9 * (1 - guess) or show.percent(right) == show.percent(guess):
+        return None
+    return say("prediction.right", right=show.percent(right), guess=show.percent(guess))
+
+
 def _guess(words: Phrases) -> str:
     """For counts out of something, it is the overall rate times each row's own exposure."""
-    if words.exposure:
-        per, _ = words.exposure
-        return say("prediction.from_exposure", exposure=quote(per.label))
-    return say("prediction.the_average")
+    return say("prediction.from_exposure" if words.exposure else "prediction.the_average")
 
 
 def _seeks_the_lowest(words: Phrases) -> bool:
@@ -150,15 +153,15 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
     )
 
 
-def _assumed(words: Phrases) -> tuple[str, ...]:
+def _assumed(words: Phrases) -> str:
     """The values that the cases leave unstated."""
     cases = words.results.scenarios[:MOST_SCENARIOS]
     values = {column: case.values[column] for case in cases for column in case.assumed}
     if not values:
-        return ()
+        return ""
     if len(values) > min(MOST_VALUES, words.most_names) or len({case.assumed for case in cases}) > 1:
-        return (say("prediction.assumed.unnamed"),)
-    return (say("prediction.assumed.named", values=words.values(values, MOST_VALUES)),)
+        return say("prediction.assumed.unnamed")
+    return say("prediction.assumed.named", values=words.values(values, MOST_VALUES))
 
 
 def _case(words: Phrases, case: Scenario) -> str:
@@ -190,4 +193,5 @@ def _scenarios_table(words: Phrases) -> ReportTable | None:
         say("prediction.table.count" if words.results.model.is_rate else "prediction.table.prediction"),
         say("prediction.table.probably"),
     )
-    return ReportTable("first scenarios", say("prediction.table.cases"), header, tuple(rows))
+    title = say("prediction.table.cases", outcome=_predicted(words))
+    return ReportTable("first scenarios", title, header, tuple(rows), _assumed(words))

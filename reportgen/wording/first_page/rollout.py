@@ -32,7 +32,7 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         lead,
         _figure(words, answer),
         _table(words, answer, details),
-        notes=(_meaning(words, answer, details), _reach(words, details), periods_left_out(details)),
+        notes=(_meaning(words, answer, details),),
     )
 
 
@@ -41,18 +41,6 @@ def _meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:
     if words.label(answer.variable) != say("rollout.the_change") or not details.after.clauses:
         return ""
     return say("rollout.meaning", condition=in_words(words, details.after))
-
-
-def periods_left_out(details: RolloutDetails) -> str:
-    return say("rollout.left_out", count=details.periods_left_out) if details.periods_left_out else ""
-
-
-def _reach(words: Phrases, details: RolloutDetails) -> str:
-    subjects = {stage.name: stage.subjects for stage in details.stages}
-    if "after" not in subjects:
-        return ""
-    counts = {"reached": subjects["after"], "all": subjects["after"] + subjects.get("never", 0)}
-    return say("rollout.reach", subject=words.column(details.subject), **counts)
 
 
 def _figure(words: Phrases, answer: Answer) -> Figure | None:
@@ -73,4 +61,6 @@ def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTab
         rows.append((say(f"rollout.stage.{stage.name}"), whole(stage.rows), words.figure(stage.mean)))
     rows.append((say("rollout.stage.otherwise"), "", words.figure(answer.effect.base)))
     header = (say("gap.group"), capital(words.rows), mean_heading(words))
-    return ReportTable("plain figures", plain_title(words), header, tuple(rows))
+    return ReportTable(
+        "plain figures", plain_title(words), header, tuple(rows), say("rollout.periods_differ")
+    )

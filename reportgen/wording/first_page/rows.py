@@ -24,7 +24,7 @@ def rows_sentence(words: Phrases) -> str:
     )
     if unselected:
         count = sum(each.rows for each in unselected)
-        selection = say("first_page.rows.unselected", count=count)
+        selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
         if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
         used = paragraph(selection, used)
@@ -33,17 +33,11 @@ def rows_sentence(words: Phrases) -> str:
         cases = say("first_page.rows.cases") if words.rows == say("labels.rows") else words.rows
         weighted = say("first_page.rows.counted", n=results.n, rows=cases)
     elif trials := results.outcome.trials:
-        totals = {"successes": trials.successes, "total": trials.total}
-        weighted = say(
-            "first_page.rows.trials",
-            outcome=words.column(None),
-            trials=words.column(trials.variable),
-            **totals,
-        )
+        weighted = say("first_page.rows.trials", trials=words.column(trials.variable), total=trials.total)
     elif data.weight_kind == "survey":
         weighted = say("first_page.rows.survey")
     elif data.weights:
-        weighted = say("first_page.rows.weighted", weights=words.column(data.weights))
+        weighted = say("first_page.rows.weighted", rows=rows, weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
     has_rates = results.details.question != "prediction"  # which is about counts
     return paragraph(used, weighted, aside, words.rate_meaning if has_rates else None)
@@ -81,5 +75,6 @@ def why_left_out(words: Phrases, left_out: LeftOut) -> str:
         f"first_page.left_out.{left_out.reason.replace(' ', '_')}",
         rows=left_out.rows,
         column=column,
+        outcome=words.column(None),
         selected=_selected(words),
     )

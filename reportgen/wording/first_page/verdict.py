@@ -6,6 +6,7 @@ from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.first_page.prediction import beats_a_guess
+from reportgen.wording.first_page.trial import MOST_NAMED
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
@@ -21,7 +22,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
         return _open(words, reasons[0])
     text, see, advice = verdict.text, "trust", None
     if reasons:
-        more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
+        more = say("verdict.more", count=len(reasons)) if len(reasons) > 1 else None
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":
@@ -38,9 +39,17 @@ def _what_it_concerns(words: Phrases, check: Check) -> str | None:
         isinstance(details, DriversDetails) and refit and refit.kind != "errors" and check.harm == "care"
     ):
         return None
-    column = refit.effect.change.variable
-    shown = any(driver.variables == (column,) for driver in details.clear)
-    return say("verdict.concerns.here" if shown else "verdict.concerns.later", variable=words.column(column))
+    shown = [driver.effect for driver in details.clear if driver.effect and not driver.theme]
+    before = next((each for each in shown if each.change == refit.effect.change and each.direction), None)
+    if words.sampled or not before:
+        return None
+    return say(
+        "verdict.concerns",
+        way=refit.description,
+        variable=words.column(refit.effect.change.variable),
+        before=words.size(before),
+        after=words.size(refit.effect),
+    )
 
 
 def _solid(words: Phrases) -> VerdictBox:
@@ -80,6 +89,9 @@ def _next_step(words: Phrases) -> str:
     if _is_barely_clear(words):
         about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
         return say(f"verdict.advice.solid.barely.{about}")
+    widest = getattr(details, "widest", None)
+    if widest and widest.direction and (details.question == "effect" or len(answer.effects) > MOST_NAMED):
+        return say("verdict.advice.solid.extremes")
     if inside:
         return say("verdict.advice.solid.inside")
     return say(
@@ -101,12 +113,9 @@ def _for_predictions(words: Phrases) -> str:
 def _open(words: Phrases, check: Check) -> VerdictBox:
     refit = check.cured
     assert refit and refit.before
-    about_a_change = words.results.details.question == "change"
     asked = say(
-        "verdict.open.question_of_change" if about_a_change else "verdict.open.question",
+        "verdict.open.question",
         variable=words.column(check.variable),
-        focus=words.column(refit.effect.change.variable),
-        outcome=words.column(None),
         before=_in_brackets(words, refit.before),
         after=_in_brackets(words, refit.effect),
     )

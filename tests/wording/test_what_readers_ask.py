@@ -1,0 +1,131 @@
+"""Page 1 says what a reader would have to ask: which group, which way, and why two figures differ."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+
+import reportgen
+from reportgen.wording.report import compose
+from tests.samples import prose, run
+
+CHANGE = {"group": "site == 'pilot'", "after": "week > 0"}
+
+
+def page(results):
+    return " ".join(prose(results, "answer").split())
+
+
+def confounded(slope):
+    """`x` raises `y`. With a negative slope on `z`, which moves with it, the plain figures fall."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.integers(2, size=600), "dose": rng.uniform(0, 2, 600)})
+    data["z"] = data.x + data.dose + rng.normal(size=600)
+    return data.assign(y=50 + data.x + data.dose + slope * data.z + rng.normal(size=600))
+
+
+@pytest.mark.parametrize("focus", ["x", "dose"])
+@pytest.mark.parametrize("slope", [-3, 3])
+def test_plain_figures_that_point_the_other_way_say_so(focus, slope):
+    data = confounded(slope)
+    results = run(f"y ~ {focus} + z", data[["y", focus, "z"]], focus=focus)
+    reverses = smf.ols(f"y ~ {focus}", data).fit().params[focus] * results.answer.estimate < 0
+    assert reverses == (slope < 0)
+    assert ("These plain figures point the other way" in page(results)) == reverses
+
+
+@pytest.mark.parametrize("slope", [-3, 3])
+def test_plain_figures_that_rank_the_groups_otherwise_say_so(slope):
+    rng = np.random.default_rng(0)
+    rank = np.arange(600) % 3
+    data = pd.DataFrame({"shop": np.array(["east", "north", "west"])[rank], "z": rank + rng.normal(size=600)})
+    data["y"] = 50 + rank + slope * data.z + rng.normal(size=600)
+    text = page(run("y ~ shop + z", data, focus="shop"))
+    assert ("put the groups in a different order" in text) == (slope < 0)
+
+
+def before_and_after(ours, theirs, sites=("pilot", "other")):
+    data = pd.DataFrame({"site": np.resize(sites, 600), "week": np.repeat([0, 1], 300)})
+    noise = np.random.default_rng(0).normal(size=300)
+    return data.assign(y=50 + data.week * np.where(data.site == "pilot", ours, theirs) + np.tile(noise, 2))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "said"),
+    [
+        (5, 2, "rose by 3.0 more"),
+        (2, 5, "rose by 3.0 less"),
+        (-5, -2, "fell by 3.0 more"),
+        (-2, -5, "fell by 3.0 less"),
+        (1, -2, "gained 3.0"),
+        (-1, 2, "lost 3.0"),
+    ],
+)
+def test_a_change_is_told_as_each_group_moved(ours, theirs, said):
+    assert f"the figure {said} for “pilot”" in page(
+        run("y ~ 1", before_and_after(ours, theirs), change=CHANGE)
+    )
+
+
+@pytest.mark.parametrize("move", [5, -5])
+def test_an_unclear_change_has_its_range_in_the_same_words(move):
+    data = before_and_after(1.02 * move, move)
+    low, high = sorted(smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1] * np.sign(move))
+    results = run("y ~ 1", data, change=CHANGE, errors="classical")
+    assert f"between {-low:.2f} less and {high:.2f} more" in page(results)
+
+
+@pytest.mark.parametrize(
+    ("sites", "group", "said"),
+    [
+        (("pilot", "other"), "site == 'pilot'", "for “pilot” than for “other”"),
+        (("pilot", "other"), "site != 'other'", "for “pilot” than for “other”"),
+        (("pilot", "east", "west"), "site == 'pilot'", "for “pilot” than in the comparison group"),
+    ],
+)
+def test_a_comparison_group_that_is_one_level_goes_by_its_name(sites, group, said):
+    assert said in page(run("y ~ 1", before_and_after(5, 2, sites), change=CHANGE | {"group": group}))
+
+
+def test_rows_that_each_have_their_own_time_are_not_joined_by_lines():
+    data = before_and_after(5, 2)
+    data["week"] = data.week - np.random.default_rng(1).random(600) * 0.9
+    spec = {"formula": "y ~ 1", "change": CHANGE, "data": {"time": "week"}}
+    results = reportgen.analyze(spec, data.iloc[::3])
+    assert [len(mark.x) for mark in next(iter(compose(results).charts())).marks if mark.kind == "line"] == [
+        2,
+        2,
+    ]
+
+
+@pytest.mark.parametrize(("constant", "said"), [(0, "there was 0%"), (1, "there was 100%")])
+def test_a_level_with_one_result_is_said_to_have_had_it(constant, said):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"tree": np.resize(["fir", "oak", "pine"], 300), "hurt": rng.integers(2, size=300)})
+    data.loc[data.tree == "fir", "hurt"] = constant
+    assert said in page(run("hurt ~ tree", data, family="logistic"))
+
+
+@pytest.mark.parametrize("base", [0, -5])
+def test_how_often_a_yes_or_no_is_right_is_given_only_if_it_beats_a_guess(base):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=4000)})
+    data["paid"] = (base + (1 if base else 2) * data.x + rng.logistic(size=4000) > 0).astype(int)
+    results = run("paid ~ x", data, family="logistic", validation={"folds": 5})
+    right = ((smf.logit("paid ~ x", data).fit(disp=0).predict() > 0.5) == data.paid).mean()
+    assert results.validation.held_out.right == approx(right, abs=0.005)
+    assert ("Asked for a plain yes or no" in page(results)) == (not base)
+
+
+def test_probably_is_explained_only_on_a_page_that_says_it():
+    data = confounded(3)
+    assert "“Probably” means" in page(run("y ~ x + z", data, focus="x"))
+    assert "robabl" not in page(run("y ~ x + z", data, validation={"folds": 5}))
+
+
+def test_the_drivers_bars_are_their_shares_against_the_largest():
+    results = run("y ~ x + dose + z", confounded(1))
+    shares = [driver.share.estimate for driver in results.details.clear]
+    bars = next(iter(compose(results).charts())).bars
+    assert [bar.text for bar in bars] == [f"{100 * share / shares[0]:.0f}" for share in shares]
