@@ -25,7 +25,9 @@ def check(context: Context) -> Finding | None:
             harm: Harm = (
                 "noted" if kind == "unused" and column not in (study.plan.considered or ()) else "care"
             )
-            return Finding(
-                "misfit", kind, harm, column, spec_lines=cure.spec_lines if cure and curable else None
-            )
+            if kind == "regular" and pattern.shape in ("bowl", "arch", "interaction"):
+                kind = pattern.shape
+            partner = (pattern.partner,) if pattern.partner else ()
+            lines = cure.spec_lines if cure and curable else None
+            return Finding("misfit", kind, harm, column, others=partner, spec_lines=lines)
     return None

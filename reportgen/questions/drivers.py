@@ -33,8 +33,10 @@ class DriversQuestion(Question):
     ) -> DriversDetails:
         drivers = _drivers(study, associations)
         slopes = [int(column) for column in study.model.kept if study.model.design.variables[column]]
-        leader = next((driver for driver in drivers if driver.clear), None)
-        effect = leader.effect if leader and not leader.theme else None
+        clear = [driver for driver in drivers if driver.clear]
+        effect = clear[0].effect if clear else None
+        if effect and len(clear) > 1 and (clear[0].theme or effect.change.kind != "level"):
+            effect = None  # page 1 would not use its plain figures, which cost a pass over the data
         return DriversDetails(
             drivers=tuple(drivers),
             strongest=_has_strongest(study, drivers),

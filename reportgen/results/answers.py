@@ -206,7 +206,7 @@ class DriversDetails:
     drivers: tuple[Driver, ...] = ()  # the largest share first
     strongest: bool = False  # the first is clear, and its share exceeds each other by more than chance
     together: bool = False  # the whole model is more than chance
-    plain: PlainFigures | None = None  # by the first clear driver, unless that is a theme
+    plain: PlainFigures | None = None  # by the first clear driver, if it is a category or the only one
 
     @property
     def clear(self) -> tuple[Driver, ...]:

@@ -175,7 +175,11 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
         return None
     rows = []
     for effect in check.effects:
-        place = say("evidence.chart.near", value=words.level(check.variable, effect.at))
+        place = say(
+            "evidence.chart.near",
+            variable=words.label(check.variable),
+            value=words.level(check.variable, effect.at),
+        )
         rows.append((place, effect, True))
     bars = effect_bars(words, rows, largest(check.effects))
     return Drawn((bars,), about_bars(words, check.effects[0]))

@@ -123,6 +123,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "variables": words.columns(columns, 3),
         "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
         "cases": words.cases,
+        "baseline": words.baseline,
         "constant": say(
             f"findings.no_information.constant.{_constant(words, check)}", outcome=words.column(None)
         ),

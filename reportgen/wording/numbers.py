@@ -83,6 +83,10 @@ def _singular(unit: str) -> str | None:
     return singular and singular + per + rest
 
 
+def is_known_unit(word: str) -> bool:
+    return _singular(word) is not None
+
+
 def unsigned(text: str) -> str:
     return text.lstrip("+−")
 

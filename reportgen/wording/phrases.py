@@ -188,7 +188,14 @@ class Phrases:
             return ""
         per, amount = self.exposure
         names = {"label": self.column(None), "exposure": quote(per.label)}
+        if amount > 1 and show.is_known_unit(per.label.split()[0].lower()):  # as in "years of follow-up"
+            return say("phrases.rate.meaning_in_units", count=round(amount), **names)
         return say("phrases.rate.meaning", count=round(amount), **names)
+
+    @property
+    def baseline(self) -> str:
+        """What predictions are set against. For counts out of something, each row has its own exposure."""
+        return say("prediction.from_exposure" if self.exposure else "prediction.the_average")
 
     @property
     def rows(self) -> str:

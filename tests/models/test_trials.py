@@ -50,9 +50,6 @@ def test_effects_are_averaged_over_trials_and_plain_figures_are_totals():
     assert [group.mean for group in groups] == approx(list(totals.s / totals.n))
     assert [group.trials for group in groups] == list(totals.n)
     assert results.outcome.mean == approx(DATA.s.sum() / DATA.n.sum())
-    assert f"the total for “n”, which is {DATA.n.sum():,} in all" in " ".join(
-        prose(results, "answer").split()
-    )
 
 
 def test_odds_ratios_and_gains_count_trials():

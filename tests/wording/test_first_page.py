@@ -114,7 +114,8 @@ def test_a_small_bias_limits_the_answer_only_if_it_turns_revenue_round(elasticit
 
 def test_with_no_focus_it_ranks_and_with_validation_it_gives_the_accuracy():
     assert re.search(
-        r"in “area”\n.*3 factors have a clear link", prose(run("price ~ zone + rooms + area"), "answer")
+        r"in “area”\n.*also a clear link with “rooms” and “zone”",
+        prose(run("price ~ zone + rooms + area"), "answer"),
     )
     assert "predictions miss by" in headline(run("price ~ area", validation={"folds": 4}))
 

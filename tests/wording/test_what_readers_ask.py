@@ -129,3 +129,22 @@ def test_the_drivers_bars_are_their_shares_against_the_largest():
     shares = [driver.share.estimate for driver in results.details.clear]
     bars = next(iter(compose(results).charts())).bars
     assert [bar.text for bar in bars] == [f"{100 * share / shares[0]:.0f}" for share in shares]
+
+
+@pytest.mark.parametrize(("bend", "said"), [(1, "too low"), (-1, "too high")])
+def test_a_straight_line_through_a_curve_is_said_to_miss_at_both_ends(bend, said):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.uniform(-1, 1, 600)})
+    data["y"] = 3 * data.x + 3 * bend * data.x**2 + rng.normal(0, 0.5, 600)
+    assert f"{said} at the smallest and largest values of “x”" in page(run("y ~ x", data, validation={}))
+
+
+def test_a_rate_is_tested_against_one_overall_rate_on_every_page():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=2000), "years": rng.uniform(1, 20, 2000)})
+    data["claims"] = rng.poisson(data.years * np.exp(0.5 * data.x))
+    results = run("claims ~ x", data, family="poisson", exposure="years", validation={})
+    one_rate = data.years * data.claims.sum() / data.years.sum()
+    assert results.validation.guessing.mean_miss == approx((data.claims - one_rate).abs().mean(), rel=0.01)
+    assert "the same rate everywhere" in page(results)
+    assert "guessing the average" not in prose(results).lower()

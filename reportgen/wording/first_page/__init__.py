@@ -102,9 +102,9 @@ def _chart_of_a_bend(words: Phrases) -> Figure | None:
 
 def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
     answer, reasons = words.results.answer, {check.name for check in reasons_of(words)}
-    if not (answer and answer.clear):
+    if not answer:
         return finding
-    if "borderline" in reasons:
+    if answer.clear and "borderline" in reasons:
         return say("first_page.borderline", finding=finding)
     return (
         say("first_page.on_average", finding=finding)

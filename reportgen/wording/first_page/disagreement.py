@@ -17,8 +17,13 @@ def against_the_answer(words: Phrases, answer: Answer, details: EffectDetails) -
     how = None
     if len(answer.effects) > 1:
         how = say("first_page.caption.reordered") if _reordered(words, groups) else None
-    elif _reversed(words, answer.effect, groups):
-        how = say("first_page.caption.reversed")
+    elif ends := _ends(answer.effect, groups):
+        ours, theirs = ends
+        if _against(words, answer.effect, ours.mean, theirs.mean):
+            has_medians = not (words.yes_or_no or words.results.model.is_rate)
+            if has_medians and _against(words, answer.effect, theirs.median, ours.median):
+                return say("first_page.caption.averages_reversed")
+            how = say("first_page.caption.reversed")
     return paragraph(how, _why(words, answer, details, groups, bool(how)))
 
 
@@ -26,7 +31,8 @@ def against_the_gaps(words: Phrases, details: GapDetails) -> str:
     if not (details.held_constant and details.gaps):
         return ""
     ours, theirs = (group.means for group in details.groups)
-    if any(_against(words, gap, *means) for gap, *means in zip(details.gaps, ours, theirs, strict=True)):
+    both = zip(details.gaps, ours, theirs, strict=True)
+    if any(gap.direction and _against(words, gap, *means) for gap, *means in both):
         return paragraph(say("first_page.caption.gap_reversed"), say("first_page.caption.adjusted"))
     return ""
 
@@ -39,8 +45,8 @@ def _why(
         if disagree:
             return say("first_page.caption.adjusted")
         # A waterfall starts from a difference at face value, which a reader checks against the table.
-        checked = details.moved and answer.effect.change.kind == "level" and len(answer.effects) == 1
-        return say("first_page.caption.estimated") if checked and words.results.model.logged else None
+        checked = details.moved and details.question == "effect" and len(answer.effects) == 1
+        return say("first_page.caption.logged") if checked and words.results.model.logged else None
     if words.is_typical:
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
@@ -49,14 +55,14 @@ def _why(
     return say("first_page.caption.trend") if disagree or has_bars else None
 
 
-def _reversed(words: Phrases, effect: Effect, groups: Sequence[PlainGroup]) -> bool:
-    first, last = groups[0], groups[-1]
-    if effect.change.kind == "level":
-        by_level = {group.level: group for group in groups}
-        if not {effect.change.level, effect.change.reference} <= by_level.keys():
-            return False
-        first, last = by_level[effect.change.reference], by_level[effect.change.level]
-    return _against(words, effect, last.mean, first.mean)
+def _ends(effect: Effect, groups: Sequence[PlainGroup]) -> tuple[PlainGroup, PlainGroup] | None:
+    """The two rows that a reader compares: a level and its reference, or the last band and the first."""
+    change, by_level = effect.change, {group.level: group for group in groups}
+    if change.kind != "level":
+        return groups[-1], groups[0]
+    if change.level in by_level and change.reference in by_level:
+        return by_level[change.level], by_level[change.reference]
+    return None
 
 
 def _against(words: Phrases, effect: Effect, ours: float, theirs: float) -> bool:

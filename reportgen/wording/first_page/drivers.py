@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reportgen.document import Axis, Bar, Bars, Cell, Figure, ReportTable
@@ -52,14 +53,16 @@ def page(words: Phrases, answer: None, details: DriversDetails) -> Page:
 def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     if not details.clear:
         return _none_clear(words, details, room)
-    leader, count = details.clear[0], len(details.clear)
+    leader = details.clear[0]
+    others = [column for driver in details.clear[1:] for column in driver.variables]
     heading, headline = _headline(words, leader, room)
     table, by = _table(words, details, room), _varies_with(words, leader)
     themes = [driver for driver in details.clear[1 : max(room.rows, room.bars)] if driver.theme]
     lead = paragraph(
         say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
         _leading_theme(words, leader, room) if leader.theme else None,
-        say("drivers.clear", count=count) if count > 1 or not leader.theme else None,
+        say("drivers.also", names=_names(words, others, room)) if others else None,
+        None if others or leader.theme else say("drivers.only"),
         *(say("drivers.theme", names=_names(words, theme.variables, room)) for theme in themes),
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
@@ -177,12 +180,19 @@ def _figure(words: Phrases, details: DriversDetails, room: Room) -> Figure | Non
 
 def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:
     plain = details.plain
-    if not plain or len(plain.groups) < 2 or not has_fair_levels(words, plain):
+    if not plain or len(plain.groups) < 2:
+        return None
+    focus = words.set_off(plain.variable)
+    title, form = say("drivers.chart.only", focus=focus), "adjusted" if len(details.drivers) > 1 else "plain"
+    if details.clear[0].theme:  # like for like, the rest of the theme would be held equal
+        plain = replace(plain, groups=tuple(replace(each, adjusted=each.mean) for each in plain.groups))
+        title, form = say("drivers.chart.theme", focus=focus), "plain"
+    if not has_fair_levels(words, plain):
         return None
     groups = highest_and_lowest(plain.groups, MOST_BARS)
-    subtitle = about_level_bars(words, plain, "adjusted" if len(details.drivers) > 1 else "plain")
+    subtitle = about_level_bars(words, plain, form)
     bars = Bars(outcome_axis(words, ""), level_bars(words, plain.variable, groups, groups))
-    return Figure(say("drivers.chart.only", focus=words.set_off(plain.variable)), (bars,), subtitle=subtitle)
+    return Figure(title, (bars,), subtitle=subtitle)
 
 
 def _held_equal(words: Phrases, details: DriversDetails) -> str | None:

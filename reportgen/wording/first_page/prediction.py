@@ -27,7 +27,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
             heading, say("prediction.untested.headline"), say("prediction.untested.lead"), None, table
         )
     clear = [each.variable for each in words.results.associations if each.stands_out]
-    tested = say(f"prediction.tested.{found.split}", rows=words.cases, column=words.column(found.column))
+    tested = say(
+        "prediction.tested.later" if found.split == "time" else "prediction.tested.unseen", rows=words.cases
+    )
     leans = (
         say("prediction.leans", count=len(clear), names=words.after_colon(clear[:MOST_NAMED]))
         if clear
@@ -46,7 +48,7 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         lead = paragraph(tested, say(f"prediction.ranked.{part}", **shown), _how_often_right(found), leans)
         headline = say(f"prediction.headline.{sought}", **shown)
         return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
-    guess = say("prediction.guess", guess=_guess(words), miss=words.amount(found.guessing.mean_miss))
+    guess = say("prediction.guess", guess=words.baseline, miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean) and words.measured.low >= 0:  # else the mean is no measure of size
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
@@ -66,11 +68,6 @@ def _how_often_right(found: Validation) -> str | None:
     if not 1 - right < 0.9 * (1 - guess) or show.percent(right) == show.percent(guess):
         return None
     return say("prediction.right", right=show.percent(right), guess=show.percent(guess))
-
-
-def _guess(words: Phrases) -> str:
-    """For counts out of something, it is the overall rate times each row's own exposure."""
-    return say("prediction.from_exposure" if words.exposure else "prediction.the_average")
 
 
 def _seeks_the_lowest(words: Phrases) -> bool:
@@ -104,7 +101,9 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
     title = say("prediction.chart.follows")
     if not beats_a_guess(found):
         narrowly = found.held_out.mean_miss < found.guessing.mean_miss
-        title = say("prediction.chart.narrowly" if narrowly else "prediction.chart.weak")
+        title = say(
+            "prediction.chart.narrowly" if narrowly else "prediction.chart.weak", baseline=words.baseline
+        )
     dots = say("prediction.chart.averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows)
     return Figure(title, (Plot(x, y, marks, width="full", zero=False, height=HEIGHT),), subtitle=dots)
 
@@ -146,7 +145,7 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
         return ReportTable("picking", say("prediction.table.picks"), header, tuple(rows))
     rows = [
         (say("prediction.table.model"), words.amount(found.held_out.mean_miss)),
-        (capital(_guess(words)), words.amount(found.guessing.mean_miss)),
+        (capital(words.baseline), words.amount(found.guessing.mean_miss)),
     ]
     return ReportTable(
         "misses", say("prediction.table.predicts"), (unseen, say("prediction.table.miss")), tuple(rows)

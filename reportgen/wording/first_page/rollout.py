@@ -47,9 +47,7 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
     if not any(period.offset >= 0 for period in answer.periods):
         return None
     title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
-    earlier = words.check("earlier_periods")
-    checked = say("rollout.chart.checked") if earlier and earlier.kind == "alike" else None
-    subtitle = paragraph(say("rollout.chart.meaning"), checked)
+    subtitle = say("rollout.chart.meaning")
     return Figure(title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=subtitle)
 
 

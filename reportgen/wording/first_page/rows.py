@@ -32,11 +32,9 @@ def rows_sentence(words: Phrases) -> str:
     if counted:
         cases = say("first_page.rows.cases") if words.rows == say("labels.rows") else words.rows
         weighted = say("first_page.rows.counted", n=results.n, rows=cases)
-    elif trials := results.outcome.trials:
-        weighted = say("first_page.rows.trials", trials=words.column(trials.variable), total=trials.total)
     elif data.weight_kind == "survey":
         weighted = say("first_page.rows.survey")
-    elif data.weights:
+    elif data.weights and not results.outcome.trials:
         weighted = say("first_page.rows.weighted", rows=rows, weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
     has_rates = results.details.question != "prediction"  # which is about counts
@@ -52,8 +50,9 @@ def _compares_codes(words: Phrases) -> bool:
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
-    reasons = [why_left_out(words, each) for each in lost[:MOST_REASONS]]
-    if rest := lost[MOST_REASONS:]:
+    named = [each for each in lost if each.reason != "no information"][:MOST_REASONS]  # which needs more room
+    reasons = [why_left_out(words, each) for each in named]
+    if rest := [each for each in lost if each not in named]:
         blanks = all(each.reason == "blank" for each in rest)
         reasons.append(
             say(

@@ -44,6 +44,8 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
         gap = say(f"shortlist.headline.gap.{kind_of(found)}", gap=words.amount(mean_gap))
     if found.compares and found.beyond == 0:
         gap = paragraph(gap, say("shortlist.headline.none_beyond"))
+    elif found.compares:
+        gap = paragraph(gap, say("shortlist.headline.by_chance"))
     return page._replace(
         finding=finding, lead=paragraph(say("shortlist.headline.later"), gap, miss, page.lead)
     )

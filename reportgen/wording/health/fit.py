@@ -101,8 +101,9 @@ def _chart(words: Phrases, found: Validation) -> Bars:
         return Bars(Axis(title), tuple(bars), width="half")
     guess = words.amount(found.guessing.mean_miss)
     model = words.amount(found.held_out.mean_miss)
+    baseline = say("health.fit.one_rate" if words.exposure else "health.fit.guess")
     misses = (
-        solid_bar(say("health.fit.guess"), guess.value, guess.text, False),
+        solid_bar(baseline, guess.value, guess.text, False),
         solid_bar(say("health.fit.model"), model.value, model.text, True),
     )
     return Bars(Axis(say("health.average_miss", rows=words.rows)), misses, width="half")

@@ -230,7 +230,7 @@ def _accuracy(words: Phrases, validation: Validation) -> ReportTable:
     methods[say("appendix.accuracy.own_rows", rows=words.rows)] = validation.fitted
     for benchmark in validation.benchmarks:
         methods[say(f"appendix.method.{benchmark.name}")] = benchmark.accuracy
-    methods[say("appendix.accuracy.guessing")] = validation.guessing
+    methods[capital(words.baseline)] = validation.guessing
     title = say("appendix.accuracy.title", rows=words.rows)
     rows: list[tuple[Cell, ...]] = []
     if validation.held_out.auc > 0:

@@ -65,7 +65,7 @@ def _figure(words: Phrases, found: Validation) -> Figure:
         say("predictions.tested.miss", rows=words.rows, miss=words.amount(found.held_out.mean_miss)),
         (_against_actual(words, found.chart),),
         subtitle=paragraph(
-            say("predictions.tested.guess", miss=words.amount(found.guessing.mean_miss)),
+            say("prediction.guess", guess=words.baseline, miss=words.amount(found.guessing.mean_miss)),
             say(dots, rows=words.rows),
         ),
     )
