@@ -26,7 +26,7 @@ def test_example(name, tmp_path):
         assert text_off_the_page(pdf) == []
         first, pages = pdf.pages[0].extract_text(), [page.extract_text() for page in pdf.pages]
         verdict = (
-            "any outcome's answer" if results.outcomes else compose(results).sections[0].blocks[-2].grade
+            "fault for any outcome" if results.outcomes else compose(results).sections[0].blocks[-2].grade
         )
         assert all(words in " ".join(first.split()) for words in (results.title, verdict, " were used"))
         assert all(f"Page {i + 1} of {len(pages)}" in page for i, page in enumerate(pages))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -51,10 +52,10 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     slopes = _slopes(study, flexible, answer.change)
     if len(slopes) < 2:
         return None
-    lowest, *_, highest = sorted(slopes, key=lambda effect: effect.estimate)
-    gap = highest.estimate - lowest.estimate
-    if gap < max(thresholds.SLOPES_DIFFER * abs(answer.estimate), math.hypot(lowest.margin, highest.margin)):
+    # Any two, since the lowest or the highest may be the one that is least well known.
+    if not any(_differ(one, other, answer) for one, other in combinations(slopes, 2)):
         return None
+    lowest, *_, highest = sorted(slopes, key=lambda effect: effect.estimate)
     slighter, steeper = sorted([abs(lowest.estimate), abs(highest.estimate)])
     turns = lowest.direction * highest.direction < 0 and slighter > thresholds.OPPOSITE_SLOPE * steeper
     return Finding(
@@ -65,6 +66,11 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
         effects=tuple(slopes),
         spec_lines=spec_lines(study, formula),
     )
+
+
+def _differ(one: Effect, other: Effect, answer: Effect) -> bool:
+    least = max(thresholds.SLOPES_DIFFER * abs(answer.estimate), math.hypot(one.margin, other.margin))
+    return abs(one.estimate - other.estimate) >= least
 
 
 def _slopes(study: Study, flexible: SampleFit, change: Change) -> list[Effect]:

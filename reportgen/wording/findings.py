@@ -7,7 +7,7 @@ from dataclasses import replace
 from reportgen.results import Alternative, Check, Effect
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
-from reportgen.wording.revenue import revenue_with
+from reportgen.wording.revenue import revenue_change, revenue_with
 from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
@@ -16,6 +16,8 @@ RATIOS = ("widening", "each", "copies", "largest_vif", "autocorrelation")
 MISSES = ("miss", "fitted_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")
+
+FAR = 2  # times; two estimates further apart than this are not approximately the same
 
 
 def worded(words: Phrases, check: Check) -> Check:
@@ -68,7 +70,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if check.harm == "unsafe":
         return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
-        return _settle(words, check)
+        return say("verdict.advice.settle")
     if check.harm != "care":
         return None
     if own := _part(words, check, "advice", blanks):
@@ -81,29 +83,28 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if words.in_percent and not refit.effect.percent:  # an amount cannot be set against a percentage
         return say("verdict.advice.rough")
     if refit.kind == "errors":
+        if revenue := revenue_change(words, refit.effect):
+            low, high = (show.share_within(end, revenue) for end in (revenue.low, revenue.high))
+            return say("verdict.advice.wider_revenue", span=say("phrases.range.span", low=low, high=high))
         return say("verdict.advice.wider", span=words.span(refit.effect))
     before, after = (
         revenue_with(words, each) or words.difference(each) for each in (refit.before, refit.effect)
     )
     way = say("refits.second") if check.name == "other_models" else described(words, refit).description
-    form = "opposite" if refit.before.estimate * refit.effect.estimate < 0 else "both"
+    smaller, larger = sorted(abs(words.measure(each).estimate) for each in (refit.before, refit.effect))
+    form = "far" if larger > FAR * smaller else "both"
+    if refit.before.estimate * refit.effect.estimate < 0:
+        form = "opposite"
     if revenue_with(words, refit.effect):
         form = "revenue"
     return say(f"verdict.advice.two.{form}", way=way, before=before, after=after)
 
 
-def _settle(words: Phrases, check: Check) -> str:
-    assert check.cured
-    focus = words.column(check.cured.effect.change.variable)
-    if words.results.details.question in ("change", "rollout"):
-        focus = say("rollout.the_change")
-    names = {"variable": words.column(check.variable), "outcome": words.column(None)}
-    return say("verdict.advice.settle", focus=focus, **names)
-
-
 def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) -> str | None:
     """The kind's own sentence, or else the one that all the check's kinds share."""
-    for form in (f"{part}_for_{words.results.details.question}", part):
+    answer = words.results.answer
+    unclear = [f"{part}_if_unclear"] if answer and not answer.clear else []
+    for form in (f"{part}_for_{words.results.details.question}", *unclear, part):
         for key in (f"{check.name}.{check.kind}.{form}", f"{check.name}.{form}"):
             if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
                 return say(f"findings.{key}", **blanks)

@@ -121,8 +121,8 @@ def places_within(known: Range, factor: float = 1, unit: str | None = None) -> i
             places_for(margin, 2) if size < 3 * margin else max(places_for(margin, 1), places_for(size, 2))
         )
         places = min(places, places_for(max(size, margin), 4))
-    if factor == 100 and size < 100:
-        places = max(places, 0)  # or 6% would print as 10%, which the plain figures would belie
+    if factor == 100:  # or 6% would print as 10%, and 370% as 400%, which the plain figures would belie
+        places = max(places, min(places_for(size, 2), 0))
     if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
         places = 2  # whole units would make the two ends alike
     return places

@@ -147,6 +147,8 @@ class Phrases:
         """What a bar or a cell is: 'price (average)', or 'chance of leaving'."""
         if self.outcome != self.measured_label:
             return self.first_page_quantity
+        if not self.is_typical and say("phrases.charted.average_word") in self.outcome.lower():
+            return self.outcome
         return say(
             "phrases.charted.typical" if self.is_typical else "phrases.charted.average", outcome=self.outcome
         )
@@ -184,13 +186,22 @@ class Phrases:
 
     @property
     def rate_meaning(self) -> str:
-        if not self.exposure or self.first_page_quantity != self.outcome:
+        if not self.exposure:
             return ""
         per, amount = self.exposure
+        if self.first_page_quantity != self.outcome:
+            return self._pooled_time(per, amount)
         names = {"label": self.column(None), "exposure": quote(per.label)}
         if amount > 1 and show.is_known_unit(per.label.split()[0].lower()):  # as in "years of follow-up"
             return say("phrases.rate.meaning_in_units", count=round(amount), **names)
         return say("phrases.rate.meaning", count=round(amount), **names)
+
+    def _pooled_time(self, per: Variable, amount: float) -> str:
+        """Of "per 100 years", where no one was followed for so long."""
+        if amount == 1 or per.unit not in say("phrases.rate.time_units").split():
+            return ""
+        total, one = show.step(amount, per), show.step(1, per)
+        return say("phrases.rate.pooled", amount=total, count=round(amount), rows=self.rows, one=one)
 
     @property
     def baseline(self) -> str:
@@ -364,8 +375,11 @@ class Phrases:
         if group.level is not None:
             return self.level(column, group.level)
         variable = self.results.variables[column]
+        if not _needs_its_unit(variable):
+            variable = replace(variable, unit=None)
         if group.low == group.high:
-            return self.level(column, group.high)
+            value = show.level(group.high, variable, exact=True)
+            return variable.labels.get(f"{group.high:g}", value)
         low = show.level(group.low, variable, unit=math.isnan(group.high), exact=True)
         high = show.level(group.high, variable, exact=True)
         if math.isnan(group.low):
@@ -399,7 +413,7 @@ class Phrases:
                 size=show.step(change.size, replace(variable, unit=None)),
                 label=label,
             )
-        if show.is_plain_unit(variable.unit):
+        if show.is_plain_unit(variable.unit) and self.set_off(change.variable) == label:
             return say(
                 "phrases.contrast.amount",
                 size=show.one_step(change.size, variable),

@@ -94,7 +94,7 @@ def test_ten_predictors_that_cannot_be_told_apart_are_one_theme():
     assert theme.p_value == approx(fitted.f_pvalue, rel=1e-6, abs=0)
     assert theme.share.estimate == approx(fitted.rsquared)
     assert [theme.effect.ci_low, theme.effect.ci_high] == approx(expected.conf_int()[0])
-    assert "cannot say which of them matters" in prose(results, "answer")
+    assert "hard to say how much of the link belongs to each" in prose(results, "answer")
 
 
 def test_a_theme_moves_a_chance_by_the_average_difference_in_predictions():

@@ -172,7 +172,10 @@ class Variables(dict[str, Variable]):
             if column == plan.roles.asked[0]:
                 return {"0": Message("labels.change.comparison"), "1": Message("labels.change.affected")}
             return {"0": Message("labels.change.before"), "1": Message("labels.change.after")}
-        return dict(plan.variable(column).labels)
+        labels = plan.variable(column).labels
+        if plan.headers[column].kind == "number" and (truths := as_flag(labels)):  # a condition is 0 or 1
+            return {str(int(truth)): label for truth, label in zip(truths, labels.values(), strict=True)}
+        return dict(labels)
 
     def _is_bare(self, column: str) -> bool:
         return not self._given_label(column) and not isinstance(self.label(column), Message)
@@ -243,8 +246,11 @@ class Variables(dict[str, Variable]):
         if node.kind == "name":
             found = self._named(node.value)
             found = found if found.kind == "date" else replace(found, kind="number")
-        elif node.applies("==") and [side.kind for side in node.args] == ["name", "text"]:
-            label = self._counted_label(node.args[0].value, node.args[1].value)
+        elif node.applies("==") and [side.kind for side in node.args] in (
+            ["name", "text"],
+            ["name", "number"],
+        ):
+            label = self._counted_label(node.args[0].value, label_of(node.args[1].value))
             found = replace(found, label=label, bare=False)
         found = self._with_figures(found, values, moments)
         overall = self.fit.overall

@@ -64,6 +64,7 @@ def themes(study: Study, associations: Sequence[Association]) -> list[Theme]:
         return found
     for least in (CLOSE, LOOSE):
         for members in _correlated(study, free, least):
+            members.sort(key=lambda column: column not in clear)
             doubtful = [column for column in members if column not in decisive]
             if len(doubtful) < 2 or clear.issuperset(members):
                 continue

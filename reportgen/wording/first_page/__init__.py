@@ -21,8 +21,8 @@ from reportgen.wording.first_page import (
     trial,
 )
 from reportgen.wording.first_page.doubt import chart_of_cause, in_doubt
-from reportgen.wording.first_page.page import Page, held_constant, like_for_like
-from reportgen.wording.first_page.rows import rows_sentence
+from reportgen.wording.first_page.footnote import footnote
+from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
 from reportgen.wording.first_page.verdict import verdict_box
@@ -89,7 +89,19 @@ def _in_context(words: Phrases, page: Page) -> Page:
     if results.by:
         return groups.across_groups(words, page)
     finding = _no_firmer_than_the_verdict(words, page.finding)
-    return page._replace(finding=finding, figure=_chart_of_a_bend(words) or page.figure)
+    figure = _chart_of_a_bend(words) or page.figure
+    if _is_only_drift(words):  # the data's own pattern is then far too plain to be called chance
+        finding = say("first_page.after_drift", finding=page.finding)
+        if figure and results.relation:
+            figure = replace(figure, title=say("first_page.drift_chart"))
+    return page._replace(finding=finding, figure=figure)
+
+
+def _is_only_drift(words: Phrases) -> bool:
+    answer, drift = words.results.answer, words.check("drift")
+    if not (answer and drift and drift.cured):
+        return False
+    return answer.conclusion == "inconclusive" and not drift.cured.effect.direction
 
 
 def _chart_of_a_bend(words: Phrases) -> Figure | None:
@@ -124,7 +136,7 @@ def section(words: Phrases) -> Section:
 
 
 def _section(words: Phrases, page: Page) -> Section:
-    style, several = words.results.style, bool(words.results.outcomes)
+    style = words.results.style
     steps = tuple(in_own_words(words, step) for step in style.next_steps)
     found: list[Block | None] = [
         Paragraph(in_own_words(words, style.summary) if style.summary else page.lead, "lead"),
@@ -135,14 +147,11 @@ def _section(words: Phrases, page: Page) -> Section:
         Bullets(steps) if steps else None,
     ]
     blocks = tuple(filter(None, found))
-    footnote = paragraph(
-        outcomes.footnote(words) if several else _footnote(words, page), _probably(words, blocks)
-    )
     return Section(
         "answer",
         say("first_page.name"),
         _headline(words, page),
-        (*blocks, Paragraph(footnote, "note")),
+        (*blocks, Paragraph(footnote(words, page, blocks), "note")),
         own_page="answer" not in style.notes,
         doubtful=words.results.grade == "unsafe",
     )
@@ -169,36 +178,3 @@ def _headline(words: Phrases, page: Page) -> str:
     if grade in ("solid", "care"):
         return own
     return say(f"first_page.own_headline.{grade}", headline=own.rstrip("."))
-
-
-def _footnote(words: Phrases, page: Page) -> str:
-    return paragraph(
-        rows_sentence(words),
-        _what_is_held_equal(words),
-        *page.notes,
-        say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
-        _about_the_figures(words),
-    )
-
-
-def _about_the_figures(words: Phrases) -> str:
-    unitless = words.measured.bare and not (words.measured.unit or words.in_percent or words.yes_or_no)
-    if unitless:
-        return say("first_page.own_units")
-    return say("first_page.rounded") if words.results.answer else ""
-
-
-def _probably(words: Phrases, blocks: tuple[Block, ...]) -> str | None:
-    text = " ".join(line for block in blocks for line in plain_lines(block)).lower()
-    used = say("first_page.probably_word") in text
-    return say("first_page.probably", confidence=words.confidence) if used else None
-
-
-def _what_is_held_equal(words: Phrases) -> str:
-    """The question's own lead says so, but it may have given way to another."""
-    results, controls = words.results, held_constant(words)
-    if results.grade == "unsafe" and 0 < len(controls) <= words.most_names:  # which may not be like for like
-        return say("first_page.allowed_for", controls=words.columns(controls))
-    if results.grade == "open" or (results.grade != "unsafe" and (results.style.summary or results.since)):
-        return like_for_like(words, controls)
-    return ""

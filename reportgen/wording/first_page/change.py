@@ -62,7 +62,12 @@ def _further(
     moves = {1 if after > before else -1 for before, after in (group.means for group in details.groups)}
     if len(moves) != 1 or words.in_percent:  # two percentages do not differ by subtraction
         way = "gained" if effect.estimate > 0 else "lost"
-        return say(f"change.further.{way}", size=size, **sides), words.between(ranged)
+        if ranged.direction:
+            between = say(f"change.between.{way}", **words.ends(ranged))
+        else:
+            loss, gain = (unsigned(words.size(ranged, end=end)) for end in ("low", "high"))
+            between = say("change.between.loss_or_gain", loss=loss, gain=gain)
+        return say(f"change.further.{way}", size=size, **sides), between
     [move] = moves
     more = say("change.more" if effect.estimate * move > 0 else "change.less")
     further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)

@@ -16,6 +16,8 @@ def against_the_answer(words: Phrases, answer: Answer, details: EffectDetails) -
         return ""
     how = None
     if len(answer.effects) > 1:
+        if words.results.grade == "unsafe":  # its page ranks nothing
+            return ""
         how = say("first_page.caption.reordered") if _reordered(words, groups) else None
     elif ends := _ends(answer.effect, groups):
         ours, theirs = ends

@@ -154,7 +154,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         kind = "size"
     figure = chart_of_cause(words, check)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
-    widest = _another_gap(words, after.change, names["variable"])
+    widest = _another_gap(words, after.change)
     return Page(
         _topic(words, page),
         say(f"doubt.open.headline.{kind}", **names),
@@ -167,19 +167,18 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         ),
         figure and replace(figure, title=say("doubt.open.chart")),
         _two_answers(words, before, after, names["variable"]),
-        notes=() if widest else _definitions(words, page),
+        notes=_definitions(words, page),
     )
 
 
-def _another_gap(words: Phrases, shown: Change, variable: str) -> str | None:
+def _another_gap(words: Phrases, shown: Change) -> str | None:
     """Of several levels, the two that the column moves most need not be the two that differ most."""
     widest = getattr(words.results.details, "widest", None)
     if not (widest and widest.direction):
         return None
     if {widest.change.level, widest.change.reference} == {shown.level, shown.reference}:
         return None
-    difference, contrast = words.difference(widest), words.contrast(widest.change)
-    return say("doubt.open.widest", variable=variable, difference=difference, contrast=contrast)
+    return say("doubt.open.widest", both=words.both(widest.change))
 
 
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:

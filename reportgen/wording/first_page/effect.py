@@ -18,6 +18,7 @@ from reportgen.wording.first_page.page import (
     range_sentence,
     topic,
     topic_of_contrast,
+    with_right_range,
 )
 from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels, plain_table
 from reportgen.wording.phrases import Phrases
@@ -83,7 +84,7 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
                 second=second,
                 **words.sides(change),
             )
-            lead = say("effect.two_chances", **words.ends(effect))
+            lead = say("effect.two_chances", **words.ends(with_right_range(words, effect)))
             return Page(heading, headline, lead)
     headline = say(
         "effect.headline.clear", difference=words.difference(effect), contrast=words.contrast(change)

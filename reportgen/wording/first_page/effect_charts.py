@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from itertools import accumulate
 
 from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
@@ -11,7 +12,7 @@ from reportgen.rounding import rounded_to_add_up
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.evidence_charts import what_is_drawn
-from reportgen.wording.first_page.page import basis
+from reportgen.wording.first_page.page import basis, with_right_range
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
     about_level_bars,
@@ -59,7 +60,7 @@ def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) 
 def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: EffectDetails) -> Figure:
     start, text = words.measure(alone).estimate, words.size(alone, unit=False, like=effect)
     first = Bar(say("effect.chart.face_value"), Range(start, math.nan, math.nan), text)
-    last = effect_bar(words, say("effect.chart.like_for_like"), effect)
+    last = effect_bar(words, say("effect.chart.like_for_like"), with_right_range(words, effect))
     measure, title = what_is_drawn(words, effect.change), say("effect.chart.moves")
     steps = _steps(words, effect, start, [each for each in details.shifts if math.isfinite(each.size)])
     if not steps:
@@ -69,6 +70,9 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
             "effect.chart.movers" if len(steps) > len(movers) else "effect.chart.mover",
             movers=words.columns(movers),
         )
+    if not words.exact:  # alone at the end of its range, the estimate would be taken for that end
+        span = words.span(with_right_range(words, effect), unit=False)
+        last = replace(last, text=say("effect.chart.with_range", size=last.text, span=span))
     return Figure(
         title, (Waterfall(effect_axis(words), first, tuple(steps.values()), last),), subtitle=measure
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reportgen.document import Figure, ReportTable
 from reportgen.results import Change, Effect
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import say
 from reportgen.wording.verdict import reasons_of
 
@@ -66,12 +66,21 @@ def like_for_like(words: Phrases, controls: tuple[str, ...]) -> str:
         return ""
     if len(controls) > min(MOST_CONTROLS, words.most_names):
         return say("first_page.like_for_like.some", count=len(controls))
-    return say("first_page.like_for_like.all", controls=words.columns(controls))
+    absorbed = [each.variable for each in words.results.model.absorbed if each.variable in controls]
+    others = [column for column in controls if column not in absorbed]
+    return say(
+        f"first_page.like_for_like.{'all' if not absorbed else 'both' if others else 'absorbed'}",
+        controls=words.columns(others),
+        absorbed=listed([words.column(column) for column in absorbed], last="either"),
+    )
 
 
 def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
     """For a headline that gives no figure."""
-    figures = {"difference": words.difference(effect), "between": words.between(effect)}
+    figures = {
+        "difference": words.difference(effect),
+        "between": words.between(with_right_range(words, effect)),
+    }
     figures["average"] = words.average_outcome
     return say(
         "first_page.estimate.clear" if effect.direction else "first_page.estimate.unclear",
@@ -87,6 +96,9 @@ def range_sentence(words: Phrases, effect: Effect) -> str:
     if bend := next((check for check in reasons_of(words) if check.name == "bend"), None):
         variable = words.column(bend.variable)
         return say("first_page.estimate.average", variable=variable, between=words.between(effect))
+    refits = [check.cured for check in reasons_of(words)[:1] if check.cured]
+    if any(refit.effect.change == effect.change and not refit.inside for refit in refits):
+        return say("first_page.estimate.disputed", between=words.between(effect))
     return say("first_page.estimate.range", between=words.between(effect))
 
 

@@ -37,6 +37,9 @@ def differ_from_plain(words: Phrases, groups: Sequence[PlainGroup]) -> bool:
 
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
+    outcome = words.measured
+    if not outcome.exposure and any(group.adjusted > outcome.high for group in plain.groups):
+        return False
     if not words.results.model.logged or words.is_typical:
         return True
     modelled = sum(group.rows * group.adjusted for group in plain.groups)

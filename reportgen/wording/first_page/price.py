@@ -6,13 +6,15 @@ from reportgen.results import Answer, PriceDetails, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page import effect
 from reportgen.wording.first_page.effect_charts import WAYS
-from reportgen.wording.first_page.page import Page
+from reportgen.wording.first_page.page import Page, with_right_range
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.revenue import revenue_change, revenue_with
 from reportgen.wording.sentences import paragraph, say
 
 
 def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
-    revenue, found = details.revenue, answer.effect
+    found = with_right_range(words, answer.effect)
+    revenue = revenue_change(words, found)
     if revenue is None:
         return effect.page(words, answer, details)
     way = WAYS[revenue.direction]
@@ -20,6 +22,7 @@ def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
         "outcome": words.the_outcome,
         "price": words.label(answer.variable),
         "contrast": words.contrast(found.change),
+        "change": revenue_with(words, found),
         **_sizes(revenue),
     }
     lead = paragraph(

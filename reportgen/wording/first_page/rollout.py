@@ -38,7 +38,10 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
 
 def _meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:
     """What 'the change' is, where the spec gives it no name."""
-    if words.label(answer.variable) != say("rollout.the_change") or not details.after.clauses:
+    clauses = details.after.clauses
+    if words.label(answer.variable) != say("rollout.the_change") or not clauses:
+        return ""
+    if any(clause.other for clause in clauses):  # one column against another reads as algebra
         return ""
     return say("rollout.meaning", condition=in_words(words, details.after))
 

@@ -22,7 +22,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
         return _open(words, reasons[0])
     text, see, advice = verdict.text, "trust", None
     if reasons:
-        more = say("verdict.more", count=len(reasons)) if len(reasons) > 1 else None
+        more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if verdict.grade == "unsafe":

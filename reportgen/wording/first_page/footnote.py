@@ -1,0 +1,79 @@
+"""The foot of page 1: which rows were used, and what the page's own terms mean."""
+
+from __future__ import annotations
+
+from reportgen.document import Block
+from reportgen.rounding import places_for
+from reportgen.wording.first_page import outcomes
+from reportgen.wording.first_page.page import Page, held_constant, like_for_like
+from reportgen.wording.first_page.rows import rows_sentence
+from reportgen.wording.phrases import Phrases
+from reportgen.wording.plain_text import plain_lines
+from reportgen.wording.sentences import paragraph, say
+
+
+def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
+    text = outcomes.footnote(words) if words.results.outcomes else _of_one_outcome(words, page)
+    return paragraph(text, _probably(words, blocks))
+
+
+def _of_one_outcome(words: Phrases, page: Page) -> str:
+    return paragraph(
+        rows_sentence(words),
+        _what_is_held_equal(words),
+        *page.notes,
+        say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
+        _relative_step(words),
+        _standard_deviation(words),
+        _about_the_figures(words),
+    )
+
+
+def _relative_step(words: Phrases) -> str | None:
+    """10% more of a share could be taken for 10 points more."""
+    answer = words.results.answer
+    if not answer or answer.effect.change.kind != "percent":
+        return None
+    focus, size = words.results.variables[answer.variable], answer.effect.change.size
+    if focus.unit != "%" and not focus.high <= 1:
+        return None
+    start = round(focus.mean, places_for(focus.mean, 1))
+    before, after = (words.level(focus.name, each) for each in (start, start * (1 + size / 100)))
+    return say(
+        "first_page.relative_step",
+        size=f"{size:g}",
+        focus=words.column(focus.name),
+        before=before,
+        after=after,
+    )
+
+
+def _standard_deviation(words: Phrases) -> str | None:
+    answer, units = words.results.answer, [words.measured.unit]
+    if answer:
+        units.append(words.results.variables[answer.variable].unit)
+    is_used = any(unit in units for unit in say("first_page.standard_deviation_units").split(", "))
+    return say("first_page.standard_deviation") if is_used else None
+
+
+def _about_the_figures(words: Phrases) -> str:
+    unitless = words.measured.bare and not (words.measured.unit or words.in_percent or words.yes_or_no)
+    if unitless:
+        return say("first_page.own_units")
+    return say("first_page.rounded") if words.results.answer else ""
+
+
+def _probably(words: Phrases, blocks: tuple[Block, ...]) -> str | None:
+    text = " ".join(line for block in blocks for line in plain_lines(block)).lower()
+    used = say("first_page.probably_word") in text
+    return say("first_page.probably", confidence=words.confidence) if used else None
+
+
+def _what_is_held_equal(words: Phrases) -> str:
+    """The question's own lead says so, but it may have given way to another."""
+    results, controls = words.results, held_constant(words)
+    if results.grade == "unsafe" and 0 < len(controls) <= words.most_names:  # which may not be like for like
+        return say("first_page.allowed_for", controls=words.columns(controls))
+    if results.grade == "open" or (results.grade != "unsafe" and (results.style.summary or results.since)):
+        return like_for_like(words, controls)
+    return ""
