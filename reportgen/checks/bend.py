@@ -78,8 +78,11 @@ def _slopes(study: Study, flexible: SampleFit, change: Change) -> list[Effect]:
     values = study.search.rows[change.variable]
     found: dict[float, Effect] = {}
     for part in np.array_split(np.argsort(values, kind="stable"), PARTS):
+        middle = float(np.nanquantile(values[part], 0.5, method="lower"))
+        reached = middle * (1 + change.size / 100) if change.kind == "percent" else middle + change.size
+        if reached > np.nanmax(values):  # past the data, a curve can do anything
+            continue
         if contrast := contrast_of(flexible, change, study.search.rows.take(part)):
-            middle = float(np.nanquantile(values[part], 0.5, method="lower"))
             place = quotable(middle, values, study.variables[change.variable].sd)
             found[place] = replace(effects_of(flexible, [contrast])[0], at=place)
     return list(found.values())

@@ -40,7 +40,7 @@ def check(context: Context) -> Finding | None:
         return None
     return Finding(
         "comparable",
-        f"in_{kind}",
+        "cut_off" if kind == "one" and not share else f"in_{kind}",
         "unsafe" if share < thresholds.BARE_OVERLAP else "care",
         column,
         facts={"overlap": share},

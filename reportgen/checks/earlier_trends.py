@@ -21,9 +21,11 @@ def check(context: Context) -> Finding | None:
     study, time, change = context.study, context.dependence.time, context.answers[0].change
     if not (change.partner and time) or study.model.exact:
         return None
-    earlier = study.fit.sample.where(
-        members(change.partner.reference, study.reported, change.partner.variable)
-    )
+    is_earlier = members(change.partner.reference, study.reported, change.partner.variable)
+    earlier, later = study.fit.sample.where(is_earlier), study.fit.sample.where(~is_earlier)
+    # Two groups of people are no before and after, whatever else the table has that looks like a time.
+    if not (study.plan.spec.change or np.nanmax(earlier[time]) <= np.nanmin(later[time])):
+        return None
     if len(np.unique(earlier[time])) < FEWEST_PERIODS:
         return None
     group = study.formula.factors_of(change.variable)[0]

@@ -26,6 +26,7 @@ LEAST_MOVE = 0.2  # standard errors; a column that moves the answer less is not 
 ALWAYS_TRIED = 3
 LARGE_MOVE = 1.5  # standard errors; past the first few, only these can become a question
 MOST_TRIED = 8
+MOST_WIDENING = 10  # times; such a column all but repeats the focus, and leaves nothing to compare
 
 
 def check(context: Context) -> Finding | None:
@@ -95,7 +96,9 @@ def _refits(context: Context) -> list[Refit]:
         formula = study.formula.adding((_term(study, column),))
         if study.plan.considered is None and (_is_no_control(context, column) or _gives_away(study, formula)):
             continue
-        if refit := context.refit(Way("column", column, formula=formula)):
+        refit = context.refitter.refit(Way("column", column, formula=formula))
+        if refit and not refit.after.margin > MOST_WIDENING * refit.before.margin:
+            context.keep(refit)
             found.append(refit)
     return found
 

@@ -17,7 +17,9 @@ class Columns(NamedTuple):
 
 def ems(text: str) -> float:
     """About how wide it is."""
-    return sum(0.27 if c in " .,:()il'" else 0.53 if c < "\u2e80" else 1.0 for c in text)
+    return sum(
+        0.27 if c in " .,:()il'" else 0.8 if c in "mwMW%" else 0.53 if c < "\u2e80" else 1.0 for c in text
+    )
 
 
 def columns_of(table: ReportTable) -> Columns:

@@ -7,6 +7,7 @@ from reportgen.wording.numbers import is_time
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import say
 
+ALWAYS_LISTED = 12  # values
 RELATIONS = {"==": "is", "!=": "is_not", "<": "under", "<=": "at_most", ">": "over", ">=": "at_least"}
 
 
@@ -25,7 +26,7 @@ def _clause(words: Phrases, clause: Clause) -> str:
     values = listed([words.quoted(column, value) for value in clause.values], len(clause.values), "either")
     if clause.other:
         values = words.column(clause.other)
-    elif len(clause.values) > 4 * words.most_names:
+    elif len(clause.values) > max(4 * words.most_names, ALWAYS_LISTED):
         values = say("phrases.condition.one_of", count=len(clause.values))
     relation = RELATIONS[clause.relation]
     if clause.relation not in ("==", "!="):

@@ -70,7 +70,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if check.harm == "unsafe":
         return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
-        return say("verdict.advice.settle")
+        return say("verdict.advice.settle", variable=words.column(check.variable))
     if check.harm != "care":
         return None
     if own := _part(words, check, "advice", blanks):
@@ -120,6 +120,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "rows": words.rows,
         "focus": words.column(answer.variable) if answer else "",
         "variable": words.column(column),
+        "moved": words.column(check.cured.effect.change.variable) if check.cured else "",
         "others": words.columns(check.others, 3),
         "variables": words.columns(columns, 3),
         "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
@@ -127,6 +128,9 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "baseline": words.baseline,
         "constant": say(
             f"findings.no_information.constant.{_constant(words, check)}", outcome=words.column(None)
+        ),
+        "rarer": say(
+            "findings.few_rows.rarer_no" if words.measured.mean > 0.5 else "findings.few_rows.rarer_yes"
         ),
         "split": words.column(tested.column) if tested else "",
     }

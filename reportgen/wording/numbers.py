@@ -58,6 +58,7 @@ def with_unit(text: str, unit: str | None) -> str:
         return in_money
     if unit[0].isdigit() or _CURRENCY.match(unit):  # such as "100 km"
         return f"{text}\u00a0×\u00a0{unit}" if re.search(r"\d", unit) else f"{text}\u00a0{unit}"
+    unit = re.sub(r"^(hundred|thousand|million|billion)s$", r"\1", unit)
     if unsigned(text) == "1" and (singular := _singular(unit)):
         unit = singular
     elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b", unit):
@@ -123,8 +124,8 @@ def places_within(known: Range, factor: float = 1, unit: str | None = None) -> i
         places = min(places, places_for(max(size, margin), 4))
     if factor == 100:  # or 6% would print as 10%, and 370% as 400%, which the plain figures would belie
         places = max(places, min(places_for(size, 2), 0))
-    if places == 1 and 0 < margin < 1 and _CURRENCY.fullmatch(unit or ""):
-        places = 2  # whole units would make the two ends alike
+    if places == 1 and _CURRENCY.fullmatch(unit or ""):
+        places = 2 if size < 30 or 0 < margin < 1 else 0  # where whole units would make the two ends alike
     return places
 
 

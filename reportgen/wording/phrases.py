@@ -138,7 +138,7 @@ class Phrases:
         if self.outcome == self.measured_label:
             return say(
                 "phrases.average.typical_of" if self.is_typical else "phrases.average.of",
-                outcome=self.outcome,
+                outcome=quote(self.outcome) if len(self.outcome.split()) > 2 else self.outcome,
             )
         return self.the_outcome
 
@@ -198,15 +198,17 @@ class Phrases:
 
     def _pooled_time(self, per: Variable, amount: float) -> str:
         """Of "per 100 years", where no one was followed for so long."""
-        if amount == 1 or per.unit not in say("phrases.rate.time_units").split():
+        unit = per.unit or per.label.split()[0]
+        if amount == 1 or unit not in say("phrases.rate.time_units").split():
             return ""
-        total, one = show.step(amount, per), show.step(1, per)
-        return say("phrases.rate.pooled", amount=total, count=round(amount), rows=self.rows, one=one)
+        return say("phrases.rate.pooled", amount=show.step(amount, replace(per, unit=unit)), rows=self.rows)
 
     @property
     def baseline(self) -> str:
         """What predictions are set against. For counts out of something, each row has its own exposure."""
-        return say("prediction.from_exposure" if self.exposure else "prediction.the_average")
+        if self.exposure:
+            return say("prediction.from_exposure", exposure=quote(self.exposure[0].label))
+        return say("prediction.the_average")
 
     @property
     def rows(self) -> str:
@@ -304,7 +306,8 @@ class Phrases:
     def is_coded(self, column: str, level: str | None) -> bool:
         """Whether the levels mean nothing without their variable's name, as 1, B, yes and high do."""
         variable = self.results.variables[column]
-        levels = {str(level), *variable.levels} - {"(blank)", *variable.labels}
+        groups = [group.label for group in self.results.groups] if column == self.results.by else []
+        levels = {str(level), *variable.levels, *groups} - {"(blank)", *variable.labels}
         return any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels)
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:

@@ -110,7 +110,7 @@ def test_each_group_of_by_is_fitted_alone(name):
     [
         ("logistic", "percentage points higher"),
         ("poisson", "Rate of “visits”"),
-        ("absorbed", "differences in “g”, “store” and “week”"),
+        ("absorbed", "“g”, and for differences from one “store” or “week” to another"),
     ],
 )
 def test_each_is_worded_in_its_own_terms(name, words):

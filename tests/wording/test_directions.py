@@ -62,9 +62,7 @@ def test_the_first_word_of_direction_is_the_planted_one(name, sign):
 def test_two_gaps_differ_by_as_much_on_either_side_of_zero(sign):
     spec, table = inputs("gap", 1)
     results = reportgen.analyze(spec, table.assign(sales=sign * table.sales))
-    ends = re.search(
-        r"gaps differ by about \S+ \(probably between (\S+) and (\S+)\)", first_page_text(results, 1000)
-    )
+    ends = re.search(r"two gaps is probably between (\S+) and (\S+)\. ", first_page_text(results, 1000))
     expected = sorted(abs(end) for end in (results.answer.ci_low, results.answer.ci_high))
     assert [float(end) for end in ends.groups()] == pytest.approx(expected, abs=0.06)
 

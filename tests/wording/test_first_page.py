@@ -80,7 +80,8 @@ def test_a_difference_in_differences(drift):
     assert (check(results, "earlier_trends").status == "fine") == (not drift)
     assert bool(
         re.match(
-            r"“Sales”, before and after: the figure gained 2\d\S* where “treated” is 1", headline(results)
+            r"“Sales”, in two groups over time: the figure ended 2\d\S* higher where “treated” is 1",
+            headline(results),
         )
     ) == (not drift)
 

@@ -89,7 +89,9 @@ def test_a_change_says_who_had_it_and_when():
 
 def test_a_roll_out_is_named_or_else_defined():
     spec, data = inputs("roll-out", 1)
-    assert "the change is in place wherever “" in page(reportgen.analyze(spec, data))
+    flagged = data.eval("launched = 1 * (week >= launch)")
+    defined = page(reportgen.analyze(spec | {"change": {"after": "launched == 1"}}, flagged))
+    assert "the change is in place wherever “launched” is 1" in defined
     named = page(reportgen.analyze(spec | {"change": spec["change"] | {"label": "the refit"}}, data))
     assert "after the refit:" in named
     assert "means that" not in named

@@ -1,5 +1,7 @@
 """Page 1's terms say what they mean, and its figures are in the terms of its answer."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,7 +58,7 @@ def test_a_rate_per_hundred_years_is_a_total():
     data["falls"] = rng.poisson(0.1 * data.time)
     keys = {"family": "poisson", "exposure": "time", "report": {"rows": "patients"}}
     results = run("falls ~ drug", data, variables={"time": {"label": "follow-up", "unit": "years"}}, **keys)
-    assert "“100 years” is a total: for example, 100 patients with 1 year each." in page(results)
+    assert "The “100 years” is the combined time of many patients" in page(results)
 
 
 def test_absorbed_columns_are_differences_from_one_to_another():
@@ -92,3 +94,55 @@ def test_no_bar_is_higher_than_the_outcome_can_be():
     results = run("chosen ~ log(fare) + log(rival)", data, family="poisson", focus="fare", revenue=True)
     assert max(group.adjusted for group in results.details.plain.groups) > 1
     assert "estimated like for like" not in page(results)
+
+
+@pytest.mark.parametrize("codes", [(1, 2), (10, 25)])
+def test_two_codes_are_compared_as_they_would_be_if_they_were_zero_and_one(codes):
+    rng = np.random.default_rng(0)
+    arm = np.arange(800) % 2
+    data = pd.DataFrame({"arm": np.array(codes)[arm], "cured": 1 * (rng.random(800) < 0.4 + 0.3 * arm)})
+    results = run("cured ~ arm", data, family="logistic", focus="arm", randomised=True)
+    lower, higher = data.groupby("arm").cured.mean()
+    assert results.answer.effect.amount.estimate == pytest.approx(higher - lower)
+    assert [each.used for each in results.details.assigned] == [400, 400]
+    assert f"where “arm” is {codes[1]} and" in page(results)
+
+
+def test_two_groups_of_people_are_not_tested_for_earlier_trends():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"woman": rng.integers(2, size=2000), "parent": rng.integers(2, size=2000)})
+    data["year"] = rng.integers(1950, 1990, 2000)
+    data["hours"] = 30 + 0.3 * data.woman * (data.year - 1970) + rng.normal(size=2000)
+    spec = {"formula": "hours ~ woman * parent", "focus": "woman:parent", "data": {"time": "year"}}
+    assert check(reportgen.analyze(spec, data), "earlier_trends") is None
+
+
+def test_groups_on_either_side_of_a_cut_off_are_said_to_be_so():
+    text = page(run("price ~ large + area", derive={"large": "area > 1500"}, focus="large"))
+    assert "on opposite sides of a cut-off in “area”" in text
+
+
+def test_a_filter_says_how_many_of_its_rows_were_blank():
+    data = homes().assign(age=np.where(np.arange(200) < 30, np.nan, np.arange(200)))
+    text = page(run("price ~ area", data, filter="age < 190"))
+    assert "which excludes 40 rows. That includes 30 with no value for “age”." in text
+
+
+def test_the_steps_of_a_chart_in_cents_add_up():
+    data = homes().eval("price = price / 16")
+    text = page(run("price ~ rooms + area", data, focus="rooms", variables={"price": {"unit": "$"}}))
+    start, step, end = map(float, re.findall(r"(?:value \+|smaller by |for like \+)\$([\d.]+)", text))
+    assert start - step == pytest.approx(end)
+
+
+def test_a_corrected_range_is_in_revenue_where_the_headline_is():
+    rng = np.random.default_rng(0)
+    shop = np.repeat(np.arange(60), 20)
+    data = pd.DataFrame({"shop": [f"s{i}" for i in shop], "fare": rng.uniform(2, 6, 60)[shop]})
+    data["sold"] = 900 * data.fare**-2 * np.exp(rng.normal(0, 0.02, 60)[shop] + rng.normal(0, 0.1, 1200))
+    spec = {"formula": "log(sold) ~ log(fare)", "focus": "fare", "revenue": True, "errors": "classical"}
+    results = reportgen.analyze(spec, data)
+    corrected = check(results, "linked_rows").cured.effect
+    expected = [100 * (1.1 * (1 + end) - 1) for end in (corrected.percent.low, corrected.percent.high)]
+    ends = re.search(r"corrected range for revenue, −([\d.]+)% to −([\d.]+)%", page(results)).groups()
+    assert [-float(end) for end in ends] == pytest.approx(expected, abs=0.06)

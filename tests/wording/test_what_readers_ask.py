@@ -58,8 +58,8 @@ def before_and_after(ours, theirs, sites=("pilot", "other")):
         (2, 5, "rose by 3.0 less"),
         (-5, -2, "fell by 3.0 more"),
         (-2, -5, "fell by 3.0 less"),
-        (1, -2, "gained 3.0"),
-        (-1, 2, "lost 3.0"),
+        (1, -2, "ended 3.0 higher"),
+        (-1, 2, "ended 3.0 lower"),
     ],
 )
 def test_a_change_is_told_as_each_group_moved(ours, theirs, said):
@@ -146,5 +146,5 @@ def test_a_rate_is_tested_against_one_overall_rate_on_every_page():
     results = run("claims ~ x", data, family="poisson", exposure="years", validation={})
     one_rate = data.years * data.claims.sum() / data.years.sum()
     assert results.validation.guessing.mean_miss == approx((data.claims - one_rate).abs().mean(), rel=0.01)
-    assert "the same rate everywhere" in page(results)
+    assert "guess based on “years” alone" in page(results)
     assert "guessing the average" not in prose(results).lower()

@@ -116,6 +116,8 @@ class Variables(dict[str, Variable]):
             return reduce(_crossed, map(self.words, node.args))
         notation = self.notation(node)
         inner = self.words(node.args[0]) if node.args else ""
+        if node.calls("diff") and node.args[0].calls("log"):
+            return Message("labels.growth", notation, label=self.words(node.args[0].args[0]))
         if node.calls(*_WORDED):
             return Message(f"labels.function.{node.value}", notation, label=inner)
         if node.calls(*DATE_PARTS):
@@ -232,7 +234,7 @@ class Variables(dict[str, Variable]):
         if given and as_flag([given]) is None:
             return given
         label, shown = self.label(column), given or spaced(level)
-        if shown.casefold() == label.casefold():
+        if shown.casefold() in (label.casefold(), "event"):  # which would only repeat it
             return label
         return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
 

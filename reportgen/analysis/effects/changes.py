@@ -42,8 +42,8 @@ def _number_changes(study: Study, column: str) -> list[Change]:
     variable, values = study.variables[column], study.reported.rows[column]
     source = lag_source(study, column)
     step = study.plan.variable(column).step or study.plan.variable(source).step
-    if (variable.low, variable.high) == (0, 1) and not np.any(values % 1 > 0) and step in (None, 1):
-        return [Change(column, "level", level="1", reference="0")]
+    if _is_two_codes(study, column, values) and step in (None, variable.high - variable.low):
+        return [Change(column, "level", level=label_of(variable.high), reference=label_of(variable.low))]
     if step:
         return [Change(column, "step", step)]
     if kept := [c for c in study.asked if c.variable == column and c.kind in ("step", "percent")]:
@@ -56,6 +56,18 @@ def _number_changes(study: Study, column: str) -> list[Change]:
     if source != column and source in study.model.predictors:  # a lag takes its own variable's step
         return [replace(change, variable=column) for change in changes_for(study, source)]
     return [Change(column, "step", round_step(variable))]
+
+
+def _is_two_codes(study: Study, column: str, values: np.ndarray) -> bool:
+    """Such as 0 and 1, or 1 and 2. A step up from the higher would lead to a value that does not exist."""
+    variable = study.variables[column]
+    if np.any((variable.low < values) & (values < variable.high)):
+        return False
+    if (variable.low, variable.high) == (0, 1):
+        return True
+    is_price = study.plan.spec.revenue and column == study.plan.focus
+    is_amount = is_price or variable.unit or variable.kind != "number" or not variable.whole
+    return not is_amount and list(study.formula.factors_of(column)) == [name(column)]
 
 
 def spans_percent(variable: Variable) -> bool:

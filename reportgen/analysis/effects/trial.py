@@ -29,9 +29,10 @@ def arms_assigned(study: Study, effects: Sequence[Effect]) -> tuple[Arm, ...]:
     if not set(_levels(study, effects)) <= profile.arms.keys():
         return ()
     used = study.variables[focus].levels
-    if not used:  # a 0/1 number
-        ones = round(profile.moments[name(focus)].mean * profile.n)
-        used = {"0": profile.n - ones, "1": ones}
+    if not used:  # a number with two values
+        moments, (lower, higher) = profile.moments[name(focus)], _levels(study, effects)
+        count = round((moments.mean - moments.low) / (moments.high - moments.low) * profile.n)
+        used = {lower: profile.n - count, higher: count}
     return tuple(
         Arm(level=level, assigned=profile.arms[level], used=used[level]) for level in _levels(study, effects)
     )

@@ -82,7 +82,7 @@ def _in_context(words: Phrases, page: Page) -> Page:
         return page
     if results.verdict.grade in ("open", "unsafe"):
         page = in_doubt(words, page)
-        return page._replace(lead=paragraph(page.lead, groups.unsafe_groups(words)))
+        return page._replace(lead=paragraph(page.lead, groups.groups_elsewhere(words)))
     page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)

@@ -61,13 +61,8 @@ def _further(
     size, ranged = unsigned(words.size(effect)), with_right_range(words, effect)
     moves = {1 if after > before else -1 for before, after in (group.means for group in details.groups)}
     if len(moves) != 1 or words.in_percent:  # two percentages do not differ by subtraction
-        way = "gained" if effect.estimate > 0 else "lost"
-        if ranged.direction:
-            between = say(f"change.between.{way}", **words.ends(ranged))
-        else:
-            loss, gain = (unsigned(words.size(ranged, end=end)) for end in ("low", "high"))
-            between = say("change.between.loss_or_gain", loss=loss, gain=gain)
-        return say(f"change.further.{way}", size=size, **sides), between
+        further = say("change.further.than_expected", difference=words.difference(effect), **sides)
+        return further, say("change.between.than_that", between=words.between(ranged))
     [move] = moves
     more = say("change.more" if effect.estimate * move > 0 else "change.less")
     further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)
@@ -124,9 +119,9 @@ def _definitions(words: Phrases, change: Change, details: ChangeDetails) -> list
     found = [say("change.means.after", rows=words.rows, condition=in_words(words, details.after))]
     if not changed and not unchanged:
         found.append(say("change.means.both", rows=words.rows, condition=in_words(words, details.changed)))
-    elif not changed or not unchanged:
+    elif not (changed and unchanged) and (named := changed or unchanged):
         rest = say("labels.change.comparison" if changed else "labels.change.affected")
-        found.append(say("change.means.rest", group=rest, rows=words.rows))
+        found.append(say("change.means.rest", group=rest, rows=words.rows, where=words.where_it_is(*named)))
     return found
 
 

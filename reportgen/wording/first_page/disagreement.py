@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from reportgen.results import Answer, Effect, EffectDetails, GapDetails, PlainGroup
-from reportgen.wording.first_page.plain_figures import differ_from_plain
+from reportgen.wording.first_page.plain_figures import differ_from_plain, is_steady
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -15,6 +17,8 @@ def against_the_answer(words: Phrases, answer: Answer, details: EffectDetails) -
     if len(groups) < 2:
         return ""
     how = None
+    if answer.clear and answer.effect.change.kind != "level" and _turns(groups):
+        return say("first_page.caption.turns")
     if len(answer.effects) > 1:
         if words.results.grade == "unsafe":  # its page ranks nothing
             return ""
@@ -48,23 +52,30 @@ def _why(
             return say("first_page.caption.adjusted")
         # A waterfall starts from a difference at face value, which a reader checks against the table.
         checked = details.moved and details.question == "effect" and len(answer.effects) == 1
+        checked = checked and answer.effect.change.kind == "level" and words.results.grade != "unsafe"
         return say("first_page.caption.logged") if checked and words.results.model.logged else None
     if words.is_typical:
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
         return say("first_page.caption.estimated") if differ_from_plain(words, groups) else None
-    has_bars = not words.results.relation and differ_from_plain(words, groups)
+    has_bars = not words.results.relation and is_steady(groups) and differ_from_plain(words, groups)
     return say("first_page.caption.trend") if disagree or has_bars else None
 
 
 def _ends(effect: Effect, groups: Sequence[PlainGroup]) -> tuple[PlainGroup, PlainGroup] | None:
-    """The two rows that a reader compares: a level and its reference, or the last band and the first."""
+    """The rows that a reader compares: a level and its reference, or the ends of a steady run of bands."""
     change, by_level = effect.change, {group.level: group for group in groups}
     if change.kind != "level":
-        return groups[-1], groups[0]
+        return (groups[-1], groups[0]) if is_steady(groups) else None
     if change.level in by_level and change.reference in by_level:
         return by_level[change.level], by_level[change.reference]
     return None
+
+
+def _turns(bands: Sequence[PlainGroup]) -> bool:
+    """Whether the plain figures rise and fall, each by enough for a reader to see two trends."""
+    moves = np.diff([band.mean for band in bands])
+    return bool(min(moves.max(), -moves.min()) > np.abs(moves).max() / 4)
 
 
 def _against(words: Phrases, effect: Effect, ours: float, theirs: float) -> bool:

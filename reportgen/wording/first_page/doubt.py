@@ -7,6 +7,7 @@ from dataclasses import replace
 from reportgen.document import Figure, ReportTable
 from reportgen.results import Change, ChangeDetails, Check, Effect, RolloutDetails
 from reportgen.wording.evidence_charts import evidence_figure
+from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
 from reportgen.wording.first_page.page import (
@@ -34,9 +35,10 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     subject = "answer" if results.answer else results.details.question
     stands = only_the_range_fails(words)
     warning = say("doubt.unsafe.may_mislead") if results.answer and not stands else None
-    reason = None
-    if chief:  # its title is in the box, and above its chart
-        reason = chief.text if cause and chief.kind else in_full(chief)
+    # The box gives the reason and links to its page, so the lead has it only where no chart shows it.
+    reason = in_full(chief) if chief and not cause else None
+    if chief and cause and chief.cured and chief.cured.kind == "errors":  # the advice is to quote this range
+        reason = move_sentence(words, chief.cured)
     heading, finding = _topic(words, page), say(f"doubt.unsafe.headline.{subject}")
     if stands and chief and chief.cured:
         heading, finding = _direction_alone(words, heading, chief.cured.effect)
@@ -154,7 +156,6 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         kind = "size"
     figure = chart_of_cause(words, check)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
-    widest = _another_gap(words, after.change)
     return Page(
         _topic(words, page),
         say(f"doubt.open.headline.{kind}", **names),
@@ -162,23 +163,12 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             lead,
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
-            widest,
             sampled if words.sampled else None,
         ),
         figure and replace(figure, title=say("doubt.open.chart")),
         _two_answers(words, before, after, names["variable"]),
         notes=_definitions(words, page),
     )
-
-
-def _another_gap(words: Phrases, shown: Change) -> str | None:
-    """Of several levels, the two that the column moves most need not be the two that differ most."""
-    widest = getattr(words.results.details, "widest", None)
-    if not (widest and widest.direction):
-        return None
-    if {widest.change.level, widest.change.reference} == {shown.level, shown.reference}:
-        return None
-    return say("doubt.open.widest", both=words.both(widest.change))
 
 
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from reportgen.results import Answer, Change, Effect, EffectDetails, PlainFigures, Range, Slopes
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page.disagreement import against_the_answer
-from reportgen.wording.first_page.effect_charts import effect_figure, is_mixed
+from reportgen.wording.first_page.effect_charts import effect_figure, is_borderline, is_mixed
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -86,8 +86,12 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
             )
             lead = say("effect.two_chances", **words.ends(with_right_range(words, effect)))
             return Page(heading, headline, lead)
+    bends = any(check.name == "bend" for check in reasons_of(words))  # whose headline says so in any case
+    varies = words.yes_or_no and change.kind != "level" and not bends
     headline = say(
-        "effect.headline.clear", difference=words.difference(effect), contrast=words.contrast(change)
+        "effect.headline.on_average" if varies else "effect.headline.clear",
+        difference=words.difference(effect),
+        contrast=words.contrast(change),
     )
     return Page(heading, headline, range_sentence(words, effect))
 
@@ -202,7 +206,7 @@ def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
 
 
 def _leads(words: Phrases, details: EffectDetails) -> str | None:
-    if not details.leads:
+    if not details.leads or is_borderline(words):
         return None
     top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
     above, below = (_two_levels(words, each.change) for each in details.leads)

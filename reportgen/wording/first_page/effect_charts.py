@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 
 from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
 from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
@@ -20,10 +20,12 @@ from reportgen.wording.first_page.plain_figures import (
     differ_from_plain,
     has_fair_levels,
     highest_and_lowest,
+    is_steady,
     level_bars,
 )
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 HEIGHT = 240.0  # of a plot on page 1, in points
 MOST_STEPS = 5
@@ -40,17 +42,29 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
         return _from_face_value(words, answer.effect, details.alone, details)
     if single and results.relation:
         return _relation(words, answer, *results.relation)
-    if details.plain and len(details.plain.groups) > 1 and has_fair_levels(words, details.plain):
+    if details.plain and _suits_bars(words, answer, details, details.plain):
         return _levels(words, answer, details, details.plain)
     bars = [effect_bar(words, words.comparison(each.change), each) for each in answer.effects[:MOST_BARS]]
     chart = Bars(effect_axis(words), tuple(bars))
     return Figure(say("effect.chart.estimates"), (chart,), subtitle=say("effect.chart.ranges"))
 
 
+def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> bool:
+    """With nothing held equal, a trend's bars would belie plain figures that rise and fall."""
+    is_bare_trend = answer.effect.change.kind != "level" and not details.held_constant
+    if is_bare_trend and not is_steady(plain.groups):
+        return False
+    return len(plain.groups) > 1 and has_fair_levels(words, plain)
+
+
 def is_mixed(words: Phrases) -> bool:
     """Whether the widest gap of several is clear, though they are not clear together."""
     found = words.check("borderline")
     return bool(found and found.kind == "widest_gap")
+
+
+def is_borderline(words: Phrases) -> bool:
+    return any(check.name == "borderline" for check in reasons_of(words))
 
 
 def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) -> Bar:
@@ -79,9 +93,14 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
 
 
 def _movers(movers: tuple[str, ...], steps: dict[str | None, Step]) -> tuple[str, ...]:
-    """None if a step that the title leaves out would print as large as one that it names."""
-    named = {step.text for column, step in steps.items() if column in movers}
-    return () if any(step.text in named for column, step in steps.items() if column not in movers) else movers
+    """None if a step that the title leaves out is, or would print, as large as one that it names."""
+    named = [step for column, step in steps.items() if column in movers]
+    others = [step for column, step in steps.items() if column not in movers]
+    rivalled = any(
+        other.text == step.text or abs(other.end - other.start) > abs(step.end - step.start)
+        for step, other in product(named, others)
+    )
+    return () if rivalled else movers
 
 
 def _steps(words: Phrases, effect: Effect, start: float, shifts: list[Shift]) -> dict[str | None, Step]:
@@ -131,8 +150,10 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = say("effect.chart.negligible")
     elif change.kind != "level":
         title = _trend(words, answer)
-    elif is_mixed(words) or (
-        answer.clear and not any(each and each.direction for each in (answer.effect, details.widest))
+    elif (
+        is_mixed(words)
+        or (len(answer.effects) > 1 and is_borderline(words))
+        or (answer.clear and not any(each and each.direction for each in (answer.effect, details.widest)))
     ):
         title = say("effect.chart.levels.each")
     elif not answer.clear and len(answer.effects) == 1 and len(groups) > 2:  # as under `compare`
@@ -156,6 +177,8 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
 
 def _trend(words: Phrases, answer: Answer) -> str:
     way = WAYS[answer.effect.direction]
+    if words.results.details.question == "price" and not answer.effect.direction:
+        way = "no_fall"  # which is why revenue may rise, however sure or unsure the link
     return say(f"effect.chart.bands.{way}", outcome=words.outcome, focus=words.column(answer.variable))
 
 
@@ -171,10 +194,13 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
     title = say("effect.chart.curve", focus=label)
     if not bends:
         title = _trend(words, answer)
-    dots = say(
-        "effect.chart.dots_are_averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows
-    )
+    dots = say("effect.chart.dots_are_averages", rows=words.rows) if averaged else about_dots(words, data)
     return Figure(title, (plot,), subtitle=dots)
+
+
+def about_dots(words: Phrases, dots: Series) -> str:
+    whole = len(dots.x) >= words.results.data.used
+    return say("effect.chart.dots_are_rows" if whole else "effect.chart.dots_are_some_rows", rows=words.rows)
 
 
 def _varying(words: Phrases, slopes: Slopes) -> Figure:

@@ -13,8 +13,11 @@ from reportgen.wording.sentences import paragraph, say
 
 
 def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
-    text = outcomes.footnote(words) if words.results.outcomes else _of_one_outcome(words, page)
-    return paragraph(text, _probably(words, blocks))
+    if not words.results.outcomes:
+        return paragraph(_of_one_outcome(words, page), _probably(words, blocks))
+    unitless = any(map(_is_unitless, outcomes.each_outcome(words)))
+    units = say("first_page.own_units") if unitless else None
+    return paragraph(outcomes.footnote(words), units, _probably(words, blocks))
 
 
 def _of_one_outcome(words: Phrases, page: Page) -> str:
@@ -22,11 +25,15 @@ def _of_one_outcome(words: Phrases, page: Page) -> str:
         rows_sentence(words),
         _what_is_held_equal(words),
         *page.notes,
-        say("first_page.proportional") if words.in_percent and words.measured.unit == "%" else None,
+        say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
         _relative_step(words),
         _standard_deviation(words),
         _about_the_figures(words),
     )
+
+
+def _has_percentages_of_percentages(words: Phrases) -> bool:
+    return words.in_percent and words.measured.unit == "%" and words.results.details.question != "prediction"
 
 
 def _relative_step(words: Phrases) -> str | None:
@@ -35,7 +42,7 @@ def _relative_step(words: Phrases) -> str | None:
     if not answer or answer.effect.change.kind != "percent":
         return None
     focus, size = words.results.variables[answer.variable], answer.effect.change.size
-    if focus.unit != "%" and not focus.high <= 1:
+    if "%" not in (focus.unit or "") and not focus.high <= 1:
         return None
     start = round(focus.mean, places_for(focus.mean, 1))
     before, after = (words.level(focus.name, each) for each in (start, start * (1 + size / 100)))
@@ -56,9 +63,12 @@ def _standard_deviation(words: Phrases) -> str | None:
     return say("first_page.standard_deviation") if is_used else None
 
 
+def _is_unitless(words: Phrases) -> bool:
+    return words.measured.bare and not (words.measured.unit or words.in_percent or words.yes_or_no)
+
+
 def _about_the_figures(words: Phrases) -> str:
-    unitless = words.measured.bare and not (words.measured.unit or words.in_percent or words.yes_or_no)
-    if unitless:
+    if _is_unitless(words):
         return say("first_page.own_units")
     return say("first_page.rounded") if words.results.answer else ""
 
@@ -72,8 +82,9 @@ def _probably(words: Phrases, blocks: tuple[Block, ...]) -> str | None:
 def _what_is_held_equal(words: Phrases) -> str:
     """The question's own lead says so, but it may have given way to another."""
     results, controls = words.results, held_constant(words)
-    if results.grade == "unsafe" and 0 < len(controls) <= words.most_names:  # which may not be like for like
-        return say("first_page.allowed_for", controls=words.columns(controls))
-    if results.grade == "open" or (results.grade != "unsafe" and (results.style.summary or results.since)):
-        return like_for_like(words, controls)
-    return ""
+    if results.grade in ("solid", "care"):
+        return like_for_like(words, controls) if results.style.summary or results.since else ""
+    if not controls:
+        return ""
+    # An answer that is in doubt may not be like for like.
+    return say(f"first_page.allowed_for.{results.grade}", controls=words.columns(controls))

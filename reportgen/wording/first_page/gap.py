@@ -11,7 +11,7 @@ from reportgen.wording.cells import whole
 from reportgen.wording.first_page.disagreement import against_the_gaps
 from reportgen.wording.first_page.effect import about_cause, too_small
 from reportgen.wording.first_page.page import Page, basis, like_for_like, topic_of_contrast
-from reportgen.wording.numbers import unsigned
+from reportgen.wording.first_page.plain_figures import FAIR_LEVEL
 from reportgen.wording.phrases import Phrases, quote
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -21,7 +21,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     assert partner
     lead = paragraph(
         each_gap(words, answer.effect, details),
-        _apart(words, answer.effect) if details.gaps else None,
+        _apart(words, answer.effect, details.gaps) if details.gaps else None,
         too_small(words, answer),
         like_for_like(words, details.held_constant),
         about_cause(words, answer, details.held_constant),
@@ -38,7 +38,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     columns = [_named(words, partner, level) for level in (partner.reference, partner.level)]
     title = say(f"gap.chart.{'clear' if answer.clear else 'unclear'}.{words.results.model.reading}")
     means, subtitle = [group.means for group in details.groups], plain_measure(words, details)
-    if details.held_constant and details.gaps:
+    if details.held_constant and details.gaps and _has_fair_levels(words, details):
         means, subtitle = (
             _like_for_like(words, details),
             say("gap.chart.like_for_like", outcome=words.charted),
@@ -62,6 +62,13 @@ def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, flo
         (words.as_estimated(first.reached), words.as_estimated(second.reached)),
         (words.as_estimated(first.base), words.as_estimated(second.base)),
     ]
+
+
+def _has_fair_levels(words: Phrases, details: GapDetails) -> bool:
+    """Figures turned back from logs can be far from the data's own, while their ratios still hold."""
+    modelled = sum(map(sum, _like_for_like(words, details)))
+    actual = sum(sum(group.means) for group in details.groups)
+    return not words.results.model.logged or actual / FAIR_LEVEL <= modelled <= actual * FAIR_LEVEL
 
 
 def _named(words: Phrases, change: Change, level: str | None) -> str:
@@ -96,14 +103,14 @@ def _blanks(words: Phrases, effect: Effect) -> dict[str, str]:
     }
 
 
-def _apart(words: Phrases, effect: Effect) -> str:
+def _apart(words: Phrases, effect: Effect, gaps: tuple[Effect, ...]) -> str:
     if words.in_percent:  # two percentages do not differ by subtraction
         return say("gap.percent.clear" if effect.direction else "gap.percent.unclear")
     # With no direction, since of two gaps below zero the higher is the narrower.
-    size = unsigned(words.size(effect))
-    return say(
-        "gap.apart.clear" if effect.direction else "gap.apart.unclear", size=size, **words.ends(effect)
-    )
+    # And no estimate, which rounding would set at odds with the reader's own subtraction.
+    first, second = gaps
+    clear = "opposite" if first.estimate * second.estimate < 0 else "clear"
+    return say(f"gap.apart.{clear if effect.direction else 'unclear'}", **words.ends(effect))
 
 
 def plain_measure(words: Phrases, details: GapDetails) -> str:

@@ -60,7 +60,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         ends,
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
         # Of groups that are alike, to call one clear and another not would suggest that they differ.
-        _which_are_clear(words, answers) if results.groups_differ else None,
+        _which_are_clear(words, answers) if results.groups_differ or _none_is_clear(answers) else None,
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
@@ -88,6 +88,10 @@ def answers_of(results: Results) -> list[tuple[Group, Effect]]:
     return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
 
 
+def _none_is_clear(answers: list[tuple[Group, Effect]]) -> bool:
+    return not any(effect.direction for _, effect in answers)
+
+
 def _any_in_doubt(answers: list[tuple[Group, Effect]]) -> bool:
     return any(group.results and group.results.grade in ("open", "unsafe") for group, _ in answers)
 
@@ -100,9 +104,16 @@ def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
     if clear and rest:
         return say("groups.clear.some", names=listed(clear, 4), rest=listed(rest, 4))
+    if rest and _none_is_clear(answers) and _is_clear_together(words):
+        return say("groups.clear.together")
     if rest and any(effect.direction for _, effect in answers):
         return say("groups.clear.borderline")
     return say("groups.clear.all" if clear else "groups.clear.none")
+
+
+def _is_clear_together(words: Phrases) -> bool:
+    results = words.results
+    return bool(results.answer and results.answer.effect.direction and results.verdict.grade == "solid")
 
 
 def _is_firm(group: Group, effect: Effect) -> bool:
@@ -111,12 +122,14 @@ def _is_firm(group: Group, effect: Effect) -> bool:
     return bool(effect.direction) and not in_doubt
 
 
-def unsafe_groups(words: Phrases) -> str | None:
+def groups_elsewhere(words: Phrases) -> str | None:
     """For a page 1 that is about a doubt over the whole, and so has no table of groups."""
     results = words.results
+    if not results.by:
+        return None
     labels = [g.label for g in results.groups if g.results and g.results.verdict.grade == "unsafe"]
     if not labels or results.verdict.grade == "unsafe":
-        return None
+        return say("groups.elsewhere", by=words.column(results.by))
     names = listed([words.name(str(results.by), label) for label in labels], 3)
     return say("groups.unsafe_elsewhere", names=names)
 
@@ -127,7 +140,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
     grades = {group.label: group.results.verdict.grade for group, _ in answers if group.results}
     worst = next(grade for grade in STATUSES if grade in grades.values())
     status, name, advice = STATUSES[worst], say(f"groups.verdict.{worst}.name"), f"{worst}.advice"
-    if worst == "solid" and not any(effect.direction for _, effect in answers):
+    if worst == "solid" and _none_is_clear(answers):
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
     elif worst == "solid" and not all(effect.direction for _, effect in answers):
         name = say("groups.verdict.partly.name")

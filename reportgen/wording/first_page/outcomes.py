@@ -46,11 +46,19 @@ def fails_only_the_correction(words: Phrases) -> bool:
 
 def _standing(words: Phrases) -> str:
     answer = answer_of(words)
-    if words.results.verdict.grade in ("open", "unsafe"):
+    if words.results.verdict.grade in ("open", "unsafe") and not _only_the_size_is_open(words):
         return "doubt"
     if answer.conclusion == "negligible":
         return "negligible"
     return "clear" if answer.clear else "unclear"
+
+
+def _only_the_size_is_open(words: Phrases) -> bool:
+    answer = answer_of(words)
+    if words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
+        return False
+    ends = [end for each in words.results.verdict.questions for end in (each.ci_low, each.ci_high)]
+    return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
 
 
 def _page(words: Phrases, every_level: bool, most: int) -> Page:
@@ -65,7 +73,6 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
         headline = say(f"outcomes.all.{first}")
     lead = paragraph(
         *(say(f"outcomes.lead.{standing}", names=listed(names[standing], most)) for standing in rest),
-        say("outcomes.allowed", count=len(every)),
         _cause(words),
     )
     topic = say("outcomes.topic.focus", count=len(every), focus=words.label(answer_of(words).variable))
@@ -94,22 +101,23 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     changes = {effect.change for effects in shown for effect in effects}
     rows: list[tuple[Cell, ...]] = []
     for each, effects in zip(every, shown, strict=True):
-        used, grade = whole(each.results.n), _grade(each)
+        used, grade = whole(each.results.n), shown_grade(each)
         for effect in effects:
             name = capital(each.quantity)
             if len(changes) > 1:
                 name = say("outcomes.table.row", outcome=name, comparison=_briefly(each, effect.change))
             if _varies(each):
-                name = say("effects.row.on_average", comparison=name)
+                name = say("outcomes.table.varies", outcome=name)
             rows.append((name, *_figures(each, effect), _clear(each, effect), used, grade))
     title = say("outcomes.table.each", focus=words.label(answer_of(words).variable))
     if len(changes) == 1:
         title = _title(words, *changes)
     many_levels = any(len(answer_of(each).effects) > 1 for each in every)
     caption = paragraph(
-        like_for_like(words, held_constant(words)),
+        like_for_like(words, held_constant(words)) if words.results.grade in ("solid", "care") else None,
         say("outcomes.caption.surest") if many_levels and not every_level else None,
         say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
+        say("outcomes.caption.varies") if any(map(_varies, every)) else None,
     )
     header = (
         say("outcomes.table.outcome"),
@@ -120,7 +128,7 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     return ReportTable("outcomes", title, header, tuple(rows), caption)
 
 
-def _grade(words: Phrases) -> str:
+def shown_grade(words: Phrases) -> str:
     """So that "solid" is not read as "there is no difference"."""
     grade = words.results.verdict.grade
     if grade == "solid" and _standing(words) == "unclear":
@@ -171,7 +179,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
     """The worst of the outcomes' verdicts, with the outcomes that have it."""
     grade, every = words.results.grade, each_outcome(words)
     if grade == "solid" and all(_standing(each) == "unclear" for each in every):
-        name, advice = _grade(words), to_do(say("verdict.advice.solid.inconclusive"))
+        name, advice = shown_grade(words), to_do(say("outcomes.verdict.none_clear"))
         return VerdictBox("unknown", name, say("outcomes.verdict.solid"), (), "outcomes", advice)
     if grade == "solid":
         advice = to_do(say("outcomes.verdict.advice"))

@@ -35,6 +35,12 @@ def differ_from_plain(words: Phrases, groups: Sequence[PlainGroup]) -> bool:
     )
 
 
+def is_steady(bands: Sequence[PlainGroup]) -> bool:
+    """Whether the plain figures only rise, or only fall."""
+    means = [band.mean for band in bands]
+    return means in (sorted(means), sorted(means, reverse=True))
+
+
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
     outcome = words.measured
@@ -81,7 +87,7 @@ def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> Report
     trials = words.measured.trials
     header = [capital(words.label(plain.variable)), capital(words.rows)]
     if trials:
-        header.append(capital(words.label(trials.variable)))
+        header.append(say("first_page.plain.trials", label=words.label(trials.variable)))
     header.append(mean_heading(words))
     rows: list[tuple[Cell, ...]] = []
     for group in groups:

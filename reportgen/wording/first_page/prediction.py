@@ -9,7 +9,7 @@ from reportgen.results import PredictionDetails, Range, Scenario, Validation
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import share, whole
-from reportgen.wording.first_page.effect_charts import HEIGHT
+from reportgen.wording.first_page.effect_charts import HEIGHT, about_dots
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
@@ -104,7 +104,7 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
         title = say(
             "prediction.chart.narrowly" if narrowly else "prediction.chart.weak", baseline=words.baseline
         )
-    dots = say("prediction.chart.averages" if averaged else "effect.chart.dots_are_rows", rows=words.rows)
+    dots = say("prediction.chart.averages", rows=words.rows) if averaged else about_dots(words, found.chart)
     return Figure(title, (Plot(x, y, marks, width="full", zero=False, height=HEIGHT),), subtitle=dots)
 
 

@@ -23,6 +23,7 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         if said == "clear"
         else estimate_sentence(words, effect, words.contrast(effect.change)),
         too_small(words, answer),
+        say("rollout.varies") if periods_differ(answer) else None,
         like_for_like(words, details.held_constant),
         say("rollout.cause", subject=words.column(details.subject), change=change),
     )
@@ -34,6 +35,12 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         _table(words, answer, details),
         notes=(_meaning(words, answer, details),),
     )
+
+
+def periods_differ(answer: Answer) -> bool:
+    """Whether two periods under the change have ranges that do not meet."""
+    later = [period for period in answer.periods if period.offset >= 0]
+    return any(one.ci_low > other.ci_high for one in later for other in later)
 
 
 def _meaning(words: Phrases, answer: Answer, details: RolloutDetails) -> str:

@@ -8,6 +8,7 @@ from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 
 MOST_REASONS = 2
+MOST_COLUMNS = 3
 
 
 def rows_sentence(words: Phrases) -> str:
@@ -25,9 +26,13 @@ def rows_sentence(words: Phrases) -> str:
     if unselected:
         count = sum(each.rows for each in unselected)
         selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
+        if len(data.selected) > min(MOST_COLUMNS, words.most_names):
+            selection = say("first_page.rows.unexplained", count=count)
         if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
-        used = paragraph(selection, used)
+        blanks = sum(each.rows for each in unselected if each.reason == "filter unknown")
+        blank = say("first_page.rows.some_blank", count=blanks, selected=_selected(words)) if blanks else None
+        used = paragraph(selection, blank, used)
     weighted = None
     if counted:
         cases = say("first_page.rows.cases") if words.rows == say("labels.rows") else words.rows
@@ -65,7 +70,8 @@ def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
 
 def _selected(words: Phrases) -> str:
     """The filter's columns, but not its values, which may name someone."""
-    return words.columns(words.results.data.selected, 3) or say("first_page.left_out.selected")
+    selected = words.results.data.selected
+    return words.columns(selected, MOST_COLUMNS) or say("first_page.left_out.selected")
 
 
 def why_left_out(words: Phrases, left_out: LeftOut) -> str:

@@ -6,8 +6,10 @@ from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.first_page.prediction import beats_a_guess
+from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.first_page.trial import MOST_NAMED
 from reportgen.wording.phrases import Phrases
+from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
 
@@ -64,7 +66,7 @@ def _solid(words: Phrases) -> VerdictBox:
             "unknown", say("verdict.grade.inconclusive"), results.verdict.text, (), see, to_do(advice)
         )
     name = say("verdict.grade.barely") if _is_barely_clear(words) else grade_name("solid")
-    if advice == say("verdict.advice.solid.rough"):
+    if advice in (say("verdict.advice.solid.rough"), say("verdict.advice.rough")):
         name = say("verdict.grade.rough")
     elif advice in (say("verdict.advice.solid.outside"), say("verdict.advice.solid.outside_price")):
         name = say("verdict.grade.approximate")
@@ -91,14 +93,26 @@ def _next_step(words: Phrases) -> str:
         return say(f"verdict.advice.solid.barely.{about}")
     widest = getattr(details, "widest", None)
     if widest and widest.direction and (details.question == "effect" or len(answer.effects) > MOST_NAMED):
-        return say("verdict.advice.solid.extremes")
+        leads = getattr(details, "leads", ())
+        apart = leads and all(lead.direction for lead in leads)
+        return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
+    if details.question == "rollout" and periods_differ(answer):
+        return say("verdict.advice.solid.by_period")
+    if inside and details.question == "gap":  # whose page may give no one range
+        return say("verdict.advice.solid.gaps_differ")
     if inside:
         return say("verdict.advice.solid.inside")
+    if len({_is_higher(words, refit.effect) for refit in results.refits}) > 1:
+        return say("verdict.advice.rough")
     return say(
         "verdict.advice.solid.outside_price"
         if details.question == "price"
         else "verdict.advice.solid.outside"
     )
+
+
+def _is_higher(words: Phrases, effect: Effect) -> bool:
+    return (revenue_change(words, effect) or effect.amount).estimate > 0
 
 
 def _for_predictions(words: Phrases) -> str:

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from reportgen.document import Block, Cell, Remark, Remarks, ReportTable, Section
 from reportgen.wording.cells import chance, figure, headings, whole
-from reportgen.wording.first_page.outcomes import answer_of, each_outcome
+from reportgen.wording.first_page.outcomes import answer_of, each_outcome, shown_grade
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sections import appendix_model
 from reportgen.wording.sentences import capital, paragraph, say
-from reportgen.wording.verdict import grade_name, reasons_of, standing
+from reportgen.wording.verdict import reasons_of, standing
 
 # The sections that are about the formula's own outcome alone.
 OWN = (
@@ -44,7 +44,7 @@ def section(words: Phrases) -> Section | None:
         texts = [reason.text for reason in verdict.reasons[:MOST_REASONS]] or [verdict.text]
         if rest := len(verdict.reasons[MOST_REASONS:]):
             texts.append(say("verdict.more", count=rest))
-        title = say("outcomes.section.verdict", outcome=each.measured_label, grade=grade_name(verdict.grade))
+        title = say("outcomes.section.verdict", outcome=each.measured_label, grade=shown_grade(each))
         status = standing(reasons[0]) if reasons else "fine"
         remarks.append(Remark(status, title, paragraph(*texts, rows_sentence(each))))
     blocks = (Remarks(tuple(remarks)),)
