@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.results import Answer, Effect, EffectDetails, GapDetails, PlainGroup
-from reportgen.wording.first_page.plain_figures import differ_from_plain, is_steady
+from reportgen.wording.first_page.plain_figures import differ_from_plain
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -58,18 +58,23 @@ def _why(
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
         return say("first_page.caption.estimated") if differ_from_plain(words, groups) else None
-    has_bars = not words.results.relation and is_steady(groups) and differ_from_plain(words, groups)
-    return say("first_page.caption.trend") if disagree or has_bars else None
+    return say("first_page.caption.trend") if disagree else None
 
 
 def _ends(effect: Effect, groups: Sequence[PlainGroup]) -> tuple[PlainGroup, PlainGroup] | None:
     """The rows that a reader compares: a level and its reference, or the ends of a steady run of bands."""
     change, by_level = effect.change, {group.level: group for group in groups}
     if change.kind != "level":
-        return (groups[-1], groups[0]) if is_steady(groups) else None
+        return (groups[-1], groups[0]) if _is_steady(groups) else None
     if change.level in by_level and change.reference in by_level:
         return by_level[change.level], by_level[change.reference]
     return None
+
+
+def _is_steady(bands: Sequence[PlainGroup]) -> bool:
+    """Whether the plain figures only rise, or only fall."""
+    means = [band.mean for band in bands]
+    return means in (sorted(means), sorted(means, reverse=True))
 
 
 def _turns(bands: Sequence[PlainGroup]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from reportgen.results import Answer, Change, Effect, EffectDetails, PlainFigures, Range, Slopes
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page.disagreement import against_the_answer
-from reportgen.wording.first_page.effect_charts import effect_figure, is_borderline, is_mixed
+from reportgen.wording.first_page.effect_charts import effect_figure, is_disputed, is_mixed
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -206,7 +206,7 @@ def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
 
 
 def _leads(words: Phrases, details: EffectDetails) -> str | None:
-    if not details.leads or is_borderline(words):
+    if not details.leads or is_disputed(words):
         return None
     top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
     above, below = (_two_levels(words, each.change) for each in details.leads)

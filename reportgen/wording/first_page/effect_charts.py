@@ -20,7 +20,6 @@ from reportgen.wording.first_page.plain_figures import (
     differ_from_plain,
     has_fair_levels,
     highest_and_lowest,
-    is_steady,
     level_bars,
 )
 from reportgen.wording.phrases import Phrases
@@ -50,9 +49,9 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
 
 
 def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> bool:
-    """With nothing held equal, a trend's bars would belie plain figures that rise and fall."""
+    """With nothing held equal, a trend's bars would seem to belie the plain figures, unless they match."""
     is_bare_trend = answer.effect.change.kind != "level" and not details.held_constant
-    if is_bare_trend and not is_steady(plain.groups):
+    if is_bare_trend and differ_from_plain(words, plain.groups):
         return False
     return len(plain.groups) > 1 and has_fair_levels(words, plain)
 
@@ -63,8 +62,9 @@ def is_mixed(words: Phrases) -> bool:
     return bool(found and found.kind == "widest_gap")
 
 
-def is_borderline(words: Phrases) -> bool:
-    return any(check.name == "borderline" for check in reasons_of(words))
+def is_disputed(words: Phrases) -> bool:
+    """Whether another way of calculating gives another answer."""
+    return any(check.name == "borderline" or check.cured for check in reasons_of(words))
 
 
 def effect_bar(words: Phrases, label: str, effect: Effect, strong: bool = True) -> Bar:
@@ -152,7 +152,7 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = _trend(words, answer)
     elif (
         is_mixed(words)
-        or (len(answer.effects) > 1 and is_borderline(words))
+        or (len(answer.effects) > 1 and is_disputed(words))
         or (answer.clear and not any(each and each.direction for each in (answer.effect, details.widest)))
     ):
         title = say("effect.chart.levels.each")

@@ -35,12 +35,6 @@ def differ_from_plain(words: Phrases, groups: Sequence[PlainGroup]) -> bool:
     )
 
 
-def is_steady(bands: Sequence[PlainGroup]) -> bool:
-    """Whether the plain figures only rise, or only fall."""
-    means = [band.mean for band in bands]
-    return means in (sorted(means), sorted(means, reverse=True))
-
-
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
     outcome = words.measured

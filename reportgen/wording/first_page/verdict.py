@@ -14,6 +14,7 @@ from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
 
 NEAR_ZERO = 0.1  # the near end of the range, as a share of the estimate
+ROUGH_MISS = 0.5  # the average miss, as a share of the average
 
 
 def verdict_box(words: Phrases) -> VerdictBox:
@@ -119,9 +120,10 @@ def _for_predictions(words: Phrases) -> str:
     if words.yes_or_no:
         return say("verdict.advice.solid.chances")
     found = words.results.validation
-    return say(
-        "verdict.advice.solid.prediction" if found and beats_a_guess(found) else "verdict.advice.solid.rough"
-    )
+    if not found or not beats_a_guess(found):
+        return say("verdict.advice.solid.rough")
+    is_rough = words.measured.low >= 0 and found.held_out.mean_miss > ROUGH_MISS * found.mean
+    return say("verdict.advice.solid.rough" if is_rough else "verdict.advice.solid.prediction")
 
 
 def _open(words: Phrases, check: Check) -> VerdictBox:
