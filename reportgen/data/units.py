@@ -35,7 +35,10 @@ def is_plausible_unit(column: str, rows: Rows, plan: Plan) -> bool:
         return True
     if len(sizes) >= EVEN_UNITS and effective >= NEAR_EQUAL * len(sizes):
         return True
-    return any(share_between(rows[focus], codes) > BETWEEN_UNITS for focus in plan.roles.asked)
+    # Many groups of one, beside a pile at zero or at a cap, would hold a large share by chance alone.
+    by_chance = (len(sizes) - 1) / (len(codes) - 1)
+    least = max(BETWEEN_UNITS, 2 * by_chance)
+    return any(share_between(rows[focus], codes) > least for focus in plan.roles.asked)
 
 
 def share_between(values: Column, codes: np.ndarray) -> float:

@@ -124,3 +124,13 @@ def test_stated_clusters_that_leave_out_a_subjects_own_noise_are_too_narrow():
     classical = smf.ols("sales ~ treated + C(shop) + C(week)", one_treated()).fit().bse["treated"]
     assert found.cured.effect.std_error == approx(classical, rel=0.1)
     assert found.figures["widening"] > 3
+
+
+def test_a_time_that_piles_up_at_its_cap_is_no_unit():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"smoker": rng.integers(2, size=3000)})
+    days, followed = np.ceil(rng.exponential(30000, (2, 3000))).clip(max=8766)
+    data = data.assign(died=1 * (days < followed), days=np.minimum(days, followed))
+    results = run("died ~ smoker", data, family="logistic")
+    expected = smf.logit("died ~ smoker", data).fit(disp=False).bse["smoker"]
+    assert results.model.coefficients[1].std_error == approx(expected, rel=0.02)
