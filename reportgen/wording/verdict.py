@@ -43,11 +43,9 @@ def as_sentence(check: Check) -> str:
 
 
 def only_the_range_fails(words: Phrases) -> bool:
-    """Whether all that is unsafe is a range too narrow, and the right one still has the same direction."""
+    """Whether all that is unsafe is a range too narrow."""
     unsafe = [check.cured for check in reasons_of(words) if check.harm == "unsafe"]
-    return bool(words.results.answer and unsafe) and all(
-        refit and refit.kind == "errors" and refit.effect.direction for refit in unsafe
-    )
+    return bool(words.results.answer and unsafe) and all(refit and refit.kind == "errors" for refit in unsafe)
 
 
 def in_full(check: Check) -> str:

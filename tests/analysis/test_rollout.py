@@ -108,7 +108,7 @@ def test_rows_with_nothing_to_compare_with_are_left_out_and_said_to_be():
         "all treated": 60,
     }
     page = " ".join(prose(results, "answer").split())
-    assert "60 from periods when none was left without the change" in page
+    assert "60 from periods that have no data without the change" in page
     assert "100 with no record from before the change" in page
     assert results.answer.estimate == approx(
         build(table[(table.start > 0) & (table.period < 8)]).answer.estimate

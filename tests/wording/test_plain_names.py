@@ -83,7 +83,7 @@ def test_a_change_says_who_had_it_and_when():
         )
     )
     assert "before and after the new tariff" in text
-    assert "“After” covers all rows where “week” is over 4." in text
+    assert "The “after” period covers all rows where “week” is over 4." in text
     assert "The affected group covers all rows where “site” is “pilot” or “trial”," in text
 
 

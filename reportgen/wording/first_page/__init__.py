@@ -118,6 +118,9 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         return finding
     if answer.clear and "borderline" in reasons:
         return say("first_page.borderline", finding=finding)
+    bend = words.check("bend")
+    if "bend" in reasons and bend and not answer.clear and any(each.direction for each in bend.effects):
+        return say("first_page.in_part", focus=words.label(answer.variable))
     return (
         say("first_page.on_average", finding=finding)
         if "bend" in reasons and len(answer.effects) == 1

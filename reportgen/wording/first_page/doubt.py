@@ -40,7 +40,8 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     if chief and cause and chief.cured and chief.cured.kind == "errors":  # the advice is to quote this range
         reason = move_sentence(words, chief.cured)
     heading, finding = _topic(words, page), say(f"doubt.unsafe.headline.{subject}")
-    if stands and chief and chief.cured:
+    # Of several levels, one pair that could be chance says nothing of the others.
+    if stands and chief and chief.cured and (chief.cured.effect.direction or not of_several(words)):
         heading, finding = _direction_alone(words, heading, chief.cured.effect)
     return page._replace(
         topic=heading,
@@ -53,6 +54,8 @@ def in_doubt(words: Phrases, page: Page) -> Page:
 
 
 def _direction_alone(words: Phrases, heading: str, effect: Effect) -> tuple[str, str]:
+    if not effect.direction:
+        return heading, say("doubt.unsafe.headline.could_be_chance")
     if words.results.details.question == "gap":
         return heading, say("doubt.unsafe.headline.gaps_differ")
     if not effect.change.is_one_result:

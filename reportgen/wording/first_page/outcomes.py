@@ -68,11 +68,11 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
         names[_standing(each)].append(each.measured_label)
     # The headline has the first of these that any outcome comes under, and the lead has the rest.
     first, *rest = (standing for standing in names if names[standing])
-    headline = say(f"outcomes.headline.{first}", names=listed(names[first], most))
+    headline = say(f"outcomes.headline.{first}", names=_listed(names, first, most))
     if not rest:
         headline = say(f"outcomes.all.{first}")
     lead = paragraph(
-        *(say(f"outcomes.lead.{standing}", names=listed(names[standing], most)) for standing in rest),
+        *(say(f"outcomes.lead.{standing}", names=_listed(names, standing, most)) for standing in rest),
         _cause(words),
     )
     topic = say("outcomes.topic.focus", count=len(every), focus=words.label(answer_of(words).variable))
@@ -82,6 +82,11 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
         labels = {"focus": words.label(answer_of(words).variable), "other": words.label(partner.variable)}
         topic = say("outcomes.topic.gap", count=len(every), **labels)
     return Page(topic, headline, lead, None, _table(words, every, every_level))
+
+
+def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
+    """After "no", a list ends in "or"."""
+    return listed(names[standing], most, "two" if standing == "clear" else "either")
 
 
 def _cause(words: Phrases) -> str:

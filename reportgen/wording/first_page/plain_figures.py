@@ -40,7 +40,7 @@ def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     outcome = words.measured
     if not outcome.exposure and any(group.adjusted > outcome.high for group in plain.groups):
         return False
-    if not words.results.model.logged or words.is_typical:
+    if not (words.results.model.logged or words.in_percent) or words.is_typical:
         return True
     modelled = sum(group.rows * group.adjusted for group in plain.groups)
     actual = sum(group.rows * group.mean for group in plain.groups)

@@ -31,7 +31,7 @@ def rows_sentence(words: Phrases) -> str:
         if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
         blanks = sum(each.rows for each in unselected if each.reason == "filter unknown")
-        blank = say("first_page.rows.some_blank", count=blanks, selected=_selected(words)) if blanks else None
+        blank = say("first_page.rows.some_blank", count=blanks) if blanks else None
         used = paragraph(selection, blank, used)
     weighted = None
     if counted:
@@ -82,4 +82,5 @@ def why_left_out(words: Phrases, left_out: LeftOut) -> str:
         column=column,
         outcome=words.column(None),
         selected=_selected(words),
+        any_selected=listed([words.column(each) for each in words.results.data.selected], last="either"),
     )

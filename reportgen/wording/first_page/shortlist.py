@@ -41,7 +41,8 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
     gap = None
     if found.compares and len(found.rows) > 1:
         mean_gap = fmean(abs(row.actual - row.prediction) for row in found.rows)
-        gap = say(f"shortlist.headline.gap.{kind_of(found)}", gap=words.amount(mean_gap))
+        if mean_gap > tested.held_out.mean_miss:  # small cases can stand out by less than large ones miss
+            gap = say(f"shortlist.headline.gap.{kind_of(found)}", gap=words.amount(mean_gap))
     if found.compares and found.beyond == 0:
         gap = paragraph(gap, say("shortlist.headline.none_beyond"))
     elif found.compares:
