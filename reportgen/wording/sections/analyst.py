@@ -54,9 +54,11 @@ def printed_lines(words: Phrases) -> list[str]:
     for each in each_outcome(words)[1:]:
         for line in _rows_to_check(each):
             rows.append(say("outcomes.for_one", outcome=each.measured.label, text=line))
+    if lines:
+        lines.insert(0, say("analyst.name"))
     if rows:
         lines += [say("analyst.rows.heading"), *(f"  - {line}" for line in rows)]
-    return [say("analyst.name"), *lines] if lines else []
+    return lines
 
 
 def notes(words: Phrases) -> list[Note]:
