@@ -20,6 +20,8 @@ from reportgen.results import Change, Effect
 from reportgen.verdict import thresholds
 
 PARTS = 5
+FEWEST_AT_A_VALUE = 10
+CLEAR_MISS = 4  # standard errors
 
 
 def check(context: Context) -> Finding | None:
@@ -55,6 +57,8 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     # Any two, since the lowest or the highest may be the one that is least well known.
     if not any(_differ(one, other, answer) for one, other in combinations(slopes, 2)):
         return None
+    if not _follows_the_data(flexible, answer.change, slopes):
+        return Finding("bend", "uneven", "care", column)
     lowest, *_, highest = sorted(slopes, key=lambda effect: effect.estimate)
     slighter, steeper = sorted([abs(lowest.estimate), abs(highest.estimate)])
     turns = lowest.direction * highest.direction < 0 and slighter > thresholds.OPPOSITE_SLOPE * steeper
@@ -79,10 +83,32 @@ def _slopes(study: Study, flexible: SampleFit, change: Change) -> list[Effect]:
     found: dict[float, Effect] = {}
     for part in np.array_split(np.argsort(values, kind="stable"), PARTS):
         middle = float(np.nanquantile(values[part], 0.5, method="lower"))
-        reached = middle * (1 + change.size / 100) if change.kind == "percent" else middle + change.size
-        if reached > np.nanmax(values):  # past the data, a curve can do anything
+        if _reached(middle, change) > np.nanmax(values):  # past the data, a curve can do anything
             continue
         if contrast := contrast_of(flexible, change, study.search.rows.take(part)):
             place = quotable(middle, values, study.variables[change.variable].sd)
             found[place] = replace(effects_of(flexible, [contrast])[0], at=place)
     return list(found.values())
+
+
+def _reached(start: float, change: Change) -> float:
+    return start * (1 + change.size / 100) if change.kind == "percent" else start + change.size
+
+
+def _follows_the_data(flexible: SampleFit, change: Change, slopes: list[Effect]) -> bool:
+    """Through values that many rows share, such as price points, a curve can swing far from the rows."""
+    values, misses = flexible.rows[change.variable], flexible.actual - flexible.expected
+    largest_rise = largest_miss = 0.0
+    for place in (slope.at for slope in slopes if isinstance(slope.at, float)):
+        start, end = _nearest(values, place), _nearest(values, _reached(place, change))
+        largest_rise = max(largest_rise, abs(flexible.expected[end].mean() - flexible.expected[start].mean()))
+        miss = abs(misses[end].mean() - misses[start].mean())
+        error = misses.std() * math.sqrt(1 / start.sum() + 1 / end.sum())
+        if min(start.sum(), end.sum()) >= FEWEST_AT_A_VALUE and miss > CLEAR_MISS * error:
+            largest_miss = max(largest_miss, miss)
+    return bool(largest_miss <= largest_rise / 2)
+
+
+def _nearest(values: np.ndarray, target: float) -> np.ndarray:
+    """The rows at whichever value is closest."""
+    return np.asarray(values == values[np.nanargmin(np.abs(values - target))])

@@ -182,7 +182,10 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
         )
         rows.append((place, effect, True))
     bars = effect_bars(words, rows, largest(check.effects))
-    return Drawn((bars,), about_bars(words, check.effects[0]))
+    subtitle, estimates = about_bars(words, check.effects[0]), [each.estimate for each in check.effects]
+    if (answer := words.results.answer) and not min(estimates) <= answer.effect.estimate <= max(estimates):
+        subtitle = paragraph(subtitle, say("evidence.chart.flexible"))
+    return Drawn((bars,), subtitle)
 
 
 def _within_groups(words: Phrases, check: Check) -> Drawn | None:

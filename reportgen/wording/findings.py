@@ -117,6 +117,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     columns = [*filter(None, [column]), *check.others]
     blanks: dict[str, object] = {
         "outcome": words.column(None),
+        "average": words.average_outcome,
         "rows": words.rows,
         "focus": words.column(answer.variable) if answer else "",
         "variable": words.column(column),
@@ -173,7 +174,6 @@ def _effect_blanks(words: Phrases, check: Check) -> dict[str, str]:
     blanks = {"first": words.sized(first, as_percent, like), "last": words.sized(last, as_percent, like)}
     blanks |= {
         "contrast": words.contrast(first.change),
-        "average": words.average_outcome,
         "first_way": words.difference(first, as_percent, like),
         "last_way": words.difference(last, as_percent, like),
     }

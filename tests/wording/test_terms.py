@@ -146,3 +146,37 @@ def test_a_corrected_range_is_in_revenue_where_the_headline_is():
     expected = [100 * (1.1 * (1 + end) - 1) for end in (corrected.percent.low, corrected.percent.high)]
     ends = re.search(r"corrected range for revenue, −([\d.]+)% to −([\d.]+)%", page(results)).groups()
     assert [-float(end) for end in ends] == pytest.approx(expected, abs=0.06)
+
+
+def test_no_slope_is_read_from_a_curve_that_swings_between_price_points():
+    rng = np.random.default_rng(0)
+    # From 7 to 8 the true rise is nothing, but a curve that climbs out of the dip at 6.8 overshoots.
+    means = {3: 80, 5: 88, 6: 73, 6.8: 6, 7: 35, 8: 35, 8.2: 6, 8.3: 53, 8.8: 31, 9: 32}
+    counts = [70, 150, 75, 55, 490, 30, 25, 55, 110, 240]
+    data = pd.DataFrame({"price": np.repeat(list(means), counts)})
+    data["sold"] = data.price.map(means) + rng.normal(0, 10, len(data))
+    results = run("sold ~ price", data, variables={"price": {"step": 1}})
+    assert not check(results, "bend").effects
+    assert "changes in uneven jumps" in page(results)
+
+
+@pytest.mark.parametrize("noise", [0.01, 1, 5])
+def test_a_smooth_turn_through_whole_numbers_keeps_its_slopes(noise):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.integers(0, 11, 3000)})
+    data["y"] = (data.x - 5) ** 2 + rng.normal(0, noise, 3000)
+    bend = check(run("y ~ x", data, variables={"x": {"step": 1}}), "bend")
+    assert bend.kind == "turns"
+    assert bend.effects[0].estimate < 0 < bend.effects[-1].estimate
+
+
+def test_listed_outcomes_cannot_be_read_as_part_of_the_sentence():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"arm": ["old", "new"] * 200})
+    for name in "abcde":
+        data[name] = np.repeat(rng.normal(size=200), 2)
+    data["a"] += (data.arm == "old") + rng.normal(size=400)
+    labels = {"a": {"label": "a doubling of costs"}, "b": {"label": "fire or theft"}}
+    text = page(run("a ~ arm", data, outcomes=list("bcde"), variables=labels, consider=[]))
+    assert "a clear difference in “a doubling of costs”" in text
+    assert re.search(r"“fire or theft”.* or \d other outcomes", text)

@@ -65,7 +65,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     every = each_outcome(words)
     names: dict[str, list[str]] = {"clear": [], "negligible": [], "unclear": [], "doubt": []}
     for each in every:
-        names[_standing(each)].append(each.measured_label)
+        names[_standing(each)].append(each.column(None))
     # The headline has the first of these that any outcome comes under, and the lead has the rest.
     first, *rest = (standing for standing in names if names[standing])
     headline = say(f"outcomes.headline.{first}", names=_listed(names, first, most))
@@ -86,7 +86,13 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
 
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
     """After "no", a list ends in "or"."""
-    return listed(names[standing], most, "two" if standing == "clear" else "either")
+    return _named(names[standing], most, "two" if standing == "clear" else "either")
+
+
+def _named(names: list[str], most: int, last: str = "two") -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], say("outcomes.others", count=len(names) - most + 1)]
+    return listed(names, most, last)
 
 
 def _cause(words: Phrases) -> str:
@@ -190,9 +196,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         advice = to_do(say("outcomes.verdict.advice"))
         return VerdictBox("fine", grade_name(grade), say("outcomes.verdict.solid"), (), "outcomes", advice)
     worst = [each for each in every if each.results.verdict.grade == grade]
-    first, chief = worst[0].measured_label, reasons_of(worst[0])[0]
+    first, chief = worst[0].column(None), reasons_of(worst[0])[0]
     text = paragraph(
-        say("outcomes.verdict.applies", names=listed([each.measured_label for each in worst], MOST_NAMED)),
+        say("outcomes.verdict.applies", names=_named([each.column(None) for each in worst], MOST_NAMED)),
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
     )
     advice = None
