@@ -61,7 +61,7 @@ def with_unit(text: str, unit: str | None) -> str:
     unit = re.sub(r"^(hundred|thousand|million|billion)s$", r"\1", unit)
     if unsigned(text) == "1" and (singular := _singular(unit)):
         unit = singular
-    elif unsigned(text) == "1" and re.match(r"[^\W\d_]{3,}s\b", unit):
+    elif unsigned(text) == "1" and re.search(r"[^\W\d_]{3,}s\b", unit.partition(" per ")[0]):
         text += ".0"  # which takes the plural
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 

@@ -180,3 +180,14 @@ def test_listed_outcomes_cannot_be_read_as_part_of_the_sentence():
     text = page(run("a ~ arm", data, outcomes=list("bcde"), variables=labels, consider=[]))
     assert "a clear difference in “a doubling of costs”" in text
     assert re.search(r"“fire or theft”.* or \d other outcomes", text)
+
+
+def test_one_of_a_unit_of_several_words_agrees_with_its_plural():
+    results = run("price ~ area", variables={"area": {"unit": "index points", "step": 1}})
+    assert "1.0 index points" in page(results)
+
+
+def test_page_1_says_when_a_shortlist_is_drawn_from_some_of_the_rows():
+    asked = {"pick": "above", "where": "area > 1500"}
+    assert "meet the analyst's condition on “area”" in page(run("price ~ area", shortlist=asked))
+    assert "condition" not in page(run("price ~ area", shortlist={"pick": "above"}))

@@ -58,8 +58,8 @@ def before_and_after(ours, theirs, sites=("pilot", "other")):
         (2, 5, "rose by 3.0 less"),
         (-5, -2, "fell by 3.0 more"),
         (-2, -5, "fell by 3.0 less"),
-        (1, -2, "ended 3.0 higher"),
-        (-1, 2, "ended 3.0 lower"),
+        (1, -2, "averaged 3.0 higher"),
+        (-1, 2, "averaged 3.0 lower"),
     ],
 )
 def test_a_change_is_told_as_each_group_moved(ours, theirs, said):

@@ -7,7 +7,7 @@ from reportgen.rounding import places_for
 from reportgen.wording.first_page import outcomes
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.plain_text import plain_lines
 from reportgen.wording.sentences import paragraph, say
 
@@ -23,6 +23,7 @@ def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
 def _of_one_outcome(words: Phrases, page: Page) -> str:
     return paragraph(
         rows_sentence(words),
+        _shortlist_condition(words),
         _what_is_held_equal(words),
         *page.notes,
         say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
@@ -30,6 +31,15 @@ def _of_one_outcome(words: Phrases, page: Page) -> str:
         _standard_deviation(words),
         _about_the_figures(words),
     )
+
+
+def _shortlist_condition(words: Phrases) -> str | None:
+    """Without it, the chart of all the rows seems to show clearer cases than those on the list."""
+    found = words.results.shortlist
+    if not (found and found.where):
+        return None
+    columns = listed([quote(label) for label in found.where])
+    return say("shortlist.headline.where", rows=words.rows, columns=columns)
 
 
 def _has_percentages_of_percentages(words: Phrases) -> bool:
