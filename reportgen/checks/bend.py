@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from reportgen.analysis.columns.variables import quotable
-from reportgen.analysis.effects.contrasts import contrast_of, effects_of
+from reportgen.analysis.effects.contrasts import contrast_of, effects_of, stepped
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
@@ -83,7 +83,7 @@ def _slopes(study: Study, flexible: SampleFit, change: Change) -> list[Effect]:
     found: dict[float, Effect] = {}
     for part in np.array_split(np.argsort(values, kind="stable"), PARTS):
         middle = float(np.nanquantile(values[part], 0.5, method="lower"))
-        if _reached(middle, change) > np.nanmax(values):  # past the data, a curve can do anything
+        if stepped(middle, change) > np.nanmax(values):  # past the data, a curve can do anything
             continue
         if contrast := contrast_of(flexible, change, study.search.rows.take(part)):
             place = quotable(middle, values, study.variables[change.variable].sd)
@@ -91,16 +91,12 @@ def _slopes(study: Study, flexible: SampleFit, change: Change) -> list[Effect]:
     return list(found.values())
 
 
-def _reached(start: float, change: Change) -> float:
-    return start * (1 + change.size / 100) if change.kind == "percent" else start + change.size
-
-
 def _follows_the_data(flexible: SampleFit, change: Change, slopes: list[Effect]) -> bool:
     """Through values that many rows share, such as price points, a curve can swing far from the rows."""
     values, misses = flexible.rows[change.variable], flexible.actual - flexible.expected
     largest_rise = largest_miss = 0.0
     for place in (slope.at for slope in slopes if isinstance(slope.at, float)):
-        start, end = _nearest(values, place), _nearest(values, _reached(place, change))
+        start, end = _nearest(values, place), _nearest(values, stepped(place, change))
         largest_rise = max(largest_rise, abs(flexible.expected[end].mean() - flexible.expected[start].mean()))
         miss = abs(misses[end].mean() - misses[start].mean())
         error = misses.std() * math.sqrt(1 / start.sum() + 1 / end.sum())

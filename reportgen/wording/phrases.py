@@ -58,11 +58,13 @@ def label_of(variable: Variable) -> str:
     return quote(variable.label) if variable.bare else variable.label
 
 
-def listed(items: Sequence[str], most: int = 6, last: str = "two", separate: bool = False) -> str:
+def listed(
+    items: Sequence[str], most: int = 6, last: str = "two", separate: bool = False, others: str = "others"
+) -> str:
     """'a, b and 3 others'. With `last` as "either", 'a, b or c'. Items to `separate` get semicolons."""
     items = list(items)
     if len(items) > most:
-        items = [*items[: most - 1], say("phrases.list.others", count=len(items) - most + 1)]
+        items = [*items[: most - 1], say(f"phrases.list.{others}", count=len(items) - most + 1)]
     if len(items) < 2:
         return "".join(items)
     if separate or any(", " in item for item in items):

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from reportgen.models.model import t_test
 from reportgen.models.refit import SampleFit
 from reportgen.ratios import ratio_of
 from reportgen.results import Change, Effect, Range
+
+Values = TypeVar("Values", np.ndarray, float)
 
 
 class Corner(NamedTuple):
@@ -131,7 +133,7 @@ class Comparer:
     def _corners(self, change: Change) -> list[Corner] | None:
         if change.kind in ("step", "percent"):
             now = {column: self.rows[column] for column in (change.variable, *change.together)}
-            then = {column: _stepped(values, change) for column, values in now.items()}
+            then = {column: stepped(values, change) for column, values in now.items()}
             return [Corner(-1, now), Corner(1, then)]
         if (ends := self._ends(change)) is None:
             return None
@@ -261,8 +263,8 @@ class Comparer:
         return self.fitted.plan.rate_per / float(average(exposure_of(self.model.formula, self.all_rows)))
 
 
-def _stepped(values: np.ndarray, change: Change) -> np.ndarray:
-    return values + change.size if change.kind == "step" else values * (1 + change.size / 100)
+def stepped(values: Values, change: Change) -> Values:
+    return values * (1 + change.size / 100) if change.kind == "percent" else values + change.size
 
 
 def _combined(signs: list[int], quantities: list[Quantity]) -> Quantity:

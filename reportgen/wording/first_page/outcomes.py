@@ -86,13 +86,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
 
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
     """After "no", a list ends in "or"."""
-    return _named(names[standing], most, "two" if standing == "clear" else "either")
-
-
-def _named(names: list[str], most: int, last: str = "two") -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], say("outcomes.others", count=len(names) - most + 1)]
-    return listed(names, most, last)
+    return listed(names[standing], most, "two" if standing == "clear" else "either", others="other_outcomes")
 
 
 def _cause(words: Phrases) -> str:
@@ -197,8 +191,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         return VerdictBox("fine", grade_name(grade), say("outcomes.verdict.solid"), (), "outcomes", advice)
     worst = [each for each in every if each.results.verdict.grade == grade]
     first, chief = worst[0].column(None), reasons_of(worst[0])[0]
+    names = listed([each.column(None) for each in worst], MOST_NAMED, others="other_outcomes")
     text = paragraph(
-        say("outcomes.verdict.applies", names=_named([each.column(None) for each in worst], MOST_NAMED)),
+        say("outcomes.verdict.applies", names=names),
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
     )
     advice = None
