@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
+from scipy.special import kolmogorov
 
 from reportgen.analysis.effects.levels import members
 from reportgen.checks.context import Context
@@ -31,6 +34,10 @@ def check(context: Context) -> Finding | None:
     shares = {column: _overlap(rows[column], ours, theirs) for column in controls}
     column, *others = sorted(shares, key=shares.__getitem__)
     kind, share = "one", shares[column]
+    picture = histograms(rows[column], {str(change.level): ours, str(change.reference): theirs})
+    if study.plan.spec.randomised:
+        uneven = study.plan.errors.by_row and _beyond_chance(1 - share, ours.sum(), theirs.sum())
+        return Finding("comparable", "not_by_lot", "care", column, picture=picture) if uneven else None
     if share > thresholds.LITTLE_OVERLAP and others and smaller > 10 * len(controls):
         kind, share = (
             "mix",
@@ -45,8 +52,14 @@ def check(context: Context) -> Finding | None:
         column,
         facts={"overlap": share},
         others=tuple(others) if kind == "mix" else (),
-        picture=histograms(rows[column], {str(change.level): ours, str(change.reference): theirs}),
+        picture=picture,
     )
+
+
+def _beyond_chance(distance: float, ours: int, theirs: int) -> bool:
+    """By the Kolmogorov-Smirnov test, and by enough to see."""
+    p_value = kolmogorov(distance * math.sqrt(ours * theirs / (ours + theirs)))
+    return distance > thresholds.UNEVEN_ARMS and p_value < thresholds.NOT_BY_LOT
 
 
 def _overlap(values: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:

@@ -20,4 +20,8 @@ def check(context: Context) -> Finding | None:
                 "ranges", "narrow", harm, facts={"covered": found.coverage, "meant": study.confidence}
             )
     stretched = [each.name for each in context.scenarios if each.outside or each.unlikely or each.impossible]
-    return Finding("ranges", "stretched", "care", levels=tuple(stretched)) if stretched else None
+    unprecedented = [each.name for each in context.scenarios if each.unprecedented]
+    kind, names = ("stretched", stretched) if stretched else ("unprecedented", unprecedented)
+    return (
+        Finding("ranges", kind, "care", facts={"count": len(names)}, levels=tuple(names)) if names else None
+    )

@@ -1,7 +1,4 @@
-"""Whether a refit changes what a price does to revenue.
-
-Near an elasticity of -1, a move that is too small to matter for sales can turn a gain into a loss.
-"""
+"""Whether what a price does to revenue can be believed."""
 
 from __future__ import annotations
 
@@ -12,6 +9,20 @@ from reportgen.verdict import thresholds
 
 
 def check(context: Context) -> Finding | None:
+    return _sales_rise(context) or _depends_on_a_refit(context)
+
+
+def _sales_rise(context: Context) -> Finding | None:
+    """More sales at a higher price are a sign that demand set the price, which a trial rules out."""
+    effect = context.answers[0]
+    explained = any(refit.harm == "unsafe" for refit in context.tried)
+    if effect.estimate <= 0 or explained or context.study.plan.spec.randomised:
+        return None
+    return Finding("revenue", "sales_rise", "unsafe" if effect.direction else "care")
+
+
+def _depends_on_a_refit(context: Context) -> Finding | None:
+    """Near an elasticity of -1, a move that is too small to matter for sales can turn a gain into a loss."""
     for refit in sorted(context.tried, key=lambda each: -each.move.margins):
         # Another scale asks another question, and a move that does harm has its own check.
         if refit.kind == "scale" or refit.harm != "none":

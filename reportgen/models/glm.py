@@ -177,6 +177,8 @@ def _separated(model: Estimates, direction: np.ndarray) -> ReportgenError:
     return ReportgenError(
         f"{quoted(culprits, 4)} tells '{model.formula.outcome}' without fail in some or all of the rows, "
         "so no finite effect fits (separation). If it was recorded after the outcome, or made from it, "
-        "take it out of the model; otherwise merge its rare values, or leave those rows out with 'filter'.",
+        "take it out of the model. If one of the groups that you compare has no events, write "
+        "'family: linear' for this outcome, which gives the difference between their averages. "
+        "Otherwise merge its rare values, or leave those rows out with 'filter'.",
         plainly=Message("notes.group.separated"),
     )

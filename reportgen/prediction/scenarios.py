@@ -62,8 +62,17 @@ def _scenario(study: Study, predictor: Predictor, name: str, stated: Mapping[str
         start=start,
         unlikely=bool(made.unlikely[0]),
         impossible=bool(made.impossible[0]),
+        unprecedented=_is_unprecedented(study, float(made.expected[0])),
         rate=Range(*(study.plan.rate_per * rates[:, 0]).tolist()) if study.formula.is_rate else None,
     )
+
+
+def _is_unprecedented(study: Study, prediction: float) -> bool:
+    """A count grows with its exposure, and a chance is no row's own outcome."""
+    outcome = study.variables.outcome
+    if outcome.kind == "share" or study.formula.is_rate:
+        return False
+    return not outcome.low <= prediction <= outcome.high
 
 
 def _from_earlier_rows(study: Study, stated: Mapping[str, float | str]) -> list[str]:

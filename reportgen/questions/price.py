@@ -19,7 +19,7 @@ class PriceQuestion(EffectQuestion):
 
     @property
     def limits(self) -> Limits:
-        return super().limits | {"revenue": "care"}
+        return super().limits | {"revenue": "unsafe"}
 
     def comparisons(self, study: Study) -> list[Effect]:
         effects = super().comparisons(study)

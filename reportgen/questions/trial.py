@@ -21,7 +21,7 @@ class TrialQuestion(EffectQuestion):
     def limits(self) -> Limits:
         """The arms are alike by lot, and stay so only if nobody is dropped for their outcome."""
         return super().limits | {
-            "comparable": None,
+            "comparable": "care",
             "unusual_rows.tail": None,
             "unusual_rows.apart": None,
             "pile_up.zero": "noted",

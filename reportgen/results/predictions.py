@@ -119,6 +119,7 @@ class Scenario:
     start: Real = math.nan  # the average case, on the model's scale
     unlikely: bool = False  # no row is much like it
     impossible: bool = False  # the model's figure, or an end of its range, is one that cannot occur
+    unprecedented: bool = False  # the prediction is above or below every outcome in the data
     rate: Range | None = None  # under an exposure, the prediction and its range per the round amount
     looked_up: tuple[str, ...] = ()  # the variables whose value comes from an earlier row of the data
 

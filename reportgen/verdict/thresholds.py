@@ -42,6 +42,8 @@ VERY_LARGE_PILE = 0.2
 # Groups that are compared: the share of their distributions that coincides
 LITTLE_OVERLAP = 0.3  # two normal curves two standard deviations apart
 BARE_OVERLAP = 0.15  # and three apart
+UNEVEN_ARMS = 0.2  # the share that does not coincide, for arms half a standard deviation apart
+NOT_BY_LOT = 1e-4  # a p-value: with thirty controls, one fair trial in three hundred has such a one
 
 # Clusters (Cameron and Miller)
 FEWEST_CLUSTERS = 4  # with fewer, no method gives a range that holds
@@ -70,6 +72,7 @@ DECIDES = 0.97  # the area under the curve, from one column alone: true causes s
 # Predictions
 WEAK_R2 = 0.1  # on unseen rows: the misses are then within 5% of a guess's
 WEAK_AUC = health.WEAK_AUC  # the same, for a yes/no outcome
+USEFUL_MISS = 0.5  # of a guess's average miss: the model is then of use, however bad its worst few misses
 OVERFIT = 1.15  # the error on unseen rows over that on fitted ones: beyond the noise of the folds
 SHORT_COVERAGE = 0.1  # under the stated confidence: three times the misses that a 95% range claims
 FAR_SHORT_COVERAGE = 0.25

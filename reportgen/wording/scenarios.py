@@ -59,6 +59,8 @@ def _given(words: Phrases, scenario: Scenario) -> str:
         sentences.append(say("predictions.scenario.unlikely"))
     if scenario.impossible:
         sentences.append(say("predictions.scenario.impossible"))
+    elif scenario.unprecedented:
+        sentences.append(say("predictions.scenario.unprecedented"))
     return paragraph(*sentences)
 
 

@@ -23,7 +23,7 @@ from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_with
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import in_full, only_the_range_fails, reasons_of
+from reportgen.wording.verdict import only_the_range_fails, reasons_of
 
 
 def in_doubt(words: Phrases, page: Page) -> Page:
@@ -36,7 +36,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     stands = only_the_range_fails(words)
     warning = say("doubt.unsafe.may_mislead") if results.answer and not stands else None
     # The box gives the reason and links to its page, so the lead has it only where no chart shows it.
-    reason = in_full(chief) if chief and not cause else None
+    reason = chief.text if chief and not cause else None
     if chief and cause and chief.cured and chief.cured.kind == "errors":  # the advice is to quote this range
         reason = move_sentence(words, chief.cured)
     heading, finding = _topic(words, page), say(f"doubt.unsafe.headline.{subject}")

@@ -20,7 +20,13 @@ from reportgen.wording.first_page.page import (
     topic_of_contrast,
     with_right_range,
 )
-from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels, plain_table
+from reportgen.wording.first_page.plain_figures import (
+    at_either_end,
+    can_occur,
+    estimated,
+    has_fair_levels,
+    plain_table,
+)
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import reasons_of
@@ -33,7 +39,7 @@ def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 
 def about_cause(words: Phrases, answer: Answer, held_constant: tuple[str, ...]) -> str:
-    if words.results.spec.get("randomised"):
+    if words.results.spec.get("randomised") and not words.check("comparable"):
         return say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear")
     return say(f"effect.no_proof.{basis(held_constant)}")
 
@@ -75,7 +81,7 @@ def slopes_of(words: Phrases, answer: Answer) -> tuple[Slopes, ...]:
 def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change = effect.change
     heading = topic_of_contrast(words, change)
-    if words.yes_or_no and change.kind == "level":
+    if words.yes_or_no and change.kind == "level" and can_occur(words, effect.reached, effect.base):
         first, second = (words.figure(each).text for each in (effect.reached, effect.base))
         if first != second:
             headline = say(

@@ -9,6 +9,7 @@ from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
 from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.plain_text import plain_lines
+from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
 
 
@@ -26,6 +27,7 @@ def _of_one_outcome(words: Phrases, page: Page) -> str:
         _shortlist_condition(words),
         _what_is_held_equal(words),
         *page.notes,
+        _revenue(words),
         say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
         _relative_step(words),
         _standard_deviation(words),
@@ -40,6 +42,13 @@ def _shortlist_condition(words: Phrases) -> str | None:
         return None
     columns = listed([quote(label) for label in found.where])
     return say("shortlist.headline.where", rows=words.rows, columns=columns)
+
+
+def _revenue(words: Phrases) -> str | None:
+    answer = words.results.answer
+    if not (answer and revenue_change(words, answer.effect)):
+        return None
+    return say("price.meaning", quantity=words.column(None), price=words.column(answer.variable))
 
 
 def _has_percentages_of_percentages(words: Phrases) -> bool:

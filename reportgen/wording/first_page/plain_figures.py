@@ -35,10 +35,18 @@ def differ_from_plain(words: Phrases, groups: Sequence[PlainGroup]) -> bool:
     )
 
 
+def can_occur(words: Phrases, *averages: float) -> bool:
+    """A straight line can put a group's average above every row, or below, as with a chance under 0%."""
+    outcome = words.measured
+    slack = 1e-9 * (outcome.high - outcome.low)
+    return bool(outcome.exposure) or all(
+        outcome.low - slack <= each <= outcome.high + slack for each in averages
+    )
+
+
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
-    outcome = words.measured
-    if not outcome.exposure and any(group.adjusted > outcome.high for group in plain.groups):
+    if not can_occur(words, *(group.adjusted for group in plain.groups)):
         return False
     if not (words.results.model.logged or words.in_percent) or words.is_typical:
         return True

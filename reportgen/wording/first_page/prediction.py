@@ -169,7 +169,7 @@ def _case(words: Phrases, case: Scenario) -> str:
     name = case.name
     if 0 < len(stated) <= min(MOST_NAMED, words.most_names - 1):
         name = say("prediction.table.with_values", name=name, values=words.values(stated, MOST_NAMED))
-    if case.outside or case.unlikely or case.impossible:
+    if case.outside or case.unlikely or case.impossible or case.unprecedented:
         return say("prediction.table.stretched", name=name)
     return name
 

@@ -1,0 +1,80 @@
+"""An answer that the arithmetic allows, but that common sense would doubt, is not passed as solid."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.samples import check, prose, run
+
+
+@pytest.mark.parametrize(("case", "grade"), [({"a": 0.5, "b": 0.5}, "solid"), ({"a": 0.9, "b": 0.9}, "care")])
+def test_a_prediction_below_every_actual_figure_is_only_a_rough_guide(case, grade):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"a": rng.uniform(size=4000), "b": rng.uniform(size=4000)})
+    data["minutes"] = np.maximum(60 - 20 * data.a - 20 * data.b, 28) + rng.uniform(size=4000)
+    results = run("minutes ~ a + b", data, scenarios=[{"name": "Lunch", "values": case}])
+    beyond = results.scenarios[0].prediction < data.minutes.min()
+    assert beyond == (grade == "care")
+    assert ("(only a rough guide)" in prose(results, "answer")) == beyond
+    assert ("“Lunch” is more extreme than any actual figure" in prose(results)) == beyond
+
+
+@pytest.mark.parametrize(
+    ("elasticity", "keys", "grade"),
+    [(-0.3, {}, "solid"), (0.03, {}, "care"), (0.5, {}, "unsafe"), (0.5, {"randomised": True}, "solid")],
+)
+def test_sales_that_rise_with_the_price_promise_no_gain(elasticity, keys, grade):
+    noise = np.random.default_rng(0).normal(0, 0.2, 100)
+    data = pd.DataFrame({"fare": np.tile(np.linspace(2, 6, 100), 2), "noise": np.r_[noise, -noise]})
+    data["sold"] = 900 * data.fare**elasticity * np.exp(data.pop("noise"))
+    results = run("log(sold) ~ log(fare)", data, focus="fare", revenue=True, errors="classical", **keys)
+    assert results.verdict.grade == grade
+    assert ("on a small scale" in prose(results, "answer")) == (grade != "solid")
+
+
+def test_page_1_says_which_columns_make_revenue():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"fare": rng.uniform(2, 6, 200)})
+    data["sold"] = 900 / data.fare**2 * rng.lognormal(0, 0.1, 200)
+    results = run("log(sold) ~ log(fare)", data, focus="fare", revenue=True)
+    assert "Revenue means “sold” multiplied by “fare”." in prose(results, "answer")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("older", [0, 10])
+def test_arms_that_chance_could_not_have_made_prove_no_cause(older, seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"arm": np.resize(["drug", "placebo"], 400)})
+    data["age"] = rng.normal(50, 10, 400) + older * (data.arm == "drug")
+    data["score"] = 3 * (data.arm == "drug") + 0.1 * data.age + rng.normal(size=400)
+    results = run("score ~ arm + age", data, focus="arm", randomised=True)
+    assert bool(check(results, "comparable")) == bool(older)
+    assert ("shows cause and effect" in prose(results, "answer")) == (not older)
+
+
+def test_no_group_is_given_a_chance_below_zero():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"arm": np.resize(["a", "b"], 400)})
+    data["age"] = rng.normal(50, 9, 400) + 3 * (data.arm == "a")
+    data["rash"] = ((data.arm == "b") & (data.age > 58)) * 1
+    results = run("rash ~ arm + age", data, focus="arm")
+    assert results.answer.effect.base < 0
+    assert "under 0%" not in prose(results, "answer")
+
+
+def test_a_stated_reference_is_what_a_ranking_compares_with():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"school": np.resize(["college", "primary", "unknown"], 600), "z": rng.random(600)})
+    data["pay"] = data.school.map({"college": 30, "primary": 20, "unknown": 18}) + rng.normal(size=600)
+    results = run("pay ~ school + z", data, variables={"school": {"reference": "primary"}})
+    assert "higher for “college” than for “primary”" in prose(results, "answer")
+
+
+def test_one_wild_prediction_does_not_condemn_a_model_that_serves_for_the_rest():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"cache": np.r_[rng.uniform(0, 3, 199), 4.8]})
+    data["score"] = np.exp(np.minimum(data.cache, 3) + rng.normal(0, 0.1, 200))
+    results = run("log(score) ~ cache", data, validation={"folds": 5})
+    tested = results.validation
+    assert tested.held_out.r2 < 0 and tested.held_out.mean_miss < tested.guessing.mean_miss / 2
+    assert check(results, "accuracy").harm == "care"
