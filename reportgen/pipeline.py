@@ -16,7 +16,7 @@ from reportgen.assemble import Provenance, assemble
 from reportgen.branding import analysed_keys, branded, style_of
 from reportgen.data.engines import open_source
 from reportgen.data.groups import folder_names, group_sizes, plan_for_group, shared_comparison
-from reportgen.data.levels import Levels
+from reportgen.data.levels import BLANK, Levels
 from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
 from reportgen.data.small_cells import without_small_cells
@@ -86,7 +86,8 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
             return results
         provenance = replace(provenance, earlier=None)
         groups = _groups(plan, sizes, results, provenance, progress)
-    effects = [group.results.answer.effect for group in groups if group.results and group.results.answer]
+    named = [group.results for group in groups if group.label != BLANK]
+    effects = [each.answer.effect for each in named if each and each.answer]
     p_value = same_effect(effects, spec.confidence)
     return replace(
         results,

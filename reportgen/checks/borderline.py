@@ -25,6 +25,8 @@ def check(context: Context) -> Finding | None:
     if 2 * len(against) <= len(refits) or any(refit.harm == "unsafe" for refit in against):
         return None
     kind = "unclear_otherwise" if against[0].move.before.direction else "clear_otherwise"
+    if all(refit.kind == "column" for refit in against):  # whether that is a fair control is not known
+        return Finding("borderline", f"{kind}_by_column", "care", against[0].variable)
     return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from reportgen.analysis.effects.levels import members
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.results import Harm
@@ -16,7 +17,25 @@ def check(context: Context) -> Finding | None:
         events = round(trials * min(outcome.mean, 1 - outcome.mean))
         if events <= count:
             kind, count = "events", events
-    if count >= thresholds.FEW_ROWS or model.exact:
+    if model.exact:
         return None
+    if count >= thresholds.FEW_ROWS:
+        return _small_group(context)
     harm: Harm = "care" if count < thresholds.VERY_FEW_ROWS else "noted"
     return Finding("few_rows", kind, harm, facts={"count": count})
+
+
+def _small_group(context: Context) -> Finding | None:
+    """However many rows the other side of a comparison has."""
+    study = context.study
+    if not (study.plan.focus and study.fit.complete and len(study.reported) == study.model.n):
+        return None
+    [effect, *others] = context.answers
+    change = effect.change
+    if others or change.kind != "level" or change.partner or not effect.direction:
+        return None
+    sides = (change.level, change.reference)
+    count = min(members(level, study.reported, change.variable).sum() for level in sides)
+    if count >= thresholds.VERY_SMALL_GROUP or study.formula.has_trials or study.formula.is_rate:
+        return None
+    return Finding("few_rows", "group", "care", facts={"count": count})

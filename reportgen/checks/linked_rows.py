@@ -20,8 +20,8 @@ def check(context: Context) -> Finding | None:
         facts["autocorrelation"] = link.figure
     if link.kind == "copies":
         facts["copies"] = link.figure
-    wider = link.effect
-    if wider and not link.applied and study.plan.spec.errors.stated:
+    ignored = link.effects if not link.applied and study.plan.spec.errors.stated else ()
+    for wider in ignored:  # page 1's own figure comes first
         before = next(each for each in context.answers if each.change == wider.change)
         refit = context.refitter.between(Way("errors", link.column, "linked"), before, wider)
         if refit.harm != "none":

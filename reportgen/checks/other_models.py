@@ -28,7 +28,9 @@ def _ways(context: Context) -> list[Way]:
     study, formula = context.study, context.study.formula
     ways: dict[Formula, Way] = {}
     pair = both_scales(study)
-    if not fitting_family(study) and not isinstance(pair, str):
+    # Whether two gaps differ in amount, and whether in percent, are two questions.
+    is_gap = not study.plan.spec.change and any(answer.change.partner for answer in context.answers)
+    if not (fitting_family(study) or isinstance(pair, str) or is_gap):
         level, log = pair
         other, variant = (log, "log") if formula == level else (level, "level")
         if _is_worth_trying(context, other):

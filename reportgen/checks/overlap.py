@@ -35,10 +35,14 @@ def _inflation(context: Context) -> Finding | None:
     asked = {effect.change.variable for effect in context.answers if not effect.change.together}
     blurred = [each for each in high if each.term in asked and each.vif > thresholds.HIGH_OVERLAP]
     first = (blurred or high)[0]
-    others = dict.fromkeys([*_closest(context.correlations, first.term), *(each.term for each in high)])
+    closest = _closest(context.correlations, first.term)
+    others = dict.fromkeys([*closest, *(each.term for each in high)])
+    kind = "high" if first.vif > thresholds.HIGH_OVERLAP else "some"
+    if kind == "high" and _closest(context.correlations, first.term, thresholds.ALL_BUT_THE_SAME):
+        kind = "paired"
     return Finding(
         "overlap",
-        "high" if first.vif > thresholds.HIGH_OVERLAP else "some",
+        kind,
         "care" if blurred else "noted",
         first.term,
         facts | {"widening": first.vif**0.5},
@@ -46,10 +50,10 @@ def _inflation(context: Context) -> Finding | None:
     )
 
 
-def _closest(found: Correlations | None, column: str) -> list[str]:
+def _closest(found: Correlations | None, column: str, least: float = 0.5) -> list[str]:
     """What it overlaps with most, if any one column stands out."""
     if not found or column not in found.variables:
         return []
     row = dict(zip(found.variables, map(abs, found.values[found.variables.index(column)]), strict=True))
     other = max(row.keys() - {column}, key=lambda each: (row[each], each))
-    return [other] if row[other] > 0.5 else []
+    return [other] if row[other] > least else []

@@ -9,6 +9,7 @@ from reportgen.checks.finding import Finding
 from reportgen.checks.pictures import histograms
 from reportgen.results import SMALLEST_GROUP, Harm
 from reportgen.verdict import thresholds
+from reportgen.verdict.rule import at_most
 
 FEWEST_VALUES = 15  # fewer are a rating or a small count, whose ends are ordinary values
 
@@ -29,6 +30,8 @@ def check(context: Context) -> Finding | None:
     harm = _harm_of_cap(context, share)
     if value == 0 and kind == "lowest" and not _looks_cut_off(values, counts):
         kind, harm = "zero", "care" if share >= thresholds.VERY_LARGE_PILE else "noted"
+    elif value == 0:  # real zeros, as in hours worked, look just like a floor, and do an average no harm
+        harm = at_most("care", harm)
     return Finding(
         "pile_up",
         kind,

@@ -10,10 +10,9 @@ from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.refits import Way
+from reportgen.diagnosis.log_or_level import SMALL_COUNTS
 from reportgen.results import Harm
 from reportgen.verdict import thresholds
-
-SMALL_COUNTS = 20  # a mean; larger counts are much like any other amount
 
 
 def check(context: Context) -> Finding | None:

@@ -19,9 +19,12 @@ def check(context: Context) -> Finding | None:
             return Finding(
                 "ranges", "narrow", harm, facts={"covered": found.coverage, "meant": study.confidence}
             )
-    stretched = [each.name for each in context.scenarios if each.outside or each.unlikely or each.impossible]
-    unprecedented = [each.name for each in context.scenarios if each.unprecedented]
-    kind, names = ("stretched", stretched) if stretched else ("unprecedented", unprecedented)
+    doubts = {
+        "stretched": [each.name for each in context.scenarios if each.outside or each.unlikely],
+        "impossible": [each.name for each in context.scenarios if each.impossible],
+        "unprecedented": [each.name for each in context.scenarios if each.unprecedented],
+    }
+    kind, names = next((pair for pair in doubts.items() if pair[1]), ("", []))
     return (
         Finding("ranges", kind, "care", facts={"count": len(names)}, levels=tuple(names)) if names else None
     )

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 
 from reportgen.analysis.study import Study
 from reportgen.diagnosis.patterns import MIN_DF, Finding
 from reportgen.diagnosis.respecifications import Respecification, respecifications_for
 from reportgen.formulas.evaluation import blank
-from reportgen.formulas.terms import Formula
+from reportgen.formulas.nodes import call, name
+from reportgen.formulas.terms import Formula, variables_of
 from reportgen.messages import Message
 from reportgen.models.model import FittedModel
 from reportgen.results import Accuracy, Cure, PatternName
@@ -183,7 +185,7 @@ def _judge(
 
 
 def spec_lines(study: Study, formula: Formula) -> str:
-    written = as_yaml(str(formula))
+    written = as_yaml(str(_as_in_a_spec(study, formula)))
     lines = [f"formula: {written}"]
     if study.plan.spec.models:
         lines = [Message("cures.spec.model", f"  - formula: {written}", formula=written)]
@@ -196,6 +198,16 @@ def spec_lines(study: Study, formula: Formula) -> str:
         )
         lines += [f"  {as_yaml(column, inline=True)}: {{missing: indicator}}" for column in gaps]
     return reduce(_one_under_another, lines)
+
+
+def _as_in_a_spec(study: Study, formula: Formula) -> Formula:
+    """`change` puts in its own terms, and its conditions are no columns of the file."""
+    conditions = study.plan.roles.asked if study.plan.spec.change else ()
+    terms = [term for term in formula.terms if not term or set(variables_of(term)) - set(conditions)]
+    formula = replace(formula, terms=tuple(terms))
+    for column in conditions:
+        formula = formula.swapping(name(column), call("I", study.plan.derive[column]))
+    return formula
 
 
 def _one_under_another(first: str, second: str) -> str:

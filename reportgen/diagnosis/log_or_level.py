@@ -30,6 +30,7 @@ Vote = Literal["log", "level", "either"]
 VOTE_WEIGHTS = {"aic": 2, "rmse": 1, "mean_miss": 1, "coverage": 1, "patterns": 1}
 AIC_GAP = 4  # less is no evidence
 MAX_GROUPS = 6
+SMALL_COUNTS = 20  # a mean; larger counts are much like any other amount
 
 
 class Tried(NamedTuple):
@@ -47,7 +48,8 @@ def both_scales(study: Study) -> tuple[Formula, Formula] | NotCompared:
         return "yes_or_no"
     if outcome.kind == "date":
         return "date"
-    if formula.offsets:
+    small_counts = not formula.traits.least_squares and outcome.low == 0 and outcome.mean < SMALL_COUNTS
+    if formula.offsets or small_counts:
         return "offset"
     if formula.transform in ("sqrt", "log1p") or study.unused.outcome_is_a_log:
         return "transformed"

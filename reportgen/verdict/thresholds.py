@@ -58,6 +58,7 @@ SHORT_PANEL = 10  # periods, where the bias from a lagged outcome cannot be work
 # Rows
 VERY_FEW_ROWS = 20  # the search for patterns cannot judge fewer
 FEW_ROWS = 30  # and misses nearly every fan up to here
+VERY_SMALL_GROUP = 10  # one side of a study with very few rows
 SOME_LOST = 0.05  # of the rows: fewer seldom move an answer (Schafer)
 MANY_LOST = 0.25  # a limit, if they differ from the rest
 MOST_LOST = 0.4  # a limit in any case
@@ -67,6 +68,7 @@ VERY_UNEVEN_LOSS = 0.15  # beyond what the usual standards for trials accept
 # Predictors
 OVERLAP = health.MARKED_VIF  # page 2 has words for the same two bounds
 HIGH_OVERLAP = health.HEAVY_VIF
+ALL_BUT_THE_SAME = 0.9  # the correlation at which one other column alone gives a VIF over 5
 DECIDES = 0.97  # the area under the curve, from one column alone: true causes stay well under it
 
 # Predictions

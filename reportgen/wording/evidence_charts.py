@@ -57,7 +57,8 @@ def about_bars(words: Phrases, effect: Effect) -> str:
 def what_is_drawn(words: Phrases, change: Change) -> str:
     if not change.partner:
         return say("effect.chart.measure", difference=words.difference_in(change))
-    return say("gap.chart.one_figure") if words.results.details.question == "gap" else ""
+    is_gap = words.results.details.question == "gap"
+    return say("gap.chart.one_figure", **words.sides(change.partner)) if is_gap else ""
 
 
 def as_reported(words: Phrases) -> str:
@@ -71,9 +72,8 @@ def _before_and_after(words: Phrases, check: Check) -> Drawn | None:
     own = as_reported(words)
     if check.harm == "open":  # page 1 reports neither figure as the answer
         own = say("doubt.open.table.before", variable=words.column(check.variable))
-    bars = effect_bars(
-        words, [(own, refit.before, check.harm == "open"), (refit.description, refit.effect, True)]
-    )
+    rows = [(own, refit.before, check.harm == "open"), (refit.description, refit.effect, True)]
+    bars = effect_bars(words, rows, like=refit.effect if refit.kind == "errors" else None)
     return Drawn((bars,), about_bars(words, refit.effect))
 
 

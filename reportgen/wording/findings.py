@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.results import Alternative, Check, Effect
+from reportgen.results import Alternative, Check, Effect, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -91,13 +91,22 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
         revenue_with(words, each) or words.difference(each) for each in (refit.before, refit.effect)
     )
     way = say("refits.second") if check.name == "other_models" else described(words, refit).description
-    smaller, larger = sorted(abs(words.measure(each).estimate) for each in (refit.before, refit.effect))
-    form = "far" if larger > FAR * smaller else "both"
-    if refit.before.estimate * refit.effect.estimate < 0:
-        form = "opposite"
-    if revenue_with(words, refit.effect):
-        form = "revenue"
-    return say(f"verdict.advice.two.{form}", way=way, before=before, after=after)
+    old, new = (revenue_change(words, each) or words.measure(each) for each in (refit.before, refit.effect))
+    estimate = say(
+        "verdict.advice.revenue" if revenue_with(words, refit.effect) else "verdict.advice.estimate"
+    )
+    return say(
+        f"verdict.advice.two.{_how_far(old, new)}", way=way, estimate=estimate, before=before, after=after
+    )
+
+
+def _how_far(before: Range, after: Range) -> str:
+    if before.direction and not after.direction:
+        return "unclear"
+    if before.estimate * after.estimate < 0:
+        return "opposite"
+    smaller, larger = sorted([abs(before.estimate), abs(after.estimate)])
+    return "far" if larger > FAR * smaller else "both"
 
 
 def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) -> str | None:
@@ -123,6 +132,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "variable": words.column(column),
         "moved": words.column(check.cured.effect.change.variable) if check.cured else "",
         "others": words.columns(check.others, 3),
+        "closest": words.columns(check.others[:1]),
         "variables": words.columns(columns, 3),
         "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
         "cases": words.cases,

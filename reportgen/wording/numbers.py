@@ -48,7 +48,7 @@ def trimmed(text: str) -> str:
     return re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", lambda match: match[1] or "", text)
 
 
-def with_unit(text: str, unit: str | None) -> str:
+def with_unit(text: str, unit: str | None, unrounded: float = 1) -> str:
     if not unit or text == NONE:
         return text
     if money := _MONEY.fullmatch(unit):
@@ -62,7 +62,7 @@ def with_unit(text: str, unit: str | None) -> str:
     if unsigned(text) == "1" and (singular := _singular(unit)):
         unit = singular
     elif unsigned(text) == "1" and re.search(r"[^\W\d_]{3,}s\b", unit.partition(" per ")[0]):
-        text += ".0"  # which takes the plural
+        text = text.removesuffix("1") + number(abs(unrounded), places=1)  # which takes the plural
     return text + unit if unit == "%" else f"{text}\u00a0{unit}"
 
 
@@ -147,7 +147,8 @@ def share_within(share: float, known: Range) -> str:
 
 def estimate(value: float, known: Range, variable: Variable, unit: bool = True) -> str:
     factor = _factor(variable)
-    return _with(within(value * factor, known, factor, variable.unit), gap_unit(variable), unit)
+    text = within(value * factor, known, factor, variable.unit)
+    return _with(text, value * factor, gap_unit(variable), unit)
 
 
 def _factor(variable: Variable) -> int:
@@ -159,8 +160,8 @@ def is_on_every_figure(unit: str | None) -> bool:
     return is_attached(unit) or any(money.fullmatch(unit or "") for money in (_MONEY, _MONEY_IN_LOTS))
 
 
-def _with(text: str, unit: str | None, wanted: bool) -> str:
-    return with_unit(text, unit if wanted or is_on_every_figure(unit) else None)
+def _with(text: str, value: float, unit: str | None, wanted: bool) -> str:
+    return with_unit(text, unit if wanted or is_on_every_figure(unit) else None, value)
 
 
 def is_year(variable: Variable) -> bool:
@@ -202,7 +203,7 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
     else:
         text = _shown(value, places, variable.unit, signed=False)
         text = trimmed(text) if variable.whole and not value * 2 % 1 else text
-    return _with(text, variable.unit, unit)
+    return _with(text, value, variable.unit, unit)
 
 
 def _chance(value: float) -> str:
@@ -234,7 +235,8 @@ def _exactly(value: float, places: int, unit: str | None) -> str:
 def gap(value: float, variable: Variable, signed: bool = False, unit: bool = True, digits: int = 2) -> str:
     """A difference between two of the variable's values."""
     value *= _factor(variable)
-    return _with(_shown(value, places_for(value, digits), variable.unit, signed), gap_unit(variable), unit)
+    text = _shown(value, places_for(value, digits), variable.unit, signed)
+    return _with(text, value, gap_unit(variable), unit)
 
 
 def gap_unit(variable: Variable) -> str | None:

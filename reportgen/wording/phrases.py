@@ -515,9 +515,15 @@ class Phrases:
             return say("phrases.between.times_higher", near=times[1], far=times[2])
         if not effect.direction:
             ways = f"{self.way(-1)}_or_{self.way(1)}"
-            return say(f"phrases.between.{ways}", low=end("low", True), high=end("high", True))
+            unit = self.has_short_unit
+            return say(f"phrases.between.{ways}", low=end("low", unit), high=end("high", unit))
         near, far = ("low", "high") if effect.direction > 0 else ("high", "low")
         return say(f"phrases.between.{self.way(effect.direction)}", near=end(near, False), far=end(far, True))
+
+    @property
+    def has_short_unit(self) -> bool:
+        """A long one is not repeated at each end of a range."""
+        return len((self.measured.unit or "").split()) <= 2
 
     def ends(self, effect: Effect) -> dict[str, str]:
         """The blanks {near} and {far}: the sizes of the range's ends, with no direction."""

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
+from scipy import stats
 
 import reportgen
 from tests.samples import check, run
@@ -134,3 +135,14 @@ def test_a_time_that_piles_up_at_its_cap_is_no_unit():
     results = run("died ~ smoker", data, family="logistic")
     expected = smf.logit("died ~ smoker", data).fit(disp=False).bse["smoker"]
     assert results.model.coefficients[1].std_error == approx(expected, rel=0.02)
+
+
+def test_subjects_compared_with_themselves_get_the_range_of_a_paired_test():
+    rng = np.random.default_rng(0)
+    own = rng.normal(0, 10, 40)
+    before, after = own + rng.normal(size=40), own + 1 + rng.normal(size=40)
+    data = pd.DataFrame({"id": np.tile(range(40), 2), "when": np.repeat(["a", "b"], 40)})
+    spec = {"formula": "y ~ when", "data": {"subject": "id"}}
+    answer = reportgen.analyze(spec, data.assign(y=np.r_[before, after])).answer
+    paired = stats.ttest_rel(after, before).confidence_interval()
+    assert (answer.ci_low, answer.ci_high) == pytest.approx(tuple(paired))

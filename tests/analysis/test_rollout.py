@@ -109,7 +109,7 @@ def test_rows_with_nothing_to_compare_with_are_left_out_and_said_to_be():
     }
     page = " ".join(prose(results, "answer").split())
     assert "60 from periods that have no data without the change" in page
-    assert "100 with no record from before the change" in page
+    assert "100 where the change was in place from the start" in page
     assert results.answer.estimate == approx(
         build(table[(table.start > 0) & (table.period < 8)]).answer.estimate
     )

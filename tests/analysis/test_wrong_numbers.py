@@ -100,3 +100,14 @@ def test_groups_that_follow_a_predictor_are_not_taken_for_bands_of_the_outcome_o
         {"size": size, "grade": np.floor(size), "fuel": 40 - size + random.normal(0, 0.02, 300)}
     )
     assert check(run("fuel ~ grade + size", data), "disguise") is None
+
+
+def test_two_gaps_differ_by_the_same_amount_in_a_model_of_counts():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"a": np.resize([0, 1], 8000), "b": np.repeat([0, 1], 4000)})
+    data["weeks"] = rng.poisson(np.where(data.b, 16, 4) - 3 * data.a)
+    means = data.groupby(["b", "a"]).weeks.mean()
+    expected = (means[1, 1] - means[1, 0]) - (means[0, 1] - means[0, 0])
+    counted = run("weeks ~ a * b", data, focus="a:b", family="poisson")
+    assert counted.answer.effect.amount.estimate == approx(expected)
+    assert run("weeks ~ a * b", data, focus="a:b").verdict.grade == "solid"

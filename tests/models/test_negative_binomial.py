@@ -72,7 +72,8 @@ def test_the_appendix_gives_theta_or_says_that_it_is_infinite():
 
 def test_the_model_itself_stands_for_percentages_against_amounts():
     spec = FROM_R["models"]["plain"]["spec"] | {"focus": "x"}
-    results = reportgen.analyze(spec, COUNTS)
+    assert reportgen.analyze(spec, COUNTS).model.log_vs_level.code == "offset"  # amounts could be negative
+    results = reportgen.analyze(spec, pd.read_csv(COUNTS).eval("visits = visits + 1"))
     in_percentages = results.model.log_vs_level.forms[1]
     assert in_percentages.effects[0].estimate == approx(results.answer.effect.estimate, rel=1e-4)
 

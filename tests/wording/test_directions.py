@@ -45,8 +45,8 @@ def test_page_one_reads_as_it_did(name):
 def directions(results):
     text = first_page_text(results, 1000).lower()
     text = re.sub("at higher values|up to|up by", "", text)  # these are about the predictor
-    text = re.sub(r"rose by \S+ more|fell by \S+ less", "higher", text)
-    text = re.sub(r"rose by \S+ less|fell by \S+ more", "lower", text)
+    text = re.sub(r"rose more|fell less", "higher", text)
+    text = re.sub(r"rose less|fell more", "lower", text)
     text = re.sub(r"between \S+ lower and \S+ higher", "", text)  # which runs upwards either way
     return re.findall(rf"\b({'|'.join(OPPOSITES)})\b", text)
 

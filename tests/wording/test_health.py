@@ -194,7 +194,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (0.452, 0.451),
             "log",
             "Amounts and percentages miss by about as much. "
-            "But the fuller comparison in the appendix favours percentages.",
+            "The fuller comparison in the appendix favours percentages.",
         ),
         (
             (1.89, 1.60),

@@ -23,7 +23,7 @@ def test_a_stated_change_is_the_difference_in_differences(controls):
     expected = smf.ols("sales ~ I(site == 'pilot') * I(week > 4)", data).fit().params.iloc[-1]
     results = reportgen.analyze(spec | {"formula": f"sales ~ {controls}"}, data)
     assert results.answer.estimate == approx(expected)
-    assert f"rose by {expected:.1f} more for “pilot” than for “other”" in page(results)
+    assert f"rose more for “pilot” than for “other” (a difference of {expected:.1f})" in page(results)
 
 
 @pytest.mark.parametrize("labels", [("old", "new"), ("after", "before"), ("2", "1")])

@@ -82,7 +82,7 @@ def test_two_series_that_only_drift_are_not_said_to_show_nothing():
     data["cost"] = (rng.exponential(size=60) ** 2 * np.linspace(0.1, 4, 60) ** 2).cumsum()
     assert smf.ols("cost ~ miles", data).fit().rsquared > 0.6
     text = page(reportgen.analyze({"formula": "cost ~ miles", "data": {"time": "week"}}, data))
-    assert "no clear link with “miles”, after allowing for drift over time" in text
+    assert "no clear link with “miles”, beyond what drift over time could explain" in text
     assert "The pattern shown here could come from drift over time alone" in text
 
 
@@ -179,7 +179,8 @@ def test_listed_outcomes_cannot_be_read_as_part_of_the_sentence():
     labels = {"a": {"label": "a doubling of costs"}, "b": {"label": "fire or theft"}}
     text = page(run("a ~ arm", data, outcomes=list("bcde"), variables=labels, consider=[]))
     assert "a clear difference in “a doubling of costs”" in text
-    assert re.search(r"“fire or theft”.* or \d other outcomes", text)
+    assert "That outcome is higher for “old” than for “new”." in text
+    assert "no clear difference in “fire or theft”, “c”, “d” or “e”" in text
 
 
 def test_one_of_a_unit_of_several_words_agrees_with_its_plural():

@@ -78,3 +78,35 @@ def test_one_wild_prediction_does_not_condemn_a_model_that_serves_for_the_rest()
     tested = results.validation
     assert tested.held_out.r2 < 0 and tested.held_out.mean_miss < tested.guessing.mean_miss / 2
     assert check(results, "accuracy").harm == "care"
+
+
+def test_a_difference_that_rests_on_a_handful_of_rows_needs_care():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"active": np.arange(120) % 20 == 0, "heat": rng.normal(37, 0.2, 120)})
+    data["heat"] += data.active
+    assert "Use with care. One of the two groups has only 6 rows." in prose(
+        run("heat ~ active", data), "answer"
+    )
+
+
+def test_a_range_below_zero_is_not_blamed_on_a_lack_of_such_cases():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"cloud": rng.uniform(0, 10, 500)})
+    data["rain"] = data.cloud + rng.exponential(8, 500)
+    text = prose(run("rain ~ cloud", data, scenarios=[{"name": "Dry", "values": {"cloud": 1}}]))
+    assert "figures that cannot occur" in text and "few or no cases" not in text
+
+
+def test_two_disasters_do_not_hide_each_other():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"cause": ["crime"] * 25 + ["error"] * 300, "deaths": rng.geometric(1 / 50, 325)})
+    data.loc[:1, "deaths"] = [1700, 1000]
+    results = run("deaths ~ cause", data, family="negative_binomial")
+    assert results.verdict.grade != "solid" and check(results, "unusual_rows").figures["count"] == 2
+
+
+def test_real_zeros_do_not_condemn_an_average():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"children": rng.integers(3, size=2000)})
+    data["hours"] = np.maximum(1000 - 400 * data.children + rng.normal(0, 900, 2000), 0).round()
+    assert check(run("hours ~ children", data), "pile_up").harm == "care"

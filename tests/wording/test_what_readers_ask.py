@@ -1,5 +1,7 @@
 """Page 1 says what a reader would have to ask: which group, which way, and why two figures differ."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,18 +56,16 @@ def before_and_after(ours, theirs, sites=("pilot", "other")):
 @pytest.mark.parametrize(
     ("ours", "theirs", "said"),
     [
-        (5, 2, "rose by 3.0 more"),
-        (2, 5, "rose by 3.0 less"),
-        (-5, -2, "fell by 3.0 more"),
-        (-2, -5, "fell by 3.0 less"),
-        (1, -2, "averaged 3.0 higher"),
-        (-1, 2, "averaged 3.0 lower"),
+        (5, 2, "rose more for “pilot” than for “other” (a difference of 3.0)"),
+        (2, 5, "rose less for “pilot” than for “other” (a difference of 3.0)"),
+        (-5, -2, "fell more for “pilot” than for “other” (a difference of 3.0)"),
+        (-2, -5, "fell less for “pilot” than for “other” (a difference of 3.0)"),
+        (1, -2, "averaged 3.0 higher for “pilot”"),
+        (-1, 2, "averaged 3.0 lower for “pilot”"),
     ],
 )
 def test_a_change_is_told_as_each_group_moved(ours, theirs, said):
-    assert f"the figure {said} for “pilot”" in page(
-        run("y ~ 1", before_and_after(ours, theirs), change=CHANGE)
-    )
+    assert f"the figure {said}" in page(run("y ~ 1", before_and_after(ours, theirs), change=CHANGE))
 
 
 @pytest.mark.parametrize("move", [5, -5])
@@ -148,3 +148,31 @@ def test_a_rate_is_tested_against_one_overall_rate_on_every_page():
     assert results.validation.guessing.mean_miss == approx((data.claims - one_rate).abs().mean(), rel=0.01)
     assert "guess based on “years” alone" in page(results)
     assert "guessing the average" not in prose(results).lower()
+
+
+@pytest.mark.parametrize(("matters", "said"), [(5, "and this one clearly is"), (20, "may be under 20")])
+def test_a_clear_difference_is_set_against_the_one_that_matters(matters, said):
+    keys = {"focus": "zone", "filter": "zone != 'north'", "matters": matters}
+    assert said in page(run("price ~ zone + area + rooms", **keys))
+
+
+def test_an_estimate_that_rounds_to_one_keeps_its_own_decimal():
+    noise = np.random.default_rng(0).normal(0, 40, 50)
+    data = pd.DataFrame({"arm": np.repeat(["a", "b"], 50), "y": np.r_[noise, noise + 0.66]})
+    text = page(run("y ~ arm", data, variables={"y": {"unit": "murders per million"}}))
+    assert "0.7 murders per million higher" in text
+
+
+def test_rows_with_no_group_are_counted_but_not_compared():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"grade": ["ninth", "tenth"] * 200 + [None] * 20, "x": rng.normal(size=420)})
+    data["y"] = np.where(data.grade.isna(), 9, 2) * data.x + rng.normal(size=420)
+    results = run("y ~ x", data, by="grade")
+    assert not results.groups_differ
+    assert "400 of 420 rows were used. Left out: 20 that" in page(results)
+
+
+def test_a_formula_suggested_for_a_change_builds():
+    data = before_and_after(5, 2).assign(y=lambda d: np.exp(d.y / 3 - 15))
+    [lines] = re.findall(r"formula: (log.*)", str(run("y ~ 1", data, change=CHANGE)))[:1]
+    assert run(lines, data, change=CHANGE).answer.effect.percent.estimate == approx(np.e - 1)

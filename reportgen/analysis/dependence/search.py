@@ -22,6 +22,7 @@ from reportgen.results import Effect
 ALPHA = 0.03  # shared among the candidates; a false alarm costs only a somewhat wider range
 WIDER = 1.05  # enough to matter
 MOST_CANDIDATES = 12
+FEWEST_PAIRS = 10  # subjects; CR2 holds from here
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Link:
     figure: float  # the correlation of neighbouring misses, or how often the average row is copied
     applied: bool = False  # the report's ranges allow for it
     widening: float = math.nan  # of the main range
-    effect: Effect | None = None  # the effect that widens most, with the wider range
+    effects: tuple[Effect, ...] = ()  # the answers, with ranges that allow for it
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,14 @@ def _measured(study: Study, link: Link, contrasts: list[Contrast]) -> tuple[Stud
     except ReportgenError:
         return study, link
     pairs = [(effect_of(study.reported, c.change), effect_of(wider.reported, c.change)) for c in contrasts]
-    widening, effect = max(((b.margin / a.margin, b) for a, b in pairs if a and b), key=lambda pair: pair[0])
-    applied = widening > WIDER and not study.plan.spec.errors.stated
-    return wider if applied else study, replace(link, applied=applied, widening=widening, effect=effect)
+    widenings = {after: after.margin / before.margin for before, after in pairs if before and after}
+    widening = max(widenings.values())
+    applied = (widening > WIDER or _is_paired(wider, link, widening)) and not study.plan.spec.errors.stated
+    link = replace(link, applied=applied, widening=widening, effects=tuple(widenings))
+    return wider if applied else study, link
+
+
+def _is_paired(clustered: Study, link: Link, widening: float) -> bool:
+    """Each subject is compared with itself, so that rows taken as independent give too wide a range."""
+    is_declared = link.kind == "subject" and link.column == clustered.plan.roles.subject
+    return is_declared and widening < 1 / WIDER and clustered.model.residuals.covariance.units >= FEWEST_PAIRS

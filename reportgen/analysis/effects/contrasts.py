@@ -110,7 +110,9 @@ class Comparer:
             return None
         if scale.is_level:
             return plain
-        if uniform and scale.estimates != "difference":
+        # Two gaps differ by an amount of their own, even where they are the same percentage.
+        is_gap = change.partner and not self.fitted.plan.spec.change
+        if uniform and scale.estimates != "difference" and not is_gap:
             # A ratio of ratios is an amount where the two levels meet, against what would have been there.
             return replace(plain, start=linear[1] - along.value) if change.partner else plain
         means = [self._mean(eta, matrix, weights) for eta, matrix in zip(linear, matrices, strict=True)]

@@ -85,7 +85,7 @@ def _bands(study: Study, column: str) -> list[PlainGroup]:
         return []
     known = values[~np.isnan(values)]
     distinct, counts = np.unique(known, return_counts=True)
-    each_value = len(distinct) <= FEW_VALUES and counts.min() >= len(known) / 20
+    each_value = len(distinct) <= FEW_VALUES and counts.min() >= min(len(known) / 20, SMALLEST_GROUP)
     cuts = distinct[:-1].tolist() if each_value else _cuts(known)
     measure = ValueOf(name(column))
     [cells] = study.plain_figures([(ByBand(measure, tuple(cuts)),)], [measure], medians=True)
@@ -94,7 +94,7 @@ def _bands(study: Study, column: str) -> list[PlainGroup]:
         if not (cell := cells.get((band,))):
             continue
         inside = distinct[~(distinct <= low) & ~(distinct > high)]
-        if len(inside) == 1:
+        if len(inside) == 1 and (each_value or not inside[0] % 1):  # or 2.09 would follow "up to 2"
             low = high = float(inside[0])
         adjusted = comparer.average_at(column, cell.means[0])
         groups.append(PlainGroup(low=low, high=high, adjusted=adjusted, **_figures(study, cell)))

@@ -69,21 +69,24 @@ def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> I
             if each.rows.any() and _may_matter(fitted, each.rows, answers):
                 yield replace(each, cause="few") if each.rows.sum() <= FEW else each
     if fitted.model.df_residual >= MIN_DF:
-        yield from _single_rows(fitted, answers)
+        yield from _most_telling(fitted, answers)
 
 
-def _single_rows(fitted: SampleFit, answers: Sequence[Effect]) -> Iterator[Suspects]:
-    """A row that moves an answer by most of a standard error (its DFBETAS), and far more than any other."""
+def _most_telling(fitted: SampleFit, answers: Sequence[Effect]) -> Iterator[Suspects]:
+    """A row, or a few, that move an answer by most of a standard error, and each far more than any other."""
     found = set()
     for contrast in filter(None, (contrast_of(fitted, effect.change) for effect in answers)):
         gradient = contrast.estimate.gradient
-        moves = np.abs(fitted.influence(gradient) / fitted.working.slack)
-        second, first = np.argsort(moves, kind="stable")[-2:]
-        others = np.sqrt(max(moves @ moves - moves[first] ** 2, 0))
-        if moves[first] > max(0.7 * others, STANDS_OUT * moves[second]):
-            found.add(first)
-    for row in sorted(found):
-        yield Suspects("few", np.arange(len(fitted)) == row)
+        moves = fitted.influence(gradient) / fitted.working.slack
+        order = np.argsort(-np.abs(moves), kind="stable")
+        for count in range(1, FEW + 1):
+            theirs, others = moves[order[:count]], moves[order[count:]]
+            if abs(theirs.sum()) > 0.7 * np.linalg.norm(others) and abs(theirs[-1]) > STANDS_OUT * abs(
+                others[0]
+            ):
+                found.add(tuple(order[:count]))
+    for rows in sorted(found):
+        yield Suspects("few", np.isin(np.arange(len(fitted)), rows))
 
 
 def _off_the_bulk(fitted: SampleFit, numbers: list[str]) -> Iterator[Suspects]:

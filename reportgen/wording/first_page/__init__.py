@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section, VerdictBox
-from reportgen.results import Results
 from reportgen.wording.first_page import (
     change,
     drivers,
@@ -30,7 +29,7 @@ from reportgen.wording.own_words import in_own_words
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.plain_text import plain_lines, word_count
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import reasons_of
+from reportgen.wording.verdict import only_the_range_fails, reasons_of
 
 MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
@@ -80,7 +79,7 @@ def _in_context(words: Phrases, page: Page) -> Page:
     results = words.results
     if results.outcomes:  # its table has each one's doubts
         return page
-    if results.verdict.grade in ("open", "unsafe"):
+    if _is_in_doubt(words):
         page = in_doubt(words, page)
         return page._replace(lead=paragraph(page.lead, groups.groups_elsewhere(words)))
     page = led_by_shortlist(words, page)
@@ -91,7 +90,7 @@ def _in_context(words: Phrases, page: Page) -> Page:
     finding = _no_firmer_than_the_verdict(words, page.finding)
     figure = _chart_of_a_bend(words) or page.figure
     if _is_only_drift(words):  # the data's own pattern is then far too plain to be called chance
-        finding = say("first_page.after_drift", finding=page.finding)
+        finding = say("first_page.only_drift", finding=page.finding)
         if figure and results.relation:
             figure = replace(figure, title=say("first_page.drift_chart"))
     return page._replace(finding=finding, figure=figure)
@@ -156,20 +155,26 @@ def _section(words: Phrases, page: Page) -> Section:
         _headline(words, page),
         (*blocks, Paragraph(footnote(words, page, blocks), "note")),
         own_page="answer" not in style.notes,
-        doubtful=words.results.grade == "unsafe",
+        doubtful=words.results.grade == "unsafe" and _is_in_doubt(words),
     )
 
 
-def _is_about_groups(results: Results) -> bool:
-    return len(groups.answers_of(results)) > 1 and results.grade in ("solid", "care") and not results.since
+def _is_in_doubt(words: Phrases) -> bool:
+    """Where the groups differ, page 1 gives theirs, and so has no use for the range of the whole."""
+    results = words.results
+    unused = results.groups_differ and not results.since and only_the_range_fails(words)
+    return results.grade in ("open", "unsafe") and not unused
+
+
+def _is_about_groups(words: Phrases) -> bool:
+    results = words.results
+    return len(groups.answers_of(results)) > 1 and not _is_in_doubt(words) and not results.since
 
 
 def _verdict(words: Phrases) -> VerdictBox:
     if words.results.outcomes:
         return outcomes.verdict_box(words)
-    return with_shortlist(
-        words, groups.verdict_box(words) if _is_about_groups(words.results) else verdict_box(words)
-    )
+    return with_shortlist(words, groups.verdict_box(words) if _is_about_groups(words) else verdict_box(words))
 
 
 def _headline(words: Phrases, page: Page) -> str:

@@ -10,7 +10,7 @@ from reportgen.document import Axis, Figure, Mark, Plot
 from reportgen.results import Answer, Change, ChangeDetails, Clause, Effect
 from reportgen.wording.axes import axis_for, outcome_axis
 from reportgen.wording.conditions import in_words
-from reportgen.wording.first_page.effect import about_cause, too_small
+from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.gap import counts_table, plain_measure
 from reportgen.wording.first_page.page import Page, basis, like_for_like, with_right_range
@@ -29,7 +29,7 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
     if said != "clear":
         chance = say("change.range" if effect.direction else "change.could_be_chance", between=between)
         estimate = say("change.estimate", average=words.average, further=further)
-        told = paragraph(moved, estimate, chance, too_small(words, answer))
+        told = paragraph(moved, estimate, chance, against_matters(words, answer))
     cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
     if words.results.spec.get("randomised") or details.changed is None:
         cause = about_cause(words, answer, details.held_constant)
@@ -67,8 +67,9 @@ def _further(
     more = say("change.more" if effect.estimate * move > 0 else "change.less")
     further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)
     if ranged.direction:
-        return further, say("change.between.one_way", more=more, **words.ends(ranged))
-    less, most = (unsigned(words.size(ranged, end=end)) for end in ("low", "high")[::move])
+        return further, say("change.between.one_way", **words.ends(ranged))
+    ends = (words.size(ranged, end=end, unit=words.has_short_unit) for end in ("low", "high")[::move])
+    less, most = map(unsigned, ends)
     return further, say("change.between.both_ways", less=less, most=most)
 
 

@@ -46,7 +46,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     return page._replace(
         topic=heading,
         finding=finding,
-        lead=paragraph(_as_fitted(words, chief), warning, reason),
+        lead=paragraph(_as_fitted(words, chief), _expected(words), warning, reason),
         figure=cause or _own_chart(words, page),
         table=None if subject == "drivers" else page.table,  # it would call the links clear
         notes=_definitions(words, page),
@@ -103,6 +103,13 @@ def _blanks(words: Phrases, change: Change) -> dict[str, str]:
     if isinstance(details, ChangeDetails):
         return blanks_of(words, sides_of(words, change, details))
     return {"average": words.average_outcome, "contrast": words.contrast(change)}
+
+
+def _expected(words: Phrases) -> str | None:
+    answer, details = words.results.answer, words.results.details
+    if answer and isinstance(details, ChangeDetails):
+        return say("change.expected", **sides_of(words, answer.effect.change, details))
+    return None
 
 
 def _two_gaps(words: Phrases) -> str | None:
@@ -164,6 +171,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         say(f"doubt.open.headline.{kind}", **names),
         paragraph(
             lead,
+            _expected(words),
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
             sampled if words.sampled else None,

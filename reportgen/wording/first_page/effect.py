@@ -40,7 +40,10 @@ def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 def about_cause(words: Phrases, answer: Answer, held_constant: tuple[str, ...]) -> str:
     if words.results.spec.get("randomised") and not words.check("comparable"):
-        return say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear")
+        what = say("trial.by_lot.groups")
+        if answer.effect.change.kind != "level":
+            what = say("trial.by_lot.values", focus=words.column(answer.variable))
+        return say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear", what=what)
     return say(f"effect.no_proof.{basis(held_constant)}")
 
 
@@ -67,6 +70,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     if turning:
         return _both_ways(words, answer.effect, turning[0])
     found = _clear(words, answer.effect, details) if answer.clear else _unclear(words, answer.effect, details)
+    found = found._replace(lead=paragraph(found.lead, against_matters(words, answer)))
     if answer.effect.change.together:
         return found._replace(lead=paragraph(found.lead, say("effect.with_lags")))
     if varying and "bend" not in {check.name for check in reasons_of(words)}:  # which has its own figures
@@ -124,16 +128,20 @@ def _negligible(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     return Page(
         topic(words, furthest.change),
         say(f"effect.headline.negligible.{basis(details.held_constant)}"),
-        paragraph(_estimate(words, furthest), too_small(words, answer)),
+        paragraph(_estimate(words, furthest), against_matters(words, answer)),
     )
 
 
-def too_small(words: Phrases, answer: Answer) -> str:
-    if answer.conclusion != "negligible":
+def against_matters(words: Phrases, answer: Answer) -> str:
+    """How the answer stands against the spec's `matters`."""
+    if not answer.matters > 0 or not (answer.clear or answer.conclusion == "negligible"):
         return ""
-    if words.in_percent:
-        return say("effect.too_small", matters=show.percent(answer.matters))
-    return say("effect.too_small", matters=show.gap(answer.matters, words.measured))
+    matters = show.percent(answer.matters) if words.in_percent else show.gap(answer.matters, words.measured)
+    found = words.measure(with_right_range(words, answer.effect))
+    kind = "below" if answer.conclusion == "negligible" else "across"
+    if found.low > answer.matters or found.high < -answer.matters:
+        kind = "above"
+    return say(f"effect.matters.{kind}", matters=matters)
 
 
 def _varies(words: Phrases, slopes: Slopes) -> str:

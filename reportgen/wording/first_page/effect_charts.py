@@ -177,8 +177,6 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
 
 def _trend(words: Phrases, answer: Answer) -> str:
     way = WAYS[answer.effect.direction]
-    if words.results.details.question == "price" and not answer.effect.direction:
-        way = "no_fall"  # which is why revenue may rise, however sure or unsure the link
     return say(f"effect.chart.bands.{way}", outcome=words.outcome, focus=words.column(answer.variable))
 
 

@@ -23,7 +23,7 @@ def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
 
 def _of_one_outcome(words: Phrases, page: Page) -> str:
     return paragraph(
-        rows_sentence(words),
+        rows_sentence(words, page.rows_used),
         _shortlist_condition(words),
         _what_is_held_equal(words),
         *page.notes,

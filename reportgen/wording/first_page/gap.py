@@ -9,7 +9,7 @@ from reportgen.results import Answer, Change, Effect, GapDetails, Range
 from reportgen.wording.axes import outcome_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.disagreement import against_the_gaps
-from reportgen.wording.first_page.effect import about_cause, too_small
+from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.page import Page, basis, like_for_like, topic_of_contrast
 from reportgen.wording.first_page.plain_figures import FAIR_LEVEL
 from reportgen.wording.phrases import Phrases, quote
@@ -22,7 +22,7 @@ def page(words: Phrases, answer: Answer, details: GapDetails) -> Page:
     lead = paragraph(
         each_gap(words, answer.effect, details),
         _apart(words, answer.effect, details.gaps) if details.gaps else None,
-        too_small(words, answer),
+        against_matters(words, answer),
         like_for_like(words, details.held_constant),
         about_cause(words, answer, details.held_constant),
     )
@@ -80,7 +80,8 @@ def each_gap(words: Phrases, effect: Effect, details: GapDetails) -> str:
     if not details.gaps:
         return say("gap.alone", **_blanks(words, effect))
     first, second = details.gaps
-    gaps = {"before": words.difference(first), "after": words.difference(second)}
+    like = None if words.in_percent else max(details.gaps, key=lambda each: each.margin)  # the same decimals
+    gaps = {"before": words.difference(first, like=like), "after": words.difference(second, like=like)}
     gaps |= {"first_range": words.between(first), "second_range": words.between(second)}
     return say(
         f"gap.each.{words.results.model.reading}",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
-from reportgen.results import Effect, Grade, Group, Results
+from reportgen.results import Change, Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -28,7 +28,7 @@ STATUSES: dict[Grade, Any] = {
 
 def across_groups(words: Phrases, page: Page) -> Page:
     results, by = words.results, str(words.results.by)
-    failed = [words.name(by, group.label) for group in results.groups if not group.results]
+    failed = [words.name(by, group.label) for group in _named(results) if not group.results]
     missing = say("groups.not_fitted", names=listed(failed, 3)) if failed else None
     answers = answers_of(results)
     if len(answers) < 2:
@@ -61,12 +61,12 @@ def across_groups(words: Phrases, page: Page) -> Page:
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
         # Of groups that are alike, to call one clear and another not would suggest that they differ.
         _which_are_clear(words, answers) if results.groups_differ or _none_is_clear(answers) else None,
+        _together(words, change),
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
     )
     both = words.both(change) if kind == "gap" else ""
-    used = sum(group.results.n for group in results.groups if group.results)
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
     return Page(
         page.topic if change.is_one_result else topic(words, change),
@@ -74,7 +74,24 @@ def across_groups(words: Phrases, page: Page) -> Page:
         lead,
         _figure(words, say(f"groups.{way}.chart", by=words.set_off(by)), shown, len(shown) < len(answers)),
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
-        notes=(say("groups.left_out", count=used, rows=words.rows),) if used != results.n else (),
+        rows_used=sum(group.results.data.used for group, _ in answers if group.results),
+    )
+
+
+def _together(words: Phrases, change: Change) -> str | None:
+    """Where the groups are alike, this is the figure to plan on."""
+    results, answer = words.results, words.results.answer
+    if (
+        results.groups_differ
+        or results.verdict.grade != "solid"
+        or not answer
+        or answer.effect.change != change
+    ):
+        return None
+    if len(answer.effects) > 1 or not answer.effect.direction:
+        return None
+    return say(
+        "groups.together", difference=words.difference(answer.effect), between=words.between(answer.effect)
     )
 
 
@@ -84,8 +101,13 @@ def _differs_at_other_levels(words: Phrases) -> bool:
     return bool(of_several(words) and not results.groups_differ and bend and bend.variable == results.by)
 
 
+def _named(results: Results) -> list[Group]:
+    """The rows with no value for `by` are no group to compare."""
+    return [group for group in results.groups if group.label != "(blank)"]
+
+
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:
-    return [(g, g.results.answer.effect) for g in results.groups if g.results and g.results.answer]
+    return [(g, g.results.answer.effect) for g in _named(results) if g.results and g.results.answer]
 
 
 def _none_is_clear(answers: list[tuple[Group, Effect]]) -> bool:
@@ -103,7 +125,8 @@ def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str
     clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
     if clear and rest:
-        return say("groups.clear.some", names=listed(clear, 4), rest=listed(rest, 4))
+        some = "borderline_rest" if len(clear) < sum(bool(each.direction) for _, each in answers) else "some"
+        return say(f"groups.clear.{some}", names=listed(clear, 4), rest=listed(rest, 4))
     if rest and _none_is_clear(answers) and _is_clear_together(words):
         return say("groups.clear.together")
     if rest and any(effect.direction for _, effect in answers):
@@ -182,7 +205,7 @@ def _figure(words: Phrases, title: str, shown: list[tuple[Group, Effect]], some:
 
 
 def verdicts_table(words: Phrases) -> ReportTable:
-    rows = tuple((*group_cells(words, group), group_grade(group)) for group in words.results.groups)
+    rows = tuple((*group_cells(words, group), group_grade(group)) for group in _named(words.results))
     header = (capital(words.label(words.results.by)), capital(words.rows), say("groups.table.verdict"))
     return ReportTable("verdicts", say("groups.table.verdicts"), header, rows)
 

@@ -27,7 +27,8 @@ def answer_of(words: Phrases) -> Answer:
 def page(words: Phrases) -> Page:
     shortest = _page(words, every_level=False, most=2)
     shorter = _page(words, every_level=False, most=MOST_NAMED)._replace(shorter=shortest)
-    return _page(words, every_level=True, most=MOST_NAMED)._replace(shorter=shorter)
+    fuller = _page(words, every_level=True, most=MOST_NAMED)._replace(shorter=shorter)
+    return _page(words, every_level=True, most=MOST_NAMED + 1)._replace(shorter=fuller)
 
 
 def after_correction(words: Phrases) -> Page:
@@ -72,6 +73,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     if not rest:
         headline = say(f"outcomes.all.{first}")
     lead = paragraph(
+        _which_way([each for each in every if _standing(each) == "clear"]),
         *(say(f"outcomes.lead.{standing}", names=_listed(names, standing, most)) for standing in rest),
         _cause(words),
     )
@@ -84,6 +86,15 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     return Page(topic, headline, lead, None, _table(words, every, every_level))
 
 
+def _which_way(clear: list[Phrases]) -> str | None:
+    """Where all the clear outcomes go the same way, for the same two groups or the same step."""
+    effects = [effect for each in clear for effect in answer_of(each).effects]
+    if len({(effect.change, effect.direction) for effect in effects}) != 1 or effects[0].change.is_one_result:
+        return None
+    way = "higher" if effects[0].direction > 0 else "lower"
+    return say(f"outcomes.lead.{way}", count=len(clear), contrast=clear[0].contrast(effects[0].change))
+
+
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
     """After "no", a list ends in "or"."""
     return listed(names[standing], most, "two" if standing == "clear" else "either", others="other_outcomes")
@@ -92,7 +103,7 @@ def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
 def _cause(words: Phrases) -> str:
     question = words.results.details.question
     if question == "trial":
-        return say("trial.by_lot.unclear")
+        return say("trial.by_lot.unclear", what=say("trial.by_lot.groups"))
     if isinstance(details := words.results.details, RolloutDetails):
         count = details.periods_left_out
         return paragraph(
@@ -117,11 +128,15 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     title = say("outcomes.table.each", focus=words.label(answer_of(words).variable))
     if len(changes) == 1:
         title = _title(words, *changes)
-    many_levels = any(len(answer_of(each).effects) > 1 for each in every)
+    focus = words.column(answer_of(words).variable)
+    levels = 1 + max(len(answer_of(each).effects) for each in every)
     caption = paragraph(
         like_for_like(words, held_constant(words)) if words.results.grade in ("solid", "care") else None,
-        say("outcomes.caption.surest") if many_levels and not every_level else None,
+        say("outcomes.caption.one_pair", focus=focus, count=levels)
+        if levels > 2 and not every_level
+        else None,
         say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
+        say("outcomes.caption.open") if _has_unexplained_question(words, every) else None,
         say("outcomes.caption.varies") if any(map(_varies, every)) else None,
     )
     header = (
@@ -131,6 +146,11 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         say("groups.table.verdict"),
     )
     return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _has_unexplained_question(words: Phrases, every: list[Phrases]) -> bool:
+    """The verdict's box explains only the worst grade."""
+    return words.results.grade != "open" and any(each.results.verdict.grade == "open" for each in every)
 
 
 def shown_grade(words: Phrases) -> str:

@@ -20,6 +20,7 @@ class Page(NamedTuple):
     figure: Figure | None = None
     table: ReportTable | None = None
     notes: tuple[str, ...] = ()  # for the foot of the page
+    rows_used: int | None = None  # by separate models for groups, if the page is about those
     shorter: Page | None = None  # in its place, if long names make it too long
 
 

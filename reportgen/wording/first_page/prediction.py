@@ -26,7 +26,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         return Page(
             heading, say("prediction.untested.headline"), say("prediction.untested.lead"), None, table
         )
-    clear = [each.variable for each in words.results.associations if each.stands_out]
+    # By what each adds to the rest, and not by its share, some of which any look-alike of the best one gets.
+    ranked = sorted(words.results.associations, key=lambda each: each.p_value)
+    clear = [each.variable for each in ranked if each.stands_out]
     tested = say(
         "prediction.tested.later" if found.split == "time" else "prediction.tested.unseen", rows=words.cases
     )

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from reportgen.document import Cell, Figure, ReportTable
-from reportgen.results import Answer, RolloutDetails
+from reportgen.results import Answer, PeriodEffect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.charts.periods import periods_plot
 from reportgen.wording.conditions import in_words
-from reportgen.wording.first_page.effect import too_small
+from reportgen.wording.first_page.effect import against_matters
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.page import Page, estimate_sentence, like_for_like, range_sentence
 from reportgen.wording.first_page.plain_figures import mean_heading, plain_title
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
+
+THIN = 0.25  # of the rows in the fullest period
 
 
 def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
@@ -22,7 +24,7 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
         range_sentence(words, effect)
         if said == "clear"
         else estimate_sentence(words, effect, words.contrast(effect.change)),
-        too_small(words, answer),
+        against_matters(words, answer),
         say("rollout.varies") if periods_differ(answer) else None,
         like_for_like(words, details.held_constant),
         say("rollout.cause", subject=words.column(details.subject), change=change),
@@ -39,7 +41,7 @@ def page(words: Phrases, answer: Answer, details: RolloutDetails) -> Page:
 
 def periods_differ(answer: Answer) -> bool:
     """Whether two periods under the change have ranges that do not meet."""
-    later = [period for period in answer.periods if period.offset >= 0]
+    later = [period for period in _well_measured(answer) if period.offset >= 0]
     return any(one.ci_low > other.ci_high for one in later for other in later)
 
 
@@ -57,8 +59,21 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
     if not any(period.offset >= 0 for period in answer.periods):
         return None
     title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
-    subtitle = say("rollout.chart.meaning")
-    return Figure(title, (periods_plot(words, answer.periods, HEIGHT),), subtitle=subtitle)
+    shown, earlier = _well_measured(answer), words.check("earlier_periods")
+    strays = any(period.offset < 0 and period.size.direction for period in shown)
+    harmless = strays and earlier and earlier.kind == "alike"
+    subtitle = paragraph(
+        say("rollout.chart.meaning"),
+        say("rollout.chart.strays" if harmless else "rollout.chart.before"),
+        say("rollout.chart.thin") if len(shown) < len(answer.periods) else None,
+    )
+    return Figure(title, (periods_plot(words, shown, HEIGHT),), subtitle=subtitle)
+
+
+def _well_measured(answer: Answer) -> list[PeriodEffect]:
+    """The far periods hold only the first or last few to change, and their noise would swamp the chart."""
+    most = max((period.rows for period in answer.periods), default=0)
+    return [period for period in answer.periods if period.rows >= THIN * most]
 
 
 def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTable | None:

@@ -11,7 +11,7 @@ MOST_REASONS = 2
 MOST_COLUMNS = 3
 
 
-def rows_sentence(words: Phrases) -> str:
+def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
     results, data = words.results, words.results.data
     counted = results.n != data.used
     rows = say("first_page.rows.lines") if counted else words.rows
@@ -19,9 +19,12 @@ def rows_sentence(words: Phrases) -> str:
     unselected = [each for each in data.left_out if each.reason.startswith("filter")]
     lost = [each for each in data.left_out if each not in unselected]
     read = data.used + sum(each.rows for each in lost)
-    counts = {"used": data.used, "read": read, "rows": rows, "reasons": _reasons(words, lost)}
+    reasons, kept = _reasons(words, lost), in_groups or data.used
+    if kept < data.used:
+        reasons.append(say("first_page.left_out.no_group", rows=data.used - kept))
+    counts = {"used": kept, "read": read, "rows": rows, "reasons": listed(reasons)}
     used = say(
-        f"first_page.rows.{'selected' if unselected else 'whole'}.{'some' if lost else 'all'}", **counts
+        f"first_page.rows.{'selected' if unselected else 'whole'}.{'some' if reasons else 'all'}", **counts
     )
     if unselected:
         count = sum(each.rows for each in unselected)
@@ -54,7 +57,7 @@ def _compares_codes(words: Phrases) -> bool:
     )
 
 
-def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
+def _reasons(words: Phrases, lost: list[LeftOut]) -> list[str]:
     named = [each for each in lost if each.reason != "no information"][:MOST_REASONS]  # which needs more room
     reasons = [why_left_out(words, each) for each in named]
     if rest := [each for each in lost if each not in named]:
@@ -65,7 +68,7 @@ def _reasons(words: Phrases, lost: list[LeftOut]) -> str:
                 rows=sum(each.rows for each in rest),
             )
         )
-    return listed(reasons)
+    return reasons
 
 
 def _selected(words: Phrases) -> str:

@@ -36,4 +36,5 @@ def _gain(words: Phrases, cure: Cure) -> str | None:
     if not (cure.before and cure.after):
         return None
     before, after = words.amount(cure.before.mean_miss), words.amount(cure.after.mean_miss)
-    return say("cures.note.miss", rows=words.rows, before=before, after=after)
+    form = "same_miss" if before.text == after.text else "miss"
+    return say(f"cures.note.{form}", rows=words.rows, before=before, after=after)

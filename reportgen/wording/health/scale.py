@@ -30,7 +30,9 @@ def scale_panel(words: Phrases) -> Panel:
         harm = "predictions" if agrees else "minor"
     text = paragraph(
         say(f"scale.panel.misses_less.{shorter}"),
-        None if agrees else say(f"scale.panel.on_balance.{better}"),
+        None
+        if agrees
+        else say(f"scale.panel.{'breaks_tie' if shorter == 'either' else 'on_balance'}.{better}"),
         say(f"scale.panel.used.{used}"),
         say("scale.panel.answers_differ") if answers_differ else None,
     )
