@@ -172,6 +172,8 @@ class Phrases:
         names = {"label": self.measured_label, "exposure": label_of(per)}
         if _needs_its_unit(per):
             return say("phrases.rate.per_amount_of_unit", amount=show.one_step(amount, per), **names)
+        if amount == 1 and show.is_known_unit(per.label):
+            return say("phrases.rate.per_named", unit=show.one_step(1, replace(per, unit=per.label)), **names)
         if amount == 1:
             return say("phrases.rate.per_one", **names)
         if per.bare:

@@ -178,4 +178,4 @@ def test_words_follow_the_size_of_the_overlap():
         run("price ~ area + twin", homes().assign(twin=lambda d, s=s: d.area + s * noise)) for s in (220, 30)
     )
     assert "tend to move with" in check(some, "overlap").title
-    assert "and “twin” move together so closely" in check(high, "overlap").title
+    assert "whether “area” or “twin” matters" in check(high, "overlap").title

@@ -102,3 +102,13 @@ def test_strict_fails_while_a_question_is_open(tmp_path):
     (tmp_path / "shops.yaml").write_text("data: shops.csv\nformula: sales ~ display\n")
     done = command("build", "shops.yaml", "--strict", "--format", "xlsx", cwd=tmp_path)
     assert (done.returncode, "left_out" in done.stderr, "consider: []" in done.stdout) == (1, True, True)
+
+
+def test_a_column_that_is_blank_for_one_outcome_is_never_offered():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"young": rng.integers(2, size=1000)})
+    data["works"] = (rng.random(1000) < 0.7 - 0.2 * data.young) * 1
+    data["union"] = rng.choice(["member", "not"], 1000)
+    data.loc[(data.works == 0) & (rng.random(1000) < 0.8), "union"] = None
+    results = run("works ~ young", data, family="logistic")
+    assert results.verdict.grade == "solid" and "union" not in str(results)

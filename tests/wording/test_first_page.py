@@ -47,7 +47,7 @@ def test_every_arm_of_a_trial_is_shown_unless_one_is_picked():
     keys = {"focus": "arm", "randomised": True}
     results = run("score ~ arm + age", trial(), variables={"arm": {"reference": "regular"}}, **keys)
     assert re.fullmatch(
-        r"“Score”, compared with “regular”: \S+ higher for “small”; no clear difference for “aide”",
+        r"“Score”, by “arm”: compared with “regular”, \S+ higher for “small”; no clear difference for “aide”",
         headline(results),
     )
     assert "prove cause" not in prose(results)

@@ -90,7 +90,15 @@ class UnusedColumns:
         return self.plan.headers[column].kind != "date" and bool(dense or serial)
 
     def made_from_outcome(self, column: str) -> bool:
-        return self.is_band(column) or self.identity(column) is not None
+        return self.is_band(column) or self.identity(column) is not None or self._is_blank_by_outcome(column)
+
+    def _is_blank_by_outcome(self, column: str) -> bool:
+        """Whether it is recorded only for some outcomes, as a wage is for those in work."""
+        theirs = self.outcome[blank(self.rows[column])]
+        if len(theirs) < _BAND_LEAST or np.ptp(theirs):
+            return False
+        alike = self.outcome == theirs[0]
+        return bool(len(theirs) > alike.sum() / 2 and alike.mean() ** len(theirs) < 1e-6)
 
     def _is_band(self, column: str) -> bool:
         """Whether the groups are ranges of the outcome, or of the outcome per unit of a predictor."""

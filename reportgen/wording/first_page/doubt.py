@@ -46,7 +46,7 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     return page._replace(
         topic=heading,
         finding=finding,
-        lead=paragraph(_as_fitted(words, chief), _expected(words), warning, reason),
+        lead=paragraph(_as_fitted(words, chief), warning, _expected(words), reason),
         figure=cause or _own_chart(words, page),
         table=None if subject == "drivers" else page.table,  # it would call the links clear
         notes=_definitions(words, page),
@@ -176,7 +176,10 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
             sampled if words.sampled else None,
         ),
-        figure and replace(figure, title=say("doubt.open.chart")),
+        figure
+        and replace(
+            figure, title=say(f"doubt.open.chart.{'groups' if check.picture else 'answers'}", **names)
+        ),
         _two_answers(words, before, after, names["variable"]),
         notes=_definitions(words, page),
     )

@@ -229,7 +229,8 @@ def _leads(words: Phrases, details: EffectDetails) -> str | None:
 
 def _two_levels(words: Phrases, change: Change) -> str:
     first, last = (words.quoted(change.variable, level) for level in (change.level, change.reference))
-    return say("phrases.list.two", first=first, last=last)
+    # Bare numbers would be read as amounts.
+    return say("phrases.list.two" if first.startswith("“") else "effect.two_codes", first=first, last=last)
 
 
 def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:

@@ -67,8 +67,9 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     names: dict[str, list[str]] = {"clear": [], "negligible": [], "unclear": [], "doubt": []}
     for each in every:
         names[_standing(each)].append(each.column(None))
-    # The headline has the first of these that any outcome comes under, and the lead has the rest.
-    first, *rest = (standing for standing in names if names[standing])
+    # The headline has the clear outcomes, or else the formula's own, and the lead has the rest.
+    first = "clear" if names["clear"] else _standing(words)
+    rest = [standing for standing in names if names[standing] and standing != first]
     headline = say(f"outcomes.headline.{first}", names=_listed(names, first, most))
     if not rest:
         headline = say(f"outcomes.all.{first}")
@@ -88,8 +89,9 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
 
 def _which_way(clear: list[Phrases]) -> str | None:
     """Where all the clear outcomes go the same way, for the same two groups or the same step."""
-    effects = [effect for each in clear for effect in answer_of(each).effects]
-    if len({(effect.change, effect.direction) for effect in effects}) != 1 or effects[0].change.is_one_result:
+    effects = [answer_of(each).effect for each in clear]
+    ways = {(effect.change, effect.direction) for effect in effects}
+    if len(ways) != 1 or not effects[0].direction or effects[0].change.is_one_result:
         return None
     way = "higher" if effects[0].direction > 0 else "lower"
     return say(f"outcomes.lead.{way}", count=len(clear), contrast=clear[0].contrast(effects[0].change))
@@ -131,7 +133,7 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     focus = words.column(answer_of(words).variable)
     levels = 1 + max(len(answer_of(each).effects) for each in every)
     caption = paragraph(
-        like_for_like(words, held_constant(words)) if words.results.grade in ("solid", "care") else None,
+        like_for_like(words, held_constant(words)) if _is_like_for_like(words) else None,
         say("outcomes.caption.one_pair", focus=focus, count=levels)
         if levels > 2 and not every_level
         else None,
@@ -146,6 +148,11 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         say("groups.table.verdict"),
     )
     return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _is_like_for_like(words: Phrases) -> bool:
+    """An answer that is in doubt may not be."""
+    return bool(held_constant(words)) and words.results.grade in ("solid", "care")
 
 
 def _has_unexplained_question(words: Phrases, every: list[Phrases]) -> bool:
@@ -196,7 +203,7 @@ def _title(words: Phrases, change: Change) -> str:
     if change.partner:
         gap = words.comparison(change)
         return say("outcomes.table.gap", gap=gap, contrast=words.contrast(change.partner))
-    form = "adjusted" if held_constant(words) else "plain"
+    form = "adjusted" if _is_like_for_like(words) else "plain"
     return say(f"outcomes.table.contrast.{form}", contrast=words.contrast(change))
 
 

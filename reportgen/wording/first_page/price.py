@@ -19,7 +19,7 @@ def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
         return effect.page(words, answer, details)
     way = WAYS[revenue.direction]
     blanks = {
-        "outcome": words.the_outcome,
+        "average": words.average_outcome,
         "price": words.label(answer.variable),
         "contrast": words.contrast(found.change),
         "change": revenue_with(words, found),

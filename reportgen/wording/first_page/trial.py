@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.results import Answer, TrialDetails
 from reportgen.wording.first_page import effect
-from reportgen.wording.first_page.page import Page
+from reportgen.wording.first_page.page import Page, topic
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import say
 
@@ -34,7 +34,7 @@ def _each_arm(words: Phrases, answer: Answer) -> Page:
     if unclear:
         headline = say("trial.some_arms", clear=headline, unclear=listed(unclear, last="either"))
     return Page(
-        say("trial.topic", outcome=words.outcome, reference=words.name(column, surest.change.reference)),
-        headline,
+        topic(words, surest.change),
+        say("trial.compared", reference=words.name(column, surest.change.reference), arms=headline),
         say("trial.ranges", ranges=listed(ranges, separate=True)),
     )

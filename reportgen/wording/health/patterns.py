@@ -15,6 +15,7 @@ from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
 HEIGHT = 150.0  # in points
+UNSEEN = 0.1  # of a usual miss
 
 
 def pattern_panel(words: Phrases, name: PatternName) -> Panel:
@@ -89,7 +90,8 @@ def _curve(words: Phrases, curve: Pattern) -> str:
         return say("health.curve.interaction", label=label, other=words.label(curve.partner))
     text = say(f"health.curve.shape.{curve.shape}", label=label)
     sizes = _drawn_sizes(words, curve)
-    if not sizes:
+    # A bend among a few rows may not show in the chart's line, whose size would then belie it.
+    if not sizes or max(map(abs, sizes)) < UNSEEN * words.results.model.sigma:
         return text
     return paragraph(text, say("health.curve.worst", size=miss_size(words, max(sizes, key=abs))))
 
