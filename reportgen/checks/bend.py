@@ -45,7 +45,7 @@ def check(context: Context) -> Finding | None:
 
 def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Finding | None:
     column, formula = answer.change.variable, study.formula
-    curve = spline(column, 7 if shape == "wave" else 4)
+    curve = spline(column, 7 if shape == "wave" else 4, formula.factors_of(column))
     for factor in formula.factors_of(column):
         formula = formula.swapping(factor, curve)
     flexible = study.search.refit(formula)

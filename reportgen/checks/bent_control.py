@@ -31,7 +31,11 @@ def check(context: Context) -> Finding | None:
         return None
     column = max(moves, key=moves.__getitem__)
     refit = context.refit(
-        Way("curve", column, formula=study.formula.swapping(straight[column], spline(column, 4)))
+        Way(
+            "curve",
+            column,
+            formula=study.formula.swapping(straight[column], spline(column, 4, [straight[column]])),
+        )
     )
     if not refit or refit.harm == "none":
         return None

@@ -13,7 +13,7 @@ from reportgen.checks.panel_layout import is_period
 from reportgen.checks.pictures import group_means
 from reportgen.checks.placebos import placebo_effects
 from reportgen.data.units import FEWEST_UNITS
-from reportgen.results import SMALLEST_GROUP
+from reportgen.results import SMALLEST_GROUP, Harm
 from reportgen.verdict import thresholds
 
 LARGE_SHARE = 0.4  # of the answer's variance; two clusters with less cannot carry it
@@ -74,7 +74,8 @@ def _carried(context: Context, key: tuple[str, ...]) -> Finding | None:
             if count == 1 and (found := _among_placebos(context, key[0], codes, largest[0])):
                 return found
             picture = group_means(codes, fitted.actual, largest[:count])
-            return Finding("few_clusters", "carried", "unsafe", key[0], {"count": count}, picture=picture)
+            harm: Harm = "unsafe" if len(context.answers) == 1 else "care"  # the other levels still stand
+            return Finding("few_clusters", "carried", harm, key[0], {"count": count}, picture=picture)
     return None
 
 

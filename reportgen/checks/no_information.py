@@ -24,7 +24,9 @@ def _no_events(context: Context) -> Finding | None:
         return None
     column = focus if focus and focus in levels else next(iter(levels))
     count = sum(rows for why, rows in study.fit.profile.left_out.items() if why.reason == "no information")
-    bears = column == focus or (not focus and count > thresholds.SOME_LOST * study.model.n)
+    # Rows whose chance cannot move would shrink a difference in chances, but leave a ratio as it is.
+    covers_less = not focus or not study.in_percent
+    bears = column == focus or (covers_less and count > thresholds.SOME_LOST * study.model.n)
     harm: Harm = "care" if bears else "noted"
     always = sum(factor.names()[0] == column for factor, _ in study.plan.always_yes)
     facts: dict[str, float] = {"count": count, "always": always}

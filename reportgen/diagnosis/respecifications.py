@@ -103,7 +103,7 @@ def _curves(column: str, shape: str, fitted: SampleFit) -> Iterator[Respecificat
     for df, step in ((4, CureStep("spline", (column,))), (7, CureStep("richer_spline", (column,)))):
         richer = all(factor.option("df") < df for factor in own if factor.calls("bs"))
         if distinct > df + 1 and richer:
-            curve, smooth = spline(column, df), formula
+            curve, smooth = spline(column, df, own), formula
             for factor in own:
                 smooth = smooth.swapping(factor, curve)
             yield Respecification((step,), smooth.adding((curve,)))

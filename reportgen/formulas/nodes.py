@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "neg": 7, ":": 8, "**": 9}
@@ -74,8 +74,11 @@ def call(function: str, *args: Node) -> Node:
     return Node("call", function, args)
 
 
-def spline(column: str, df: int) -> Node:
-    return call("bs", name(column), keyword("df", number(df)))
+def spline(column: str, df: int, replacing: Sequence[Node] = ()) -> Node:
+    """In the log of the column if that is what it replaces, since a long tail would make it zigzag."""
+    logs = (each for factor in replacing for each in factor.walk() if each.calls(*LOGS))
+    along = next((each for each in logs if each.args == (name(column),)), name(column))
+    return call("bs", along, keyword("df", number(df)))
 
 
 def operation(operator: str, *args: Node) -> Node:

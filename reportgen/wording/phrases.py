@@ -216,7 +216,12 @@ class Phrases:
 
     @property
     def rows(self) -> str:
-        return self.results.style.rows
+        """Under counts, a row of the file is many of them."""
+        results = self.results
+        unnamed = results.style.rows == say("labels.rows")
+        return (
+            say("first_page.rows.cases") if unnamed and results.n != results.data.used else results.style.rows
+        )
 
     @property
     def cases(self) -> str:

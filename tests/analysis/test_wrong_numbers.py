@@ -111,3 +111,13 @@ def test_two_gaps_differ_by_the_same_amount_in_a_model_of_counts():
     counted = run("weeks ~ a * b", data, focus="a:b", family="poisson")
     assert counted.answer.effect.amount.estimate == approx(expected)
     assert run("weeks ~ a * b", data, focus="a:b").verdict.grade == "solid"
+
+
+def test_a_bend_in_a_logged_focus_is_followed_without_zigzags():
+    rng = np.random.default_rng(0)
+    logs = rng.uniform(1, 9, 300)
+    cost = np.exp(0.1 * logs + 0.06 * logs**2 + rng.normal(0, 0.1, 300))
+    results = run("log(cost) ~ log(output)", pd.DataFrame({"output": np.exp(logs), "cost": cost}))
+    bend = next(each for each in results.checks if each.name == "bend")
+    planted = [(0.1 + 0.12 * np.log(each.at)) * np.log(1.1) for each in bend.effects]
+    assert [each.estimate for each in bend.effects] == approx(planted, abs=0.007)

@@ -110,3 +110,11 @@ def test_real_zeros_do_not_condemn_an_average():
     data = pd.DataFrame({"children": rng.integers(3, size=2000)})
     data["hours"] = np.maximum(1000 - 400 * data.children + rng.normal(0, 900, 2000), 0).round()
     assert check(run("hours ~ children", data), "pile_up").harm == "care"
+
+
+def test_a_difference_in_chances_says_which_rows_it_leaves_out():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"drug": np.resize([0, 1], 300), "state": np.repeat(["good", "fair", "poor"], 100)})
+    data["better"] = ((rng.random(300) < 0.2 + 0.5 * data.drug) | (data.state == "good")) * 1
+    text = prose(run("better ~ drug + state", data, focus="drug", family="logistic"), "answer")
+    assert "Use with care. The figures leave out the rows where “state” is “good”" in text

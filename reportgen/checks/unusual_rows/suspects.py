@@ -22,6 +22,7 @@ from reportgen.results import SMALLEST_GROUP, Effect
 
 FEW = 3  # rows
 BY_DESIGN = 0.1  # of the rows
+MOST_UNUSUAL = 1 / 3  # of the rows: more are no exception
 MOST_COLUMNS = 40
 WIDEST = 200  # coefficients, for the robust fit
 MIN_DF = 8
@@ -66,7 +67,7 @@ def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> I
     if fitted.model.df_residual >= MIN_DF and fitted.model.rank <= WIDEST:
         candidates = _off_the_bulk(fitted, numbers)
         for each in candidates:
-            if each.rows.any() and _may_matter(fitted, each.rows, answers):
+            if 0 < each.rows.mean() <= MOST_UNUSUAL and _may_matter(fitted, each.rows, answers):
                 yield replace(each, cause="few") if each.rows.sum() <= FEW else each
     if fitted.model.df_residual >= MIN_DF:
         yield from _most_telling(fitted, answers)

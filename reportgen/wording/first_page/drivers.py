@@ -60,7 +60,7 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     themes = [driver for driver in details.clear[1 : max(room.rows, room.bars)] if driver.theme]
     lead = paragraph(
         say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
-        _leading_theme(words, leader, room) if leader.theme else None,
+        _leading_theme(words, leader) if leader.theme else None,
         say("drivers.also", names=_names(words, others, room)) if others else None,
         None if others or leader.theme else say("drivers.only"),
         *(say("drivers.theme", names=_names(words, theme.variables, room)) for theme in themes),
@@ -72,9 +72,10 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     return Page(heading, headline, lead, _figure(words, details, room), table)
 
 
-def _leading_theme(words: Phrases, theme: Driver, room: Room) -> str:
+def _leading_theme(words: Phrases, theme: Driver) -> str:
     """Its figure has no place in the table, where each of the others is held equal."""
-    names, effect = _names(words, theme.variables, room), theme.effect
+    # Every name, since the headline and the chart may have room for only the first.
+    names, effect = _names(words, theme.variables, ROOMS[0]), theme.effect
     if not (effect and effect.direction):
         return say("drivers.theme", names=names)
     change = effect.change
@@ -96,10 +97,10 @@ def _without_a_figure(words: Phrases, driver: Driver) -> str | None:
     return say("drivers.no_one_figure", variable=words.column(driver.effect.change.variable))
 
 
-def _names(words: Phrases, columns: Sequence[str], room: Room) -> str:
+def _names(words: Phrases, columns: Sequence[str], room: Room, rest: str = "other_factors") -> str:
     names = [words.label(column) for column in columns]
     if len(names) > room.names:
-        names[room.names - 1 :] = [say("drivers.other_factors", count=len(names) - room.names + 1)]
+        names[room.names - 1 :] = [say(f"drivers.{rest}", count=len(names) - room.names + 1)]
     return listed(names, room.names)
 
 
@@ -146,7 +147,7 @@ def _headline(words: Phrases, leader: Driver, room: Room) -> tuple[str, str]:
 
 
 def _name(words: Phrases, driver: Driver, room: Room) -> str:
-    names = _names(words, driver.variables, room)
+    names = _names(words, driver.variables, room, "related_factors")
     return say("drivers.chart.together", names=names) if len(driver.variables) > 1 else names
 
 

@@ -224,8 +224,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
     )
     advice = None
-    if chief.advice:
-        advice = (say("outcomes.verdict.lead_in", outcome=first), chief.advice)
+    step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice
+    if step:
+        advice = (say("outcomes.verdict.lead_in", outcome=first), step)
     if grade == "open":
         return VerdictBox("open", grade_name(grade), text, (), "outcomes", advice)
     return VerdictBox(

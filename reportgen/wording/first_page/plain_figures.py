@@ -89,7 +89,7 @@ def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> Report
     trials = words.measured.trials
     header = [capital(words.label(plain.variable)), capital(words.rows)]
     if trials:
-        header.append(say("first_page.plain.trials", label=words.label(trials.variable)))
+        header.append(say("first_page.plain.trials", label=words.column(trials.variable)))
     header.append(mean_heading(words))
     rows: list[tuple[Cell, ...]] = []
     for group in groups:

@@ -60,11 +60,9 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
         return None
     title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
     shown, earlier = _well_measured(answer), words.check("earlier_periods")
-    strays = any(period.offset < 0 and period.size.direction for period in shown)
-    harmless = strays and earlier and earlier.kind == "alike"
     subtitle = paragraph(
         say("rollout.chart.meaning"),
-        say("rollout.chart.strays" if harmless else "rollout.chart.before"),
+        say("rollout.chart.passed" if earlier and earlier.kind == "alike" else "rollout.chart.before"),
         say("rollout.chart.thin") if len(shown) < len(answer.periods) else None,
     )
     return Figure(title, (periods_plot(words, shown, HEIGHT),), subtitle=subtitle)

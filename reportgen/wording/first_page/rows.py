@@ -38,11 +38,14 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
         used = paragraph(selection, blank, used)
     weighted = None
     if counted:
-        cases = say("first_page.rows.cases") if words.rows == say("labels.rows") else words.rows
-        weighted = say("first_page.rows.counted", n=results.n, rows=cases)
+        weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
     elif data.weight_kind == "survey":
         weighted = say("first_page.rows.survey")
-    elif data.weights and not results.outcome.trials:
+    elif trials := results.outcome.trials:
+        weighted = say(
+            "first_page.rows.trials", outcome=words.column(None), trials=words.column(trials.variable)
+        )
+    elif data.weights:
         weighted = say("first_page.rows.weighted", rows=rows, weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
     has_rates = results.details.question != "prediction"  # which is about counts
@@ -58,7 +61,7 @@ def _compares_codes(words: Phrases) -> bool:
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> list[str]:
-    named = [each for each in lost if each.reason != "no information"][:MOST_REASONS]  # which needs more room
+    named = lost[:MOST_REASONS]
     reasons = [why_left_out(words, each) for each in named]
     if rest := [each for each in lost if each not in named]:
         blanks = all(each.reason == "blank" for each in rest)
