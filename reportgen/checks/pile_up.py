@@ -9,7 +9,6 @@ from reportgen.checks.finding import Finding
 from reportgen.checks.pictures import histograms
 from reportgen.results import SMALLEST_GROUP, Harm
 from reportgen.verdict import thresholds
-from reportgen.verdict.rule import at_most
 
 FEWEST_VALUES = 15  # fewer are a rating or a small count, whose ends are ordinary values
 
@@ -28,10 +27,8 @@ def check(context: Context) -> Finding | None:
         return None
     value, share = float(values[end]), float(counts[end] / counts.sum())
     harm = _harm_of_cap(context, share)
-    if value == 0 and kind == "lowest" and not _looks_cut_off(values, counts):
+    if value == 0 and kind == "lowest":  # real zeros, as in hours worked, do an average no harm
         kind, harm = "zero", "care" if share >= thresholds.VERY_LARGE_PILE else "noted"
-    elif value == 0:  # real zeros, as in hours worked, look just like a floor, and do an average no harm
-        harm = at_most("care", harm)
     return Finding(
         "pile_up",
         kind,
@@ -51,13 +48,6 @@ def _is_piled(counts: np.ndarray) -> bool:
 
 def _is_mostly_zero(values: np.ndarray, counts: np.ndarray) -> bool:
     return bool(values[0] == 0 and len(values) > 4 and counts[0] > max(counts.sum() / 2, SMALLEST_GROUP - 1))
-
-
-def _looks_cut_off(values: np.ndarray, counts: np.ndarray) -> bool:
-    """A bell with its foot cut off runs right down to zero. Spending and counts have a gap or a long tail."""
-    rest = np.repeat(values[1:], counts[1:])
-    skew = np.mean((rest - rest.mean()) ** 3) / rest.std() ** 3
-    return bool(len(values) > 30 and skew < 1.4 and np.mean(rest < rest.mean() / 4) > 0.07)
 
 
 def _harm_of_cap(context: Context, share: float) -> Harm:

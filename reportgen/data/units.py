@@ -18,6 +18,7 @@ FEWEST_UNITS = 5
 MANY_UNITS = 30  # effective groups: n² over the sum of the squared sizes
 EVEN_UNITS = 10  # enough, if they are of near-equal size
 NEAR_EQUAL = 0.75  # effective groups, as a share of the groups
+MOSTLY_NONE = 1 / 3  # of the rows: a zero that so many share is an amount, and no code
 BETWEEN_UNITS = 0.25  # of the focus's variance
 
 
@@ -29,6 +30,8 @@ def is_plausible_unit(column: str, rows: Rows, plan: Plan) -> bool:
     codes = pd.factorize(rows[column])[0]
     sizes = np.bincount(codes)
     if len(sizes) < FEWEST_UNITS:
+        return False
+    if not is_category(rows[column]) and np.mean(rows[column] == 0) > MOSTLY_NONE:
         return False
     effective = len(codes) ** 2 / (sizes @ sizes)
     if effective >= MANY_UNITS:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from reportgen.analysis.effects.contrasts import effect_of
@@ -61,9 +63,20 @@ class ChangeQuestion(FocusedQuestion):
         changed, after = (condition_of(self.plan.derive[column]) for column in self.plan.roles.asked)
         found = change_details(study, answer.effect, self.held_constant(study, answer.effect))
         other_level = _other_level(study, changed)
+        found = replace(found, start=_as_stated(study, after, found.start))
         return replace(
             found, changed=changed, other_level=other_level, after=after, label=self.plan.spec.change.label
         )
+
+
+def _as_stated(study: Study, after: Condition, start: float) -> float:
+    """Where periods are years apart, the line between two could fall on the wrong side of the stated one."""
+    time = study.plan.roles.time
+    match after.clauses:
+        case [Clause(column, ">" | ">=" as relation, [value])] if column == time and math.isfinite(start):
+            if value.isdigit() and not np.any(study.fit.sample[column] % 1):
+                return int(value) + (0.5 if relation == ">" else -0.5)
+    return start
 
 
 def _other_level(study: Study, condition: Condition) -> str | None:

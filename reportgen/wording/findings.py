@@ -46,6 +46,8 @@ def move_sentence(words: Phrases, refit: Alternative | None) -> str:
         return ""
     form = "range" if refit.kind == "errors" else "figure"
     which = "the_answer" if is_the_answer(words, refit.effect) and question != "price" else "another"
+    if form == "figure" and words.size(refit.before) == words.size(refit.effect):
+        form = "same"
     moved = say(
         f"refits.{form}.{which}",
         way=described(words, refit).description,

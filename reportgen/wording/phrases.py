@@ -317,7 +317,16 @@ class Phrases:
         variable = self.results.variables[column]
         groups = [group.label for group in self.results.groups] if column == self.results.by else []
         levels = {str(level), *variable.levels, *groups} - {"(blank)", *variable.labels}
-        return any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels)
+        if any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels):
+            return True
+        # Or they could be the levels of the other variable in the same sentence.
+        answer, variables = self.results.answer, self.results.variables
+        partner = answer and answer.effect.change.partner
+        if not (answer and partner) or column not in (answer.variable, partner.variable):
+            return False
+        return bool(
+            levels & variables[answer.variable].levels.keys() & variables[partner.variable].levels.keys()
+        )
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
         """A level with no verb: 'Month-to-month', or 'union = 1'."""

@@ -23,6 +23,8 @@ from reportgen.document import (
 from reportgen.wording.sentences import say
 from reportgen.wording.status import marked
 
+COLUMN_GAP = "   "
+
 
 def plain_lines(block: Block) -> Iterator[str]:
     if isinstance(block, Paragraph | Heading):
@@ -71,7 +73,10 @@ def _aligned(rows: Sequence[Sequence[object]]) -> Iterator[str]:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        yield "  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        yield (
+            "  "
+            + COLUMN_GAP.join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
 
 
 def word_count(texts: Iterable[str]) -> int:

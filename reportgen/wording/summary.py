@@ -9,7 +9,7 @@ from reportgen.errors import printable
 from reportgen.results import Results
 from reportgen.wording import first_page, health
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.plain_text import plain_lines
+from reportgen.wording.plain_text import COLUMN_GAP, plain_lines
 from reportgen.wording.sections import analyst
 from reportgen.wording.sentences import say
 
@@ -37,8 +37,8 @@ def _health_lines(results: Results) -> list[str]:
 
 
 def _wrapped(line: str, width: int) -> str:
-    """A marked line stays whole, so that none of it is read without its mark."""
-    if line.lstrip()[:1] in STATUS_SIGNS.values():
+    """A marked line stays whole, so that none of it is read without its mark. So does a table's row."""
+    if line.lstrip()[:1] in STATUS_SIGNS.values() or COLUMN_GAP in line.strip():
         return line
     indent = " " * (len(line) - len(line.lstrip(" -")))
     return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)

@@ -128,7 +128,7 @@ def test_under_an_exposure_the_series_are_rates():
     assert (*others.means, *pilots.means) == pytest.approx(rates(data, ["pilot", "post"]).tolist())
     pilots, _ = results.details.over_time
     assert pilots.y == pytest.approx(rates(data, ["pilot", "year"])[1].tolist(), abs=0.02)
-    assert 2018 < results.details.start < 2019
+    assert results.details.start == 2018.5
     actual, fitted = results.over_time
     assert actual.y == pytest.approx(rates(data, "year").tolist(), abs=0.02)
     data["claims"] = (

@@ -176,3 +176,20 @@ def test_a_formula_suggested_for_a_change_builds():
     data = before_and_after(5, 2).assign(y=lambda d: np.exp(d.y / 3 - 15))
     [lines] = re.findall(r"formula: (log.*)", str(run("y ~ 1", data, change=CHANGE)))[:1]
     assert run(lines, data, change=CHANGE).answer.effect.percent.estimate == approx(np.e - 1)
+
+
+def test_two_columns_with_the_same_levels_are_each_named():
+    rng = np.random.default_rng(0)
+    modes = ["verbal", "visual"]
+    data = pd.DataFrame({"report": np.resize(modes, 200), "task": np.repeat(modes, 100)})
+    data["time"] = 10 + 5 * (data.report == data.task) + rng.normal(size=200)
+    text = page(run("time ~ report * task", data, focus="report:task"))
+    assert "Looking only at rows where “task” is “verbal”" in text and "where “report” is “visual”" in text
+
+
+@pytest.mark.parametrize(("after", "line"), [("year > 1998", 1998.5), ("year >= 2007", 2006.5)])
+def test_the_chart_puts_the_change_where_the_spec_does(after, line):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"near": np.resize([0, 1], 400), "year": np.repeat([1995, 1998, 2007, 2011], 100)})
+    spec = {"formula": "y ~ 1", "data": {"time": "year"}, "change": {"group": "near == 1", "after": after}}
+    assert reportgen.analyze(spec, data.assign(y=rng.normal(size=400))).details.start == line

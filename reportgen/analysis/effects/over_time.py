@@ -149,5 +149,4 @@ def _series(
 def _time_of_change(partner: Change, sides: Cells) -> float:
     last = max(_time(cell) for (side, _), cell in sides.items() if side != partner.level)
     first = min(_time(cell) for (side, _), cell in sides.items() if side == partner.level)
-    # Just short of the first later period: midway, it could pass a year that the spec counts as before.
-    return first - (first - last) / 10 if last < first else first
+    return (last + first) / 2 if last < first else first

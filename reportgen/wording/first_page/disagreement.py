@@ -57,7 +57,13 @@ def _why(
     if words.is_typical:
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
-        return say("first_page.caption.estimated") if differ_from_plain(words, groups) else None
+        pooled = words.results.model.is_rate and words.results.model.family == "negative_binomial"
+        why = (
+            say("first_page.caption.pooled", rows=words.rows)
+            if pooled
+            else say("first_page.caption.estimated")
+        )
+        return why if differ_from_plain(words, groups) else None
     return say("first_page.caption.trend") if disagree else None
 
 

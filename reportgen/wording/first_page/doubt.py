@@ -133,7 +133,10 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
         effect = chief.cured.before
     if gaps := _two_gaps(words):
-        return paragraph(gaps, say("doubt.unsafe.gap", size=_apart(words, effect)))
+        # Two percentages do not differ by subtraction.
+        return paragraph(
+            gaps, None if words.in_percent else say("doubt.unsafe.gap", size=_apart(words, effect))
+        )
     figure = {"difference": words.difference(effect), **_blanks(words, effect.change)}
     revenue, form = revenue_with(words, effect), basis(held_constant(words))
     figure["basis"] = say(f"doubt.unsafe.basis.{form}", count=len(held_constant(words)))

@@ -220,8 +220,12 @@ def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
 
 
 def _leads(words: Phrases, details: EffectDetails) -> str | None:
-    if not details.leads or is_disputed(words):
+    if not details.leads:
         return None
+    if is_disputed(words):  # no gap is then called clear, but a tie still is one
+        ties = [_two_levels(words, each.change) for each in details.leads if not each.direction]
+        if len(ties) < 2:
+            return say("effect.leads.tie", pair=ties[0]) if ties else None
     top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
     above, below = (_two_levels(words, each.change) for each in details.leads)
     return say(f"effect.leads.{top}.{bottom}", top=above, bottom=below)

@@ -83,7 +83,7 @@ def _by_rating(words: Phrases, found: Validation) -> list[float]:
     return list(reversed(found.chart.y)) if words.yes_or_no and len(found.chart.y) > 1 else []
 
 
-def beats_a_guess(found: Validation) -> bool:
+def _beats_a_guess(found: Validation) -> bool:
     """By a tenth or more."""
     return found.held_out.mean_miss < 0.9 * found.guessing.mean_miss
 
@@ -101,7 +101,7 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
     x = axis_for(outcome, say("phrases.outcome.predicted", outcome=words.measured_label))
     y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
     title = say("prediction.chart.follows")
-    if not beats_a_guess(found):
+    if not _beats_a_guess(found):
         narrowly = found.held_out.mean_miss < found.guessing.mean_miss
         title = say(
             "prediction.chart.narrowly" if narrowly else "prediction.chart.weak", baseline=words.baseline
@@ -168,8 +168,8 @@ def _assumed(words: Phrases) -> str:
 def _case(words: Phrases, case: Scenario) -> str:
     """With its values, since a name such as 'low' says little."""
     stated = {column: value for column, value in case.values.items() if column not in case.assumed}
-    name = case.name
-    if 0 < len(stated) <= min(MOST_NAMED, words.most_names - 1):
+    name, most = case.name, max(len(each.values) - len(each.assumed) for each in words.results.scenarios)
+    if stated and most <= min(MOST_NAMED, words.most_names - 1):
         name = say("prediction.table.with_values", name=name, values=words.values(stated, MOST_NAMED))
     if case.outside or case.unlikely or case.impossible or case.unprecedented:
         return say("prediction.table.stretched", name=name)

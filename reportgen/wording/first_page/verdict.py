@@ -5,7 +5,6 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
-from reportgen.wording.first_page.prediction import beats_a_guess
 from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.first_page.trial import MOST_NAMED
 from reportgen.wording.phrases import Phrases
@@ -13,7 +12,8 @@ from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
 
-NEAR_ZERO = 0.1  # the near end of the range, as a share of the estimate
+NEAR_A_GUESS = 0.8  # the average miss, as a share of that of a guess
+NEAR_ZERO = 0.15  # the near end of the range, as a share of the estimate
 ROUGH_MISS = 0.5  # the average miss, as a share of the average
 
 
@@ -83,6 +83,8 @@ def _next_step(words: Phrases) -> str:
     inside = all(refit.inside for refit in results.refits[1:])
     if _is_inconclusive(words) and details.question == "gap":
         return say("verdict.advice.solid.gaps_alike")
+    if _is_inconclusive(words) and details.question == "price":
+        return say("verdict.advice.solid.unclear_revenue")
     if _is_inconclusive(words):
         return say(
             "verdict.advice.solid.inconclusive" if inside else "verdict.advice.solid.inconclusive_outside"
@@ -120,7 +122,7 @@ def _for_predictions(words: Phrases) -> str:
     if words.yes_or_no:
         return say("verdict.advice.solid.chances")
     found = words.results.validation
-    if not found or not beats_a_guess(found):
+    if not found or found.held_out.mean_miss > NEAR_A_GUESS * found.guessing.mean_miss:
         return say("verdict.advice.solid.rough")
     is_rough = words.measured.low >= 0 and found.held_out.mean_miss > ROUGH_MISS * found.mean
     return say("verdict.advice.solid.rough" if is_rough else "verdict.advice.solid.prediction")
