@@ -34,21 +34,20 @@ def check(context: Context) -> Finding | None:
     shares = {column: _overlap(rows[column], ours, theirs) for column in controls}
     column, *others = sorted(shares, key=shares.__getitem__)
     kind, share = "one", shares[column]
-    picture = histograms(rows[column], {str(change.level): ours, str(change.reference): theirs})
+    sides = {str(change.level): ours, str(change.reference): theirs}
+    picture = histograms(rows[column], sides)
     if study.plan.spec.randomised:
         uneven = study.plan.errors.by_row and _beyond_chance(1 - share, ours.sum(), theirs.sum())
         return Finding("comparable", "not_by_lot", "care", column, picture=picture) if uneven else None
     if share > thresholds.LITTLE_OVERLAP and others and smaller > 10 * len(controls):
-        kind, share = (
-            "mix",
-            _overlap(_best_mix([rows[each] for each in controls], ours, theirs), ours, theirs),
-        )
+        mix = _best_mix([rows[each] for each in controls], ours, theirs)
+        kind, share, picture = "mix", _overlap(mix, ours, theirs), histograms(mix, sides)
     if share > thresholds.LITTLE_OVERLAP:
         return None
     return Finding(
         "comparable",
         "cut_off" if kind == "one" and not share else f"in_{kind}",
-        "unsafe" if share < thresholds.BARE_OVERLAP else "care",
+        "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care",
         column,
         facts={"overlap": share},
         others=tuple(others) if kind == "mix" else (),

@@ -11,6 +11,7 @@ from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.refits import Way
 from reportgen.data.rows import stack
+from reportgen.formulas.evaluation import blank
 from reportgen.results import SMALLEST_GROUP, Arm, Harm
 from reportgen.spec.yaml_text import as_yaml
 from reportgen.verdict import thresholds
@@ -22,9 +23,11 @@ def check(context: Context) -> Finding | None:
     blanks, arms, share = _lost(context)
     if not blanks:
         return None
-    restored = None
-    if len(study.fit.lost):
-        restored = context.refit(Way("restored", rows=stack([study.fit.sample, study.fit.lost])))
+    restored, lost = None, study.fit.lost
+    for column in study.plan.roles.asked:  # a row without the focus says nothing of its link
+        lost = lost.where(~blank(lost[column])) if len(lost) else lost
+    if len(lost):
+        restored = context.refit(Way("restored", rows=stack([study.fit.sample, lost])))
     column = max(blanks, key=blanks.__getitem__)
     plain = Finding(
         "lost_rows", "plain", "none", column, {"share": share}, spec_lines=_restoring(study, column)
@@ -38,7 +41,10 @@ def check(context: Context) -> Finding | None:
 
 
 def _restoring(study: Study, column: str) -> str | None:
-    if column not in study.plan.model_columns or column in study.formula.outcome.names():
+    if column not in study.plan.model_columns or column in (
+        *study.formula.outcome.names(),
+        *study.plan.roles.asked,
+    ):
         return None
     return f"variables:\n  {as_yaml(column, True)}: {{missing: indicator}}"
 

@@ -36,7 +36,11 @@ def lacks_earlier_period(rows: Rows, plan: Plan, column: str) -> np.ndarray:
     """The rows where the column is blank, and so is a lag or a change that it is made from."""
     gaps = np.zeros(len(rows), bool)
     for lag in plan.sources([column]).intersection(plan.lags):
-        gaps |= blank(rows[lag]) & blank(rows[column])
+        missing = blank(rows[lag]) & blank(rows[column])
+        if plan.derive[lag].calls("diff"):  # which needs the row's own value too
+            for source in set(plan.derive[lag].names()) & rows.columns.keys():
+                missing &= ~blank(rows[source])
+        gaps |= missing
     return gaps
 
 

@@ -49,9 +49,15 @@ class Resolver:
     def variables(self) -> dict[str, VariableKeys]:
         found = {}
         for spelled, keys in self.spec.variables.items():
-            # The reader leaves out an ignored column that it cannot read.
-            if find_column(spelled, self.headers) or not find_column(spelled, self.spec.ignore):
-                found[self.role(("variables", spelled), spelled, False)] = _in_codes(keys)
+            # The reader leaves out an unused column that it cannot read.
+            if column := find_column(spelled, self.headers):
+                found[column] = _in_codes(keys)
+            elif not find_column(spelled, self.spec.ignore):
+                raise ReportgenError(
+                    f"{self.spec.origin.place('variables', spelled)}: there is no column '{spelled}' that "
+                    f"can be read. {suggestion(spelled, self.headers)} If the file has it, its cells may "
+                    "mix numbers and text: add 'type: category'."
+                )
         return found
 
     def ignored(self) -> frozenset[str]:

@@ -145,7 +145,12 @@ def _comparable(words: Phrases, check: Check) -> Drawn | None:
         marks.append(
             Mark("line", series.x, series.y, series=i, label=words.name(answer.variable, series.name))
         )
-    plot = _plot(_own_axis(words, check.variable), Axis(capital(words.rows), numbered=False), marks)
+    along = _own_axis(words, check.variable)
+    if check.kind == "in_mix":
+        along = Axis(
+            say("evidence.chart.mix", columns=words.columns([str(check.variable), *check.others], 3))
+        )
+    plot = _plot(along, Axis(capital(words.rows), numbered=False), marks)
     return Drawn((plot,), say("evidence.chart.spread", rows=words.rows))
 
 

@@ -115,7 +115,8 @@ def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) ->
     """The kind's own sentence, or else the one that all the check's kinds share."""
     answer = words.results.answer
     unclear = [f"{part}_if_unclear"] if answer and not answer.clear else []
-    for form in (f"{part}_for_{words.results.details.question}", *unclear, part):
+    levels = [f"{part}_for_levels"] if answer and len(answer.effects) > 1 else []
+    for form in (f"{part}_for_{words.results.details.question}", *levels, *unclear, part):
         for key in (f"{check.name}.{check.kind}.{form}", f"{check.name}.{form}"):
             if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
                 return say(f"findings.{key}", **blanks)
@@ -124,7 +125,6 @@ def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) ->
 
 def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     answer, tested, column = words.results.answer, words.results.validation, check.variable
-    several = answer is None or len(answer.effects) > 1
     columns = [*filter(None, [column]), *check.others]
     blanks: dict[str, object] = {
         "outcome": words.column(None),
@@ -136,7 +136,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "others": words.columns(check.others, 3),
         "closest": words.columns(check.others[:1]),
         "variables": words.columns(columns, 3),
-        "sides": say("findings.comparable.two_of_several" if several else "findings.comparable.both"),
+        "sides": _sides(words),
         "cases": words.cases,
         "baseline": words.baseline,
         "constant": say(
@@ -154,6 +154,14 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     if check.effects:
         blanks |= _effect_blanks(words, check)
     return blanks
+
+
+def _sides(words: Phrases) -> str:
+    """Of several levels, the checks compare those of the widest gap."""
+    answer, widest = words.results.answer, getattr(words.results.details, "widest", None)
+    if answer and len(answer.effects) == 1:
+        return say("findings.comparable.both")
+    return say("findings.comparable.widest" if widest else "findings.comparable.two_of_several")
 
 
 def _constant(words: Phrases, check: Check) -> str:

@@ -287,9 +287,11 @@ def test_negating_the_outcome_gives_the_same_rows_under_the_opposite_word(pick, 
 
 def test_with_no_focus_the_headline_is_the_lists():
     results = run("price ~ area + rooms + zone", shortlist={"pick": "below", "rows": 12})
-    total = sum(row.prediction - row.actual for row in results.shortlist.rows)
+    gaps = [row.prediction - row.actual for row in results.shortlist.rows]
     assert "the 12 rows that are most clearly below" in compose(results).sections[0].title
-    assert f"are {total / 12:.1f} below their predictions." in prose(results, "answer")
+    assert f"are between {min(gaps):.1f} and {max(gaps):.1f} below their predictions." in prose(
+        results, "answer"
+    )
 
 
 def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):

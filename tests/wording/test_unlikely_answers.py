@@ -118,3 +118,22 @@ def test_a_difference_in_chances_says_which_rows_it_leaves_out():
     data["better"] = ((rng.random(300) < 0.2 + 0.5 * data.drug) | (data.state == "good")) * 1
     text = prose(run("better ~ drug + state", data, focus="drug", family="logistic"), "answer")
     assert "Use with care. The figures leave out the rows where “state” is “good”" in text
+
+
+def test_rows_that_lack_the_focus_are_not_filled_in_to_test_it():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"land": np.repeat(np.arange(60), 20), "income": rng.normal(size=1200)})
+    data["income"] += 10 + data.land / 10
+    data["life"] = 60 + data.income + rng.normal(0, 0.5, 1200)
+    data.loc[rng.random(1200) < 0.1, "income"] = None
+    results = run("life ~ income | land", data)
+    assert results.verdict.grade == "solid" and "indicator" not in str(results)
+
+
+def test_a_code_that_is_a_real_value_elsewhere_is_not_offered_as_missing():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"age": rng.normal(45, 8, 600).round(), "weight": rng.normal(85, 9, 600).round()})
+    data["cost"] = 5 * data.age + data.weight + rng.normal(0, 10, 600)
+    data.loc[:29, "age"] = 99
+    found = check(run("cost ~ age + weight", data, focus="age"), "unusual_rows")
+    assert found.kind == "code" and (data.weight == 99).any() and not found.spec_lines

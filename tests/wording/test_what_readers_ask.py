@@ -193,3 +193,11 @@ def test_the_chart_puts_the_change_where_the_spec_does(after, line):
     data = pd.DataFrame({"near": np.resize([0, 1], 400), "year": np.repeat([1995, 1998, 2007, 2011], 100)})
     spec = {"formula": "y ~ 1", "data": {"time": "year"}, "change": {"group": "near == 1", "after": after}}
     assert reportgen.analyze(spec, data.assign(y=rng.normal(size=400))).details.start == line
+
+
+def test_a_row_with_a_blank_of_its_own_is_not_said_to_lack_an_earlier_period():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"t": range(60), "mail": rng.normal(size=60), "cost": rng.normal(size=60)})
+    data.loc[59, "mail"] = None
+    text = page(reportgen.analyze({"formula": "diff(cost) ~ diff(mail)", "data": {"time": "t"}}, data))
+    assert "Left out: 1 with no earlier period to compare with and 1 with no value for" in text

@@ -32,7 +32,7 @@ def check(context: Context) -> Finding | None:
         kind = "odd_value"  # a value that few rows share is theirs, and is told only to the analyst
     elif found.cause == "code":
         facts["code"] = found.figure
-        lines = f"data: {{missing: [{label_of(found.figure)}]}}"
+        lines = f"data: {{missing: [{label_of(found.figure)}]}}" if _is_only_a_code(context, found) else None
     elif found.cause == "units":
         facts["times"] = max(found.figure, 1 / found.figure)
     along, picture = _picture(context, found)
@@ -47,6 +47,12 @@ def check(context: Context) -> Finding | None:
         picture=picture,
         spec_lines=lines,
     )
+
+
+def _is_only_a_code(context: Context, found: UnusualRows) -> bool:
+    """`missing` holds for every column, and so would blank each no of a 0/1 column."""
+    columns = context.study.fit.sample.columns.values()
+    return sum(bool(np.any(each == found.figure)) for each in columns if not is_category(each)) <= 1
 
 
 def _picture(context: Context, found: UnusualRows) -> tuple[str | None, tuple[Series, ...]]:

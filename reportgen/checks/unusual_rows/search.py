@@ -162,9 +162,7 @@ def _hidden_by_each_other(refitter: Refitter) -> Iterator[UnusualRows]:
 
 
 def _are_no_slips(study: Study, rows: np.ndarray) -> bool:
-    """A kind of row, the end of a bend, or a group that a column records also lies off the line."""
-    if rows.sum() > max(thresholds.TOO_MANY_FOR_SLIPS * len(rows), NAMED):
-        return True
+    """The end of a bend, or a group that a column records, also lies off the line."""
     with_them = study.findings(study.formula).main
     without = study.without(rows).findings(study.formula).main
     if "clusters" in with_them and with_them["clusters"].variable and "clusters" not in without:

@@ -19,10 +19,10 @@ from reportgen.formulas.terms import TRANSFORMS
 from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
 from reportgen.results import SMALLEST_GROUP, Effect
+from reportgen.verdict import thresholds
 
 FEW = 3  # rows
 BY_DESIGN = 0.1  # of the rows
-MOST_UNUSUAL = 1 / 3  # of the rows: more are no exception
 MOST_COLUMNS = 40
 WIDEST = 200  # coefficients, for the robust fit
 MIN_DF = 8
@@ -65,9 +65,9 @@ def suspects_in(study: Study, fitted: SampleFit, answers: Sequence[Effect]) -> I
         if (alone := (working.leverage > LEVERAGE_ONE) & (shares > 0.5 * (direction @ direction))).any():
             yield Suspects("alone", alone)
     if fitted.model.df_residual >= MIN_DF and fitted.model.rank <= WIDEST:
-        candidates = _off_the_bulk(fitted, numbers)
-        for each in candidates:
-            if 0 < each.rows.mean() <= MOST_UNUSUAL and _may_matter(fitted, each.rows, answers):
+        most = max(thresholds.TOO_MANY_FOR_SLIPS * len(fitted), SMALLEST_GROUP)
+        for each in _off_the_bulk(fitted, numbers):
+            if 0 < each.rows.sum() <= most and _may_matter(fitted, each.rows, answers):
                 yield replace(each, cause="few") if each.rows.sum() <= FEW else each
     if fitted.model.df_residual >= MIN_DF:
         yield from _most_telling(fitted, answers)

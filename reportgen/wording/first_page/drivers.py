@@ -54,16 +54,16 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
     if not details.clear:
         return _none_clear(words, details, room)
     leader = details.clear[0]
-    others = [column for driver in details.clear[1:] for column in driver.variables]
+    others = [column for driver in details.clear[1:] if not driver.theme for column in driver.variables]
     heading, headline = _headline(words, leader, room)
     table, by = _table(words, details, room), _varies_with(words, leader)
-    themes = [driver for driver in details.clear[1 : max(room.rows, room.bars)] if driver.theme]
+    themes = [driver for driver in details.clear[1:] if driver.theme]
     lead = paragraph(
         say("drivers.average", by=words.column(by)) if by and _has_figure(leader) else None,
         _leading_theme(words, leader) if leader.theme else None,
         say("drivers.also", names=_names(words, others, room)) if others else None,
-        None if others or leader.theme else say("drivers.only"),
-        *(say("drivers.theme", names=_names(words, theme.variables, room)) for theme in themes),
+        None if details.clear[1:] or leader.theme else say("drivers.only"),
+        *(say("drivers.also_theme", names=_names(words, theme.variables, room)) for theme in themes),
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
         _held_equal(words, details),

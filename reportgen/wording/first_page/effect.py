@@ -203,7 +203,9 @@ def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page
             return Page(heading, say("effect.headline.differs"), say("effect.no_pair"))
         lead = paragraph(say("effect.surest"), _estimate(words, answer.effect))
         return Page(heading, say("effect.headline.differs"), lead)
-    which = say("effect.extremes.large" if plain.hidden else "effect.extremes.all", count=len(plain.groups))
+    which = say("effect.extremes.all", count=len(plain.groups))
+    if plain.hidden:
+        which = say("effect.extremes.hidden", count=plain.hidden)
     return Page(
         _extremes_topic(words, plain),
         say("effect.headline.extremes", **_extremes(words, plain, widest)),

@@ -14,16 +14,18 @@ from reportgen.wording.sentences import paragraph, say
 
 
 def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
+    text = " ".join([page.topic, *(line for block in blocks for line in plain_lines(block))]).lower()
     if not words.results.outcomes:
-        return paragraph(_of_one_outcome(words, page), _probably(words, blocks))
+        return paragraph(_of_one_outcome(words, page, text), _probably(words, text))
     unitless = any(map(_is_unitless, outcomes.each_outcome(words)))
     units = say("first_page.own_units") if unitless else None
-    return paragraph(outcomes.footnote(words), units, _probably(words, blocks))
+    return paragraph(outcomes.footnote(words), units, _probably(words, text))
 
 
-def _of_one_outcome(words: Phrases, page: Page) -> str:
+def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
     return paragraph(
         rows_sentence(words, page.rows_used),
+        _rate(words, text),
         _shortlist_condition(words),
         _what_is_held_equal(words),
         *page.notes,
@@ -33,6 +35,12 @@ def _of_one_outcome(words: Phrases, page: Page) -> str:
         _standard_deviation(words),
         _about_the_figures(words),
     )
+
+
+def _rate(words: Phrases, text: str) -> str | None:
+    """A page on predictions is about counts, and one on differences may never say per how much."""
+    is_used = words.first_page_quantity.lower() in text and words.results.details.question != "prediction"
+    return words.rate_meaning if is_used else None
 
 
 def _shortlist_condition(words: Phrases) -> str | None:
@@ -92,8 +100,7 @@ def _about_the_figures(words: Phrases) -> str:
     return say("first_page.rounded") if words.results.answer else ""
 
 
-def _probably(words: Phrases, blocks: tuple[Block, ...]) -> str | None:
-    text = " ".join(line for block in blocks for line in plain_lines(block)).lower()
+def _probably(words: Phrases, text: str) -> str | None:
     used = say("first_page.probably_word") in text
     return say("first_page.probably", confidence=words.confidence) if used else None
 

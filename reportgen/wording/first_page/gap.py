@@ -12,6 +12,7 @@ from reportgen.wording.first_page.disagreement import against_the_gaps
 from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.page import Page, basis, like_for_like, topic_of_contrast
 from reportgen.wording.first_page.plain_figures import FAIR_LEVEL
+from reportgen.wording.first_page.verdict import is_barely_clear
 from reportgen.wording.phrases import Phrases, quote
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -106,7 +107,8 @@ def _blanks(words: Phrases, effect: Effect) -> dict[str, str]:
 
 def _apart(words: Phrases, effect: Effect, gaps: tuple[Effect, ...]) -> str:
     if words.in_percent:  # two percentages do not differ by subtraction
-        return say("gap.percent.clear" if effect.direction else "gap.percent.unclear")
+        clear = "barely" if is_barely_clear(words) else "clear"
+        return say(f"gap.percent.{clear if effect.direction else 'unclear'}")
     # With no direction, since of two gaps below zero the higher is the narrower.
     # And no estimate, which rounding would set at odds with the reader's own subtraction.
     first, second = gaps

@@ -73,8 +73,12 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     headline = say(f"outcomes.headline.{first}", names=_listed(names, first, most))
     if not rest:
         headline = say(f"outcomes.all.{first}")
+    unsized = [each.column(None) for each in every if _only_the_size_is_open(each)]
     lead = paragraph(
         _which_way([each for each in every if _standing(each) == "clear"]),
+        say("outcomes.lead.size_open", names=listed(unsized, most, others="other_outcomes"))
+        if unsized
+        else None,
         *(say(f"outcomes.lead.{standing}", names=_listed(names, standing, most)) for standing in rest),
         _cause(words),
     )
@@ -94,7 +98,11 @@ def _which_way(clear: list[Phrases]) -> str | None:
     if len(ways) != 1 or not effects[0].direction or effects[0].change.is_one_result:
         return None
     way = "higher" if effects[0].direction > 0 else "lower"
-    return say(f"outcomes.lead.{way}", count=len(clear), contrast=clear[0].contrast(effects[0].change))
+    change, words = effects[0].change, clear[0]
+    contrast = say("drivers.at_higher", variable=words.column(change.variable))
+    if change.kind == "level":
+        contrast = words.contrast(change)
+    return say(f"outcomes.lead.{way}", count=len(clear), contrast=contrast)
 
 
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
@@ -170,7 +178,7 @@ def shown_grade(words: Phrases) -> str:
 
 def _clear(words: Phrases, effect: Effect) -> str:
     """Of several levels, one is clear only if they pass the correction together."""
-    standing = _standing(words)
+    standing = "in_direction" if _only_the_size_is_open(words) else _standing(words)
     if standing == "clear" and not effect.direction:
         standing = "unclear" if answer_of(words).effect.direction else "as_a_set"
     return say(f"outcomes.clear.{standing}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.results import LeftOut
 from reportgen.wording.conditions import stated
 from reportgen.wording.phrases import Phrases, listed
@@ -48,8 +50,7 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
     elif data.weights:
         weighted = say("first_page.rows.weighted", rows=rows, weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
-    has_rates = results.details.question != "prediction"  # which is about counts
-    return paragraph(used, weighted, aside, words.rate_meaning if has_rates else None)
+    return paragraph(used, weighted, aside)
 
 
 def _compares_codes(words: Phrases) -> bool:
@@ -61,8 +62,14 @@ def _compares_codes(words: Phrases) -> bool:
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> list[str]:
+    lost = _merged(lost)
     named = lost[:MOST_REASONS]
-    reasons = [why_left_out(words, each) for each in named]
+    reasons = [
+        say("first_page.left_out.no_use", rows=each.rows)  # whose reason needs more room
+        if each.reason == "no information"
+        else why_left_out(words, each)
+        for each in named
+    ]
     if rest := [each for each in lost if each not in named]:
         blanks = all(each.reason == "blank" for each in rest)
         reasons.append(
@@ -72,6 +79,15 @@ def _reasons(words: Phrases, lost: list[LeftOut]) -> list[str]:
             )
         )
     return reasons
+
+
+def _merged(lost: list[LeftOut]) -> list[LeftOut]:
+    """Page 1 names no column for these reasons, so two would read as one said twice."""
+    found: dict[tuple[str, str | None], LeftOut] = {}
+    for each in lost:
+        key = each.reason, None if each.reason in ("no earlier period", "no information") else each.column
+        found[key] = replace(each, rows=each.rows + found[key].rows) if key in found else each
+    return list(found.values())
 
 
 def _selected(words: Phrases) -> str:

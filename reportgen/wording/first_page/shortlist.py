@@ -40,9 +40,10 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
     miss = say("shortlist.headline.miss", miss=words.amount(tested.held_out.mean_miss))
     gap = None
     if found.compares and len(found.rows) > 1:
-        mean_gap = fmean(abs(row.actual - row.prediction) for row in found.rows)
-        if mean_gap > tested.held_out.mean_miss:  # small cases can stand out by less than large ones miss
-            gap = say(f"shortlist.headline.gap.{kind_of(found)}", gap=words.amount(mean_gap))
+        gaps = [abs(row.actual - row.prediction) for row in found.rows]
+        if fmean(gaps) > tested.held_out.mean_miss:  # small cases can stand out by less than large ones miss
+            ends = {"least": words.amount(min(gaps), unit=False), "most": words.amount(max(gaps))}
+            gap = say(f"shortlist.headline.gap.{kind_of(found)}", **ends)
     if found.compares and found.beyond == 0:
         gap = paragraph(gap, say("shortlist.headline.none_beyond"))
     elif found.compares:

@@ -66,7 +66,7 @@ def _solid(words: Phrases) -> VerdictBox:
         return VerdictBox(
             "unknown", say("verdict.grade.inconclusive"), results.verdict.text, (), see, to_do(advice)
         )
-    name = say("verdict.grade.barely") if _is_barely_clear(words) else grade_name("solid")
+    name = say("verdict.grade.barely") if is_barely_clear(words) else grade_name("solid")
     if advice in (say("verdict.advice.solid.rough"), say("verdict.advice.rough")):
         name = say("verdict.grade.rough")
     elif advice in (say("verdict.advice.solid.outside"), say("verdict.advice.solid.outside_price")):
@@ -91,7 +91,7 @@ def _next_step(words: Phrases) -> str:
         )
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
-    if _is_barely_clear(words):
+    if is_barely_clear(words):
         about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
         return say(f"verdict.advice.solid.barely.{about}")
     widest = getattr(details, "widest", None)
@@ -115,7 +115,7 @@ def _next_step(words: Phrases) -> str:
 
 
 def _is_higher(words: Phrases, effect: Effect) -> bool:
-    return (revenue_change(words, effect) or effect.amount).estimate > 0
+    return (revenue_change(words, effect) or words.measure(effect)).estimate > 0
 
 
 def _for_predictions(words: Phrases) -> str:
@@ -161,11 +161,11 @@ def _is_inconclusive(words: Phrases) -> bool:
     return bool(answer and answer.conclusion != "negligible" and not answer.clear)
 
 
-def _is_barely_clear(words: Phrases) -> bool:
+def is_barely_clear(words: Phrases) -> bool:
     answer, details = words.results.answer, words.results.details
     if not answer or answer.conclusion == "negligible" or len(answer.effects) > 1:
         return False
-    found = answer.effect.amount
+    found = words.measure(answer.effect)
     if isinstance(details, PriceDetails) and details.revenue:
         found = details.revenue
     return min(abs(found.low), abs(found.high)) < NEAR_ZERO * abs(found.estimate)

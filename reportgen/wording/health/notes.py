@@ -18,18 +18,24 @@ def health_notes(words: Phrases) -> Iterator[tuple[str, str]]:
         text = say(
             "cures.note.clears" if suggested.clears else "cures.note.helps", description=suggested.description
         )
-        yield paragraph(text, _gain(words, suggested), say("cures.note.chosen_after")), suggested.spec_lines
+        text = paragraph(text, _gain(words, suggested), say("cures.note.chosen_after"), _caution(suggested))
+        yield text, suggested.spec_lines
     for name, pattern in results.model.patterns.items():
         if (cure := pattern.cure) and cure.formula not in given:
             given.add(cure.formula)
             text = say("cures.note.alone", pattern=say(f"health.name.{name}"), description=cure.description)
-            yield text, cure.spec_lines
+            yield paragraph(text, _caution(cure)), cure.spec_lines
     scale = results.model.log_vs_level
     if scale and scale.spec_lines and not any(form.formula in given for form in scale.forms):
         better = (
             "poisson" if scale.code == "poisson" and scale.recommendation == "log" else scale.recommendation
         )
         yield say(f"cures.note.scale.{better}"), scale.spec_lines
+
+
+def _caution(cure: Cure) -> str | None:
+    adds = any(step.kind in ("add", "slopes") for step in cure.steps)
+    return say("cures.note.only_causes") if adds else None
 
 
 def _gain(words: Phrases, cure: Cure) -> str | None:
