@@ -30,9 +30,9 @@ def _small_group(context: Context) -> Finding | None:
     study = context.study
     if not (study.plan.focus and study.fit.complete and len(study.reported) == study.model.n):
         return None
-    [effect, *others] = context.answers
+    effect = context.answers[0]  # of several levels, the widest gap
     change = effect.change
-    if others or change.kind != "level" or change.partner or not effect.direction:
+    if change.kind != "level" or change.partner or not effect.direction:
         return None
     sides = (change.level, change.reference)
     count = min(members(level, study.reported, change.variable).sum() for level in sides)

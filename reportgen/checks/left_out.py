@@ -150,7 +150,8 @@ def _is_no_control(context: Context, column: str) -> bool:
         return True
     values = rows[column]
     if is_category(values):  # groups can account for nearly all of a number, and yet be its cause
-        return False
+        controls = set(study.model.predictors) - {context.answers[0].change.variable}
+        return any(study.unused.is_range_of(column, each) for each in controls)
     for other in (rows.values(study.formula.level), rows[context.answers[0].change.variable]):
         if likeness(values, other) > thresholds.SAME_THING:
             return True

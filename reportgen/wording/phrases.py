@@ -203,7 +203,7 @@ class Phrases:
     def _pooled_time(self, per: Variable, amount: float) -> str:
         """Of "per 100 years", where no one was followed for so long."""
         unit = per.unit or per.label.split()[0]
-        if amount == 1 or unit not in say("phrases.rate.time_units").split():
+        if amount == 1 or amount <= per.high or unit not in say("phrases.rate.time_units").split():
             return ""
         return say("phrases.rate.pooled", amount=show.step(amount, replace(per, unit=unit)), rows=self.rows)
 

@@ -112,3 +112,13 @@ def test_a_column_that_is_blank_for_one_outcome_is_never_offered():
     data.loc[(data.works == 0) & (rng.random(1000) < 0.8), "union"] = None
     results = run("works ~ young", data, family="logistic")
     assert results.verdict.grade == "solid" and "union" not in str(results)
+
+
+def test_bands_of_a_control_are_no_further_column():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"age": rng.uniform(18, 84, 2000)})
+    data["band"] = np.where(data.age > 65, "old", "young")
+    data["smokes"] = (rng.random(2000) < np.where(data.age > 65, 0.1, 0.6)) * 1
+    data["risk"] = data.smokes + 6 * (data.age > 65) + rng.normal(size=2000)
+    results = run("risk ~ smokes + age", data, focus="smokes")
+    assert not results.verdict.questions and results.verdict.reasons[0].variable == "age"

@@ -205,7 +205,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (1.02, 1.22),
             "log",
             "Amounts give smaller misses than percentages. "
-            "But the fuller comparison in the appendix favours percentages.",
+            "But percentages do better on other measures, which the appendix lists.",
         ),
         ((1.31, 1.32), "either", "Amounts and percentages miss by about as much. This report"),
     ],

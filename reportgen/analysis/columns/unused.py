@@ -100,6 +100,14 @@ class UnusedColumns:
         alike = self.outcome == theirs[0]
         return bool(len(theirs) > alike.sum() / 2 and alike.mean() ** len(theirs) < 1e-6)
 
+    def is_range_of(self, column: str, number: str) -> bool:
+        """Whether its groups are bands of the number, as age groups are of age."""
+        grouped, values = self.groups(column), self.rows[number]
+        if not grouped or is_category(values):
+            return False
+        known = ~np.isnan(values) & ~blank(self.rows[column])
+        return _cut_from(values[known], np.unique(grouped[0][known], return_inverse=True)[1])
+
     def _is_band(self, column: str) -> bool:
         """Whether the groups are ranges of the outcome, or of the outcome per unit of a predictor."""
         if not (grouped := self.groups(column)):

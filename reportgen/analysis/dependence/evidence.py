@@ -112,7 +112,8 @@ def _evidence(candidate: LinkingColumn, sums: np.ndarray, fourths: np.ndarray) -
     df = total**2 / np.maximum(np.sum(squares**2, axis=0) - fourths, 1e-9 * total**2)
     p_values, memory = special.chdtrc(df, ratios * df), 0.0
     if candidate.kind == "time":
-        memory = autocorrelation(pulls[:, 0] / np.sqrt(sums[:, 0]))
+        if ratios[0] > 1e-9:  # else each period has its own effect, and its misses add up to rounding noise
+            memory = autocorrelation(pulls[:, 0] / np.sqrt(sums[:, 0]))
         p_values = np.append(p_values, special.ndtr(-(memory + 1 / len(sums)) * len(sums) ** 0.5))
         slow = cosine_variance(pulls)
         ratios, df = np.diag(slow.meat) / total, np.full(len(total), slow.df)

@@ -29,7 +29,7 @@ from reportgen.wording.own_words import in_own_words
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.plain_text import plain_lines, word_count
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import only_the_range_fails, reasons_of
+from reportgen.wording.verdict import reasons_of
 
 MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
@@ -160,10 +160,9 @@ def _section(words: Phrases, page: Page) -> Section:
 
 
 def _is_in_doubt(words: Phrases) -> bool:
-    """Where the groups differ, page 1 gives theirs, and so has no use for the range of the whole."""
+    """Where the groups differ, page 1 gives their figures and verdicts, and none for the whole."""
     results = words.results
-    unused = results.groups_differ and not results.since and only_the_range_fails(words)
-    return results.grade in ("open", "unsafe") and not unused
+    return results.grade in ("open", "unsafe") and not (results.groups_differ and not results.since)
 
 
 def _is_about_groups(words: Phrases) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.results import Answer, Effect, EffectDetails, GapDetails, PlainGroup
-from reportgen.wording.first_page.plain_figures import differ_from_plain
+from reportgen.wording.first_page.plain_figures import FAIR_LEVEL, differ_from_plain
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
@@ -50,6 +50,8 @@ def _why(
     if details.held_constant:
         if disagree:
             return say("first_page.caption.adjusted")
+        if words.results.model.logged and len(answer.effects) > 1 and _far_from_plain(groups):
+            return say("first_page.caption.from_percentages")
         # A waterfall starts from a difference at face value, which a reader checks against the table.
         checked = details.moved and details.question == "effect" and len(answer.effects) == 1
         checked = checked and answer.effect.change.kind == "level" and words.results.grade != "unsafe"
@@ -65,6 +67,10 @@ def _why(
         )
         return why if differ_from_plain(words, groups) else None
     return say("first_page.caption.trend") if disagree else None
+
+
+def _far_from_plain(groups: Sequence[PlainGroup]) -> bool:
+    return any(not group.mean / FAIR_LEVEL <= group.adjusted <= group.mean * FAIR_LEVEL for group in groups)
 
 
 def _ends(effect: Effect, groups: Sequence[PlainGroup]) -> tuple[PlainGroup, PlainGroup] | None:

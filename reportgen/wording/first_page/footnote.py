@@ -27,7 +27,7 @@ def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
         rows_sentence(words, page.rows_used),
         _rate(words, text),
         _shortlist_condition(words),
-        _what_is_held_equal(words),
+        _what_is_held_equal(words, page),
         *page.notes,
         _revenue(words),
         say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
@@ -105,10 +105,10 @@ def _probably(words: Phrases, text: str) -> str | None:
     return say("first_page.probably", confidence=words.confidence) if used else None
 
 
-def _what_is_held_equal(words: Phrases) -> str:
+def _what_is_held_equal(words: Phrases, page: Page) -> str:
     """The question's own lead says so, but it may have given way to another."""
     results, controls = words.results, held_constant(words)
-    if results.grade in ("solid", "care"):
+    if results.grade in ("solid", "care") or page.rows_used:
         return like_for_like(words, controls) if results.style.summary or results.since else ""
     if not controls:
         return ""

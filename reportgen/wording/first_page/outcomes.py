@@ -138,13 +138,9 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     title = say("outcomes.table.each", focus=words.label(answer_of(words).variable))
     if len(changes) == 1:
         title = _title(words, *changes)
-    focus = words.column(answer_of(words).variable)
-    levels = 1 + max(len(answer_of(each).effects) for each in every)
     caption = paragraph(
         like_for_like(words, held_constant(words)) if _is_like_for_like(words) else None,
-        say("outcomes.caption.one_pair", focus=focus, count=levels)
-        if levels > 2 and not every_level
-        else None,
+        None if every_level else _one_pair(words),
         say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
         say("outcomes.caption.open") if _has_unexplained_question(words, every) else None,
         say("outcomes.caption.varies") if any(map(_varies, every)) else None,
@@ -156,6 +152,18 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         say("groups.table.verdict"),
     )
     return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _one_pair(words: Phrases) -> str | None:
+    answer = answer_of(words)
+    if len(answer.effects) == 1:
+        return None
+    return say(
+        "outcomes.caption.one_pair",
+        focus=words.column(answer.variable),
+        count=len(answer.effects) + 1,
+        reference=words.quoted(answer.variable, answer.effect.change.reference),
+    )
 
 
 def _is_like_for_like(words: Phrases) -> bool:
@@ -199,7 +207,7 @@ def _figures(words: Phrases, effect: Effect) -> tuple[Cell, Cell]:
 def _briefly(words: Phrases, change: Change) -> str:
     if change.kind != "level":
         return words.comparison(change)
-    ours, theirs = (words.level(change.variable, level) for level in (change.level, change.reference))
+    ours, theirs = (words.quoted(change.variable, level) for level in (change.level, change.reference))
     return say("outcomes.table.against", ours=ours, theirs=theirs)
 
 

@@ -36,7 +36,8 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
         if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
             selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
         blanks = sum(each.rows for each in unselected if each.reason == "filter unknown")
-        blank = say("first_page.rows.some_blank", count=blanks) if blanks else None
+        form = "all_blank" if blanks == count else "some_blank"
+        blank = say(f"first_page.rows.{form}", count=blanks) if blanks else None
         used = paragraph(selection, blank, used)
     weighted = None
     if counted:
