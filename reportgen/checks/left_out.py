@@ -136,9 +136,10 @@ def _candidates(context: Context) -> list[str]:
 
 
 def _term(study: Study, column: str) -> Node:
-    """A number whose values are codes enters as groups, where the search for clusters found them so."""
+    """A number enters as groups where the errors, or the search for clusters, take it for codes."""
     clusters = study.findings(study.formula).main.get("clusters")
-    if clusters and clusters.variable == column and not is_category(study.fit.sample[column]):
+    is_code = column in study.plan.errors.cluster_columns or (clusters and clusters.variable == column)
+    if is_code and not is_category(study.fit.sample[column]):
         return call("C", name(column))
     return name(column)
 

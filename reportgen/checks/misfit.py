@@ -25,8 +25,10 @@ def check(context: Context) -> Finding | None:
             harm: Harm = (
                 "noted" if kind == "unused" and column not in (study.plan.considered or ()) else "care"
             )
-            if kind == "regular" and pattern.shape in ("bowl", "arch", "interaction"):
-                kind = pattern.shape
+            # A shape on the scale of odds or of logs of counts need not show in the misses themselves.
+            plain = pattern.shape in ("bowl", "arch") and study.model.family.least_squares
+            if kind == "regular" and (plain or pattern.shape == "interaction"):
+                kind = str(pattern.shape)
             partner = (pattern.partner,) if pattern.partner else ()
             lines = cure.spec_lines if cure and curable else None
             return Finding("misfit", kind, harm, column, others=partner, spec_lines=lines)

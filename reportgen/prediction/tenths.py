@@ -16,7 +16,10 @@ def tenths(held: HeldOut, rows: int) -> tuple[Tenth, ...]:
     """
     if len(held.actual) < 10 * SMALLEST_GROUP or not held.actual.any():
         return ()
-    pools = np.unique(-held.ranks, return_inverse=True)[1]
+    # Rows of different folds can share a rank without being alike. Pooled, they would split an event.
+    mostly_distinct = len(np.unique(held.predicted)) > len(held.predicted) / 2
+    keys = np.column_stack([held.ranks, held.predicted * mostly_distinct])
+    pools = np.unique(-keys, axis=0, return_inverse=True)[1].ravel()
     weights = held.weights / held.weights.sum()
 
     def running(values: np.ndarray) -> np.ndarray:

@@ -57,8 +57,9 @@ def about_bars(words: Phrases, effect: Effect) -> str:
 def what_is_drawn(words: Phrases, change: Change) -> str:
     if not change.partner:
         return say("effect.chart.measure", difference=words.difference_in(change))
-    is_gap = words.results.details.question == "gap"
-    return say("gap.chart.one_figure", **words.sides(change.partner)) if is_gap else ""
+    if words.results.details.question != "gap":
+        return ""
+    return say(f"gap.chart.one_figure.{words.results.model.reading}", **words.sides(change.partner))
 
 
 def as_reported(words: Phrases) -> str:

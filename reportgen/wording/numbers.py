@@ -63,7 +63,7 @@ def with_unit(text: str, unit: str | None, unrounded: float = 1) -> str:
         unit = singular
     elif unsigned(text) == "1" and re.search(r"[^\W\d_]{3,}s\b", unit.partition(" per ")[0]):
         text = text.removesuffix("1") + number(abs(unrounded), places=1)  # which takes the plural
-    return text + unit if unit == "%" else f"{text}\u00a0{unit}"
+    return text + unit if unit.startswith("%") else f"{text}\u00a0{unit}"
 
 
 def _multiplied_out(text: str, unit: str) -> str | None:

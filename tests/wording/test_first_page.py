@@ -80,7 +80,7 @@ def test_a_difference_in_differences(drift):
     assert (check(results, "earlier_trends").status == "fine") == (not drift)
     assert bool(
         re.match(
-            r"“Sales”, in two groups over time: the figure averaged 2\d\S* higher where “treated” is 1",
+            r"“Sales”, in two groups over time: the figure was 2\d\S* higher where “treated” is 1",
             headline(results),
         )
     ) == (not drift)

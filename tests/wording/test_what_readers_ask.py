@@ -60,8 +60,8 @@ def before_and_after(ours, theirs, sites=("pilot", "other")):
         (2, 5, "rose less for “pilot” than for “other” (a difference of 3.0)"),
         (-5, -2, "fell more for “pilot” than for “other” (a difference of 3.0)"),
         (-2, -5, "fell less for “pilot” than for “other” (a difference of 3.0)"),
-        (1, -2, "averaged 3.0 higher for “pilot”"),
-        (-1, 2, "averaged 3.0 lower for “pilot”"),
+        (1, -2, "was 3.0 higher for “pilot”"),
+        (-1, 2, "was 3.0 lower for “pilot”"),
     ],
 )
 def test_a_change_is_told_as_each_group_moved(ours, theirs, said):

@@ -33,6 +33,7 @@ def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
         say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
         _relative_step(words),
         _standard_deviation(words),
+        say("first_page.typical") if say("first_page.typical_word") in text else None,
         _about_the_figures(words),
     )
 
@@ -46,7 +47,7 @@ def _rate(words: Phrases, text: str) -> str | None:
 def _shortlist_condition(words: Phrases) -> str | None:
     """Without it, the chart of all the rows seems to show clearer cases than those on the list."""
     found = words.results.shortlist
-    if not (found and found.where):
+    if not (found and found.where and found.compares):
         return None
     columns = listed([quote(label) for label in found.where])
     return say("shortlist.headline.where", rows=words.rows, columns=columns)

@@ -112,7 +112,7 @@ def _apart(words: Phrases, effect: Effect, gaps: tuple[Effect, ...]) -> str:
     # With no direction, since of two gaps below zero the higher is the narrower.
     # And no estimate, which rounding would set at odds with the reader's own subtraction.
     first, second = gaps
-    clear = "opposite" if first.estimate * second.estimate < 0 else "clear"
+    clear = "opposite" if first.direction * second.direction < 0 else "clear"
     return say(f"gap.apart.{clear if effect.direction else 'unclear'}", **words.ends(effect))
 
 

@@ -163,9 +163,10 @@ def verdict_box(words: Phrases) -> VerdictBox:
     grades = {group.label: group.results.verdict.grade for group, _ in answers if group.results}
     worst = next(grade for grade in STATUSES if grade in grades.values())
     status, name, advice = STATUSES[worst], say(f"groups.verdict.{worst}.name"), f"{worst}.advice"
+    unclear = [words.name(by, group.label) for group, effect in answers if not effect.direction]
     if worst == "solid" and _none_is_clear(answers):
         status, name, advice = "unknown", say("groups.verdict.inconclusive.name"), "inconclusive.advice"
-    elif worst == "solid" and not all(effect.direction for _, effect in answers):
+    elif worst == "solid" and unclear:
         name = say("groups.verdict.partly.name")
     if advice == "solid.advice" and not words.results.groups_differ:
         advice = "alike.advice"
@@ -175,6 +176,8 @@ def verdict_box(words: Phrases) -> VerdictBox:
     names = listed([name for name, _ in graded], 3)
     step = say(f"groups.verdict.{advice}", by=words.column(by), names=names, count=len(graded))
     text = say(f"groups.verdict.{worst}.text", names=names, count=len(graded))
+    if worst == "solid" and 0 < len(unclear) < len(answers):
+        text = paragraph(say("groups.verdict.partly.text", names=listed(unclear, 3)), text)
     if worst == "care" and len(graded) == len(answers):
         text = say("groups.verdict.every_care")
     first, its_results = graded[0]

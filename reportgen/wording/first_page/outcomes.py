@@ -70,25 +70,37 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     # The headline has the clear outcomes, or else the formula's own, and the lead has the rest.
     first = "clear" if names["clear"] else _standing(words)
     rest = [standing for standing in names if names[standing] and standing != first]
-    headline = say(f"outcomes.headline.{first}", names=_listed(names, first, most))
+    is_number = answer_of(words).effect.change.kind in ("step", "percent")
+    what = say("outcomes.what.number" if is_number else "outcomes.what.level")
+    headline = say(f"outcomes.headline.{first}", what=what, names=_listed(names, first, most))
     if not rest:
-        headline = say(f"outcomes.all.{first}")
+        some = first == "clear" and len(answer_of(words).effects) > 1  # of each one's several comparisons
+        headline = say("outcomes.all.some_clear" if some else f"outcomes.all.{first}", what=what)
     unsized = [each.column(None) for each in every if _only_the_size_is_open(each)]
     lead = paragraph(
         _which_way([each for each in every if _standing(each) == "clear"]),
         say("outcomes.lead.size_open", names=listed(unsized, most, others="other_outcomes"))
         if unsized
         else None,
-        *(say(f"outcomes.lead.{standing}", names=_listed(names, standing, most)) for standing in rest),
+        *(say(f"outcomes.lead.{each}", what=what, names=_listed(names, each, most)) for each in rest),
         _cause(words),
     )
-    topic = say("outcomes.topic.focus", count=len(every), focus=words.label(answer_of(words).variable))
+    return Page(_topic(words, len(every), is_number), headline, lead, None, _table(words, every, every_level))
+
+
+def _topic(words: Phrases, count: int, is_number: bool) -> str:
     if words.results.details.question in ("change", "rollout"):
-        topic = say("outcomes.topic.change", count=len(every))
-    elif partner := answer_of(words).effect.change.partner:
-        labels = {"focus": words.label(answer_of(words).variable), "other": words.label(partner.variable)}
-        topic = say("outcomes.topic.gap", count=len(every), **labels)
-    return Page(topic, headline, lead, None, _table(words, every, every_level))
+        return say("outcomes.topic.change", count=count)
+    focus = answer_of(words).variable
+    if partner := answer_of(words).effect.change.partner:
+        return say(
+            "outcomes.topic.gap", count=count, focus=words.label(focus), other=words.label(partner.variable)
+        )
+    return say(
+        "outcomes.topic.number" if is_number else "outcomes.topic.focus",
+        count=count,
+        focus=words.set_off(focus),
+    )
 
 
 def _which_way(clear: list[Phrases]) -> str | None:

@@ -88,7 +88,9 @@ def _curve(words: Phrases, curve: Pattern) -> str:
     label = words.label(curve.variable)
     if curve.partner:
         return say("health.curve.interaction", label=label, other=words.label(curve.partner))
-    text = say(f"health.curve.shape.{curve.shape}", label=label)
+    # A shape on the scale of odds or of logs of counts need not show in the misses themselves.
+    shape = curve.shape if words.results.model.family == "linear" else "wave"
+    text = say(f"health.curve.shape.{shape}", label=label)
     sizes = _drawn_sizes(words, curve)
     # A bend among a few rows may not show in the chart's line, whose size would then belie it.
     if not sizes or max(map(abs, sizes)) < UNSEEN * words.results.model.sigma:
