@@ -44,9 +44,12 @@ def check(context: Context) -> Finding | None:
     if harm == "none":
         return None
     focus = refit.after.change.variable
+    kind = "wander" if changes else "trend"
+    if refit is changes and harm == "care" and refit.after.direction * refit.before.direction > 0:
+        kind = "wander_together"  # their changes show the link too
     return Finding(
         "drift",
-        "wander" if changes else "trend",
+        kind,
         harm,
         time,
         refit=refit,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import reportgen
 from tests.samples import check, prose, run
 
 
@@ -137,3 +138,18 @@ def test_a_code_that_is_a_real_value_elsewhere_is_not_offered_as_missing():
     data.loc[:29, "age"] = 99
     found = check(run("cost ~ age + weight", data, focus="age"), "unusual_rows")
     assert found.kind == "code" and (data.weight == 99).any() and not found.spec_lines
+
+
+def test_the_settings_of_a_precise_experiment_are_no_bands_of_its_outcome():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"volts": np.repeat([0.8, 1.2, 1.6, 2.0, 2.4], 40)})
+    data["amps"] = 9 * data.volts + rng.normal(0, 0.2, 200)
+    assert run("amps ~ volts", data).verdict.grade == "solid"
+
+
+def test_drifting_series_whose_changes_agree_are_not_called_unproven():
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"week": range(200), "tea": rng.normal(size=200).cumsum()})
+    data["coffee"] = 2 * data.tea + 0.3 * rng.normal(size=200).cumsum()
+    text = prose(reportgen.analyze({"formula": "coffee ~ tea", "data": {"time": "week"}}, data), "answer")
+    assert "makes the size of their link uncertain" in text and "unproven" not in text

@@ -219,9 +219,6 @@ def _cut_from(values: np.ndarray, codes: np.ndarray) -> bool:
         min(abs((low.max() + high.min()) / 2 - g.mean()) / np.sqrt(g.var() + rounding) for g in (low, high))
         for low, high in itertools.pairwise(groups)
     ]
-    # Five groups that never overlap by chance are rarer than bands with few rows in each.
-    if len(groups) > 4:
-        return True
     if len(groups) == 2 and min(map(len, groups)) < _BAND_LEAST and max(map(np.ptp, groups)) > 0:
         return False
     # A cut leaves no gap. A large effect does, which a widely spread group beside it can hide.
@@ -229,7 +226,8 @@ def _cut_from(values: np.ndarray, codes: np.ndarray) -> bool:
         high.min() - low.max() - steps.min() > min(low.std(), high.std())
         for low, high in itertools.pairwise(groups)
     ]
-    return bool(np.median(reaches) < _BAND_REACH) and not all(gaps)
+    # Five groups that meet and never overlap by chance are rarer than bands with few rows in each.
+    return bool(len(groups) > 4 or np.median(reaches) < _BAND_REACH) and not all(gaps)
 
 
 def _neighbours(groups: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -71,6 +71,9 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
         return _both_ways(words, answer.effect, turning[0])
     found = _clear(words, answer.effect, details) if answer.clear else _unclear(words, answer.effect, details)
     found = found._replace(lead=paragraph(found.lead, against_matters(words, answer)))
+    curves = [each for each in varying if each.by == answer.variable]
+    if not answer.clear and any(part.direction for each in curves for part in each.effects):
+        found = found._replace(finding=say("first_page.in_part", focus=words.label(answer.variable)))
     if answer.effect.change.together:
         return found._replace(lead=paragraph(found.lead, say("effect.with_lags")))
     if varying and "bend" not in {check.name for check in reasons_of(words)}:  # which has its own figures

@@ -61,6 +61,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         say("groups.of_many", count=len(answers), by=words.column(by)) if len(answers) > 2 else None,
         # Of groups that are alike, to call one clear and another not would suggest that they differ.
         _which_are_clear(words, answers) if results.groups_differ or _none_is_clear(answers) else None,
+        say("groups.curved", focus=words.column(change.variable)) if _any_curves(answers) else None,
         _together(words, change),
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
@@ -75,6 +76,17 @@ def across_groups(words: Phrases, page: Page) -> Page:
         _figure(words, say(f"groups.{way}.chart", by=words.set_off(by)), shown, len(shown) < len(answers)),
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
         rows_used=sum(group.results.data.used for group, _ in answers if group.results),
+    )
+
+
+def _any_curves(answers: list[tuple[Group, Effect]]) -> bool:
+    found = [(group.results, effect.change.variable) for group, effect in answers if group.results]
+    return any(
+        slopes.clear and slopes.by == focus
+        for results, focus in found
+        for each in results.associations
+        if each.variable == focus
+        for slopes in each.slopes
     )
 
 

@@ -141,6 +141,8 @@ def _rows_to_check(words: Phrases) -> list[str]:
         if row.label:
             place = say("analyst.rows.labelled", place=place, label=row.label)
         actual = show.level(row.actual, words.measured, exact=True)
+        if words.yes_or_no and not words.measured.trials:
+            actual = say("analyst.rows.yes" if row.actual else "analyst.rows.no")
         lines.append(
             say(
                 "analyst.rows.line",
