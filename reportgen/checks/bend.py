@@ -33,7 +33,8 @@ def check(context: Context) -> Finding | None:
         if focus not in (pattern.variable, pattern.partner):
             continue
         strong = pattern.strength > thresholds.STRONG_PATTERN
-        if pattern.partner and strong:
+        # A difference in differences cancels a gap that varies with something else.
+        if pattern.partner and strong and not answer.change.partner:
             other = pattern.partner if pattern.variable == focus else pattern.variable
             # An unused column may be a result of the outcome, and would then differ in just this way.
             trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}

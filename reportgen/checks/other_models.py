@@ -16,12 +16,21 @@ from reportgen.verdict.rule import gravity
 
 
 def check(context: Context) -> Finding | None:
-    refits = filter(None, [context.refit(way) for way in _ways(context)])
+    refits = [
+        each for each in map(context.refitter.refit, _ways(context)) if each and _is_possible(context, each)
+    ]
+    context.tried.extend(refits)
     findings = [_judged(context, refit) for refit in refits]
     worst = max(findings, key=lambda finding: gravity(finding.harm), default=None)
     if worst and worst.harm != "none":
         return worst
     return _clear_on_the_better_scale(context)
+
+
+def _is_possible(context: Context, refit: Refit) -> bool:
+    """A model of amounts can have a small group fall by more than all it had, and is then no rival."""
+    percent = refit.after.percent
+    return not (context.study.in_percent and percent and percent.estimate <= -1)
 
 
 def _ways(context: Context) -> list[Way]:

@@ -89,7 +89,7 @@ def log_vs_level(study: Study, changes: list[Change]) -> LogVsLevel:
     code: Literal["poisson", "other_forms"] | None = None
     if study.formula.traits.least_squares and not log.traits.least_squares:
         code = "poisson"
-    elif recommendation != _winner(votes):
+    elif columns and recommendation != _winner(votes):
         code = "other_forms"
     lines = None
     if recommendation == ("level" if study.in_percent else "log"):

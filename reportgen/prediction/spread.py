@@ -26,6 +26,7 @@ Spread = tuple[tuple[float | str, ...], np.ndarray]  # places, and the spread at
 PLACES = 40
 BORROWED_ROWS = 2  # a small group leans on the others as if it had this many of their rows
 STRETCH_ROWS = 150
+MOST_STRETCH = 1.5  # times; a wide spread at one end may be a bend, which raises no average
 NEIGHBOURS = 0.3  # the share of the rows that count as near a place
 
 
@@ -59,11 +60,11 @@ def local_spread(fitted: SampleFit, fan: Finding, confidence: float) -> LocalSpr
     if not fitted.formula.transform:
         return local
     # Wider misses on a log scale mean a higher average, so each place is smeared by the misses near it.
-    scaled = fitted.misses / local.at(local.ratios, fitted.rows, fitted.fitted)
-    smearings = (
-        float(fitted.model.scale.smear(scaled[_near(values, place, fan)] * ratio).mean())
-        for place, ratio in zip(places, ratios, strict=True)
-    )
+    own, smearings = local.at(local.ratios, fitted.rows, fitted.fitted), []
+    for place, ratio in zip(places, ratios, strict=True):
+        near = _near(values, place, fan)
+        stretch = np.minimum(ratio / own[near], MOST_STRETCH)
+        smearings.append(float(fitted.model.scale.smear(fitted.misses[near] * stretch).mean()))
     return local._replace(smearings=tuple(smearings))
 
 

@@ -20,6 +20,7 @@ class PredictionQuestion(Question):
         """Predictions need no cause, and need not tell overlapping predictors apart."""
         return for_a_ranking() | {
             "left_out": None,
+            "subjects": None,
             "overlap": "noted",
             "unusual_rows.few": "care",
             "unusual_rows.apart": "care",

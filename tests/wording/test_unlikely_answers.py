@@ -153,3 +153,13 @@ def test_drifting_series_whose_changes_agree_are_not_called_unproven():
     data["coffee"] = 2 * data.tea + 0.3 * rng.normal(size=200).cumsum()
     text = prose(reportgen.analyze({"formula": "coffee ~ tea", "data": {"time": "week"}}, data), "answer")
     assert "makes the size of their link uncertain" in text and "unproven" not in text
+
+
+def test_no_method_has_a_figure_fall_by_more_than_all_of_it():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"small": np.resize([0, 1], 200), "late": np.repeat([0, 1], 100)})
+    level = np.where(data.small, 20, 4000) * 1.2**data.late * 1.3 ** (data.small * data.late)
+    data["crashes"] = level * rng.lognormal(0, np.where(data.small, 0.3, 0.05))
+    results = run("log(crashes) ~ 1", data, change={"group": "small == 1", "after": "late == 1"})
+    assert all(refit.effect.percent.estimate > -1 for refit in results.refits)
+    assert results.verdict.grade == "solid"

@@ -144,7 +144,12 @@ def against_matters(words: Phrases, answer: Answer) -> str:
     kind = "below" if answer.conclusion == "negligible" else "across"
     if found.low > answer.matters or found.high < -answer.matters:
         kind = "above"
-    return say(f"effect.matters.{kind}", matters=matters)
+    is_step = answer.effect.change.kind in ("step", "percent")
+    return say(
+        f"effect.matters.{kind}",
+        matters=matters,
+        who=say("effect.matters.per_step" if is_step else "effect.matters.who"),
+    )
 
 
 def _varies(words: Phrases, slopes: Slopes) -> str:

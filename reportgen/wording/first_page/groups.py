@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
-from reportgen.results import Change, Effect, Grade, Group, Results
+from reportgen.results import Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -62,7 +62,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         # Of groups that are alike, to call one clear and another not would suggest that they differ.
         _which_are_clear(words, answers) if results.groups_differ or _none_is_clear(answers) else None,
         say("groups.curved", focus=words.column(change.variable)) if _any_curves(answers) else None,
-        _together(words, change),
+        _together(words, low, high),
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
@@ -90,21 +90,19 @@ def _any_curves(answers: list[tuple[Group, Effect]]) -> bool:
     )
 
 
-def _together(words: Phrases, change: Change) -> str | None:
-    """Where the groups are alike, this is the figure to plan on."""
+def _together(words: Phrases, low: Effect, high: Effect) -> str | None:
+    """Where the groups are alike, this is the figure to plan on, unless mixing them has moved it."""
     results, answer = words.results, words.results.answer
+    if results.groups_differ or results.verdict.grade != "solid" or not answer or len(answer.effects) > 1:
+        return None
+    whole = answer.effect
     if (
-        results.groups_differ
-        or results.verdict.grade != "solid"
-        or not answer
-        or answer.effect.change != change
+        whole.change != low.change
+        or not whole.direction
+        or not low.estimate <= whole.estimate <= high.estimate
     ):
         return None
-    if len(answer.effects) > 1 or not answer.effect.direction:
-        return None
-    return say(
-        "groups.together", difference=words.difference(answer.effect), between=words.between(answer.effect)
-    )
+    return say("groups.together", difference=words.difference(whole), between=words.between(whole))
 
 
 def _differs_at_other_levels(words: Phrases) -> bool:

@@ -60,9 +60,12 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
         return None
     title = say(f"rollout.chart.{WAYS[answer.effect.direction]}", change=words.label(answer.variable))
     shown, earlier = _well_measured(answer), words.check("earlier_periods")
+    before = "before"
+    if earlier and earlier.kind == "alike":
+        before = "strays" if any(each.offset < 0 and each.size.direction for each in shown) else "passed"
     subtitle = paragraph(
         say("rollout.chart.meaning"),
-        say("rollout.chart.passed" if earlier and earlier.kind == "alike" else "rollout.chart.before"),
+        say(f"rollout.chart.{before}"),
         say("rollout.chart.thin") if len(shown) < len(answer.periods) else None,
     )
     return Figure(title, (periods_plot(words, shown, HEIGHT),), subtitle=subtitle)
