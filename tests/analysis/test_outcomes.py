@@ -197,3 +197,9 @@ def test_the_table_of_arms_has_every_level_and_the_columns_to_consider(private):
         assert list(arms.loc[f"Site: {level}"]) == approx(list(shares))
     assert list(arms.loc["Height: average"]) == approx(list(data.groupby("arm").height.mean()))
     assert ("Job: judge" in arms.index, "Job: clerk" in arms.index) == (not private, not private)
+
+
+def test_page_one_says_what_the_filter_left_out():
+    data = trial()
+    results = reportgen.analyze({**SPEC, "filter": "age < 60"}, data)
+    assert f"which excludes {(data.age >= 60).sum()} rows. For each outcome" in prose(results)

@@ -6,6 +6,7 @@ from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
+from reportgen.wording.first_page.rows import selection_sentence
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
@@ -265,6 +266,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
 def footnote(words: Phrases) -> str:
     data = words.results.data
     return paragraph(
+        selection_sentence(words),
         say("outcomes.rows", rows=words.rows),
         say("first_page.rows.weighted", rows=words.rows, weights=words.column(data.weights))
         if data.weights

@@ -17,8 +17,7 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
     results, data = words.results, words.results.data
     counted = results.n != data.used
     rows = say("first_page.rows.lines") if counted else words.rows
-    # The spec's filter says what the rows are: those that it drops need not be homes or patients at all.
-    unselected = [each for each in data.left_out if each.reason.startswith("filter")]
+    unselected = _unselected(words)
     lost = [each for each in data.left_out if each not in unselected]
     read = data.used + sum(each.rows for each in lost)
     reasons, kept = _reasons(words, lost), in_groups or data.used
@@ -28,17 +27,6 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
     used = say(
         f"first_page.rows.{'selected' if unselected else 'whole'}.{'some' if reasons else 'all'}", **counts
     )
-    if unselected:
-        count = sum(each.rows for each in unselected)
-        selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
-        if len(data.selected) > min(MOST_COLUMNS, words.most_names):
-            selection = say("first_page.rows.unexplained", count=count)
-        if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
-            selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
-        blanks = sum(each.rows for each in unselected if each.reason == "filter unknown")
-        form = "all_blank" if blanks == count else "some_blank"
-        blank = say(f"first_page.rows.{form}", count=blanks) if blanks else None
-        used = paragraph(selection, blank, used)
     weighted = None
     if counted:
         weighted = say("first_page.rows.counted", n=results.n, rows=words.rows)
@@ -51,7 +39,28 @@ def rows_sentence(words: Phrases, in_groups: int | None = None) -> str:
     elif data.weights:
         weighted = say("first_page.rows.weighted", rows=rows, weights=words.column(data.weights))
     aside = say("first_page.rows.set_aside", count=data.set_aside) if data.set_aside else None
-    return paragraph(used, weighted, aside)
+    return paragraph(selection_sentence(words), used, weighted, aside)
+
+
+def selection_sentence(words: Phrases) -> str | None:
+    """What the spec's filter left out."""
+    data, unselected = words.results.data, _unselected(words)
+    if not unselected:
+        return None
+    count = sum(each.rows for each in unselected)
+    selection = say("first_page.rows.unselected", count=count, selected=_selected(words))
+    if len(data.selected) > min(MOST_COLUMNS, words.most_names):
+        selection = say("first_page.rows.unexplained", count=count)
+    if 0 < len(data.scope) <= words.most_names and not _compares_codes(words):
+        selection = say("first_page.rows.scope", count=count, condition=stated(words, data.scope))
+    blanks = sum(each.rows for each in unselected if each.reason == "filter unknown")
+    form = "all_blank" if blanks == count else "some_blank"
+    return paragraph(selection, say(f"first_page.rows.{form}", count=blanks) if blanks else None)
+
+
+def _unselected(words: Phrases) -> list[LeftOut]:
+    """The spec's filter says what the rows are: those that it drops need not be homes or patients at all."""
+    return [each for each in words.results.data.left_out if each.reason.startswith("filter")]
 
 
 def _compares_codes(words: Phrases) -> bool:
