@@ -201,3 +201,14 @@ def test_a_row_with_a_blank_of_its_own_is_not_said_to_lack_an_earlier_period():
     data.loc[59, "mail"] = None
     text = page(reportgen.analyze({"formula": "diff(cost) ~ diff(mail)", "data": {"time": "t"}}, data))
     assert "Left out: 1 with no earlier period to compare with and 1 with no value for" in text
+
+
+@pytest.mark.parametrize("validation", [{"folds": 5}, {"folds": 5, "time": "week"}])
+def test_a_test_on_fewer_rows_than_were_used_says_why(validation):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"week": np.arange(1200), "x": rng.normal(size=1200)})
+    data["y"] = (data.x + rng.logistic(size=1200) > 0).astype(int)
+    results = run("y ~ x", data, family="logistic", validation=validation)
+    fewer = sum(tenth.rows for tenth in results.validation.tenths) < len(data)
+    assert fewer == ("time" in validation)
+    assert ("the earliest were only used to build the model" in page(results)) == fewer

@@ -139,9 +139,10 @@ def accuracy_table(words: Phrases) -> ReportTable | None:
     if found.tenths:
         end, sought = ("bottom", found.tenths[-1]) if _seeks_the_lowest(words) else ("top", found.tenths[0])
         everyone = sum(tenth.rows for tenth in found.tenths)
+        tested = say("prediction.table.all_later" if found.split == "time" else "prediction.table.all")
         rows = [
             (say(f"prediction.table.{end}_tenth"), whole(sought.rows), share(sought.actual)),
-            (say("prediction.table.all"), whole(everyone), share(found.mean)),
+            (tested, whole(everyone), share(found.mean)),
         ]
         header = (unseen, capital(words.cases), capital(words.outcome))
         return ReportTable("picking", say("prediction.table.picks"), header, tuple(rows))
