@@ -30,13 +30,8 @@ def check(context: Context) -> Finding | None:
     if max(moves.values(), default=0) < LEAST_MOVE:
         return None
     column = max(moves, key=moves.__getitem__)
-    refit = context.refit(
-        Way(
-            "curve",
-            column,
-            formula=study.formula.swapping(straight[column], spline(column, 4, [straight[column]])),
-        )
-    )
+    curved = study.formula.swapping(straight[column], spline(column, 4, [straight[column]]))
+    refit = context.refit(Way("curve", column, formula=curved))
     if not refit or refit.harm == "none":
         return None
     return Finding(

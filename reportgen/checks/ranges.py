@@ -24,7 +24,7 @@ def check(context: Context) -> Finding | None:
         "impossible": [each.name for each in context.scenarios if each.impossible],
         "unprecedented": [each.name for each in context.scenarios if each.unprecedented],
     }
-    kind, names = next((pair for pair in doubts.items() if pair[1]), ("", []))
-    return (
-        Finding("ranges", kind, "care", facts={"count": len(names)}, levels=tuple(names)) if names else None
-    )
+    for kind, names in doubts.items():
+        if names:
+            return Finding("ranges", kind, "care", facts={"count": len(names)}, levels=tuple(names))
+    return None

@@ -82,9 +82,8 @@ def _most_telling(fitted: SampleFit, answers: Sequence[Effect]) -> Iterator[Susp
         order = np.argsort(-np.abs(moves), kind="stable")
         for count in range(1, FEW + 1):
             theirs, others = moves[order[:count]], moves[order[count:]]
-            if abs(theirs.sum()) > 0.7 * np.linalg.norm(others) and abs(theirs[-1]) > STANDS_OUT * abs(
-                others[0]
-            ):
+            move_it = abs(theirs.sum()) > 0.7 * np.linalg.norm(others)
+            if move_it and abs(theirs[-1]) > STANDS_OUT * abs(others[0]):
                 found.add(tuple(order[:count]))
     for rows in sorted(found):
         yield Suspects("few", np.isin(np.arange(len(fitted)), rows))

@@ -146,14 +146,9 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     change = answer.effect.change
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     strong = groups if change.kind != "level" else at_either_end(words, groups)
-    if (
-        len(answer.effects) > 1
-        and answer.effect.direction
-        and not (details.widest and details.widest.direction)
-    ):
-        strong = [
-            group for group in groups if group.level in (change.level, change.reference)
-        ]  # as in the text
+    ends_differ = details.widest and details.widest.direction
+    if len(answer.effects) > 1 and answer.effect.direction and not ends_differ:  # as in the text
+        strong = [group for group in groups if group.level in (change.level, change.reference)]
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
@@ -171,7 +166,7 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     elif len(answer.effects) == 1:
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level == change.level]
-    elif not (details.widest and details.widest.direction):  # the highest figure is too rough to lean on
+    elif not ends_differ:  # the highest figure is too rough to lean on
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
     else:
         title = say("effect.chart.levels.ends")
