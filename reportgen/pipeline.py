@@ -16,7 +16,7 @@ from reportgen.assemble import Provenance, assemble
 from reportgen.branding import analysed_keys, branded, style_of
 from reportgen.data.engines import open_source
 from reportgen.data.groups import folder_names, group_sizes, plan_for_group, shared_comparison
-from reportgen.data.levels import BLANK, Levels
+from reportgen.data.levels import Levels
 from reportgen.data.plan import Plan
 from reportgen.data.planning import make_plan
 from reportgen.data.small_cells import without_small_cells
@@ -26,7 +26,7 @@ from reportgen.models.fit import fit_models
 from reportgen.models.heterogeneity import same_effect
 from reportgen.progress import Progress, silent
 from reportgen.questions import Question, question_of
-from reportgen.results import Change, Group, Results
+from reportgen.results import BLANK, Change, Group, Results
 from reportgen.results.private import without_single_rows
 from reportgen.runtime import one_blas_thread
 from reportgen.spec import Spec

@@ -29,13 +29,13 @@ def check(context: Context) -> Finding | None:
 def _judged(found: Validation) -> tuple[str, Harm]:
     held, fitted = found.held_out, found.fitted
     worse = held.rmse > thresholds.OVERFIT * fitted.rmse and fitted.r2 - held.r2 > thresholds.WEAK_R2 / 2
-    useful = held.mean_miss < thresholds.USEFUL_MISS * found.guessing.mean_miss
+    useful = found.beats_a_guess(thresholds.USEFUL_MISS)
     if worse and fitted.r2 > 2 * thresholds.WEAK_R2:
         usual = held.mean_miss > thresholds.OVERFIT * fitted.mean_miss  # and not only for a few rows
         kind = f"worse_by_{found.split}" if usual else "spoiled"
         return kind, "unsafe" if held.r2 < fitted.r2 / 2 and not useful else "care"
     if held.auc >= thresholds.WEAK_AUC or held.r2 >= thresholds.WEAK_R2:
         return "fine", "none"
-    if held.mean_miss < thresholds.BETTER_MODEL * found.guessing.mean_miss:
+    if found.beats_a_guess(thresholds.BETTER_MODEL):
         return "spoiled", "care" if held.r2 > 0 or useful else "unsafe"
     return "weak", "care" if held.r2 > 0 else "unsafe"

@@ -45,9 +45,7 @@ def shared_comparison(change: Change, plan: Plan, parts: Parts) -> Change:
     sizes = table.sum(axis=1)
     commonest = table.sum().sort_values(ascending=False, kind="stable").index[:MOST_TRIED].tolist()
     keys = plan.variable(change.variable)
-    factors = plan.formula.factors_of(change.variable)
-    is_stated = keys.reference or any(factor.option("reference") is not None for factor in factors)
-    references = [change.reference, *([] if is_stated else commonest)]
+    references = [change.reference, *([] if plan.states_reference(change.variable) else commonest)]
     levels = [change.level, *([] if keys.compare else commonest)]
     # A level of a few rows may be set aside in a group: for privacy, or for having no events.
     enough = SMALLEST_GROUP if plan.spec.report.private or plan.formula.traits.bounds else 1

@@ -15,11 +15,12 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.exposure import exposure_of, round_amount
-from reportgen.data.levels import BLANK, labels_of
+from reportgen.data.levels import labels_of
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.formulas.nodes import Node
+from reportgen.results import BLANK
 
 Measure: TypeAlias = Callable[[Rows], np.ndarray]  # a number for each row, or NaN; it must be picklable
 Key: TypeAlias = tuple[Any, ...]  # of a cell: its label under each split of its grouping

@@ -101,6 +101,11 @@ class Plan:
     def variable(self, column: str) -> VariableKeys:
         return self.variables.get(column, _NO_KEYS)
 
+    def states_reference(self, column: str) -> bool:
+        """Under `variables`, or in the formula."""
+        options = [factor.option("reference") for factor in self.formula.factors_of(column)]
+        return any(each is not None for each in (self.variable(column).reference, *options))
+
     def in_file_order(self, columns: Iterable[str]) -> list[str]:
         """An order that neither the columns' names nor their places in a formula can change."""
         wanted = set(columns)

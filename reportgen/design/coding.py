@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from reportgen.data.levels import BLANK, Levels, labels_of, present
+from reportgen.data.levels import Levels, labels_of, present
 from reportgen.data.moments import Moments, Values, quantiles
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
@@ -19,6 +19,7 @@ from reportgen.formulas.evaluation import Evaluator, find_level, too_many_levels
 from reportgen.formulas.nodes import BASES, LEARNT, Node
 from reportgen.formulas.transforms import Learnt, basis_width, knot_quantiles, powers
 from reportgen.messages import Message
+from reportgen.results import BLANK
 from reportgen.tables import label_of
 
 

@@ -11,13 +11,14 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from reportgen.data.levels import BLANK, labels_of
+from reportgen.data.levels import labels_of
 from reportgen.data.parts import Part, Parts
 from reportgen.data.plan import Plan
 from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import MAX_LEVELS, as_category
 from reportgen.formulas.nodes import LEARNT, Node
+from reportgen.results import BLANK
 
 PartsOf: TypeAlias = Callable[[Plan], Parts]
 Spans: TypeAlias = dict[tuple[Node, str], tuple[float, float]]  # the lowest and highest outcome in each level

@@ -12,14 +12,13 @@ import pandas as pd
 
 from reportgen.analysis.study import Study
 from reportgen.data.derivation import with_derived
-from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
 from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import as_category, blank, find_level
 from reportgen.formulas.nodes import LAGS, Node
 from reportgen.prediction.absorbed_levels import eventless
 from reportgen.prediction.history import with_earlier_values
-from reportgen.results import Variable
+from reportgen.results import BLANK, Variable
 from reportgen.tables import Column, label_of
 
 

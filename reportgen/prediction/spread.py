@@ -12,13 +12,13 @@ from scipy import special
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
 from reportgen.diagnosis.patterns.covariates import natural_spline
 from reportgen.diagnosis.patterns.findings import Finding
 from reportgen.formulas.evaluation import is_category
 from reportgen.models.estimates import LEVERAGE_ONE
 from reportgen.models.refit import SampleFit
+from reportgen.results import BLANK
 from reportgen.results.editing import coarse
 from reportgen.tables import Column
 

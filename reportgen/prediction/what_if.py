@@ -12,13 +12,12 @@ from scipy import sparse
 
 from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.study import Study
-from reportgen.data.levels import BLANK
 from reportgen.data.rows import Rows
 from reportgen.formulas.nodes import CONDITIONS
 from reportgen.formulas.terms import variables_of
 from reportgen.models.estimates import offset_of
 from reportgen.prediction.absorbed_levels import level_parts
-from reportgen.results import Control, LevelTable, Lookup, Predictor, Variable, WhatIf
+from reportgen.results import BLANK, Control, LevelTable, Lookup, Predictor, Variable, WhatIf
 from reportgen.rounding import places_for
 
 MAX_COEFFICIENTS = 150  # the page carries a square table of this side

@@ -58,8 +58,7 @@ def _drivers(study: Study, associations: tuple[Association, ...]) -> list[Driver
             continue
         surest = max(own, key=lambda association: (association.stands_out, association.surest.sureness))
         effect = surest.surest
-        has_reference = study.plan.variable(surest.variable).reference is not None
-        if len(surest.effects) > 1 and surest.stands_out and not has_reference:
+        if len(surest.effects) > 1 and surest.stands_out and not study.plan.states_reference(surest.variable):
             widest = widest_gap(study, surest.effects)
             effect = widest if widest and widest.direction else effect
         share = study.variation.together([place])

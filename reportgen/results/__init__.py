@@ -27,6 +27,7 @@ from reportgen.results.answers import (
     TwoMeans,
 )
 from reportgen.results.basics import (
+    BLANK,
     PATTERNS,
     SMALLEST_GROUP,
     Clause,
@@ -103,6 +104,7 @@ from reportgen.results.whole import (
 )
 
 __all__ = [
+    "BLANK",
     "FORMAT",
     "PATTERNS",
     "SMALLEST_GROUP",

@@ -16,6 +16,7 @@ ScaleName = Literal["level", "log", "log1p", "root", "logit", "log link"]
 EffectReading = Literal["amount", "percent"]
 PatternName = Literal["fan", "curve", "clusters"]
 PATTERNS: tuple[PatternName, ...] = ("fan", "curve", "clusters")
+BLANK = "(blank)"  # the label of a blank cell, where it counts as a level or a group
 SMALLEST_GROUP = 10  # rows, of a group that is summed up where its rows may not be shown
 
 

@@ -77,6 +77,10 @@ class Validation:
     tenths: tuple[Tenth, ...] = ()  # for a yes/no outcome, the likeliest first
     asked: bool = False  # the spec has `validation`
 
+    def beats_a_guess(self, share: float = 1.0) -> bool:
+        """Whether the average miss on unseen rows is under this share of a guess's."""
+        return self.held_out.mean_miss < share * self.guessing.mean_miss
+
     @property
     def widest_gap(self) -> float:
         """Between the predicted and the actual chance of a tenth."""

@@ -11,6 +11,7 @@ from functools import reduce
 from reportgen.document import Number
 from reportgen.messages import spaced
 from reportgen.results import (
+    BLANK,
     Change,
     Check,
     Effect,
@@ -296,7 +297,7 @@ class Phrases:
             return say("phrases.level.blank")
         if not isinstance(value, str):
             return variable.labels.get(f"{value:g}") or show.level(value, variable, exact=True)
-        if value == "(blank)":
+        if value == BLANK:
             return say("phrases.level.blank")
         if value in ("True", "False") and value not in variable.labels:
             return say(f"phrases.level.{value.lower()}")
@@ -316,7 +317,7 @@ class Phrases:
         """Whether the levels mean nothing without their variable's name, as 1, B, yes and high do."""
         variable = self.results.variables[column]
         groups = [group.label for group in self.results.groups] if column == self.results.by else []
-        levels = {str(level), *variable.levels, *groups} - {"(blank)", *variable.labels}
+        levels = {str(level), *variable.levels, *groups} - {BLANK, *variable.labels}
         if any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels):
             return True
         # Or they could be the levels of the other variable in the same sentence.
@@ -330,7 +331,7 @@ class Phrases:
 
     def name(self, column: str, level: str | None, subject: str | None = None) -> str:
         """A level with no verb: 'Month-to-month', or 'union = 1'."""
-        if level == "(blank)":
+        if level == BLANK:
             return say("phrases.level.blank_group", label=self.column(column))
         if not self.is_coded(column, level):
             return self.quoted(column, level)
@@ -361,9 +362,9 @@ class Phrases:
     def quoted(self, column: str, level: str | None) -> str:
         """A level inside a sentence. A number needs no marks, unless it is one among names."""
         text = self.level(column, level)
-        named = any(_has_letters(each) for each in self.results.variables[column].levels if each != "(blank)")
+        named = any(_has_letters(each) for each in self.results.variables[column].levels if each != BLANK)
         is_number = any(map(str.isdigit, text)) and not _has_letters(text) and not named
-        return text if level in (None, "(blank)") or is_number else quote(text)
+        return text if level in (None, BLANK) or is_number else quote(text)
 
     def sides(self, change: Change) -> dict[str, str]:
         """The blanks {ours} and {theirs}: where the level is, and where its reference is."""

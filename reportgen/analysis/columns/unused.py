@@ -9,11 +9,12 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from reportgen.data.levels import BLANK, in_shown_order
+from reportgen.data.levels import in_shown_order
 from reportgen.data.plan import Plan
 from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.terms import TRANSFORMS, Formula
+from reportgen.results import BLANK
 from reportgen.tables import label_of
 
 MAX_GROUPS = 30

@@ -10,7 +10,7 @@ from functools import reduce
 import numpy as np
 
 from reportgen.data.exposure import exposure_column
-from reportgen.data.levels import BLANK, Levels, present, shown_order
+from reportgen.data.levels import Levels, present, shown_order
 from reportgen.data.moments import Moments
 from reportgen.design.matrix import Design
 from reportgen.formulas.evaluation import blank, find_level, is_category
@@ -18,7 +18,7 @@ from reportgen.formulas.nodes import CROSSED, DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.messages import Message, spaced
 from reportgen.models.fit import Fit
-from reportgen.results import SMALLEST_GROUP, Exposure, Trials, Variable
+from reportgen.results import BLANK, SMALLEST_GROUP, Exposure, Trials, Variable
 from reportgen.results.editing import coarse
 from reportgen.tables import as_flag, label_of
 

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from reportgen.data.levels import BLANK
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import Node
 from reportgen.models.refit import SampleFit
+from reportgen.results import BLANK
 
 
 def level_factor(fitted: SampleFit, variable: str) -> Node | None:

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from reportgen.data.levels import BLANK
 from reportgen.diagnosis.patterns.covariates import Covariate
 from reportgen.diagnosis.patterns.findings import Finding
 from reportgen.diagnosis.patterns.remainder import Remainder, clustered_p
+from reportgen.results import BLANK
 from reportgen.tables import Column, label_of
 
 LEAST_RATIO = 1.5

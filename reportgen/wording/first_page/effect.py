@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
-from reportgen.results import Answer, Change, Effect, EffectDetails, PlainFigures, Range, Slopes
+from reportgen.results import Answer, Effect, EffectDetails, Slopes
 from reportgen.wording import numbers as show
+from reportgen.wording.first_page import levels
 from reportgen.wording.first_page.disagreement import against_the_answer
-from reportgen.wording.first_page.effect_charts import effect_figure, is_disputed, is_mixed
+from reportgen.wording.first_page.effect_charts import effect_figure
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -20,18 +20,10 @@ from reportgen.wording.first_page.page import (
     topic_of_contrast,
     with_right_range,
 )
-from reportgen.wording.first_page.plain_figures import (
-    at_either_end,
-    can_occur,
-    estimated,
-    has_fair_levels,
-    plain_table,
-)
+from reportgen.wording.first_page.plain_figures import can_occur, plain_table
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import reasons_of
-
-HUNDREDS = Range(2, 0, math.inf)  # of percent, which is rounded too coarsely to check against the chart
 
 
 def page(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
@@ -64,7 +56,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     if answer.conclusion == "negligible":
         return _negligible(words, answer, details)
     if len(answer.effects) > 1:
-        return _many_levels(words, answer, details)
+        return levels.finding(words, answer, details)
     varying = [each for each in slopes_of(words, answer) if each.clear]
     turning = [each for each in varying if {-1, 1} <= {effect.direction for effect in each.effects}]
     if turning:
@@ -107,10 +99,6 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
         contrast=words.contrast(change),
     )
     return Page(heading, headline, range_sentence(words, effect))
-
-
-def _figures(words: Phrases, effect: Effect) -> dict[str, str]:
-    return {"difference": words.difference(effect), "between": words.between(effect)}
 
 
 def _unclear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
@@ -181,90 +169,4 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
         topic(words, change),
         say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
         say("effect.both_ways", **blanks),
-    )
-
-
-def _many_levels(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
-    form, widest, plain = basis(details.held_constant), details.widest, details.plain
-    heading = topic(words, answer.effect.change)
-    if is_mixed(words) and widest and plain:
-        lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
-        why = say("effect.why_mixed") if reasons_of(words)[0].name != "borderline" else None
-        return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest), why))
-    if plain and not has_fair_levels(words, plain):
-        plain = None
-    if not answer.clear:
-        headline = say(f"effect.headline.many_alike.{form}")
-        if (
-            widest and widest.direction and plain and plain.groups
-        ):  # of many gaps, chance alone makes one wide
-            lead = say("effect.many_by_chance", average=words.average, **_extremes(words, plain, widest))
-            return Page(heading, headline, lead)
-        if widest:
-            lead = say(
-                "effect.widest_by_chance", contrast=words.contrast(widest.change), **_figures(words, widest)
-            )
-            return Page(heading, headline, lead)
-        return Page(heading, headline, _estimate(words, answer.effect))
-    if not (widest and widest.direction and plain and plain.groups):
-        if not answer.effect.direction:
-            return Page(heading, say("effect.headline.differs"), say("effect.no_pair"))
-        lead = paragraph(say("effect.surest"), _estimate(words, answer.effect))
-        return Page(heading, say("effect.headline.differs"), lead)
-    which = say("effect.extremes.all", count=len(plain.groups))
-    if plain.hidden:
-        which = say("effect.extremes.hidden", count=plain.hidden)
-    return Page(
-        _extremes_topic(words, plain),
-        say("effect.headline.extremes", **_extremes(words, plain, widest)),
-        paragraph(which, _tie(words, plain, widest), _widest(words, widest), _leads(words, details)),
-    )
-
-
-def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
-    for group in at_either_end(words, plain.groups):
-        if group.level not in (widest.change.level, widest.change.reference):
-            figure = words.figure(estimated(words, group)).text
-            return say("effect.tied", figure=figure, where=words.where(plain.variable, group.level))
-    return None
-
-
-def _leads(words: Phrases, details: EffectDetails) -> str | None:
-    if not details.leads:
-        return None
-    if is_disputed(words):  # no gap is then called clear, but a tie still is one
-        ties = [_two_levels(words, each.change) for each in details.leads if not each.direction]
-        if len(ties) < 2:
-            return say("effect.leads.tie", pair=ties[0]) if ties else None
-    top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
-    above, below = (_two_levels(words, each.change) for each in details.leads)
-    return say(f"effect.leads.{top}.{bottom}", top=above, bottom=below)
-
-
-def _two_levels(words: Phrases, change: Change) -> str:
-    first, last = (words.quoted(change.variable, level) for level in (change.level, change.reference))
-    # Bare numbers would be read as amounts.
-    return say("phrases.list.two" if first.startswith("“") else "effect.two_codes", first=first, last=last)
-
-
-def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:
-    """It names the variable too, where its levels will not."""
-    if all(words.is_coded(plain.variable, group.level) for group in plain.groups):
-        return say("first_page.topic.alone", outcome=words.first_page_quantity)
-    return say("first_page.topic.by", outcome=words.first_page_quantity, focus=words.set_off(plain.variable))
-
-
-def _extremes(words: Phrases, plain: PlainFigures, widest: Effect) -> dict[str, str]:
-    """The levels that are highest and lowest, like for like."""
-    figures = {group.level: words.figure(estimated(words, group)).text for group in plain.groups}
-    change = widest.change
-    return {"high": figures[change.level], "low": figures[change.reference], **words.sides(change)}
-
-
-def _widest(words: Phrases, widest: Effect) -> str:
-    if multiples := words.times(widest, least=HUNDREDS):
-        times, low, high = multiples
-        return say("effect.widest.times", times=times, low=low, high=high)
-    return say(
-        "effect.widest.percent" if words.in_percent else "effect.widest.amount", **_figures(words, widest)
     )

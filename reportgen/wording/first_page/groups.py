@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reportgen.document import Bars, Cell, Figure, GroupLink, ReportTable, VerdictBox
-from reportgen.results import Effect, Grade, Group, Results
+from reportgen.results import BLANK, Effect, Grade, Group, Results
 from reportgen.wording.axes import effect_axis
 from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
@@ -113,7 +113,7 @@ def _differs_at_other_levels(words: Phrases) -> bool:
 
 def _named(results: Results) -> list[Group]:
     """The rows with no value for `by` are no group to compare."""
-    return [group for group in results.groups if group.label != "(blank)"]
+    return [group for group in results.groups if group.label != BLANK]
 
 
 def answers_of(results: Results) -> list[tuple[Group, Effect]]:

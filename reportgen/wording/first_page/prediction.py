@@ -85,7 +85,7 @@ def _by_rating(words: Phrases, found: Validation) -> list[float]:
 
 def _beats_a_guess(found: Validation) -> bool:
     """By a tenth or more."""
-    return found.held_out.mean_miss < 0.9 * found.guessing.mean_miss
+    return found.beats_a_guess(0.9)
 
 
 def _against_actual(words: Phrases, found: Validation) -> Figure | None:
@@ -102,7 +102,7 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
     y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
     title = say("prediction.chart.follows")
     if not _beats_a_guess(found):
-        narrowly = found.held_out.mean_miss < found.guessing.mean_miss
+        narrowly = found.beats_a_guess()
         title = say(
             "prediction.chart.narrowly" if narrowly else "prediction.chart.weak", baseline=words.baseline
         )

@@ -122,7 +122,7 @@ def _for_predictions(words: Phrases) -> str:
     if words.yes_or_no:
         return say("verdict.advice.solid.chances")
     found = words.results.validation
-    if not found or found.held_out.mean_miss > NEAR_A_GUESS * found.guessing.mean_miss:
+    if not found or not found.beats_a_guess(NEAR_A_GUESS):
         return say("verdict.advice.solid.rough")
     is_rough = words.measured.low >= 0 and found.held_out.mean_miss > ROUGH_MISS * found.mean
     return say("verdict.advice.solid.rough" if is_rough else "verdict.advice.solid.prediction")
