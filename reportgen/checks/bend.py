@@ -10,16 +10,18 @@ import numpy as np
 
 from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.effects.contrasts import contrast_of, effects_of, stepped
+from reportgen.analysis.effects.slopes import places_of, rows_at
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.diagnosis.cures import spec_lines
 from reportgen.formulas.nodes import spline
 from reportgen.models.refit import SampleFit
-from reportgen.results import Change, Effect
+from reportgen.results import SMALLEST_GROUP, Change, Effect, Harm
 from reportgen.verdict import thresholds
 
 PARTS = 5
+MOST_PLACES = 8  # as many as a chart has room for
 FEWEST_AT_A_VALUE = 10
 CLEAR_MISS = 4  # standard errors
 
@@ -38,10 +40,27 @@ def check(context: Context) -> Finding | None:
             other = pattern.partner if pattern.variable == focus else pattern.variable
             # An unused column may be a result of the outcome, and would then differ in just this way.
             trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
-            return Finding("bend", "depends", "care" if trusted else "noted", other, others=(focus,))
+            effects = _by_another(study, answer.change, str(other))
+            harm: Harm = "care" if trusted else "noted"
+            return Finding("bend", "depends", harm, other, others=(focus,), effects=effects)
         if not pattern.partner and (found := _along_itself(study, answer, pattern.shape, strong)):
             return found
     return None
+
+
+def _by_another(study: Study, change: Change, other: str) -> tuple[Effect, ...]:
+    """The effect at several values of another predictor, once the model has their product."""
+    formula = study.formula
+    if other not in formula.predictors:
+        return ()
+    product = formula.factors_of(change.variable)[0], formula.factors_of(other)[0]
+    flexible = study.search.refit(formula.adding(product))
+    found = []
+    for place in places_of(study, other, change)[:MOST_PLACES]:
+        rows = rows_at(study.search.rows, other, place)
+        if flexible and len(rows) >= SMALLEST_GROUP and (contrast := contrast_of(flexible, change, rows)):
+            found.append(replace(effects_of(flexible, [contrast])[0], at=place.shown))
+    return tuple(found) if len(found) > 1 else ()
 
 
 def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Finding | None:

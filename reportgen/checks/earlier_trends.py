@@ -19,30 +19,35 @@ FEWEST_PERIODS = 3
 
 def check(context: Context) -> Finding | None:
     study, time, change = context.study, context.dependence.time, context.answers[0].change
-    if not (change.partner and time) or study.model.exact:
+    if not change.partner or study.model.exact:
         return None
+    untested = Finding("earlier_trends", "untested", "noted") if study.plan.spec.change else None
+    if not time:
+        return untested
     is_earlier = members(change.partner.reference, study.reported, change.partner.variable)
     earlier, later = study.fit.sample.where(is_earlier), study.fit.sample.where(~is_earlier)
     # Two groups of people are no before and after, whatever else the table has that looks like a time.
     if not (study.plan.spec.change or np.nanmax(earlier[time]) <= np.nanmin(later[time])):
         return None
     if len(np.unique(earlier[time])) < FEWEST_PERIODS:
-        return None
+        return untested
     group = study.formula.factors_of(change.variable)[0]
     apart = study.formula.adding((name(time),), (group, name(time)))
     before = Sample(earlier, study.fit).refit(apart)
     if before is None:
-        return None
+        return untested
     design = before.model.design
     columns = [i for i in design.columns_of(time) if change.variable in design.variables[i]]
     try:
         p_value = before.model.test_columns(columns).p_value
     except ReportgenError:
-        return None
-    if not p_value < thresholds.SIGNIFICANT:
+        return untested
+    refit = context.refitter.refit(Way("trend", time, "by_group", formula=apart))
+    # A weaker sign of a trend is enough, if allowing for it moves the answer.
+    if not (p_value < thresholds.SIGNIFICANT or (study.is_clear(p_value) and refit and refit.harm != "none")):
         return Finding("earlier_trends", "alike", "none", featured=True)
-    refit = context.refit(Way("trend", time, "by_group", formula=apart))
+    context.keep(refit)
     if refit is None:
         return Finding("earlier_trends", "apart", "care", time)
-    harm = at_least("care", refit.harm)
+    harm = at_least("care", refit.harm) if p_value < thresholds.SIGNIFICANT else "care"
     return Finding("earlier_trends", "apart", harm, time, refit=refit, spec_lines=context.lines_for(refit))

@@ -9,7 +9,7 @@ from reportgen.analysis.effects.associations import effects_for
 from reportgen.analysis.effects.changes import compared, with_its_lags
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.ladder import has_moved, movers, shifts
-from reportgen.analysis.effects.plain import leads_at_the_ends, plain_figures_by, widest_gap
+from reportgen.analysis.effects.plain import clearest_gap, leads_at_the_ends, plain_figures_by, widest_gap
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.focused import FocusedQuestion
@@ -53,6 +53,7 @@ class EffectQuestion(FocusedQuestion):
         if study.fit.alone and alone:
             parts = _sized(study, shifts(study, study.fit.alone, study.model, effect.change), alone, effect)
         moved = bool(alone and has_moved(alone, effect))
+        several = len(answer.effects) > 1
         return EffectDetails(
             held_constant=held_constant,
             plain=plain,
@@ -60,8 +61,10 @@ class EffectQuestion(FocusedQuestion):
             moved=moved,
             shifts=parts,
             movers=movers(parts, answer.variable) if moved else (),
-            widest=widest_gap(study, answer.effects) if len(answer.effects) > 1 else None,
-            leads=leads_at_the_ends(study, answer.effects) if len(answer.effects) > 1 else (),
+            widest=widest_gap(study, answer.effects) if several else None,
+            leads=leads_at_the_ends(study, answer.effects) if several else (),
+            clearest=clearest_gap(study, answer.effects) if several else None,
+            states_reference=self.plan.states_reference(answer.variable),
             elasticity=self.elasticity(study, effect),
         )
 

@@ -92,6 +92,8 @@ class EffectDetails:
     movers: tuple[str, ...]  # the few variables that account for most of that
     widest: Effect | None = None  # of several levels, the highest against the lowest
     leads: tuple[Effect, ...] = ()  # the highest against the next; the second lowest against the lowest
+    clearest: Effect | None = None  # the surest gap between two levels, where the widest is too rough to lead
+    states_reference: bool = False  # the spec names the level to compare the others with
     elasticity: Range | None = None
 
 

@@ -26,6 +26,7 @@ GROSS = 20  # standard deviations: no honest tail reaches so far
 
 # Unused columns
 SAME_THING = 0.9  # of the variation in ranks: the column is the focus or the outcome by another measure
+BY_DEFINITION = 1e-3  # of the squared error: what rounding and a few slips would leave
 
 # Shape
 STRONG_PATTERN = 0.15  # of the squared error: plain to the eye in a chart of the misses

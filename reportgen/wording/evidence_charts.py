@@ -11,8 +11,8 @@ from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
 from reportgen.results import Change, Check, Effect, Range, Series
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.charts.misses import legend_name
 from reportgen.wording.charts.periods import periods_plot
-from reportgen.wording.diagnosis import group_name
 from reportgen.wording.phrases import Phrases, largest
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -186,6 +186,8 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
             variable=words.label(check.variable),
             value=words.level(check.variable, effect.at),
         )
+        if isinstance(effect.at, str):
+            place = words.name(check.variable, effect.at)
         rows.append((place, effect, True))
     bars = effect_bars(words, rows, largest(check.effects))
     subtitle, estimates = about_bars(words, check.effects[0]), [each.estimate for each in check.effects]
@@ -208,13 +210,15 @@ def _within_groups(words: Phrases, check: Check) -> Drawn | None:
         names = tuple(words.level(change.variable, level) for level in (change.reference, change.level))
         x = Axis(capital(words.label(change.variable)), names=names)
     subtitle = say("evidence.chart.within", variable=words.column(check.variable), rows=words.rows)
+    if len({series.y[-1] > series.y[0] for series in groups if len(series.y) > 1}) > 1:
+        subtitle = paragraph(subtitle, say("evidence.chart.lines_differ"))
     return Drawn((_plot(x, outcome_axis(words), marks),), subtitle)
 
 
 def _group_name(words: Phrases, check: Check, series: Series) -> str:
     if not series.group or not check.variable:  # format 2 holds the name itself
         return series.name
-    return capital(group_name(words, [check.variable], series.group))
+    return capital(legend_name(words, [check.variable], series.group))
 
 
 def _lost_rows(words: Phrases, check: Check) -> Drawn | None:

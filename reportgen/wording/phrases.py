@@ -28,6 +28,7 @@ from reportgen.wording.sentences import say
 THOUSANDS = Range(9, 2, math.inf)  # of percent
 _FLAGS = {"yes", "no", "true", "false", "none", "low", "high"}
 _INTERVAL = re.compile(r"\((-?[\d.]+|-inf), ?(-?[\d.]+|inf)\]", re.IGNORECASE)
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
 
 
@@ -269,7 +270,8 @@ class Phrases:
     def label(self, column: str | None) -> str:
         """None is the model's own prediction."""
         if column is None:
-            return say("phrases.outcome.predicted", outcome=self.outcome)
+            predicted = self.measured_label if self.results.model.is_rate else self.outcome  # a count
+            return say("phrases.outcome.predicted", outcome=predicted)
         return label_of(self.results.variables[column])
 
     def column(self, column: str | None) -> str:
@@ -299,6 +301,8 @@ class Phrases:
             return variable.labels.get(f"{value:g}") or show.level(value, variable, exact=True)
         if value == BLANK:
             return say("phrases.level.blank")
+        if variable.kind == "date" and _NUMBER.fullmatch(value):  # a few dates, taken as groups
+            return show.level(float(value), variable, exact=True)
         if value in ("True", "False") and value not in variable.labels:
             return say(f"phrases.level.{value.lower()}")
         if variable.kind == "number" and value not in variable.labels and _LONG_DECIMAL.fullmatch(value):

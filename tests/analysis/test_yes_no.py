@@ -95,4 +95,6 @@ def test_tenths_follow_a_refit_on_each_half():
     gains = results.tables["gains"]
     assert list(gains["Actual share"]) == approx(list(expected.left))
     assert list(gains["Predicted chance"]) == approx(list(expected.chance), abs=0.002)
-    assert f"is {100 * results.validation.widest_gap:.1f} percentage points" in prose(results, "predictions")
+    assert f"is about {100 * results.validation.widest_gap:.1f} percentage points" in prose(
+        results, "predictions"
+    )

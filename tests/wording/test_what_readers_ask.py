@@ -212,3 +212,109 @@ def test_a_test_on_fewer_rows_than_were_used_says_why(validation):
     fewer = sum(tenth.rows for tenth in results.validation.tenths) < len(data)
     assert fewer == ("time" in validation)
     assert ("the earliest were only used to build the model" in page(results)) == fewer
+
+
+def grades(means, sizes):
+    """Each grade's rows have exactly its mean."""
+    noise = np.random.default_rng(0)
+    parts = []
+    for grade, (mean, size) in enumerate(zip(means, sizes, strict=True), 1):
+        misses = noise.normal(0, 4, size)
+        parts.append(pd.DataFrame({"grade": grade, "pay": mean + misses - misses.mean()}))
+    return pd.concat(parts, ignore_index=True)
+
+
+SMALL_ENDS = {"means": [47, 48.5, 50, 50, 50.5], "sizes": [12, 200, 600, 300, 15]}
+
+
+@pytest.mark.parametrize("order", [[1, 2, 3, 4, 5], [5, 4, 3, 2, 1]])
+def test_a_wide_gap_between_small_groups_gives_way_to_the_clearest(order):
+    data = grades(**SMALL_ENDS)
+    data["grade"] = pd.Categorical(data.grade.astype(str), list(map(str, order)), ordered=True)
+    text = page(run("pay ~ grade", data, focus="grade"))
+    assert re.search(r"1\.50? higher where “grade” is 3 than where it is 2", text)
+    assert "The wider gaps are less certain" in text
+    assert "Rely on the gap between the highest and the lowest" not in text
+
+
+def test_a_wide_gap_that_holds_leads_the_page():
+    text = page(run("pay ~ C(grade)", grades([44, 48, 50, 50, 55], [50] * 5), focus="grade"))
+    assert "highest where “grade” is 5 (55.0), and lowest where it is 1 (44.0)" in text
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"formula": "pay ~ C(grade)", "variables": {"grade": {"reference": 3}}},
+        {"formula": "pay ~ C(grade, Treatment(3))"},
+    ],
+)
+def test_each_level_is_compared_with_a_stated_reference(keys):
+    text = page(run(data=grades(**SMALL_ENDS), focus="grade", **keys))
+    assert "compared with group 3, 3.0 lower for group 1 and 1.5 lower for group 2" in text
+    assert "no clear difference for group 4 or for group 5" in text
+
+
+def test_levels_that_a_headline_has_no_room_for_are_counted():
+    data = grades([50, 50, 50, 50, 50, 54, 55, 56, 57, 58, 59], [60] * 11)
+    results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}})
+    text = page(results)
+    assert "8.0 higher for group 10 and 9.0 higher for group 11" in text
+    assert "also clear for 4 other categories" in text
+    assert "no clear difference for 4 other categories" in text
+
+
+def sites_over_time(each_side, periods=20):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        [(shop, week) for shop in range(2 * each_side) for week in range(periods)], columns=["shop", "week"]
+    )
+    data["week"] -= periods // 2 - 1
+    data["site"] = np.where(data.shop < each_side, "pilot", "other")
+    return data.assign(y=50 + 5 * (data.site == "pilot") * (data.week > 0) + rng.normal(size=len(data)))
+
+
+def changed_over_time(data):
+    return reportgen.analyze({"formula": "y ~ 1", "change": CHANGE, "data": {"time": "week"}}, data)
+
+
+@pytest.mark.parametrize("each_side", [1, 15])
+def test_a_change_in_a_single_series_needs_care(each_side):
+    results = changed_over_time(sites_over_time(each_side))
+    assert results.grade == ("care" if each_side == 1 else "solid")
+    assert ("any other event at the time of the change" in page(results)) == (each_side == 1)
+
+
+@pytest.mark.parametrize("periods", [2, 20])
+def test_two_periods_are_said_not_to_test_the_trends(periods):
+    results = changed_over_time(sites_over_time(30, periods))
+    assert ("This data cannot test that" in page(results)) == (periods == 2)
+
+
+def test_a_change_that_grows_is_said_to_vary():
+    data = sites_over_time(15)
+    data["y"] += (data.site == "pilot") * data.week.clip(lower=0)
+    assert "the difference varies over time" in page(changed_over_time(data))
+    assert "the difference varies over time" not in page(changed_over_time(sites_over_time(15)))
+
+
+def test_a_difference_that_depends_on_a_control_is_given_at_each_of_its_levels():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"plan": np.resize(["a", "b"], 900), "zone": np.repeat(["east", "north", "west"], 300)}
+    )
+    data["y"] = (
+        50 + (data.plan == "b") * data.zone.map({"east": 2, "north": 5, "west": 9}) + rng.normal(size=900)
+    )
+    found = next(each for each in run("y ~ plan + zone", data, focus="plan").checks if each.name == "bend")
+    means = data.groupby(["zone", "plan"]).y.mean().unstack()
+    assert {each.at: each.estimate for each in found.effects} == approx((means.b - means.a).to_dict())
+
+
+def test_a_date_of_birth_is_no_trend_that_explains_a_gap_in_age():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"team": rng.choice(["red", "blue"], 400), "season": rng.integers(5, size=400)})
+    born = rng.normal(1980, 8, 400) + 4 * (data.team == "red")
+    data["born"] = pd.to_datetime("1970-01-01") + pd.to_timedelta((365.25 * (born - 1970)).round(), "D")
+    data["age"] = (2020 + data.season - born).round(1)
+    assert "drift" not in {each.name for each in run("age ~ team + season", data, focus="team").checks}

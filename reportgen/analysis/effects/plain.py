@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.contrasts import Comparer, effect_of
+from reportgen.analysis.effects.contrasts import Comparer, effect_of, effects_of
 from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, Cell, ValueOf
@@ -42,6 +42,23 @@ def widest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
     if len(ranked) < 2:
         return None
     return effect_of(study.reported, replace(effects[0].change, level=ranked[-1], reference=ranked[0]))
+
+
+def clearest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
+    """The surest gap between two levels, if it holds where the widest does not.
+
+    Small levels tend to the extremes, so a gap holds only if it passes Bonferroni's correction for all pairs.
+    """
+    ranked, widest = _lowest_first(study, effects), widest_gap(study, effects)
+    pairs = list(itertools.combinations(ranked, 2))
+    if not widest or len(ranked) > MANY_LEVELS or study.is_clear(widest.p_value * len(pairs)):
+        return None
+    change = effects[0].change
+    comparer = Comparer(study.reported, [change.variable])
+    contrasts = [comparer.contrast(replace(change, level=high, reference=low)) for low, high in pairs]
+    surest = max(effects_of(study.reported, list(filter(None, contrasts))), key=lambda gap: gap.sureness)
+    holds = study.is_clear(surest.p_value * len(pairs)) or (surest.direction and not widest.direction)
+    return surest if holds else None
 
 
 def leads_at_the_ends(study: Study, effects: Sequence[Effect]) -> tuple[Effect, ...]:

@@ -15,6 +15,7 @@ from reportgen.analysis.effects.contrasts import Contrast, contrast_of, effects_
 from reportgen.analysis.effects.levels import level_factor, value_for
 from reportgen.analysis.study import Study
 from reportgen.data.exposure import exposure_of
+from reportgen.data.rows import Rows
 from reportgen.diagnosis.scatters import binned_means, points_and_means
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import name
@@ -40,7 +41,7 @@ def slopes_of(study: Study, change: Change) -> Iterator[Slopes]:
     return filter(None, (_slopes(study, change, by) for by in itself + partners[:MAX_PARTNERS]))
 
 
-def _places(study: Study, by: str, change: Change) -> list[Place]:
+def places_of(study: Study, by: str, change: Change) -> list[Place]:
     """The largest groups, or a low, a middle and a high value."""
     fitted, changes = study.reported, changes_for(study, by)
     if not changes or changes[0].kind != "level":
@@ -62,13 +63,18 @@ def _places(study: Study, by: str, change: Change) -> list[Place]:
     return [Place(label, value_for(level, fitted, by)) for level, label in shown.items()]
 
 
+def rows_at(everyone: Rows, by: str, place: Place) -> Rows:
+    """A group's own rows, or all of them moved to a value."""
+    members = np.asarray(everyone[by] == place.value) & isinstance(place.shown, str)
+    return (everyone.where(members) if members.any() else everyone).setting({by: place.value})
+
+
 def _slopes(study: Study, change: Change, by: str) -> Slopes | None:
     column, weights = change.variable, study.plan.weights.column
     everyone = study.reported.rows.only([*study.formula.inputs, *filter(None, [weights])])
     contrasts, places, lines = [], [], []
-    for place in _places(study, by, change):
-        members = np.asarray(everyone[by] == place.value) & isinstance(place.shown, str)
-        rows = (everyone.where(members) if members.any() else everyone).setting({by: place.value})
+    for place in places_of(study, by, change):
+        rows = rows_at(everyone, by, place)
         if contrast := contrast_of(study.reported, change, rows):
             contrasts.append(contrast)
             places.append(place.shown)

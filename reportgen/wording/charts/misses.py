@@ -46,6 +46,8 @@ def misses_plot(
 ) -> Plot | None:
     """None where nothing may be drawn. With no points, the band stays in their place."""
     along = _along(words, scatter)
+    if len(along.names) == 1:  # every group is too small to show, and the rest alone show nothing
+        return None
     if scatter.outlines:
         marks = _outlines(words, scatter)
     elif scatter.binned:
@@ -111,11 +113,11 @@ def _along(words: Phrases, scatter: Scatter) -> Axis:
     return Axis(axis.label, names=tuple(words.level(variable.name, level) for level in scatter.labels))
 
 
-def _legend_name(words: Phrases, scatter: Scatter, group: RowGroup) -> str:
+def legend_name(words: Phrases, by: Sequence[str], group: RowGroup) -> str:
     """No axis names the groups' column, so a bare code such as 1 takes that name with it."""
-    if len(scatter.by) == 1 and group.levels:
-        return words.name(scatter.by[0], group.levels[0])
-    return group_name(words, scatter.by, group)
+    if len(by) == 1 and group.levels:
+        return words.name(by[0], group.levels[0])
+    return group_name(words, by, group)
 
 
 def _outlines(words: Phrases, scatter: Scatter) -> list[Mark]:
@@ -123,7 +125,7 @@ def _outlines(words: Phrases, scatter: Scatter) -> list[Mark]:
     for i, each in enumerate(scatter.outlines):
         series, label = 0, ""
         if scatter.variable:
-            series, label = i, _legend_name(words, scatter, each.group)
+            series, label = i, legend_name(words, scatter.by, each.group)
         if scatter.variable and len(each.x) > 1:
             marks.append(Mark("band", each.x, each.low, each.high, series=series))
             marks.append(Mark("line", each.x, each.middle, series=series, label=label))
@@ -145,7 +147,7 @@ def _points(words: Phrases, scatter: Scatter, width: Width) -> list[Mark]:
     marks = [] if scatter.groups else [Mark("points", x, y)]
     for series, group in enumerate(scatter.row_groups):
         if members := [i for i, code in enumerate(scatter.groups) if code == series]:
-            label = _legend_name(words, scatter, group)
+            label = legend_name(words, scatter.by, group)
             marks.append(Mark("points", *of(members), series=series, label=label))
     if pinned:
         marks.append(Mark("edge", *of(pinned), label="" if width == "third" else say("misses.off_the_scale")))

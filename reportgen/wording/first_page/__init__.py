@@ -17,7 +17,6 @@ from reportgen.wording.first_page import (
     prediction,
     price,
     rollout,
-    trial,
 )
 from reportgen.wording.first_page.doubt import chart_of_cause, in_doubt
 from reportgen.wording.first_page.footnote import footnote
@@ -35,7 +34,7 @@ MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
 PAGES: dict[str, Callable[[Phrases, Any, Any], Page]] = {
     "effect": effect.page,
-    "trial": trial.page,
+    "trial": effect.page,
     "price": price.page,
     "gap": gap.page,
     "change": change.page,
@@ -119,6 +118,8 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         return say("first_page.borderline", finding=finding)
     bend = words.check("bend")
     if "bend" in reasons and bend and not answer.clear and any(each.direction for each in bend.effects):
+        if bend.kind == "depends":
+            return say("first_page.in_some", by=words.label(bend.variable))
         return say("first_page.in_part", focus=words.label(answer.variable))
     return (
         say("first_page.on_average", finding=finding)

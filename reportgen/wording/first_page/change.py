@@ -14,6 +14,7 @@ from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
 from reportgen.wording.first_page.gap import counts_table, plain_measure
 from reportgen.wording.first_page.page import Page, basis, like_for_like, with_right_range
+from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
@@ -30,7 +31,11 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
         chance = say("change.range" if effect.direction else "change.could_be_chance", between=between)
         estimate = say("change.estimate", average=words.average, further=further)
         told = paragraph(moved, estimate, chance, against_matters(words, answer))
+    if details.over_time and periods_differ(answer):
+        told = paragraph(told, say("rollout.varies"))
     cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
+    if (trends := words.check("earlier_trends")) and trends.kind == "untested":
+        cause = paragraph(cause, say("change.cause.untested"))
     if words.results.spec.get("randomised") or details.changed is None:
         cause = about_cause(words, answer, details.held_constant)
     found = Page(
@@ -47,7 +52,13 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
         return found
     names, periods = [sides["first"], sides["second"]], [say("change.before"), say("change.after")]
     title = say(f"change.chart.{WAYS[effect.direction]}", **sides)
-    subtitle = say("change.chart.measure", outcome=words.charted, **sides)
+    controls = words.columns(details.held_constant, 3)
+    subtitle = say(
+        f"change.chart.measure.{basis(details.held_constant)}",
+        outcome=words.charted,
+        controls=controls,
+        **sides,
+    )
     if details.over_time or not math.isfinite(details.otherwise):
         subtitle = plain_measure(words, details)
     figure = Figure(title, (_plot(words, details, names, periods),), subtitle=subtitle)

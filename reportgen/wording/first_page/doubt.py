@@ -10,6 +10,7 @@ from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
+from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -129,7 +130,8 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     answer = words.results.answer
     if answer is None:
         return say("doubt.unsafe.findings")
-    effect = getattr(words.results.details, "widest", None) or answer.effect
+    quoted = gaps_quoted(words).gaps
+    effect = quoted[0] if quoted else getattr(words.results.details, "widest", None) or answer.effect
     if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
         effect = chief.cured.before
     if gaps := _two_gaps(words):

@@ -12,6 +12,7 @@ from reportgen.rounding import rounded_to_add_up
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.evidence_charts import what_is_drawn
+from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import basis, with_right_range
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
@@ -43,7 +44,9 @@ def effect_figure(words: Phrases, answer: Answer, details: EffectDetails) -> Fig
         return _relation(words, answer, *results.relation)
     if details.plain and _suits_bars(words, answer, details, details.plain):
         return _levels(words, answer, details, details.plain)
-    bars = [effect_bar(words, words.comparison(each.change), each) for each in answer.effects[:MOST_BARS]]
+    surest = sorted(answer.effects, key=lambda each: -each.sureness)[:MOST_BARS]
+    drawn = [each for each in answer.effects if each in surest]
+    bars = [effect_bar(words, words.comparison(each.change), each) for each in drawn]
     chart = Bars(effect_axis(words), tuple(bars))
     return Figure(say("effect.chart.estimates"), (chart,), subtitle=say("effect.chart.ranges"))
 
@@ -52,6 +55,10 @@ def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: P
     """With nothing held equal, a trend's bars would seem to belie the plain figures, unless they match."""
     is_bare_trend = answer.effect.change.kind != "level" and not details.held_constant
     if is_bare_trend and differ_from_plain(words, plain.groups):
+        return False
+    if not gaps_quoted(words).levels <= {
+        group.level for group in highest_and_lowest(plain.groups, MOST_BARS)
+    }:
         return False
     return len(plain.groups) > 1 and has_fair_levels(words, plain)
 
@@ -143,33 +150,30 @@ def _parts(shifts: list[Shift]) -> dict[str | None, float]:
 
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
     form = basis(details.held_constant)
-    change = answer.effect.change
+    change, several = answer.effect.change, len(answer.effects) > 1
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     strong = groups if change.kind != "level" else at_either_end(words, groups)
-    ends_differ = details.widest and details.widest.direction
-    if len(answer.effects) > 1 and answer.effect.direction and not ends_differ:  # as in the text
-        strong = [group for group in groups if group.level in (change.level, change.reference)]
+    quoted = gaps_quoted(words)
+    if quoted.kind in ("reference", "clearest"):
+        strong = [group for group in groups if group.level in quoted.levels]
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
         title = _trend(words, answer)
-    elif (
-        is_mixed(words)
-        or (len(answer.effects) > 1 and is_disputed(words))
-        or (answer.clear and not any(each and each.direction for each in (answer.effect, details.widest)))
-    ):
+    elif is_mixed(words) or (several and (is_disputed(words) or (answer.clear and not quoted.gaps))):
         title = say("effect.chart.levels.each")
-    elif not answer.clear and len(answer.effects) == 1 and len(groups) > 2:  # as under `compare`
+    elif not answer.clear and not several and len(groups) > 2:  # as under `compare`
         title = say("effect.chart.levels.two_unclear", both=words.both(change))
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
-    elif len(answer.effects) == 1:
+    elif not several:
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level == change.level]
-    elif not ends_differ:  # the highest figure is too rough to lean on
-        title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
-    else:
+    elif quoted.kind == "extremes":
         title = say("effect.chart.levels.ends")
+    else:
+        surest = max(quoted.gaps, key=lambda gap: gap.sureness)
+        title = say(f"effect.chart.levels.{WAYS[surest.direction]}", **words.sides(surest.change))
     if form == "plain" and differ_from_plain(words, groups):
         form = "modelled"
     subtitle = about_level_bars(words, plain, form)

@@ -34,6 +34,7 @@ def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
         _relative_step(words),
         _standard_deviation(words),
         say("first_page.typical") if say("first_page.typical_word") in text else None,
+        _about_the_chances(words),
         _about_the_figures(words),
     )
 
@@ -89,6 +90,13 @@ def _standard_deviation(words: Phrases) -> str | None:
         units.append(words.results.variables[answer.variable].unit)
     is_used = any(unit in units for unit in say("first_page.standard_deviation_units").split(", "))
     return say("first_page.standard_deviation") if is_used else None
+
+
+def _about_the_chances(words: Phrases) -> str | None:
+    """Where rows were picked by their outcome, a chance is no risk, and the data cannot show that."""
+    details = words.results.details
+    is_stated = words.yes_or_no and details.question == "effect" and words.results.grade in ("solid", "care")
+    return say("first_page.these_chances") if is_stated and not words.measured.trials else None
 
 
 def _is_unitless(words: Phrases) -> bool:

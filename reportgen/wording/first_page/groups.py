@@ -44,6 +44,8 @@ def across_groups(words: Phrases, page: Page) -> Page:
         kind = "gap"
     if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
+    elif way == "alike" and _together(words, low, high):
+        kind = "clear_overall"
     blanks = {
         "here": words.among(by, lowest.label),
         "there": words.among(by, highest.label),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
+from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.rollout import periods_differ
-from reportgen.wording.first_page.trial import MOST_NAMED
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
@@ -94,12 +94,17 @@ def _next_step(words: Phrases) -> str:
     if is_barely_clear(words):
         about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
         return say(f"verdict.advice.solid.barely.{about}")
-    widest = getattr(details, "widest", None)
-    if widest and widest.direction and (details.question == "effect" or len(answer.effects) > MOST_NAMED):
+    if gaps_quoted(words).kind == "extremes":
         leads = getattr(details, "leads", ())
         apart = leads and all(lead.direction for lead in leads)
         return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
-    if details.question == "rollout" and periods_differ(answer):
+    if (
+        (trends := words.check("earlier_trends"))
+        and trends.kind == "untested"
+        and not results.spec.get("randomised")
+    ):
+        return say("verdict.advice.solid.if_alike")
+    if periods_differ(answer):
         return say("verdict.advice.solid.by_period")
     if inside and details.question == "gap":  # whose page may give no one range
         return say("verdict.advice.solid.gaps_differ")

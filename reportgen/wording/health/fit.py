@@ -65,7 +65,7 @@ def _explained(words: Phrases) -> str:
         return say("health.fit.within", share=share, groups=groups, within=show.percent(model.within_r2))
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
-    return say("health.fit.explains", share=share, rows=words.rows)
+    return say("health.fit.explains", share=share, outcome=words.column(None))
 
 
 def _against_a_guess(words: Phrases, found: Validation) -> str:

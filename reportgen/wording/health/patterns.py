@@ -11,10 +11,11 @@ from reportgen.results.health import has_few_rows, spread_ratio
 from reportgen.wording import numbers as show
 from reportgen.wording.charts.misses import histogram, miss_size, misses_plot
 from reportgen.wording.health.panel import Harm, Panel, subject
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 
 HEIGHT = 150.0  # in points
+HUGE = 100  # times; past it, the narrow misses are all but zero, and their ratio means nothing
 UNSEEN = 0.1  # of a usual miss
 
 
@@ -39,9 +40,18 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
         text = say(f"health.{name}.none_in_few", rows=words.rows)
     elif any(other.detected for other in results.model.patterns.values()):  # which may show in this picture
         text = say(f"health.{name}.none_beyond")
-    if name == "clusters" and results.errors == "cluster":
-        text = paragraph(text, say("health.clusters.allowed_for", rows=words.rows))
+    if name == "clusters":
+        text = paragraph(text, _clustered_on(words))
     return Panel(name, "nothing", text, chart)
+
+
+def _clustered_on(words: Phrases) -> str | None:
+    check = words.check("linked_rows")
+    if words.results.errors != "cluster" or not check or check.limits_answer or not words.results.answer:
+        return None
+    columns = [check.variable] if check.variable else check.others
+    label = listed([words.column(column) for column in columns], last="either")
+    return say("health.clusters.allowed_for", rows=words.rows, label=label) if columns else None
 
 
 def _chart(words: Phrases, name: PatternName, pattern: Pattern) -> Plot | None:
@@ -73,7 +83,8 @@ def _fan(words: Phrases, fan: Pattern) -> str:
         names["narrow"] = words.where(fan.variable, narrow)
         names["wide"] = words.where(fan.variable, wide)
         shape = "by group"
-    return say(f"health.fan.shape.{shape}", times=show.number(ratio, 2), **names)
+    times = say("health.fan.huge", times=HUGE) if ratio > HUGE else show.number(ratio, 2)
+    return say(f"health.fan.shape.{shape}", times=times, **names)
 
 
 def _two_values(words: Phrases, column: str) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_VARIABLES = 8
 MOST_LEVELS = 3  # of one variable
+LARGE_SHARE = 0.1  # beside "not clear", it needs explaining
 MOST_CHARTS = 2  # which make one row
 
 
@@ -25,7 +26,8 @@ def section(words: Phrases) -> Section | None:
     about = "others" if words.results.answer else "all"
     title = say(f"effects.title.{about}.none")
     if clear := [each.variable for each in others if each.stands_out]:
-        title = say(f"effects.title.{about}.some", labels=words.labels(clear, 3))
+        form = "some" if len(words.results.associations) > 1 else "alone"
+        title = say(f"effects.title.{about}.{form}", labels=words.labels(clear, 3))
     blocks: list[Block] = [_table(words, others), *_varying(words, others), *filter(None, [levels])]
     return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
 
@@ -75,7 +77,8 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         say("effects.caption.together")
         if any(say("effects.clear.together") in row for row in rows)
         else None,
-        say("effects.caption.share"),
+        say("effects.caption.share", outcome=words.column(None)),
+        say("effects.caption.unadjusted") if _exceed_page_2(words, shown) else None,
         say("effects.caption.shared") if _unclear_explains_more(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
         say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
@@ -109,11 +112,19 @@ def _clear(words: Phrases, association: Association, effect: Effect) -> str:
     return say("effects.clear.borderline" if effect.direction else "effects.clear.no")
 
 
+def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:
+    """The shares add up to R², and page 2 gives it adjusted."""
+    columns = {each.variable for each in shown}
+    total = sum(share.r2 for share in words.results.shares if columns & set(share.variables))
+    return total > words.results.model.adj_r2 + 0.01
+
+
 def _unclear_explains_more(words: Phrases, shown: list[Association]) -> bool:
     shares = {column: share.r2 for share in words.results.shares for column in share.variables}
     clear = [shares.get(each.variable, 0) for each in shown if each.stands_out]
     unclear = [shares.get(each.variable, 0) for each in shown if not each.stands_out]
-    return len(words.results.associations) > 1 and max(unclear, default=0) > min(clear, default=0)
+    least = min(LARGE_SHARE, min(clear, default=0))
+    return len(words.results.associations) > 1 and max(unclear, default=0) > least
 
 
 def _share(words: Phrases, column: str) -> Cell:

@@ -31,7 +31,7 @@ def section(words: Phrases) -> Section | None:
             say("evidence.ignored.line", column=c.replace("_", " "), reason=why)
             for c, why in verdict.ignored.items()
         ]
-        blocks += [Paragraph(say("evidence.ignored.intro"), "intro"), Bullets(tuple(lines))]
+        blocks += [Paragraph(say("evidence.ignored.intro", count=len(lines)), "intro"), Bullets(tuple(lines))]
     if not blocks:
         return None
     if words.results.by:
@@ -45,7 +45,12 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     figure = evidence_figure(words, check)
     more = None
     if check.harm == "open":
-        more = say("evidence.open", variable=words.column(check.variable))
+        assert check.cured
+        change = check.cured.effect.change
+        focus = (
+            say("rollout.the_change") if words.results.spec.get("change") else words.column(change.variable)
+        )
+        more = say("evidence.open", variable=words.column(check.variable), focus=focus)
         if check.others:
             more = paragraph(more, say("evidence.open_too", others=words.columns(check.others, 8)))
     blocks: list[Block] = [
@@ -76,11 +81,9 @@ def _refits(words: Phrases) -> Figure | None:
         sampled if words.sampled else None,
         say("evidence.refits.columns") if any(each.kind == "column" for each in shown) else None,
     )
-    title = say(
-        "evidence.refits.inside"
-        if grade == "solid" and all(each.inside for each in shown)
-        else "evidence.refits.title"
-    )
+    title = say("evidence.refits.title")
+    if grade == "solid" and all(each.inside for each in shown):
+        title = say("evidence.refits.inside", count=len(shown))
     if not is_the_answer(words, own.effect):
         title = say("evidence.refits.one_of_many")
     bars = effect_bars(words, rows)

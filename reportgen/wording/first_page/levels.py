@@ -1,0 +1,179 @@
+"""The headline and the lead for a variable with three levels or more."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from reportgen.results import BLANK, Answer, Change, Effect, EffectDetails, PlainFigures, Range
+from reportgen.wording.first_page.effect_charts import is_disputed, is_mixed
+from reportgen.wording.first_page.gaps_quoted import MOST_NAMED, gaps_quoted
+from reportgen.wording.first_page.page import (
+    Page,
+    basis,
+    estimate_sentence,
+    range_sentence,
+    topic,
+    topic_of_contrast,
+)
+from reportgen.wording.first_page.plain_figures import at_either_end, estimated, has_fair_levels
+from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of
+
+HUNDREDS = Range(2, 0, math.inf)  # of percent, which is rounded too coarsely to check against the chart
+
+
+def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
+    if not answer.clear:
+        return _not_clear(words, answer, details)
+    quoted = gaps_quoted(words)
+    if quoted.kind == "reference":
+        return _against_reference(words, answer, quoted.gaps)
+    if quoted.kind == "clearest":
+        return _clearest(words, details, quoted.gaps[0])
+    if quoted.kind == "extremes":
+        return _highest_and_lowest(words, details, quoted.gaps[0])
+    return Page(topic(words, answer.effect.change), say("effect.headline.differs"), say("effect.no_pair"))
+
+
+def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
+    widest, plain, heading = details.widest, details.plain, topic(words, answer.effect.change)
+    if is_mixed(words) and widest and plain:
+        lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
+        why = say("effect.why_mixed") if reasons_of(words)[0].name != "borderline" else None
+        return Page(heading, say("effect.headline.mixed"), paragraph(lead, _widest(words, widest), why))
+    if not widest:
+        lead = estimate_sentence(words, answer.effect, words.contrast(answer.effect.change))
+    elif widest.direction and plain and plain.groups and has_fair_levels(words, plain):
+        # Of many gaps, chance alone makes one wide.
+        lead = say("effect.many_by_chance", average=words.average, **_extremes(words, plain, widest))
+    else:
+        contrast = words.contrast(widest.change)
+        lead = say("effect.widest_by_chance", contrast=contrast, **_figures(words, widest))
+    return Page(heading, say(f"effect.headline.many_alike.{basis(details.held_constant)}"), lead)
+
+
+def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) -> Page:
+    change = answer.effect.change
+    reference, roughest = (
+        _group(words, change.variable, change.reference),
+        max(named, key=lambda gap: gap.margin),
+    )
+
+    def where(gap: Effect) -> str:
+        return say("phrases.where.named", level=_group(words, change.variable, gap.change.level))
+
+    headline = listed(
+        [
+            say("effect.reference.level", size=words.difference(g, like=roughest), where=where(g))
+            for g in named
+        ]
+    )
+    unclear = [where(gap) for gap in answer.effects if not gap.direction]
+    rest = None
+    if len(answer.effects) <= MOST_NAMED:
+        named = answer.effects  # each has its range
+        if unclear:
+            headline = say("effect.reference.some", clear=headline, unclear=listed(unclear, last="either"))
+    else:
+        others = [where(gap) for gap in answer.effects if gap.direction and gap not in named]
+        rest = paragraph(_the_rest("clear", others), _the_rest("unclear", unclear))
+    ranges = [say("effect.reference.level", size=words.between(gap), where=where(gap)) for gap in named]
+    return Page(
+        topic(words, change),
+        say("effect.reference.headline", reference=reference, levels=headline),
+        paragraph(
+            say("effect.reference.ranges", count=len(ranges), ranges=listed(ranges, separate=True)), rest
+        ),
+    )
+
+
+def _group(words: Phrases, column: str, level: str | None) -> str:
+    """Under a heading that names the column, so that a code need not repeat it."""
+    if level != BLANK and words.is_coded(column, level):
+        return say("effect.reference.code", level=words.quoted(column, level))
+    return words.name(column, level)
+
+
+def _the_rest(kind: str, places: Sequence[str]) -> str | None:
+    """The levels that the headline has no room for."""
+    if len(places) > MOST_NAMED:
+        return say(f"effect.reference.{kind}.many", count=len(places))
+    where = listed(places, last="two" if kind == "clear" else "either")
+    return say(f"effect.reference.{kind}.named", where=where) if places else None
+
+
+def _clearest(words: Phrases, details: EffectDetails, gap: Effect) -> Page:
+    headline = say(
+        "effect.headline.clear", difference=words.difference(gap), contrast=words.contrast(gap.change)
+    )
+    wider = say("effect.wider_gaps") if details.clearest else None
+    lead = paragraph(range_sentence(words, gap), say("effect.surest"), wider)
+    return Page(topic_of_contrast(words, gap.change), headline, lead)
+
+
+def _highest_and_lowest(words: Phrases, details: EffectDetails, widest: Effect) -> Page:
+    plain = details.plain
+    assert plain
+    which = say("effect.extremes.all", count=len(plain.groups))
+    if plain.hidden:
+        which = say("effect.extremes.hidden", count=plain.hidden)
+    return Page(
+        _extremes_topic(words, plain),
+        say("effect.headline.extremes", **_extremes(words, plain, widest)),
+        paragraph(which, _tie(words, plain, widest), _widest(words, widest), _leads(words, details)),
+    )
+
+
+def _tie(words: Phrases, plain: PlainFigures, widest: Effect) -> str | None:
+    for group in at_either_end(words, plain.groups):
+        if group.level not in (widest.change.level, widest.change.reference):
+            figure = words.figure(estimated(words, group)).text
+            return say("effect.tied", figure=figure, where=words.where(plain.variable, group.level))
+    return None
+
+
+def _leads(words: Phrases, details: EffectDetails) -> str | None:
+    if not details.leads:
+        return None
+    if is_disputed(words):  # no gap is then called clear, but a tie still is one
+        ties = [_two_levels(words, each.change) for each in details.leads if not each.direction]
+        if len(ties) < 2:
+            return say("effect.leads.tie", pair=ties[0]) if ties else None
+    top, bottom = ("clear" if each.direction else "unclear" for each in details.leads)
+    above, below = (_two_levels(words, each.change) for each in details.leads)
+    return say(f"effect.leads.{top}.{bottom}", top=above, bottom=below)
+
+
+def _two_levels(words: Phrases, change: Change) -> str:
+    first, last = (words.quoted(change.variable, level) for level in (change.level, change.reference))
+    # Bare numbers would be read as amounts.
+    return say("phrases.list.two" if first.startswith("“") else "effect.two_codes", first=first, last=last)
+
+
+def _extremes_topic(words: Phrases, plain: PlainFigures) -> str:
+    """It names the variable too, where its levels will not."""
+    if all(words.is_coded(plain.variable, group.level) for group in plain.groups):
+        return say("first_page.topic.alone", outcome=words.first_page_quantity)
+    return say("first_page.topic.by", outcome=words.first_page_quantity, focus=words.set_off(plain.variable))
+
+
+def _extremes(words: Phrases, plain: PlainFigures, widest: Effect) -> dict[str, str]:
+    """The levels that are highest and lowest, like for like."""
+    figures = {group.level: words.figure(estimated(words, group)).text for group in plain.groups}
+    change = widest.change
+    return {"high": figures[change.level], "low": figures[change.reference], **words.sides(change)}
+
+
+def _widest(words: Phrases, widest: Effect) -> str:
+    if multiples := words.times(widest, least=HUNDREDS):
+        times, low, high = multiples
+        return say("effect.widest.times", times=times, low=low, high=high)
+    return say(
+        "effect.widest.percent" if words.in_percent else "effect.widest.amount", **_figures(words, widest)
+    )
+
+
+def _figures(words: Phrases, effect: Effect) -> dict[str, str]:
+    return {"difference": words.difference(effect), "between": words.between(effect)}
