@@ -178,6 +178,12 @@ class Study:
         parts = InMemory(Part(self.fit.sample)) if self.fit.complete else self.parts
         return plain_figures(parts, self.plan, groupings, measures, medians=medians, columns=columns)
 
+    @cached_property
+    def p_value_together(self) -> float:
+        """Of all the model's slopes."""
+        slopes = [int(column) for column in self.model.kept if self.model.design.variables[column]]
+        return self.model.test_columns(slopes).p_value
+
     def is_clear(self, p_value: float) -> bool:
         """An exact fit has no tests, and what it shows is taken as it stands."""
         return self.model.exact or p_value < 1 - self.confidence

@@ -47,6 +47,7 @@ from reportgen.checks import (
     staggered_starts,
     stated_errors,
     subjects,
+    unstable,
     unusual_rows,
 )
 from reportgen.checks.context import Context
@@ -76,6 +77,7 @@ CHECKS: list[Callable[[Context], Finding | None]] = [
     comparable.check,
     bend.check,
     bent_control.check,
+    unstable.check,
     subjects.check,
     identifier.check,
     linked_rows.check,

@@ -15,7 +15,7 @@ from reportgen.checks.likeness import likeness
 from reportgen.checks.pictures import points
 from reportgen.checks.refits import Refit, Way
 from reportgen.formulas.evaluation import is_category
-from reportgen.formulas.nodes import name
+from reportgen.formulas.nodes import BASES, name
 from reportgen.models.covariance.group_sums import GroupSums
 from reportgen.results import Series
 from reportgen.spec.yaml_text import as_yaml
@@ -77,11 +77,14 @@ def _in_changes(context: Context, time: str) -> Refit | None:
         return None
     working, known = fitted.working, ~np.isnan(fitted.rows[time])
     values = np.column_stack([working.roots, working.residual, working.basis]) * working.roots[:, None]
-    values = np.column_stack([values, working.roots**2 * (fitted.gradient @ contrast.on_own_scale)])
+    weights, each_focus = working.roots**2, fitted.gradient @ contrast.on_own_scale
+    values = np.column_stack([values, weights * each_focus])
     sums = GroupSums.of(fitted.rows[time][known], values[known]).in_order()
     means = sums[:, 1:] / sums[:, :1]
     misses, design, focus = means[:, 0], means[:, 1:-1], means[:, -1]
     if len(means) < FEWEST_PERIODS + design.shape[1]:
+        return None
+    if not _varies_by_period(sums[:, 0], focus, weights, each_focus):
         return None
     if not (_wanders(misses, MISSES_WANDER) and _wanders(focus, FOCUS_WANDERS)):
         return None
@@ -115,6 +118,11 @@ def _step_to_changes(
     return weights @ found.params, error, found.df_resid
 
 
+def _varies_by_period(sizes: np.ndarray, means: np.ndarray, weights: np.ndarray, focus: np.ndarray) -> bool:
+    """Whether most of the focus's variance is between periods. If not, the answer compares rows of one."""
+    return bool(np.cov(means, aweights=sizes, ddof=0) > np.cov(focus, aweights=weights, ddof=0) / 2)
+
+
 def _wanders(series: np.ndarray, bound: float) -> bool:
     if not np.ptp(series):
         return False
@@ -122,8 +130,13 @@ def _wanders(series: np.ndarray, bound: float) -> bool:
     return bool(autocorrelation > LEAST_AUTOCORRELATION and len(series) * (1 - autocorrelation) < bound)
 
 
-def _lines_in_changes(study: Study, time: str) -> str:
-    formula = study.formula
+def _lines_in_changes(study: Study, time: str) -> str | None:
+    """None where diff() cannot say it: for a curve, a category in focus, or anything but an amount."""
+    formula, focus = study.formula, study.plan.focus
+    has_curve = any(factor.calls(*BASES) for factor in formula.factors)
+    by_level = focus and any(map(study.plan.is_category, formula.factors_of(focus)))
+    if has_curve or by_level or not formula.traits.least_squares:
+        return None
     terms = " + ".join(f"diff({factor})" for factor in formula.factors if not study.plan.is_category(factor))
     return f"formula: {as_yaml(f'diff({formula.outcome}) ~ {terms}')}\ndata: {{time: {as_yaml(time, True)}}}"
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from reportgen.analysis.effects.levels import members
@@ -14,7 +16,8 @@ from reportgen.formulas.nodes import name
 from reportgen.verdict import thresholds
 from reportgen.verdict.rule import at_least
 
-FEWEST_PERIODS = 3
+FEWEST_PERIODS = 2  # can show that the groups were parting
+ENOUGH_PERIODS = 3  # can show that they were not
 
 
 def check(context: Context) -> Finding | None:
@@ -29,7 +32,8 @@ def check(context: Context) -> Finding | None:
     # Two groups of people are no before and after, whatever else the table has that looks like a time.
     if not (study.plan.spec.change or np.nanmax(earlier[time]) <= np.nanmin(later[time])):
         return None
-    if len(np.unique(earlier[time])) < FEWEST_PERIODS:
+    periods = len(np.unique(earlier[time]))
+    if periods < FEWEST_PERIODS:
         return untested
     group = study.formula.factors_of(change.variable)[0]
     apart = study.formula.adding((name(time),), (group, name(time)))
@@ -42,10 +46,16 @@ def check(context: Context) -> Finding | None:
         p_value = before.model.test_columns(columns).p_value
     except ReportgenError:
         return untested
+    if math.isnan(p_value):  # one row to a group and period leaves nothing to judge two periods by
+        return untested
     refit = context.refitter.refit(Way("trend", time, "by_group", formula=apart))
     # A weaker sign of a trend is enough, if allowing for it moves the answer.
     if not (p_value < thresholds.SIGNIFICANT or (study.is_clear(p_value) and refit and refit.harm != "none")):
-        return Finding("earlier_trends", "alike", "none", featured=True)
+        return (
+            Finding("earlier_trends", "alike", "none", featured=True)
+            if periods >= ENOUGH_PERIODS
+            else untested
+        )
     context.keep(refit)
     if refit is None:
         return Finding("earlier_trends", "apart", "care", time)

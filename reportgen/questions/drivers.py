@@ -32,7 +32,6 @@ class DriversQuestion(Question):
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
     ) -> DriversDetails:
         drivers = _drivers(study, associations)
-        slopes = [int(column) for column in study.model.kept if study.model.design.variables[column]]
         clear = [driver for driver in drivers if driver.clear]
         effect = clear[0].effect if clear else None
         if effect and len(clear) > 1 and (clear[0].theme or effect.change.kind != "level"):
@@ -40,7 +39,7 @@ class DriversQuestion(Question):
         return DriversDetails(
             drivers=tuple(drivers),
             strongest=_has_strongest(study, drivers),
-            together=study.model.test_columns(slopes).p_value < 1 - study.confidence,
+            together=study.is_clear(study.p_value_together),
             plain=plain_figures_by(study, effect.change.variable) if effect else None,
         )
 

@@ -196,6 +196,12 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
     return Drawn((bars,), subtitle)
 
 
+def _unstable(words: Phrases, check: Check) -> Drawn:
+    halves = zip(("earlier", "later"), check.effects, strict=True)
+    rows = [(say(f"evidence.chart.half.{half}"), effect, True) for half, effect in halves]
+    return Drawn((effect_bars(words, rows),), about_bars(words, check.effects[0]))
+
+
 def _within_groups(words: Phrases, check: Check) -> Drawn | None:
     """Means along the focus: of all the rows, and then of each group or third of the unused column."""
     if not _has_points(check) or not check.cured:
@@ -277,6 +283,7 @@ PICTURES: dict[str, Callable[[Phrases, Check], Drawn | None]] = {
     "earlier_periods": _earlier_periods,
     "decides": _decides,
     "bend": _bend,
+    "unstable": _unstable,
     "left_out": _within_groups,
     "lost_rows": _lost_rows,
     "ranges": _ranges,

@@ -288,7 +288,7 @@ def test_a_change_in_a_single_series_needs_care(each_side):
 @pytest.mark.parametrize("periods", [2, 20])
 def test_two_periods_are_said_not_to_test_the_trends(periods):
     results = changed_over_time(sites_over_time(30, periods))
-    assert ("This data cannot test that" in page(results)) == (periods == 2)
+    assert ("This report cannot confirm that" in page(results)) == (periods == 2)
 
 
 def test_a_change_that_grows_is_said_to_vary():
@@ -318,3 +318,50 @@ def test_a_date_of_birth_is_no_trend_that_explains_a_gap_in_age():
     data["born"] = pd.to_datetime("1970-01-01") + pd.to_timedelta((365.25 * (born - 1970)).round(), "D")
     data["age"] = (2020 + data.season - born).round(1)
     assert "drift" not in {each.name for each in run("age ~ team + season", data, focus="team").checks}
+
+
+@pytest.mark.parametrize("fades", [False, True])
+def test_a_link_that_fades_over_time_is_given_for_the_later_half(fades):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=300), "week": np.arange(300)})
+    data["y"] = data.x * (1.5 - fades * data.week / 200) + rng.normal(0, 0.7, 300)
+    results = reportgen.analyze({"formula": "y ~ x", "focus": "x", "data": {"time": "week"}}, data)
+    later = smf.ols("y ~ x", data[150:]).fit().params["x"]
+    assert results.grade == ("care" if fades else "solid")
+    assert (f"later half of the data, where the estimate is {later:.2f} higher" in page(results)) == fades
+
+
+def test_one_lucky_link_among_several_is_not_called_clear():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 8)), columns=[*"abcdefg", "y"])
+    formula = "y ~ a + b + c + d + e + f + g"
+    fitted = smf.ols(formula, data).fit()
+    data["y"] = fitted.resid + 2.3 * fitted.bse["a"] * data.a
+    fitted = smf.ols(formula, data).fit()
+    assert fitted.pvalues["a"] < 0.05 < fitted.f_pvalue
+    text = page(run(formula, data, errors="classical"))
+    assert "no clear link with any of the factors" in text
+    assert "One came close, but among so many factors that could be luck" in text
+
+
+def test_a_range_that_is_much_widened_unasked_is_explained():
+    rng = np.random.default_rng(0)
+    school = np.arange(1200) // 40
+    data = pd.DataFrame({"school": [f"s{each}" for each in school], "x": rng.normal(size=30)[school]})
+    data["y"] = data.x + rng.normal(size=30)[school] + rng.normal(size=1200)
+    assert "Rows with the same “school” tend to be alike" in page(run("y ~ x", data, focus="x"))
+
+
+def test_two_earlier_periods_are_enough_to_see_the_groups_part():
+    data = sites_over_time(100, periods=4)
+    data["y"] += 2 * (data.site == "pilot") * data.week
+    assert changed_over_time(data).verdict.reasons[0].code == "earlier_trends"
+
+
+def test_a_focus_that_varies_within_each_period_is_no_series_that_drifts():
+    rng = np.random.default_rng(0)
+    week = np.arange(4000) // 100
+    level, mix = rng.normal(size=(2, 40)).cumsum(axis=1)
+    data = pd.DataFrame({"week": week, "x": 0.1 * mix[week] + rng.normal(size=4000)})
+    data["y"] = 2 * data.x + 0.1 * level[week] + rng.normal(size=4000)
+    results = reportgen.analyze({"formula": "y ~ x", "focus": "x", "data": {"time": "week"}}, data)
+    assert "drift" not in {each.name for each in results.checks}

@@ -20,16 +20,17 @@ MANY = 10  # variables, of which one or more may look clear by chance
 
 def associations(study: Study, order: list[str]) -> tuple[Association, ...]:
     found: list[Association] = []
-    tried = comparisons_made(len(order))
+    tried = comparisons_made(study, len(order))
     for column in order:
         with_slopes = sum(len(each.slopes) for each in found) < MAX_SLOPES
         found.append(_association(study, column, tried, with_slopes))
     return tuple(found)
 
 
-def comparisons_made(variables: int) -> int:
-    """The multiplier of Bonferroni's correction."""
-    return variables if variables >= MANY else 1
+def comparisons_made(study: Study, variables: int) -> int:
+    """The multiplier of Bonferroni's correction. A few variables need none, if together they are clear."""
+    could_be_chance = study.p_value_together > 1 - study.confidence
+    return variables if variables >= MANY or could_be_chance else 1
 
 
 def effects_for(study: Study, column: str) -> list[Effect]:

@@ -58,7 +58,7 @@ def themes(study: Study, associations: Sequence[Association]) -> list[Theme]:
     free = [each.variable for each in associations if each.effects and each.variable in alone]
     clear = {each.variable for each in associations if each.stands_out}
     decisive = {each.variable for each in associations if each.stands_out and each.p_value < DECISIVE}
-    tried = comparisons_made(len(associations))
+    tried = comparisons_made(study, len(associations))
     found: list[Theme] = []
     if len(set(free) - clear) < 2:
         return found

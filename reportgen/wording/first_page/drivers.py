@@ -66,6 +66,7 @@ def _page(words: Phrases, details: DriversDetails, room: Room) -> Page:
         *(say("drivers.also_theme", names=_names(words, theme.variables, room)) for theme in themes),
         *(_without_a_figure(words, driver) for driver in details.clear[: room.rows]),
         _unclear(words, details, room),
+        _came_close(words, details),
         _held_equal(words, details),
         say("effect.no_proof.adjusted"),
     )
@@ -115,13 +116,21 @@ def _unclear(words: Phrases, details: DriversDetails, room: Room) -> str | None:
     )
 
 
+def _came_close(words: Phrases, details: DriversDetails) -> str | None:
+    """Clear alone, as in R's table, but not after the correction for their number."""
+    unclear = {column for driver in details.drivers if not driver.clear for column in driver.variables}
+    close = [each for each in words.results.associations if each.clear and not each.stands_out]
+    count = sum(each.variable in unclear and any(e.direction for e in each.effects) for each in close)
+    return say("drivers.close", count=count) if count else None
+
+
 def _none_clear(words: Phrases, details: DriversDetails, room: Room) -> Page:
     tested = [column for driver in details.drivers for column in driver.variables]
     kind = "together" if details.together and len(tested) > 1 else "none"
     lead = say("drivers.no_variables")
     if tested:
         names = words.after_colon(tested) if len(tested) <= 2 * room.names else _names(words, tested, room)
-        lead = say(f"drivers.{kind}.lead", names=names)
+        lead = paragraph(say(f"drivers.{kind}.lead", names=names), _came_close(words, details))
     headline = say(f"drivers.{kind}.headline")
     table = accuracy_table(words) if kind == "together" else None
     return Page(outcome_alone(words), headline, lead, None, table)

@@ -12,6 +12,8 @@ from reportgen.wording.plain_text import plain_lines
 from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
 
+MUCH_WIDER = 2.0  # times
+
 
 def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
     text = " ".join([page.topic, *(line for block in blocks for line in plain_lines(block))]).lower()
@@ -30,6 +32,7 @@ def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
         _what_is_held_equal(words, page),
         *page.notes,
         _revenue(words),
+        _widened(words),
         say("first_page.proportional") if _has_percentages_of_percentages(words) else None,
         _relative_step(words),
         _standard_deviation(words),
@@ -52,6 +55,16 @@ def _shortlist_condition(words: Phrases) -> str | None:
         return None
     columns = listed([quote(label) for label in found.where])
     return say("shortlist.headline.where", rows=words.rows, columns=columns)
+
+
+def _widened(words: Phrases) -> str | None:
+    """Unasked, and by enough to change what a reader makes of the answer."""
+    check = words.check("linked_rows")
+    if not (words.results.answer and check and check.kind == "subject_widened"):
+        return None
+    if words.results.by or check.figures["widening"] < MUCH_WIDER:
+        return None
+    return say("first_page.widened", rows=words.rows, variable=words.column(check.variable))
 
 
 def _revenue(words: Phrases) -> str | None:

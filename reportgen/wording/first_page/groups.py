@@ -44,7 +44,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         kind = "gap"
     if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
-    elif way == "alike" and _together(words, low, high):
+    elif way == "alike" and _together(words, low, high) and _is_clear_together(words):
         kind = "clear_overall"
     blanks = {
         "here": words.among(by, lowest.label),
@@ -98,11 +98,7 @@ def _together(words: Phrases, low: Effect, high: Effect) -> str | None:
     if results.groups_differ or results.verdict.grade != "solid" or not answer or len(answer.effects) > 1:
         return None
     whole = answer.effect
-    if (
-        whole.change != low.change
-        or not whole.direction
-        or not low.estimate <= whole.estimate <= high.estimate
-    ):
+    if whole.change != low.change or not low.estimate <= whole.estimate <= high.estimate:
         return None
     return say("groups.together", difference=words.difference(whole), between=words.between(whole))
 

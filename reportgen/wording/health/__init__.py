@@ -51,6 +51,8 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
     results, about = words.results, subject(words)
     harms = {panel.harm for panel in panels}
     faults = [_fault(words, panel) for panel in panels if panel.harm == "answer"]
+    if faults and results.groups_differ:  # page 1 then rests on each group's own model
+        return say("health.headline.combined", faults=listed(faults))
     if faults:
         degree = "care" if results.verdict.grade == "care" else "doubt"
         extent = "partly" if len(results.verdict.reasons) > len(faults) else "wholly"
@@ -59,6 +61,8 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         return say("health.headline.exact")
     if not all(pattern.judged for pattern in results.model.patterns.values()):
         return say("health.headline.unjudged", rows=words.rows)
+    if results.verdict.grade != "solid" and results.groups_differ:
+        return say("health.headline.combined_elsewhere")
     if results.verdict.grade != "solid":
         if about == "predictions" and harms & {"predictions", "no_predictions"}:
             return say("health.headline.other_doubts.flawed_predictions")

@@ -51,7 +51,9 @@ class Panel:
 
     def drawn(self, words: Phrases) -> HealthPanel:
         name = self.name or say(f"health.name.{self.anchor}")
-        if self.harm == "answer":
+        if self.harm == "answer" and words.results.groups_differ:
+            harm = say("health.harms.combined")
+        elif self.harm == "answer":
             harm = say(f"health.harms.{subject(words)}")
         elif self.harm == "predictions" and subject(words) == "predictions":
             harm = say("health.harm.some_predictions")
