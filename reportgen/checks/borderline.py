@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 
+from reportgen.analysis.effects.changes import changes_for
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
+from reportgen.results import Effect
 from reportgen.verdict import thresholds
 from reportgen.verdict.rule import Move
 
@@ -15,7 +17,8 @@ def check(context: Context) -> Finding | None:
     own = [each for each in context.associations if each.variable == answer.change.variable]
     if len(context.answers) > 1 and answer.direction and not any(each.clear for each in own):
         # The widest gap of several. With few clusters the joint test can miss one that Bonferroni's finds.
-        pairs = math.comb(max((len(each.effects) for each in own), default=0) + 1, 2)
+        others = max((len(each.effects) for each in own), default=0)
+        pairs = others if _is_against_stated_reference(context, answer) else math.comb(others + 1, 2)
         survives = pairs > 1 and context.study.is_clear(answer.p_value * pairs)
         return Finding("borderline", "widest_gap", "care") if survives else None
     refits = [each for each in context.tried if each.after.change == answer.change]
@@ -28,6 +31,16 @@ def check(context: Context) -> Finding | None:
     if all(refit.kind == "column" for refit in against):  # whether that is a fair control is not known
         return Finding("borderline", f"{kind}_by_column", "care", against[0].variable)
     return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
+
+
+def _is_against_stated_reference(context: Context, gap: Effect) -> bool:
+    """The spec then asks only for each level against that one."""
+    column = gap.change.variable
+    reference = changes_for(context.study, column)[0].reference
+    return context.study.plan.states_reference(column) and reference in (
+        gap.change.level,
+        gap.change.reference,
+    )
 
 
 def _contradicts(move: Move) -> bool:

@@ -21,7 +21,7 @@ def axis_for(variable: Variable, label: str | None = None, difference: bool = Fa
         return Axis(label, "date")
     if show.is_attached(unit):
         return Axis(label, unit=unit, signed=difference)
-    if show.is_year(variable) and not difference:
+    if (show.is_year(variable) or (variable.whole and show.could_be_a_year(variable))) and not difference:
         return Axis(titled, "year")
     return Axis(titled, signed=difference)
 

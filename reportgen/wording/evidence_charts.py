@@ -63,6 +63,8 @@ def what_is_drawn(words: Phrases, change: Change) -> str:
 
 
 def as_reported(words: Phrases) -> str:
+    if words.results.groups_differ and not words.sampled:  # page 1 has only the groups' own figures
+        return say("refits.way.reported.together")
     return say("refits.way.reported.on_sample" if words.sampled else "refits.way.reported.any")
 
 
@@ -247,7 +249,8 @@ def _lost_rows(words: Phrases, check: Check) -> Drawn | None:
             Bar(say(f"evidence.chart.{name}"), value, words.figure(figures[name]).text, name == "lost_mean")
         )
     return Drawn(
-        (Bars(outcome_axis(words, ""), tuple(bars)),), say("evidence.chart.mean", outcome=words.outcome)
+        (Bars(outcome_axis(words, ""), tuple(bars)),),
+        say("evidence.chart.mean", rows=words.rows, outcome=words.outcome),
     )
 
 

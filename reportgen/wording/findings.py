@@ -80,6 +80,14 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     refit = check.cured
     if words.results.details.question == "gap":  # page 1 gives the two gaps, and not their difference
         return say("verdict.advice.rough")
+    if refit and _makes_it_clear(words, refit):
+        return say(
+            "verdict.advice.clear_otherwise",
+            way=described(words, refit).description,
+            way_of=words.way(refit.effect.direction),
+            contrast=words.contrast(refit.effect.change),
+            average=words.average,
+        )
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")
     if words.in_percent and not refit.effect.percent:  # an amount cannot be set against a percentage
@@ -100,6 +108,14 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     return say(
         f"verdict.advice.two.{_how_far(old, new)}", way=way, estimate=estimate, before=before, after=after
     )
+
+
+def _makes_it_clear(words: Phrases, refit: Alternative) -> bool:
+    """Where the page finds no clear difference between the levels of a category."""
+    answer, change = words.results.answer, refit.effect.change
+    if not answer or answer.clear or change.kind != "level" or change.is_one_result or words.sampled:
+        return False
+    return refit.kind != "errors" and bool(refit.effect.direction)
 
 
 def _how_far(before: Range, after: Range) -> str:

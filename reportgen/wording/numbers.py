@@ -174,6 +174,11 @@ def is_year(variable: Variable) -> bool:
     return any(_YEAR.search(name.lower()) for name in names)
 
 
+def could_be_a_year(variable: Variable) -> bool:
+    """Whatever its name. Any such number reads well without a comma."""
+    return not variable.unit and 1000 <= variable.low <= variable.high <= 2200
+
+
 def is_time(variable: Variable) -> bool:
     return variable.kind == "date" or is_year(variable)
 
@@ -184,9 +189,10 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
         return value
     if variable.kind == "date":
         return date(value)
-    could_be_a_year = exact and not variable.unit and 1000 <= variable.low <= variable.high <= 2200
-    if math.isfinite(value) and (is_year(variable) or (could_be_a_year and not value % 1)):
+    if math.isfinite(value) and is_year(variable):
         return f"{value:.0f}"  # with no comma
+    if math.isfinite(value) and exact and could_be_a_year(variable):
+        return f"{value:.12g}"
     if variable.kind == "share":
         return _chance(value)
     # Enough places to tell this value from its neighbours, as for a latitude.

@@ -340,7 +340,7 @@ def test_one_lucky_link_among_several_is_not_called_clear():
     assert fitted.pvalues["a"] < 0.05 < fitted.f_pvalue
     text = page(run(formula, data, errors="classical"))
     assert "no clear link with any of the factors" in text
-    assert "One came close, but among so many factors that could be luck" in text
+    assert "One factor came close to a clear link" in text
 
 
 def test_a_range_that_is_much_widened_unasked_is_explained():
@@ -365,3 +365,25 @@ def test_a_focus_that_varies_within_each_period_is_no_series_that_drifts():
     data["y"] = 2 * data.x + 0.1 * level[week] + rng.normal(size=4000)
     results = reportgen.analyze({"formula": "y ~ x", "focus": "x", "data": {"time": "week"}}, data)
     assert "drift" not in {each.name for each in results.checks}
+
+
+def test_a_range_that_ends_where_a_difference_starts_to_matter_says_so():
+    data = grades([50, 54], [200, 200])
+    low = smf.ols("pay ~ grade", data).fit().conf_int().loc["grade", 0]
+    text = page(run("pay ~ grade", data, focus="grade", errors="classical", matters=f"{low + 0.001:.3f}"))
+    assert "The low end of that range is about the smallest difference" in text
+
+
+@pytest.mark.parametrize("keys", [{}, {"errors": "HC3"}])
+def test_a_link_that_streaks_blur_is_given_within_periods(keys):
+    rng = np.random.default_rng(0)
+    year = np.arange(3000) // 100
+    late = year >= 10
+    data = pd.DataFrame({"year": 1990 + year, "home": 1 * (rng.random(3000) < 0.2 + 0.3 * late)})
+    data["y"] = 50 + 0.5 * data.home + 4 * np.sin(year / 2.2) + rng.normal(size=3000)
+    results = reportgen.analyze(
+        {"formula": "y ~ home", "focus": "home", "data": {"time": "year"}, **keys}, data
+    )
+    found = next(each for each in results.checks if each.name == "linked_rows")
+    assert found.kind == "by_period"
+    assert found.cured.effect.estimate == approx(smf.ols("y ~ home + C(year)", data).fit().params["home"])

@@ -13,6 +13,7 @@ from reportgen.wording.first_page.page import (
     Page,
     basis,
     estimate_sentence,
+    is_outside_the_range,
     like_for_like,
     outcome_alone,
     range_sentence,
@@ -89,7 +90,8 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
                 second=second,
                 **words.sides(change),
             )
-            lead = say("effect.two_chances", **words.ends(with_right_range(words, effect)))
+            form = "disputed" if is_outside_the_range(words, effect) else "range"
+            lead = say(f"effect.two_chances.{form}", **words.ends(with_right_range(words, effect)))
             return Page(heading, headline, lead)
     bends = any(check.name == "bend" for check in reasons_of(words))  # whose headline says so in any case
     varies = words.yes_or_no and change.kind != "level" and not bends
@@ -132,12 +134,24 @@ def against_matters(words: Phrases, answer: Answer) -> str:
     kind = "below" if answer.conclusion == "negligible" else "across"
     if found.low > answer.matters or found.high < -answer.matters:
         kind = "above"
+    if kind != "below" and _ends_at(words, with_right_range(words, answer.effect), answer.matters):
+        return say("effect.matters.edge")
     is_step = answer.effect.change.kind in ("step", "percent")
     return say(
         f"effect.matters.{kind}",
         matters=matters,
         who=say("effect.matters.per_step" if is_step else "effect.matters.who"),
     )
+
+
+def _ends_at(words: Phrases, effect: Effect, matters: float) -> bool:
+    """Whether the near end of the range prints as `matters` would."""
+    known = words.measure(effect)
+    if known is effect.percent:
+        shown = show.share_within(matters, known)
+    else:
+        shown = show.estimate(matters, known, words.measured, unit=False)
+    return show.unsigned(shown) == words.ends(effect)["near"]
 
 
 def _varies(words: Phrases, slopes: Slopes) -> str:

@@ -97,10 +97,14 @@ def range_sentence(words: Phrases, effect: Effect) -> str:
     if bend := next((check for check in reasons_of(words) if check.name == "bend"), None):
         variable = words.column(bend.variable)
         return say("first_page.estimate.average", variable=variable, between=words.between(effect))
+    form = "disputed" if is_outside_the_range(words, effect) else "range"
+    return say(f"first_page.estimate.{form}", between=words.between(effect))
+
+
+def is_outside_the_range(words: Phrases, effect: Effect) -> bool:
+    """Whether the verdict's chief reason gives a figure that the range would deny."""
     refits = [check.cured for check in reasons_of(words)[:1] if check.cured]
-    if any(refit.effect.change == effect.change and not refit.inside for refit in refits):
-        return say("first_page.estimate.disputed", between=words.between(effect))
-    return say("first_page.estimate.range", between=words.between(effect))
+    return any(refit.effect.change == effect.change and not refit.inside for refit in refits)
 
 
 def with_right_range(words: Phrases, effect: Effect) -> Effect:

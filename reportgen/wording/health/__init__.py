@@ -6,6 +6,7 @@ from reportgen.document import Health, HealthPanel, Paragraph, Section
 from reportgen.results import PATTERNS
 from reportgen.results.health import has_few_rows
 from reportgen.wording.charts.misses import misses_caption
+from reportgen.wording.conditions import in_words
 from reportgen.wording.health.fit import fit_panel
 from reportgen.wording.health.overlap import overlap_panel
 from reportgen.wording.health.panel import Panel, subject
@@ -23,11 +24,21 @@ def section(words: Phrases) -> Section:
         say("groups.all_together") if words.results.by else None,
         about,
         say("health.lead"),
+        say("health.band.even" if words.results.model.patterns["fan"].applies else "health.band.level"),
         misses_caption(words, found.fitted) if found else None,
         say("health.unseen", rows=words.rows) if words.results.validation else None,
+        _the_two_groups(words, panels),
     )
     blocks = (Paragraph(lead), Health(tuple(panel.drawn(words) for panel in panels)))
     return Section("health", say("health.title"), _headline(words, panels), blocks)
+
+
+def _the_two_groups(words: Phrases, panels: list[Panel]) -> str | None:
+    """Page 1 may have called them by their levels."""
+    changed = getattr(words.results.details, "changed", None)
+    if not (changed and any(say("labels.change.affected") in panel.text for panel in panels)):
+        return None
+    return say("change.means.both", rows=words.rows, condition=in_words(words, changed))
 
 
 def panels(words: Phrases) -> tuple[HealthPanel, ...]:

@@ -11,7 +11,7 @@ from reportgen.results.health import has_few_rows, spread_ratio
 from reportgen.wording import numbers as show
 from reportgen.wording.charts.misses import histogram, miss_size, misses_plot
 from reportgen.wording.health.panel import Harm, Panel, subject
-from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.sentences import paragraph, say
 
 HEIGHT = 150.0  # in points
@@ -38,8 +38,9 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
     text = say(f"health.{name}.none")
     if has_few_rows(results.model):
         text = say(f"health.{name}.none_in_few", rows=words.rows)
-    elif any(other.detected for other in results.model.patterns.values()):  # which may show in this picture
-        text = say(f"health.{name}.none_beyond")
+    elif chart and (others := [key for key, other in results.model.patterns.items() if other.detected]):
+        names = listed([quote(say(f"health.name.{key}")) for key in others], last="either")
+        text = paragraph(text, say("health.other_panel", names=names))
     if name == "clusters":
         text = paragraph(text, _clustered_on(words))
     return Panel(name, "nothing", text, chart)

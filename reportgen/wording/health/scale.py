@@ -29,6 +29,7 @@ def scale_panel(words: Phrases) -> Panel:
     elif results.model.other_scale_fits_better:
         harm = "predictions" if agrees else "minor"
     text = paragraph(
+        say("scale.panel.choice"),
         say(f"scale.panel.misses_less.{shorter}"),
         None
         if agrees
@@ -46,4 +47,5 @@ def scale_panel(words: Phrases) -> Panel:
 def _not_compared(found: LogVsLevel | None) -> Panel:
     if found is None or not found.reason:
         return Panel("scale", "unjudged", say("scale.panel.not_compared"))
-    return Panel("scale", "unjudged" if found.code == "few_rows" else "not_applicable", found.reason)
+    text = paragraph(say("scale.panel.choice"), found.reason)
+    return Panel("scale", "unjudged" if found.code == "few_rows" else "not_applicable", text)

@@ -10,6 +10,7 @@ from reportgen.wording import cells
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import only_the_range_fails
 
 MOST_VARIABLES = 8
 MOST_LEVELS = 3  # of one variable
@@ -73,6 +74,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
     caption = paragraph(
         say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
         say("effects.caption.clear"),
+        say("effects.caption.too_narrow") if only_the_range_fails(words) else None,
         say("effects.caption.borderline") if has_borderline else None,
         say("effects.caption.together")
         if any(say("effects.clear.together") in row for row in rows)
