@@ -40,7 +40,10 @@ def check(context: Context) -> Finding | None:
             other = pattern.partner if pattern.variable == focus else pattern.variable
             # An unused column may be a result of the outcome, and would then differ in just this way.
             trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
-            effects = _by_another(study, answer.change, str(other))
+            flexible = _with_product(study, focus, str(other))
+            if flexible and _product_could_be_chance(flexible, focus, str(other)):
+                continue  # it showed only in what another pattern had left
+            effects = _by_another(study, flexible, answer.change, str(other)) if flexible else ()
             harm: Harm = "care" if trusted else "noted"
             return Finding("bend", "depends", harm, other, others=(focus,), effects=effects)
         if not pattern.partner and (found := _along_itself(study, answer, pattern.shape, strong)):
@@ -48,17 +51,25 @@ def check(context: Context) -> Finding | None:
     return None
 
 
-def _by_another(study: Study, change: Change, other: str) -> tuple[Effect, ...]:
-    """The effect at several values of another predictor, once the model has their product."""
+def _with_product(study: Study, focus: str, other: str) -> SampleFit | None:
     formula = study.formula
     if other not in formula.predictors:
-        return ()
-    product = formula.factors_of(change.variable)[0], formula.factors_of(other)[0]
-    flexible = study.search.refit(formula.adding(product))
+        return None
+    return study.search.refit(formula.adding((formula.factors_of(focus)[0], formula.factors_of(other)[0])))
+
+
+def _product_could_be_chance(flexible: SampleFit, focus: str, other: str) -> bool:
+    design = flexible.model.design
+    columns = [i for i in design.columns_of(focus) if other in design.variables[i]]
+    return flexible.model.test_columns(columns, classical=True).p_value > thresholds.SIGNIFICANT
+
+
+def _by_another(study: Study, flexible: SampleFit, change: Change, other: str) -> tuple[Effect, ...]:
+    """The effect at several values of another predictor."""
     found = []
     for place in places_of(study, other, change)[:MOST_PLACES]:
         rows = rows_at(study.search.rows, other, place)
-        if flexible and len(rows) >= SMALLEST_GROUP and (contrast := contrast_of(flexible, change, rows)):
+        if len(rows) >= SMALLEST_GROUP and (contrast := contrast_of(flexible, change, rows)):
             found.append(replace(effects_of(flexible, [contrast])[0], at=place.shown))
     return tuple(found) if len(found) > 1 else ()
 

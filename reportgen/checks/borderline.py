@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
-from reportgen.analysis.effects.changes import changes_for
+from reportgen.analysis.effects.plain import widest_gap
+from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
+from reportgen.checks.refits import Refit
 from reportgen.results import Effect
 from reportgen.verdict import thresholds
 from reportgen.verdict.rule import Move
@@ -17,13 +20,12 @@ def check(context: Context) -> Finding | None:
     own = [each for each in context.associations if each.variable == answer.change.variable]
     if len(context.answers) > 1 and answer.direction and not any(each.clear for each in own):
         # The widest gap of several. With few clusters the joint test can miss one that Bonferroni's finds.
-        others = max((len(each.effects) for each in own), default=0)
-        pairs = others if _is_against_stated_reference(context, answer) else math.comb(others + 1, 2)
-        survives = pairs > 1 and context.study.is_clear(answer.p_value * pairs)
+        survives = any(_widest_gap_survives(context.study, each.effects) for each in own)
         return Finding("borderline", "widest_gap", "care") if survives else None
     refits = [each for each in context.tried if each.after.change == answer.change]
     if any(refit.harm != "none" and refit.kind not in ("column", "scale", "cure") for refit in refits):
         return None  # its own check names the cause
+    refits = [refit for refit in refits if not _reshapes_the_focus(context.study, refit)]
     against = [refit for refit in refits if _contradicts(refit.move)]
     if 2 * len(against) <= len(refits) or any(refit.harm == "unsafe" for refit in against):
         return None
@@ -33,14 +35,22 @@ def check(context: Context) -> Finding | None:
     return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
 
 
-def _is_against_stated_reference(context: Context, gap: Effect) -> bool:
-    """The spec then asks only for each level against that one."""
-    column = gap.change.variable
-    reference = changes_for(context.study, column)[0].reference
-    return context.study.plan.states_reference(column) and reference in (
-        gap.change.level,
-        gap.change.reference,
-    )
+def _widest_gap_survives(study: Study, effects: Sequence[Effect]) -> bool:
+    """Bonferroni's correction: for all pairs, or for those with the reference if the spec states one."""
+    widest = widest_gap(study, effects) if len(effects) > 1 else None
+    if widest is None:
+        return False
+    change, pairs = widest.change, math.comb(len(effects) + 1, 2)
+    has_reference = effects[0].change.reference in (change.level, change.reference)
+    if has_reference and study.plan.states_reference(change.variable):
+        pairs = len(effects)
+    return study.is_clear(widest.p_value * pairs)
+
+
+def _reshapes_the_focus(study: Study, refit: Refit) -> bool:
+    """A curve can average to little, and still be a clear link."""
+    focus = refit.after.change.variable
+    return refit.kind == "cure" and refit.formula.factors_of(focus) != study.formula.factors_of(focus)
 
 
 def _contradicts(move: Move) -> bool:

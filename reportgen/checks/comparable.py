@@ -7,11 +7,15 @@ import math
 import numpy as np
 from scipy.special import kolmogorov
 
+from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.levels import members
+from reportgen.analysis.study import Sample
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.pictures import histograms
+from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import is_category
+from reportgen.results import Harm
 from reportgen.verdict import thresholds
 
 FEWEST_ROWS = 15  # smaller groups can lie apart by chance
@@ -44,15 +48,32 @@ def check(context: Context) -> Finding | None:
         kind, share, picture = "mix", _overlap(mix, ours, theirs), histograms(mix, sides)
     if share > thresholds.LITTLE_OVERLAP:
         return None
+    harm: Harm = "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care"
+    if harm == "care" and kind == "one" and share and _holds_where_they_meet(context, column, ours, theirs):
+        return Finding("comparable", "holds", harm, column, {"overlap": share}, picture=picture)
     return Finding(
         "comparable",
         "cut_off" if kind == "one" and not share else f"in_{kind}",
-        "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care",
+        harm,
         column,
         facts={"overlap": share},
         others=tuple(others) if kind == "mix" else (),
         picture=picture,
     )
+
+
+def _holds_where_they_meet(context: Context, column: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Whether the answer has the same clear direction over the values that both groups have."""
+    study, answer = context.study, context.answers[0]
+    values = study.reported.rows[column]
+    low = max(np.nanmin(values[side]) for side in (ours, theirs))
+    high = min(np.nanmax(values[side]) for side in (ours, theirs))
+    shared = study.reported.rows.where((low <= values) & (values <= high))
+    try:
+        found = effect_of(Sample(shared, study.fit).refit(study.formula), answer.change)
+    except ReportgenError:  # as when those rows hold one cluster
+        return False
+    return bool(found and found.direction * answer.direction > 0)
 
 
 def _beyond_chance(distance: float, ours: int, theirs: int) -> bool:

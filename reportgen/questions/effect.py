@@ -32,13 +32,15 @@ class EffectQuestion(FocusedQuestion):
         return [picked] if picked else effects
 
     def effects(self, study: Study) -> list[Effect]:
-        """Of several levels, page 1 quotes the widest gap. So that comes first, whatever the reference."""
-        surest = super().effects(study)
-        widest = widest_gap(study, self.comparisons(study)) if len(surest) > 1 else None
-        if widest is None:
+        """Of several levels, the gap that page 1 quotes comes first, whatever the default reference."""
+        surest, every = super().effects(study), self.comparisons(study)
+        if len(surest) == 1 or (self.plan.states_reference(str(self.plan.focus)) and surest[0].direction):
             return surest
-        ends = {widest.change.level, widest.change.reference}
-        return [widest, *(each for each in surest if {each.change.level, each.change.reference} != ends)]
+        quoted = clearest_gap(study, every) or widest_gap(study, every)
+        if quoted is None:
+            return surest
+        ends = {quoted.change.level, quoted.change.reference}
+        return [quoted, *(each for each in surest if {each.change.level, each.change.reference} != ends)]
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]

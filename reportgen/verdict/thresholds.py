@@ -22,6 +22,7 @@ FEW_ROWS_OUTSIDE = 2.0  # margins: rows picked for being extreme move an honest 
 BLURRED = 2.5  # times as wide with the rows as without: the range then says nothing of the rest
 TOO_MANY_FOR_SLIPS = 0.2  # of the rows: more are a kind of row
 COOKS_DISTANCE = 0.5  # the textbook's bound for one row
+SAME_PREDICTIONS = 0.2  # of a miss: such moves add 2% to the misses
 GROSS = 20  # standard deviations: no honest tail reaches so far
 
 # Unused columns

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.document import Axis
@@ -24,6 +25,12 @@ def axis_for(variable: Variable, label: str | None = None, difference: bool = Fa
     if (show.is_year(variable) or (variable.whole and show.could_be_a_year(variable))) and not difference:
         return Axis(titled, "year")
     return Axis(titled, signed=difference)
+
+
+def time_axis(words: Phrases, column: str, times: Sequence[float]) -> Axis:
+    """A time that the model does not use has no figures of its own, which tell years from amounts."""
+    time = words.results.variables[column]
+    return axis_for(replace(time, low=min(times), high=max(times), whole=not any(at % 1 for at in times)))
 
 
 def outcome_axis(words: Phrases, label: str | None = None) -> Axis:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
 from reportgen.results import Change, Check, Effect, Range, Series
 from reportgen.wording import numbers as show
-from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
+from reportgen.wording.axes import axis_for, effect_axis, outcome_axis, time_axis
 from reportgen.wording.charts.misses import legend_name
 from reportgen.wording.charts.periods import periods_plot
 from reportgen.wording.phrases import Phrases, largest
@@ -161,7 +161,7 @@ def _drift(words: Phrases, check: Check) -> Drawn | None:
     """The outcome over time, and then the focus."""
     if not _has_points(check):
         return None
-    time = _own_axis(words, check.variable)
+    time = time_axis(words, str(check.variable), check.picture[0].x)
     charts = []
     for i, (series, column) in enumerate(zip(check.picture, (None, *check.others), strict=False)):
         plot = _plot(time, _own_axis(words, column), [Mark("points", series.x, series.y, series=i)])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.results import Alternative, Check, Effect, Range
+from reportgen.results import Alternative, Check, Effect, EffectDetails, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -84,7 +84,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
         return say(
             "verdict.advice.clear_otherwise",
             way=described(words, refit).description,
-            way_of=words.way(refit.effect.direction),
+            difference=words.difference(refit.effect),
             contrast=words.contrast(refit.effect.change),
             average=words.average,
         )
@@ -111,11 +111,13 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
 
 
 def _makes_it_clear(words: Phrases, refit: Alternative) -> bool:
-    """Where the page finds no clear difference between the levels of a category."""
+    """Where the page itself finds nothing clear."""
     answer, change = words.results.answer, refit.effect.change
-    if not answer or answer.clear or change.kind != "level" or change.is_one_result or words.sampled:
+    if not answer or answer.clear or change.is_one_result or words.sampled:
         return False
-    return refit.kind != "errors" and bool(refit.effect.direction)
+    return (
+        refit.kind != "errors" and words.results.details.question != "price" and bool(refit.effect.direction)
+    )
 
 
 def _how_far(before: Range, after: Range) -> str:
@@ -173,8 +175,13 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
 
 
 def _sides(words: Phrases) -> str:
-    """Of several levels, the checks compare those of the widest gap."""
-    answer, widest = words.results.answer, getattr(words.results.details, "widest", None)
+    """Of several levels, the checks compare those that page 1 quotes."""
+    answer, details = words.results.answer, words.results.details
+    widest = (
+        isinstance(details, EffectDetails)
+        and details.widest
+        and not (details.clearest or details.states_reference)
+    )
     if answer and len(answer.effects) == 1:
         return say("findings.comparable.both")
     return say("findings.comparable.widest" if widest else "findings.comparable.two_of_several")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reportgen.document import Block, Bullets, Cell, Number, Paragraph, ReportTable
 from reportgen.results import Scenario
+from reportgen.wording import first_page
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import figure
@@ -23,7 +24,8 @@ def scenario_blocks(words: Phrases) -> Iterator[Block]:
     results = words.results
     if not results.scenarios:
         return
-    on_page_one = results.details.question == "prediction" and len(results.scenarios) <= MOST_SCENARIOS
+    table = first_page.content(words).table  # which a full page goes without
+    on_page_one = bool(table and table.name == "first scenarios") and len(results.scenarios) <= MOST_SCENARIOS
     if on_page_one:  # so paper adds only what stands behind each figure
         yield Bullets(tuple(_described(words, scenario) for scenario in results.scenarios))
         counts = say("predictions.scenarios.counts_on_page_one") if results.model.is_rate else None

@@ -99,15 +99,14 @@ def test_a_roll_out_is_named_or_else_defined():
 
 @pytest.mark.parametrize("reference", ["east", "north", "south"])
 def test_the_checks_judge_the_gap_that_page_one_quotes(reference):
-    results = run(
-        "price ~ zone + area",
-        homes().eval("rooms = rooms + (zone == 'south')"),
-        focus="zone",
-        variables={"zone": {"reference": reference}},
-    )
-    judged = results.refits[0].effect.change
+    data = homes().eval("rooms = rooms + (zone == 'south')")
+    order = sorted(set(data.zone), key=lambda zone: zone != reference)
+    by_default = run("price ~ zone + area", data, focus="zone", variables={"zone": {"order": order}})
+    judged = by_default.refits[0].effect.change
     assert (judged.level, judged.reference) == ("south", "north")
-    assert judged == results.details.widest.change
+    assert judged == by_default.details.widest.change
+    stated = run("price ~ zone + area", data, focus="zone", variables={"zone": {"reference": reference}})
+    assert stated.refits[0].effect.change == stated.answer.effect.change
 
 
 def test_with_nothing_held_equal_a_logged_outcome_is_shown_by_its_geometric_means():

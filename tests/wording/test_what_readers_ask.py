@@ -294,8 +294,8 @@ def test_two_periods_are_said_not_to_test_the_trends(periods):
 def test_a_change_that_grows_is_said_to_vary():
     data = sites_over_time(15)
     data["y"] += (data.site == "pilot") * data.week.clip(lower=0)
-    assert "the difference varies over time" in page(changed_over_time(data))
-    assert "the difference varies over time" not in page(changed_over_time(sites_over_time(15)))
+    assert "varies over time" in page(changed_over_time(data))
+    assert "varies over time" not in page(changed_over_time(sites_over_time(15)))
 
 
 def test_a_difference_that_depends_on_a_control_is_given_at_each_of_its_levels():
@@ -328,7 +328,7 @@ def test_a_link_that_fades_over_time_is_given_for_the_later_half(fades):
     results = reportgen.analyze({"formula": "y ~ x", "focus": "x", "data": {"time": "week"}}, data)
     later = smf.ols("y ~ x", data[150:]).fit().params["x"]
     assert results.grade == ("care" if fades else "solid")
-    assert (f"later half of the data, where the estimate is {later:.2f} higher" in page(results)) == fades
+    assert (f"{later:.2f} higher in the later half" in page(results)) == fades
 
 
 def test_one_lucky_link_among_several_is_not_called_clear():
@@ -387,3 +387,89 @@ def test_a_link_that_streaks_blur_is_given_within_periods(keys):
     found = next(each for each in results.checks if each.name == "linked_rows")
     assert found.kind == "by_period"
     assert found.cured.effect.estimate == approx(smf.ols("y ~ home + C(year)", data).fit().params["home"])
+
+
+def test_the_only_events_of_a_small_group_are_not_unusual_rows():
+    data = pd.DataFrame({"kind": np.repeat(["a", "b", "c"], [400, 400, 30])})
+    data["y"] = np.r_[np.arange(400) % 4 == 0, np.arange(400) % 3 == 0, np.arange(30) < 2] * 1
+    results = run("y ~ kind", data, focus="kind", family="logistic")
+    assert "unusual_rows" not in {reason.code for reason in results.verdict.reasons}
+
+
+def test_one_small_level_does_not_hide_a_plain_gap_between_others():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"site": np.arange(1200) // 100, "kind": rng.choice(list("abcde"), 1200)})
+    data.loc[(data.site < 2) & (data.index % 10 == 0), "kind"] = "rare"
+    data["y"] = 5 * (data.kind == "b") + rng.normal(size=12)[data.site] + rng.normal(size=1200)
+    results = run("y ~ kind", data, focus="kind", errors={"cluster": "site"})
+    assert results.answer.clear
+    assert "mixed evidence" not in page(results)
+
+
+@pytest.mark.parametrize(
+    ("label", "said"), [("a poor result", "“a poor result”:"), ("good or poor result", "being “Poor”")]
+)
+def test_an_outcome_whose_label_holds_its_level_does_not_repeat_it(label, said):
+    data = confounded(1).assign(result=lambda t: np.where(t.y > t.y.median(), "Poor", "Good"))
+    results = run(
+        "result ~ x", data[["result", "x"]], family="logistic", variables={"result": {"label": label}}
+    )
+    assert said in page(results)
+
+
+@pytest.mark.parametrize("randomised", [False, True])
+def test_a_gain_from_a_higher_price_is_to_be_tried_unless_prices_were_set_by_lot(randomised):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"price": rng.uniform(5, 15, 400)})
+    data["sold"] = 900 * data.price**-0.4 * np.exp(rng.normal(0, 0.1, 400))
+    results = run("log(sold) ~ log(price)", data, focus="price", revenue=True, randomised=randomised)
+    assert ("Try a higher price on a small scale first" in page(results)) != randomised
+
+
+@pytest.mark.parametrize("name", ["mild", "a case with a very long name " * 12])
+def test_a_scenario_is_printed_even_where_page_1_has_no_room(name):
+    data = confounded(1)
+    scenarios = [{"name": f"{name} {dose}", "values": {"dose": dose}} for dose in (0.5, 1, 1.5)]
+    results = run("y ~ dose", data[["y", "dose"]], scenarios=scenarios)
+    blocks = [block for section in compose(results).sections for block in section.blocks]
+    tables = [each for each in blocks if getattr(each, "name", "").endswith("scenarios") and each.printed]
+    assert [len(table.rows) for table in tables] == [3]
+
+
+@pytest.mark.parametrize("gap", [0, 6])
+def test_groups_that_overlap_little_keep_a_direction_that_holds_where_they_meet(gap):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"plan": np.resize([0, 1], 600)})
+    data["age"] = 2.4 * data.plan + rng.normal(size=600)
+    data["y"] = 50 + gap * data.plan + data.age + rng.normal(size=600)
+    assert ("Rely on the direction" in page(run("y ~ plan + age", data, focus="plan"))) == bool(gap)
+
+
+def test_a_headline_against_a_reference_names_a_group_on_each_side():
+    data = grades([50, 40, 41, 50, 53], [60] * 5)
+    text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
+    assert "10 lower for group 2 and 3 higher for group 5" in text
+
+
+def test_an_unclear_answer_says_that_a_difference_that_matters_is_not_ruled_out():
+    text = page(run("pay ~ grade", grades([50, 50.1], [30, 30]), focus="grade", matters="1"))
+    assert re.search(r"which the analyst puts at 1(\.0+)?, is not ruled out", text)
+
+
+def test_medians_that_point_the_other_way_say_so():
+    spread = np.random.default_rng(0).exponential(10, 2000)
+    data = pd.DataFrame({"grade": np.repeat([1, 2], 2000), "pay": np.r_[60 - spread, 42 + spread]})
+    assert "The medians (the middle values) point the other way" in page(
+        run("pay ~ grade", data, focus="grade")
+    )
+
+
+def test_a_row_that_moves_overlapping_slopes_but_no_prediction_needs_no_care():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"a": rng.normal(size=200)})
+    data["b"] = data.a + rng.normal(0, 0.02, 200)
+    data["y"] = 10 + data.a + data.b + rng.normal(size=200)
+    data.loc[0, ["b", "y"]] += [0.25, 4.5]
+    results = run("y ~ a + b", data, validation={})
+    assert results.diagnostics.influential[0].unusual
+    assert "unusual_rows" not in {reason.code for reason in results.verdict.reasons}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
@@ -234,7 +235,9 @@ class Variables(dict[str, Variable]):
         if given and as_flag([given]) is None:
             return given
         label, shown = self.label(column), given or spaced(level)
-        if shown.casefold() in (label.casefold(), "event"):  # which would only repeat it
+        is_said = shown.casefold() in label.casefold().split() and bool(self._given_label(column))
+        is_said = is_said and not re.search(r"\b(or|not|non|vs|whether)\b", label.casefold())
+        if is_said or shown.casefold() in (label.casefold(), "event"):  # which would only repeat it
             return label
         return Message("labels.event", f"{label} = {shown}", label=label, level=shown)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from statsmodels.stats.multitest import multipletests
 
@@ -15,6 +16,7 @@ from reportgen.formulas.nodes import call, name
 from reportgen.results import Association, Change, Effect
 
 MAX_SLOPES = 12  # sets of slopes, of which the focus's come first
+DECISIVE = 0.001  # a p-value for one gap, corrected for all pairs, that needs no joint test
 MANY = 10  # variables, of which one or more may look clear by chance
 
 
@@ -53,12 +55,13 @@ def _association(study: Study, column: str, tried: int, with_slopes: bool) -> As
     lasting = change and with_its_lags(study, change)
     seen = bool(slopes) or any(effect.direction for effect in effects)
     blank, blank_r2 = _blank(study, column, marks)
+    evidence = p_value if study.is_clear(p_value) else min(p_value, _decisive_gap(study, effects))
     return Association(
         variable=column,
         effects=tuple(effects),
         p_value=p_value,
-        clear=study.is_clear(p_value),
-        stands_out=seen and study.is_clear(p_value * tried),  # Bonferroni's correction
+        clear=study.is_clear(evidence),
+        stands_out=seen and study.is_clear(evidence * tried),  # Bonferroni's correction
         slopes=slopes,
         blank=blank,
         blank_r2=blank_r2,
@@ -71,6 +74,18 @@ def _p_value(study: Study, columns: list[int], effects: Sequence[Effect]) -> flo
     if math.isnan(p_value) and effects and not study.model.exact:  # too few clusters for a joint test
         return float(multipletests([effect.p_value for effect in effects], method="bonferroni")[1].min())
     return p_value
+
+
+def _decisive_gap(study: Study, effects: Sequence[Effect]) -> float:
+    """The widest gap's p-value, or else 1. With few clusters, one small level can sink the joint test."""
+    if len(effects) < 2 or not study.plan.errors.clusters:
+        return 1.0
+    change = effects[0].change
+    estimates = {change.reference: 0.0} | {effect.change.level: effect.estimate for effect in effects}
+    lowest, *_, highest = sorted(estimates, key=estimates.__getitem__)
+    gap = effect_of(study.reported, replace(change, level=highest, reference=lowest))
+    p_value = gap.p_value * math.comb(len(estimates), 2) if gap else 1.0
+    return p_value if p_value < DECISIVE else 1.0
 
 
 def _blank(study: Study, column: str, marks: list[int]) -> tuple[Effect | None, float]:

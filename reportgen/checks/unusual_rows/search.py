@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.analysis.effects.contrasts import effect_of
-from reportgen.analysis.study import Study
+from reportgen.analysis.study import Sample, Study
 from reportgen.checks.refits import Refit, Refitter, Way, gravest
 from reportgen.checks.unusual_rows.influential import NAMED, is_unusual, named_rows, without_influential
 from reportgen.checks.unusual_rows.suspects import FEW, Cause, Suspects, suspects_in
@@ -78,17 +78,45 @@ def _judged(refitter: Refitter, suspects: Suspects, shown: Sequence[Effect]) -> 
     found = UnusualRows(cause, count, "unsafe", suspects.rows, suspects.column, suspects.figure)
     if cause == "alone":
         return found
+    if not found.is_error and _are_a_groups_only_events(refitter, suspects.rows):
+        return replace(found, harm="none")
     way = Way("influence", variant="one" if count == 1 else "", rows=study.fit.sample.where(~suspects.rows))
     effects = tuple(dict.fromkeys([*refitter.answers, *shown]))
     refits = replace(refitter, answers=effects).each(way)
     judged = [each for each in refits if any(each.after.change == a.change for a in refitter.answers)]
     refit = max(judged, key=lambda each: gravity(_harm(cause, each)), default=None)
     harm = _harm(cause, refit) if refit else "none"
+    if harm != "none" and not found.is_error and _leave_the_predictions(study, way):
+        harm = "none"
     if harm == "unsafe" and not found.is_error and _are_no_slips(study, suspects.rows):
         harm = "care"
     by_change = {each.after.change: (each.before, each.after) for each in refits}
     pairs = tuple(by_change[effect.change] for effect in shown if effect.change in by_change)
     return replace(found, harm=harm, refit=refit, effects=pairs)
+
+
+def _leave_the_predictions(study: Study, way: Way) -> bool:
+    """Where predictions are the question. Overlapping slopes can trade places and predict much the same."""
+    if study.plan.focus or not study.plan.spec.asks_for_predictions or way.rows is None:
+        return False
+    own, other = study.sample.refit(study.formula), Sample(way.rows, study.fit).refit(study.formula)
+    if not (own and other) or len(other) != len(way.rows):
+        return False
+    moves = other.expected - own.model.expected(own.model.predict(other.rows))
+    return bool(
+        np.mean(moves**2) < thresholds.SAME_PREDICTIONS**2 * np.mean((other.actual - other.expected) ** 2)
+    )
+
+
+def _are_a_groups_only_events(refitter: Refitter, rows: np.ndarray) -> bool:
+    """In a small group, each yes looks unusual. Its chance without them is zero, which shows nothing."""
+    study, change = refitter.study, refitter.answers[0].change
+    if not study.formula.traits.yes_or_no or change.kind != "level":
+        return False
+    columns = [change.variable, *([change.partner.variable] if change.partner else [])]
+    cells, actual = study.reported.rows.keys(columns), study.reported.actual
+    left = [actual[(cells == cell) & ~rows] for cell in np.unique(cells[rows])]
+    return any(len(each) and not np.ptp(each) for each in left)
 
 
 def _harm(cause: Cause, refit: Refit) -> Harm:

@@ -20,6 +20,7 @@ from reportgen.wording.first_page import (
 )
 from reportgen.wording.first_page.doubt import chart_of_cause, in_doubt
 from reportgen.wording.first_page.footnote import footnote
+from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
@@ -114,7 +115,7 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
     answer, reasons = words.results.answer, {check.name for check in reasons_of(words)}
     if not answer:
         return finding
-    if answer.clear and "borderline" in reasons:
+    if answer.clear and "borderline" in reasons and gaps_quoted(words).kind != "reference":
         return say("first_page.borderline", finding=finding)
     bend = words.check("bend")
     if "bend" in reasons and bend and not answer.clear and any(each.direction for each in bend.effects):

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
 
 from reportgen.document import Axis, Figure, Mark, Plot
 from reportgen.results import Answer, Change, ChangeDetails, Clause, Effect
-from reportgen.wording.axes import axis_for, outcome_axis
+from reportgen.wording.axes import outcome_axis, time_axis
 from reportgen.wording.conditions import in_words
 from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.effect_charts import HEIGHT, WAYS
@@ -32,7 +30,7 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
         estimate = say("change.estimate", average=words.average, further=further)
         told = paragraph(moved, estimate, chance, against_matters(words, answer))
     if details.over_time and periods_differ(answer):
-        told = paragraph(told, say("rollout.varies"))
+        told = paragraph(told, say("change.varies"))
     cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
     if (trends := words.check("earlier_trends")) and trends.kind == "untested":
         cause = paragraph(cause, say("change.cause.untested"))
@@ -73,6 +71,8 @@ def _further(
     moves = {1 if after > before else -1 for before, after in (group.means for group in details.groups)}
     if len(moves) != 1 or words.in_percent:  # two percentages do not differ by subtraction
         further = say("change.further.than_expected", difference=words.difference(effect), **sides)
+        if times := words.times(ranged):
+            return further, say("change.between.factor", near=times[1], far=times[2])
         return further, say("change.between.than_that", between=words.between(ranged))
     [move] = moves
     more = say("change.more" if effect.estimate * move > 0 else "change.less")
@@ -147,17 +147,11 @@ def _moves(words: Phrases, details: ChangeDetails, sides: dict[str, str]) -> str
     return say("change.moves", average=words.plain_average, **figures, **sides)
 
 
-def _time_axis(words: Phrases, times: Sequence[float]) -> Axis:
-    """A time that the model does not use has no figures of its own, which tell years from amounts."""
-    time = words.results.variables[str(words.results.data.time)]
-    return axis_for(replace(time, low=min(times), high=max(times), whole=not any(at % 1 for at in times)))
-
-
 def _plot(words: Phrases, details: ChangeDetails, names: list[str], periods: list[str]) -> Plot:
     """Through time where the spec names it, so that earlier trends can be seen."""
     marks = []
     if details.over_time:
-        x = _time_axis(words, details.over_time[0].x)
+        x = time_axis(words, str(words.results.data.time), details.over_time[0].x)
         for i, (series, name) in enumerate(zip(details.over_time, names, strict=True)):
             marks.append(Mark("line", series.x, series.y, series=i, label=capital(name)))
         heights = [y for series in details.over_time for y in series.y]

@@ -25,11 +25,13 @@ def against_the_answer(words: Phrases, answer: Answer, details: EffectDetails) -
         how = say("first_page.caption.reordered") if _reordered(words, groups) else None
     elif ends := _ends(answer.effect, groups):
         ours, theirs = ends
+        has_medians = not (words.yes_or_no or words.results.model.is_rate)
         if _against(words, answer.effect, ours.mean, theirs.mean):
-            has_medians = not (words.yes_or_no or words.results.model.is_rate)
             if has_medians and _against(words, answer.effect, theirs.median, ours.median):
                 return say("first_page.caption.averages_reversed")
             how = say("first_page.caption.reversed")
+        elif has_medians and answer.clear and _against(words, answer.effect, ours.median, theirs.median):
+            return say("first_page.caption.medians_reversed")
     return paragraph(how, _why(words, answer, details, groups, bool(how)))
 
 

@@ -171,6 +171,9 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         kind = "size"
     figure = chart_of_cause(words, check)
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
+    if kind == "size" and after.change.is_one_result:  # no one variable is there to have a link with
+        way = say(f"doubt.unsafe.way.{words.way(after.direction)}")
+        kind, names = "result", names | {"way": way, "contrast": _blanks(words, after.change)["contrast"]}
     return Page(
         _topic(words, page),
         say(f"doubt.open.headline.{kind}", **names),

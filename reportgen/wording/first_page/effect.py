@@ -127,13 +127,15 @@ def _negligible(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 def against_matters(words: Phrases, answer: Answer) -> str:
     """How the answer stands against the spec's `matters`."""
-    if not answer.matters > 0 or not (answer.clear or answer.conclusion == "negligible"):
+    if not answer.matters > 0:
         return ""
     matters = show.percent(answer.matters) if words.in_percent else show.gap(answer.matters, words.measured)
     found = words.measure(with_right_range(words, answer.effect))
     kind = "below" if answer.conclusion == "negligible" else "across"
     if found.low > answer.matters or found.high < -answer.matters:
         kind = "above"
+    if kind != "below" and not answer.clear:
+        return say("effect.matters.not_ruled_out", matters=matters)
     if kind != "below" and _ends_at(words, with_right_range(words, answer.effect), answer.matters):
         return say("effect.matters.edge")
     is_step = answer.effect.change.kind in ("step", "percent")

@@ -119,6 +119,13 @@ def _highest_and_lowest(words: Phrases, details: EffectDetails, widest: Effect) 
     which = say("effect.extremes.all", count=len(plain.groups))
     if plain.hidden:
         which = say("effect.extremes.hidden", count=plain.hidden)
+    if (
+        (constant := words.check("no_information"))
+        and constant.kind == "no_events"
+        and constant.variable == plain.variable
+    ):
+        names = [words.quoted(plain.variable, level) for level in constant.levels]
+        which = say("effect.extremes.aside", levels=listed(names, 3))
     return Page(
         _extremes_topic(words, plain),
         say("effect.headline.extremes", **_extremes(words, plain, widest)),

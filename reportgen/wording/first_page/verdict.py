@@ -91,6 +91,9 @@ def _next_step(words: Phrases) -> str:
         )
     if answer.conclusion == "negligible":
         return say("verdict.advice.solid.negligible")
+    gains = isinstance(details, PriceDetails) and details.revenue and details.revenue.direction > 0
+    if gains and not results.spec.get("randomised"):  # prices that follow demand overstate only a gain
+        return say("verdict.advice.solid.try_price")
     if is_barely_clear(words):
         about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
         return say(f"verdict.advice.solid.barely.{about}")

@@ -41,6 +41,8 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
     elif chart and (others := [key for key, other in results.model.patterns.items() if other.detected]):
         names = listed([quote(say(f"health.name.{key}")) for key in others], last="either")
         text = paragraph(text, say("health.other_panel", names=names))
+    if name == "curve" and (bent := words.check("bent_control")) and bent.limits_answer:
+        return Panel(name, "answer", say("health.curve.hidden", label=words.label(bent.variable)), chart)
     if name == "clusters":
         text = paragraph(text, _clustered_on(words))
     return Panel(name, "nothing", text, chart)
@@ -107,7 +109,9 @@ def _curve(words: Phrases, curve: Pattern) -> str:
     # A bend among a few rows may not show in the chart's line, whose size would then belie it.
     if not sizes or max(map(abs, sizes)) < UNSEEN * words.results.model.sigma:
         return text
-    return paragraph(text, say("health.curve.worst", size=miss_size(words, max(sizes, key=abs))))
+    return paragraph(
+        text, say("health.curve.worst", size=show.unsigned(miss_size(words, max(sizes, key=abs))))
+    )
 
 
 def _clusters(words: Phrases, clusters: Pattern) -> str:

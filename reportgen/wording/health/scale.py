@@ -47,5 +47,5 @@ def scale_panel(words: Phrases) -> Panel:
 def _not_compared(found: LogVsLevel | None) -> Panel:
     if found is None or not found.reason:
         return Panel("scale", "unjudged", say("scale.panel.not_compared"))
-    text = paragraph(say("scale.panel.choice"), found.reason)
+    text = paragraph(None if found.code == "yes_or_no" else say("scale.panel.choice"), found.reason)
     return Panel("scale", "unjudged" if found.code == "few_rows" else "not_applicable", text)

@@ -39,7 +39,10 @@ def _levels_table(words: Phrases) -> ReportTable | None:
     if not answer or len(answer.effects) < 2 or words.exact:
         return None
     rows: list[tuple[Cell, ...]] = []
+    plain = getattr(words.results.details, "plain", None)
     for effect in answer.effects:
+        if plain and plain.hidden and all(group.level != effect.change.level for group in plain.groups):
+            continue  # page 1 says that it has too little data to be shown
         name = capital(words.level(answer.variable, effect.change.level))
         rows.append((name, words.cell(effect), words.span(effect, unit=False)))
     header = (capital(words.label(answer.variable)), effect_axis(words).label, say("effects.column.range"))

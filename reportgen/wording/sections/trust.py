@@ -10,7 +10,7 @@ from reportgen.wording.evidence_charts import about_bars, as_reported, effect_ba
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import grade_name, reasons_of, standing
+from reportgen.wording.verdict import reasons_of, standing
 
 MOST_REFITS = 12
 
@@ -26,6 +26,7 @@ def section(words: Phrases) -> Section | None:
     blocks += [Paragraph(reason.text) for reason in verdict.reasons if not words.check(reason.code)]
     if figure := _refits(words):
         blocks.append(figure)
+    title = say(f"evidence.title.{verdict.grade if blocks else 'ignored'}")
     if verdict.ignored:
         lines = [
             say("evidence.ignored.line", column=c.replace("_", " "), reason=why)
@@ -36,7 +37,6 @@ def section(words: Phrases) -> Section | None:
         return None
     if words.results.by:
         blocks.insert(0, Paragraph(say("groups.all_together"), "intro"))
-    title = say(f"evidence.title.{verdict.grade}", grade=grade_name(verdict.grade))
     return Section("trust", say("evidence.name"), title, tuple(blocks))
 
 
@@ -47,9 +47,7 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     if check.harm == "open":
         assert check.cured
         change = check.cured.effect.change
-        focus = (
-            say("rollout.the_change") if words.results.spec.get("change") else words.column(change.variable)
-        )
+        focus = _the_change(words) if words.results.spec.get("change") else words.column(change.variable)
         more = say("evidence.open", variable=words.column(check.variable), focus=focus)
         if check.others:
             more = paragraph(more, say("evidence.open_too", others=words.columns(check.others, 8)))
@@ -60,6 +58,10 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     if figure:
         blocks.append(replace(figure, subtitle="", continued=True, caption=figure.subtitle))
     return blocks
+
+
+def _the_change(words: Phrases) -> str:
+    return getattr(words.results.details, "label", None) or say("evidence.the_change")
 
 
 def _refits(words: Phrases) -> Figure | None:
