@@ -37,7 +37,8 @@ def _lies_behind(name: PatternName, pattern: Pattern, limits: Sequence[Check]) -
             behind = check.name == "stated_errors"
         else:
             about_shape = check.name in ("bend", "bent_control", "misfit", "left_out", "subjects")
-            behind = about_shape and check.variable in {pattern.variable, pattern.partner or pattern.variable}
+            columns = {check.variable, *(check.others if check.name == "left_out" else ())}
+            behind = about_shape and bool(columns & {pattern.variable, pattern.partner or pattern.variable})
         if behind:
             return True
     return False

@@ -72,7 +72,12 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     if check.harm == "unsafe":
         return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
-        return say("verdict.advice.settle", variable=words.column(check.variable))
+        # Under a price, the size of the fall in sales decides which way revenue goes.
+        only_size = only_the_size_is_open(words) and words.results.details.question != "price"
+        return say(
+            "verdict.advice.settle_size" if only_size else "verdict.advice.settle",
+            variable=words.column(check.variable),
+        )
     if check.harm != "care":
         return None
     if own := _part(words, check, "advice", blanks):
@@ -108,6 +113,14 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     return say(
         f"verdict.advice.two.{_how_far(old, new)}", way=way, estimate=estimate, before=before, after=after
     )
+
+
+def only_the_size_is_open(words: Phrases) -> bool:
+    answer = words.results.answer
+    if not answer or words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
+        return False
+    ends = [end for each in words.results.verdict.questions for end in (each.ci_low, each.ci_high)]
+    return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
 
 
 def _makes_it_clear(words: Phrases, refit: Alternative) -> bool:

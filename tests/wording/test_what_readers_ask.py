@@ -473,3 +473,18 @@ def test_a_row_that_moves_overlapping_slopes_but_no_prediction_needs_no_care():
     results = run("y ~ a + b", data, validation={})
     assert results.diagnostics.influential[0].unusual
     assert "unusual_rows" not in {reason.code for reason in results.verdict.reasons}
+
+
+def test_two_levels_on_either_side_of_the_reference_are_compared_too():
+    data = grades([50, 47, 53], [60] * 3)
+    text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
+    assert "There is also a clear gap between group 3 and group 2" in text
+
+
+@pytest.mark.parametrize("slope", [-3, 1])
+def test_an_open_question_keeps_the_plain_figures_and_says_if_only_the_size_is_open(slope):
+    data = confounded(slope)[["y", "x", "z"]]
+    results = run("y ~ x", data, focus="x")
+    assert results.grade == "open"
+    assert f"the average is {data.y[data.x == 1].mean():.1f} where “x” is 1" in page(results)
+    assert ("Both answers agree on the direction" in page(results)) == (slope > 0)

@@ -29,7 +29,7 @@ def page(words: Phrases, answer: Answer, details: ChangeDetails) -> Page:
         chance = say("change.range" if effect.direction else "change.could_be_chance", between=between)
         estimate = say("change.estimate", average=words.average, further=further)
         told = paragraph(moved, estimate, chance, against_matters(words, answer))
-    if details.over_time and periods_differ(answer):
+    if said == "clear" and details.over_time and periods_differ(answer):
         told = paragraph(told, say("change.varies"))
     cause = say("change.cause.named" if details.label else "change.cause.unnamed", change=details.label)
     if (trends := words.check("earlier_trends")) and trends.kind == "untested":

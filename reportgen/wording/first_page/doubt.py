@@ -178,6 +178,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         _topic(words, page),
         say(f"doubt.open.headline.{kind}", **names),
         paragraph(
+            _at_face_value(words, before.change),
             lead,
             _expected(words),
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
@@ -191,6 +192,18 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         _two_answers(words, before, after, names["variable"]),
         notes=_definitions(words, page),
     )
+
+
+def _at_face_value(words: Phrases, change: Change) -> str | None:
+    """The table of the two answers takes the place of the plain figures, which no question affects."""
+    plain = getattr(words.results.details, "plain", None)
+    if not plain or change.kind != "level" or len(plain.groups) != 2 or words.is_typical:
+        return None
+    means = {group.level: words.figure(group.mean).text for group in plain.groups}
+    if {change.level, change.reference} != means.keys():
+        return None
+    figures = {"first": means[change.level], "second": means[change.reference]}
+    return say("doubt.open.plain", average=words.plain_average, **figures, **words.sides(change))
 
 
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:

@@ -29,7 +29,8 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
         return _not_clear(words, answer, details)
     quoted = gaps_quoted(words)
     if quoted.kind == "reference":
-        return _against_reference(words, answer, quoted.gaps)
+        found = _against_reference(words, answer, quoted.gaps)
+        return found._replace(lead=paragraph(found.lead, _widest_too(words, answer, details)))
     if quoted.kind == "clearest":
         return _clearest(words, details, quoted.gaps[0])
     if quoted.kind == "extremes":
@@ -87,6 +88,18 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
             say("effect.reference.ranges", count=len(ranges), ranges=listed(ranges, separate=True)), rest
         ),
     )
+
+
+def _widest_too(words: Phrases, answer: Answer, details: EffectDetails) -> str | None:
+    """Two levels on either side of the reference may differ more surely than either does from it."""
+    gap = details.clearest or details.widest
+    if not (gap and gap.direction) or answer.effect.change.reference in (
+        gap.change.level,
+        gap.change.reference,
+    ):
+        return None
+    first, last = (_group(words, answer.variable, each) for each in (gap.change.level, gap.change.reference))
+    return say("effect.reference.other_gap", first=first, last=last)
 
 
 def _group(words: Phrases, column: str, level: str | None) -> str:

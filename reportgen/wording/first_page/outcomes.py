@@ -5,6 +5,7 @@ from __future__ import annotations
 from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
+from reportgen.wording.findings import only_the_size_is_open
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import selection_sentence
 from reportgen.wording.first_page.verdict import to_do
@@ -48,19 +49,11 @@ def fails_only_the_correction(words: Phrases) -> bool:
 
 def _standing(words: Phrases) -> str:
     answer = answer_of(words)
-    if words.results.verdict.grade in ("open", "unsafe") and not _only_the_size_is_open(words):
+    if words.results.verdict.grade in ("open", "unsafe") and not only_the_size_is_open(words):
         return "doubt"
     if answer.conclusion == "negligible":
         return "negligible"
     return "clear" if answer.clear else "unclear"
-
-
-def _only_the_size_is_open(words: Phrases) -> bool:
-    answer = answer_of(words)
-    if words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
-        return False
-    ends = [end for each in words.results.verdict.questions for end in (each.ci_low, each.ci_high)]
-    return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
 
 
 def _page(words: Phrases, every_level: bool, most: int) -> Page:
@@ -77,7 +70,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
     if not rest:
         some = first == "clear" and len(answer_of(words).effects) > 1  # of each one's several comparisons
         headline = say("outcomes.all.some_clear" if some else f"outcomes.all.{first}", what=what)
-    unsized = [each.column(None) for each in every if _only_the_size_is_open(each)]
+    unsized = [each.column(None) for each in every if only_the_size_is_open(each)]
     lead = paragraph(
         _which_way([each for each in every if _standing(each) == "clear"]),
         say("outcomes.lead.size_open", names=listed(unsized, most, others="other_outcomes"))
@@ -199,7 +192,7 @@ def shown_grade(words: Phrases) -> str:
 
 def _clear(words: Phrases, effect: Effect) -> str:
     """Of several levels, one is clear only if they pass the correction together."""
-    standing = "in_direction" if _only_the_size_is_open(words) else _standing(words)
+    standing = "in_direction" if only_the_size_is_open(words) else _standing(words)
     if standing == "clear" and not effect.direction:
         standing = "unclear" if answer_of(words).effect.direction else "as_a_set"
     return say(f"outcomes.clear.{standing}")

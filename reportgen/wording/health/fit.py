@@ -12,6 +12,7 @@ from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
+LOW_SCORE = 0.1
 HARMS: dict[str, Harm] = {
     "strong": "nothing",
     "modest": "rough",
@@ -56,7 +57,9 @@ def _explained(words: Phrases) -> str:
     if not model.least_squares:
         if math.isnan(model.deviance_explained):
             return ""
-        return say("health.fit.deviance", share=show.percent(max(model.deviance_explained, 0)))
+        score = say("health.fit.deviance", share=show.percent(max(model.deviance_explained, 0)))
+        is_low = model.deviance_explained < LOW_SCORE and words.results.answer
+        return paragraph(score, say("health.fit.low_is_usual") if is_low else None)
     if not model.adj_r2 > 0:
         return say("health.fit.nothing")
     share = show.percent(model.adj_r2)

@@ -35,7 +35,12 @@ def overlap_panel(words: Phrases) -> Panel:
 
     named = focus if focus and focus in high else high[0]
     times = show.number(widening(named), 2)
-    text = say(f"health.overlap.degree.{overlap_degree(named)}", label=words.label(named.term), times=times)
+    text = say(
+        f"health.overlap.degree.{overlap_degree(named)}",
+        label=words.label(named.term),
+        times=times,
+        vif=_score(named),
+    )
     harm: Harm = "answer" if limits_answer else "own_figures"
     if focus and focus not in high and not limits_answer:
         harm = "other_figures"
@@ -43,6 +48,10 @@ def overlap_panel(words: Phrases) -> Panel:
     elif focus and not limits_answer:
         text = paragraph(text, say("health.overlap.allowed_for"))
     return Panel("overlap", harm, paragraph(text, meaning), chart)
+
+
+def _score(found: Vif) -> str:
+    return show.number(found.vif, places=1 if found.vif < 100 else 0)
 
 
 def _joined(words: Phrases) -> tuple[str, ...]:
@@ -59,9 +68,8 @@ def _chart(words: Phrases, ranked: list[Vif], focus: Vif | None, stressed: list[
         shown[-1] = focus
     bars = []
     for each in shown:
-        text = show.number(each.vif, places=1 if each.vif < 100 else 0)
         strong = each is focus if focus else each in stressed
-        bars.append(solid_bar(words.label(each.term), each.vif, text, strong))
+        bars.append(solid_bar(words.label(each.term), each.vif, _score(each), strong))
     # The axis runs at least to the limit, so that low overlap looks low.
     axis = Axis(say("health.overlap.axis", limit=MARKED_VIF), limits=(0, max(MARKED_VIF, ranked[0].vif)))
     return Bars(axis, tuple(bars), width="half")

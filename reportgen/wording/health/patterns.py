@@ -105,6 +105,8 @@ def _curve(words: Phrases, curve: Pattern) -> str:
     # A shape on the scale of odds or of logs of counts need not show in the misses themselves.
     shape = curve.shape if words.results.model.family == "linear" else "wave"
     text = say(f"health.curve.shape.{shape}", label=label)
+    if shape == "wave" and curve.variable is None:
+        text = say("health.curve.along_predictions")
     sizes = _drawn_sizes(words, curve)
     # A bend among a few rows may not show in the chart's line, whose size would then belie it.
     if not sizes or max(map(abs, sizes)) < UNSEEN * words.results.model.sigma:

@@ -82,6 +82,7 @@ def _refits(words: Phrases) -> Figure | None:
     caption = paragraph(
         sampled if words.sampled else None,
         say("evidence.refits.columns") if any(each.kind == "column" for each in shown) else None,
+        say("evidence.refits.unnamed") if any(not each.description for each in others) else None,
     )
     title = say("evidence.refits.title")
     if grade == "solid" and all(each.inside for each in shown):
