@@ -61,6 +61,9 @@ def try_cures(
 def _next_steps(
     study: Study, start: Respecification, finding: Finding, allow_wide: bool
 ) -> Iterator[Respecification]:
+    known_first = {*study.formula.inputs, *(study.plan.considered or ()), None}
+    if study.plan.spec.randomised and finding.variable not in known_first:
+        return  # an unused column of a trial may be one of its results
     if fitted := study.search.refit(start.formula):
         for change in map(start.then, respecifications_for(finding, fitted, study.variables, study.unused)):
             if _is_fit(study, fitted.model, change.formula) and (

@@ -488,3 +488,25 @@ def test_an_open_question_keeps_the_plain_figures_and_says_if_only_the_size_is_o
     assert results.grade == "open"
     assert f"the average is {data.y[data.x == 1].mean():.1f} where “x” is 1" in page(results)
     assert ("Both answers agree on the direction" in page(results)) == (slope > 0)
+
+
+@pytest.mark.parametrize("keys", [{}, {"consider": ["ward"]}])
+def test_a_trial_is_not_told_to_add_a_column_that_may_be_a_result(keys):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"arm": np.resize(["a", "b"], 400), "ward": rng.choice(["east", "west"], 400)})
+    data["y"] = 50 + (data.arm == "b") + 3 * (data.ward == "east") + rng.normal(size=400)
+    assert ("y ~ arm + ward" in repr(run("y ~ arm", data, focus="arm", randomised=True, **keys))) == bool(
+        keys
+    )
+
+
+@pytest.mark.parametrize("seasonal", [0, 6])
+def test_a_link_that_the_seasons_inflate_is_given_within_months(seasonal):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=1100)})
+    summer = np.sin(data.day.dt.month / 2)
+    data["ads"] = summer + rng.normal(size=1100)
+    data["sales"] = 50 + data.ads + seasonal * summer + rng.normal(size=1100)
+    found = [each for each in run("sales ~ ads", data, focus="ads").checks if each.name == "season"]
+    within = smf.ols("sales ~ ads + C(day.dt.month)", data).fit().params["ads"]
+    assert [each.cured.effect.estimate for each in found] == approx([within] if seasonal else [])

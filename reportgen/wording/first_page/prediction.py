@@ -49,7 +49,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         sought = "bottom" if _seeks_the_lowest(words) else "top"
         lead = paragraph(tested, say(f"prediction.ranked.{part}", **shown), _how_often_right(found), leans)
         headline = say(f"prediction.headline.{sought}", **shown)
-        return begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
+        full = begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
+        # The spec's own cases come before the rest of the lead.
+        return full._replace(shorter=full._replace(lead=tested)) if words.results.scenarios else full
     guess = say("prediction.guess", guess=words.baseline, miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean) and words.measured.low >= 0:  # else the mean is no measure of size
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
