@@ -45,8 +45,9 @@ def check(context: Context) -> Finding | None:
         return None
     focus = refit.after.change.variable
     kind = "wander" if changes else "trend"
-    if refit is changes and harm == "care" and refit.after.direction * refit.before.direction > 0:
-        kind = "wander_together"  # their changes show the link too
+    holds = [each.after.direction * each.before.direction > 0 for each in (changes, trend) if each]
+    if all(holds):  # the link shows without the drift too
+        kind = f"{kind}_together"
     return Finding(
         "drift",
         kind,

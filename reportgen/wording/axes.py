@@ -11,6 +11,8 @@ from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, say
 
+FEWEST_YEARS = 5  # over fewer, whole numbers would be too few ticks
+
 
 def axis_for(variable: Variable, label: str | None = None, difference: bool = False) -> Axis:
     label = capital(label or variable.label)
@@ -22,7 +24,10 @@ def axis_for(variable: Variable, label: str | None = None, difference: bool = Fa
         return Axis(label, "date")
     if show.is_attached(unit):
         return Axis(label, unit=unit, signed=difference)
-    if (show.is_year(variable) or (variable.whole and show.could_be_a_year(variable))) and not difference:
+    if (
+        show.is_year(variable)
+        or (show.could_be_a_year(variable) and variable.high - variable.low >= FEWEST_YEARS)
+    ) and not difference:
         return Axis(titled, "year")
     return Axis(titled, signed=difference)
 

@@ -48,6 +48,20 @@ def only_the_range_fails(words: Phrases) -> bool:
     return bool(words.results.answer and unsafe) and all(refit and refit.kind == "errors" for refit in unsafe)
 
 
+def only_the_size_fails(words: Phrases) -> bool:
+    """Whether each unsafe fault has been refitted, and every refit is clear in the answer's own direction."""
+    results, answer = words.results, words.results.answer
+    if results.grade != "unsafe" or not answer or len(answer.effects) > 1 or not answer.clear:
+        return False
+    if results.details.question not in ("effect", "trial") or only_the_range_fails(words):
+        return False
+    limits = [check for check in results.checks if check.limits_answer]
+    # Rows that look like errors are to be checked before anything is concluded.
+    if any(check.cured is None or check.name == "unusual_rows" for check in limits if check.harm == "unsafe"):
+        return False
+    return all(check.cured.effect.direction == answer.effect.direction for check in limits if check.cured)
+
+
 def in_full(check: Check) -> str:
     return paragraph(as_sentence(check), check.text)
 

@@ -66,7 +66,8 @@ def test_no_verdict_depends_on_units_or_row_order(make):
 @pytest.mark.parametrize("make", EVERY_KIND, ids=by_name)
 @pytest.mark.parametrize("focus", [True, False])
 def test_no_page_contradicts_its_verdict(make, focus):
-    results = analyze(draw(make, 1), **({} if focus else {"focus": None}))
+    known = draw(make, 1)
+    results = analyze(known, **({} if focus else {"focus": None}))
     text, grade = prose(results), results.verdict.grade
     reassures = re.search(r"Verdict: (Solid|Sound, but inconclusive|No group clearly)", text)
     alarms = re.search(r"Do not rely|Base no decision|no reliable|■", text)
@@ -77,7 +78,10 @@ def test_no_page_contradicts_its_verdict(make, focus):
     assert bool(results.verdict.reasons) == (grade != "solid")
     assert grade != "solid" or "▲" not in text
     assert grade not in ("open", "unsafe") or not re.search(r"Plan on|Choose a plan|can be used", text)
-    assert grade != "unsafe" or "no reliable" in compose(results).sections[0].title
+    headline = compose(results).sections[0].title
+    if grade == "unsafe" and "no reliable" not in headline:
+        assert headline.endswith("by an uncertain amount")
+        assert known.truth * results.answer.estimate > 0
     [box] = [block for block in compose(results).sections[0].blocks if isinstance(block, VerdictBox)]
     assert len(" ".join([box.grade, box.text, *box.advice]).split()) <= 58
     assert box.see in links_in(compose(results))

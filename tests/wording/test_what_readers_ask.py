@@ -282,7 +282,7 @@ def changed_over_time(data):
 def test_a_change_in_a_single_series_needs_care(each_side):
     results = changed_over_time(sites_over_time(each_side))
     assert results.grade == ("care" if each_side == 1 else "solid")
-    assert ("any other event at the time of the change" in page(results)) == (each_side == 1)
+    assert ("a single before-and-after comparison" in page(results)) == (each_side == 1)
 
 
 @pytest.mark.parametrize("periods", [2, 20])
@@ -510,3 +510,15 @@ def test_a_link_that_the_seasons_inflate_is_given_within_months(seasonal):
     found = [each for each in run("sales ~ ads", data, focus="ads").checks if each.name == "season"]
     within = smf.ols("sales ~ ads + C(day.dt.month)", data).fit().params["ads"]
     assert [each.cured.effect.estimate for each in found] == approx([within] if seasonal else [])
+
+
+@pytest.mark.parametrize("slope", [-1, 1])
+def test_an_unsafe_size_keeps_a_direction_only_if_the_refit_agrees(slope):
+    data = confounded(3)[["x", "z"]]
+    data["y"] = 50 + slope * data.x + 2 * data.z + np.random.default_rng(1).normal(0, 1.5, 600)
+    results = run("y ~ x", data, focus="x", consider=["z"])
+    assert results.grade == "unsafe"
+    assert ("higher where “x” is 1 than where it is 0, but by an uncertain amount" in page(results)) == (
+        slope > 0
+    )
+    assert ("no reliable answer yet" in page(results)) == (slope < 0)

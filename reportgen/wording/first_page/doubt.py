@@ -24,7 +24,7 @@ from reportgen.wording.numbers import unsigned
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_with
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import only_the_range_fails, reasons_of
+from reportgen.wording.verdict import only_the_range_fails, only_the_size_fails, reasons_of
 
 
 def in_doubt(words: Phrases, page: Page) -> Page:
@@ -44,6 +44,9 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     # Of several levels, one pair that could be chance says nothing of the others.
     if stands and chief and chief.cured and (chief.cured.effect.direction or not of_several(words)):
         heading, finding = _direction_alone(words, heading, chief.cured.effect)
+    if results.answer and only_the_size_fails(words):
+        heading, finding = _direction_alone(words, heading, results.answer.effect)
+        warning = say("doubt.unsafe.size_may_mislead")
     return page._replace(
         topic=heading,
         finding=finding,

@@ -9,7 +9,7 @@ from reportgen.wording.findings import only_the_size_is_open
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import selection_sentence
 from reportgen.wording.first_page.verdict import to_do
-from reportgen.wording.phrases import Phrases, listed
+from reportgen.wording.phrases import Phrases, largest, listed
 from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
 
@@ -129,7 +129,7 @@ def _cause(words: Phrases) -> str:
 
 
 def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTable:
-    shown = [answer_of(each).effects if every_level else (answer_of(each).effect,) for each in every]
+    shown = [answer_of(each).effects if every_level else (_largest_clear(answer_of(each)),) for each in every]
     changes = {effect.change for effects in shown for effect in effects}
     rows: list[tuple[Cell, ...]] = []
     for each, effects in zip(every, shown, strict=True):
@@ -158,6 +158,12 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
         say("groups.table.verdict"),
     )
     return ReportTable("outcomes", title, header, tuple(rows), caption)
+
+
+def _largest_clear(answer: Answer) -> Effect:
+    """The level that a reader would pick, which a smaller but surer gap would hide."""
+    clear = [effect for effect in answer.effects if effect.direction]
+    return largest(clear) if clear else answer.effect
 
 
 def _one_pair(words: Phrases) -> str | None:

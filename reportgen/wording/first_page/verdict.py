@@ -10,7 +10,13 @@ from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
+from reportgen.wording.verdict import (
+    as_sentence,
+    grade_name,
+    only_the_range_fails,
+    only_the_size_fails,
+    reasons_of,
+)
 
 NEAR_A_GUESS = 0.8  # the average miss, as a share of that of a guess
 NEAR_ZERO = 0.15  # the near end of the range, as a share of the estimate
@@ -28,6 +34,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
+    if only_the_size_fails(words):
+        name, advice = say("verdict.grade.unsafe_size"), say("verdict.advice.direction_only")
+        return VerdictBox("problem", name, text, (), see, to_do(advice))
     if verdict.grade == "unsafe":
         name = say("verdict.grade.unsafe_ranges") if only_the_range_fails(words) else grade_name("unsafe")
         return VerdictBox("problem", name, text, (), see, to_do(advice))

@@ -25,7 +25,9 @@ def overlap_panel(words: Phrases) -> Panel:
     if not high and results.model.not_estimable and limits_answer:
         return Panel("overlap", "answer", say("health.overlap.left_out"), chart)
     if chart is None:
-        return Panel("overlap", "not_applicable", say("health.overlap.alone"))
+        return Panel(
+            "overlap", "not_applicable", say("health.overlap.alone" if ranked else "health.overlap.none")
+        )
     meaning = say("health.overlap.meaning")
     if joined and not limits_answer:
         text = say("health.overlap.joined", labels=words.labels(joined, 4))

@@ -46,7 +46,11 @@ def _levels_table(words: Phrases) -> ReportTable | None:
         name = capital(words.level(answer.variable, effect.change.level))
         rows.append((name, words.cell(effect), words.span(effect, unit=False)))
     header = (capital(words.label(answer.variable)), effect_axis(words).label, say("effects.column.range"))
-    title = say("effects.levels.title", reference=words.name(answer.variable, answer.effect.change.reference))
+    title = say(
+        "effects.levels.title",
+        focus=words.label(answer.variable),
+        reference=words.name(answer.variable, answer.effect.change.reference),
+    )
     return ReportTable("levels", title, header, tuple(rows), say("effects.levels.caption"), paper_rows=12)
 
 
@@ -76,6 +80,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
     has_borderline = any(say("effects.clear.borderline") in row for row in rows)
     caption = paragraph(
         say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
+        say("effects.caption.chances", rows=words.rows) if words.yes_or_no else None,
         say("effects.caption.clear"),
         say("effects.caption.too_narrow") if only_the_range_fails(words) else None,
         say("effects.caption.borderline") if has_borderline else None,
@@ -121,7 +126,7 @@ def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:
     """The shares add up to R², and page 2 gives it adjusted."""
     columns = {each.variable for each in shown}
     total = sum(share.r2 for share in words.results.shares if columns & set(share.variables))
-    return total > words.results.model.adj_r2 + 0.01
+    return 0 < words.results.model.adj_r2 < total - 0.01
 
 
 def _unclear_explains_more(words: Phrases, shown: list[Association]) -> bool:
