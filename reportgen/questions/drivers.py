@@ -23,7 +23,7 @@ class DriversQuestion(Question):
     def limits(self) -> Limits:
         if len(self.plan.formula.predictors) == 1:
             return for_one_figure(self.plan) | {"comparable": None, "borderline": None}
-        return for_a_ranking()
+        return for_a_ranking() | {"accuracy": "care"}  # a link can be sound where predictions are poor
 
     def effects(self, study: Study) -> list[Effect]:
         return leading_effects(study)

@@ -486,7 +486,7 @@ def test_an_open_question_keeps_the_plain_figures_and_says_if_only_the_size_is_o
     data = confounded(slope)[["y", "x", "z"]]
     results = run("y ~ x", data, focus="x")
     assert results.grade == "open"
-    assert f"the average is {data.y[data.x == 1].mean():.1f} where “x” is 1" in page(results)
+    assert f"the average is {data.groupby('x').y.mean().max():.1f} where “x” is" in page(results)
     assert ("Both answers agree on the direction" in page(results)) == (slope > 0)
 
 

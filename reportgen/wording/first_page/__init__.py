@@ -117,6 +117,8 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         return finding
     if answer.clear and "borderline" in reasons and gaps_quoted(words).kind != "reference":
         return say("first_page.borderline", finding=finding)
+    if any(check.kind == "sales_rise" for check in reasons_of(words)):
+        return say("first_page.unproven", finding=finding)
     bend = words.check("bend")
     if "bend" in reasons and bend and not answer.clear and any(each.direction for each in bend.effects):
         if bend.kind == "depends":

@@ -200,13 +200,14 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
 def _at_face_value(words: Phrases, change: Change) -> str | None:
     """The table of the two answers takes the place of the plain figures, which no question affects."""
     plain = getattr(words.results.details, "plain", None)
-    if not plain or change.kind != "level" or len(plain.groups) != 2 or words.is_typical:
+    if not plain or change.kind != "level" or len(plain.groups) < 2 or words.is_typical:
         return None
-    means = {group.level: words.figure(group.mean).text for group in plain.groups}
-    if {change.level, change.reference} != means.keys():
-        return None
-    figures = {"first": means[change.level], "second": means[change.reference]}
-    return say("doubt.open.plain", average=words.plain_average, **figures, **words.sides(change))
+    lowest, *between, highest = sorted(plain.groups, key=lambda group: group.mean)
+    figures = {"high": words.figure(highest.mean).text, "low": words.figure(lowest.mean).text}
+    sides = words.sides(replace(change, level=highest.level, reference=lowest.level))
+    return say(
+        f"doubt.open.plain.{'many' if between else 'two'}", average=words.plain_average, **figures, **sides
+    )
 
 
 def _two_answers(words: Phrases, before: Effect, after: Effect, variable: str) -> ReportTable:

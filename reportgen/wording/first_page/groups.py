@@ -160,7 +160,8 @@ def groups_elsewhere(words: Phrases) -> str | None:
         return None
     labels = [g.label for g in results.groups if g.results and g.results.verdict.grade == "unsafe"]
     if not labels or results.verdict.grade == "unsafe":
-        return say("groups.elsewhere", by=words.column(results.by))
+        alike = len(answers_of(results)) > 1 and not results.groups_differ and results.grade == "open"
+        return say("groups.alike_elsewhere" if alike else "groups.elsewhere", by=words.column(results.by))
     names = listed([words.name(str(results.by), label) for label in labels], 3)
     return say("groups.unsafe_elsewhere", names=names)
 

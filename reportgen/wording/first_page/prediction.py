@@ -48,7 +48,7 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         shown = {name: show.percent(share) for name, share in blanks.items()} | {"rows": words.cases}
         sought = "bottom" if _seeks_the_lowest(words) else "top"
         lead = paragraph(tested, say(f"prediction.ranked.{part}", **shown), _how_often_right(found), leans)
-        headline = say(f"prediction.headline.{sought}", **shown)
+        headline = say(f"prediction.headline.{sought}", part=say(f"prediction.part.{part}"), **shown)
         full = begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
         # The spec's own cases come before the rest of the lead.
         return full._replace(shorter=full._replace(lead=tested)) if words.results.scenarios else full
