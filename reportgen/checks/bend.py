@@ -86,7 +86,7 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     if len(slopes) < 2:
         return None
     # Any two, since the lowest or the highest may be the one that is least well known.
-    if not any(_differ(one, other, answer) for one, other in combinations(slopes, 2)):
+    if not any(_differ(one, other, answer, strong) for one, other in combinations(slopes, 2)):
         return None
     if not _follows_the_data(flexible, answer.change, slopes):
         return Finding("bend", "uneven", "care", column)
@@ -103,8 +103,10 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     )
 
 
-def _differ(one: Effect, other: Effect, answer: Effect) -> bool:
-    least = max(thresholds.SLOPES_DIFFER * abs(answer.estimate), math.hypot(one.margin, other.margin))
+def _differ(one: Effect, other: Effect, answer: Effect, strong: bool) -> bool:
+    """A strong bend has passed its own test. Along time, it passes for a streak and widens these ranges."""
+    noise = 0.0 if strong else math.hypot(one.margin, other.margin)
+    least = max(thresholds.SLOPES_DIFFER * abs(answer.estimate), noise)
     return abs(one.estimate - other.estimate) >= least
 
 

@@ -20,7 +20,7 @@ from reportgen.questions.focused import per_unit
 from reportgen.results import Harm, OpenQuestion, Series
 from reportgen.spec.yaml_text import as_yaml
 from reportgen.verdict import thresholds
-from reportgen.verdict.rule import gravity
+from reportgen.verdict.rule import at_most, gravity
 
 LEAST_MOVE = 0.2  # standard errors; a column that moves the answer less is not refitted
 ALWAYS_TRIED = 3
@@ -36,10 +36,19 @@ def check(context: Context) -> Finding | None:
     refits = [refit for refit in _refits(context) if refit.harm != "none"]
     if not refits:
         return None
-    refits.sort(key=lambda refit: (-gravity(refit.harm), not refit.move.reverses, -refit.move.size))
+    refits.sort(
+        key=lambda refit: (
+            -gravity(refit.harm),
+            not _is_quoted(context, refit),
+            not refit.move.reverses,
+            -refit.move.size,
+        )
+    )
     chief = refits[0]
     alike = [refit for refit in refits if refit.harm == chief.harm]
     harm = _harm(study, chief)
+    if not _is_quoted(context, chief):
+        harm = at_most("care", harm)  # a gap that page 1 does not quote should not take the page over
     picture: tuple[Series, ...] = ()
     if harm != "noted" and len(study.model.predictors) == 1:  # plain averages then show what the model does
         picture = within_groups(study, chief.after.change, str(chief.variable))
@@ -54,6 +63,10 @@ def check(context: Context) -> Finding | None:
         spec_lines=context.lines_for(chief),
         questions=tuple(_question(context, refit) for refit in alike),
     )
+
+
+def _is_quoted(context: Context, refit: Refit) -> bool:
+    return not context.study.plan.focus or refit.after.change == context.answers[0].change
 
 
 def _harm(study: Study, refit: Refit) -> Harm:

@@ -80,7 +80,11 @@ class Refitter:
 
     def refit(self, way: Way) -> Refit | None:
         """For the answer that it harms most. None where it cannot be fitted."""
-        return gravest(self.each(way))
+        refits = self.each(way)
+        worst = gravest(refits)
+        if worst and self.study.plan.focus and refits[0].harm == worst.harm:
+            return refits[0]  # page 1's own gap, of several
+        return worst
 
     def each(self, way: Way) -> list[Refit]:
         """For each of the answers that the refit still gives."""

@@ -169,7 +169,10 @@ def is_year(variable: Variable) -> bool:
     if not (1000 <= variable.low <= variable.high <= 2200 and variable.whole):
         return False
     if variable.unit:
-        return variable.unit == say("phrases.unit.years") and "year" in variable.label.lower().split()
+        is_recent = 1800 <= variable.low <= variable.high <= 2100  # as no age or duration is
+        return variable.unit == say("phrases.unit.years") and (
+            is_recent or "year" in variable.label.lower().split()
+        )
     names = (re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", each) for each in (variable.name, variable.label))
     return any(_YEAR.search(name.lower()) for name in names)
 

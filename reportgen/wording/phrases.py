@@ -271,7 +271,9 @@ class Phrases:
         """None is the model's own prediction."""
         if column is None:
             predicted = self.measured_label if self.results.model.is_rate else self.outcome  # a count
-            return say("phrases.outcome.predicted", outcome=predicted)
+            return say(
+                "phrases.outcome.predicted", outcome=predicted.removeprefix(say("phrases.outcome.article"))
+            )
         return label_of(self.results.variables[column])
 
     def column(self, column: str | None) -> str:

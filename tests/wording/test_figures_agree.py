@@ -132,7 +132,10 @@ def test_a_shortlist_of_the_least_likely_leads_with_the_lowest_tenth():
     data["paid"] = (data.x + rng.logistic(size=500) > 0).astype(int)
     results = run("paid ~ x", data, family="logistic", shortlist={"pick": "lowest"})
     title = compose(results).sections[0].title
-    assert f"{results.validation.tenths[-1].actual:.0%} among the rows that the model ranks lowest" in title
+    assert (
+        f"{results.validation.tenths[-1].actual:.0%} among the tenth of rows that the model ranks lowest"
+        in title
+    )
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,8 @@ def test_the_better_scale_is_the_bar_that_stands_out_and_the_analyst_gets_its_fo
     scale, fit = panels(results)["scale"], panels(results)["fit"]
     amounts, percentages = scale.chart.bars
     assert scale.text.endswith(
-        "The model misses by less with percentages. Even so, this report uses amounts."
+        "The model misses by less with percentages. "
+        "This report uses amounts, because its question is about an amount."
     )
     assert (percentages.strong, percentages.value.estimate < amounts.value.estimate) == (True, True)
     assert amounts.text == fit.chart.bars[1].text  # one measure of error
@@ -187,7 +188,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
     )
     fit = panels(results)["fit"]
     assert (said in fit.text, fit.harm, fit.text.count("explains")) == (True, harm, 1)
-    assert ("but not for predictions" in headline(results)) == (miss == 10.9)
+    assert ("but not for predictions" in headline(results)) == ("smaller" not in said)
 
 
 @pytest.mark.parametrize(

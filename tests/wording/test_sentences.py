@@ -146,7 +146,9 @@ def test_a_gap_between_years_is_in_years():
 
 @pytest.mark.parametrize("n", [200, 60_000])
 def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
-    text = prose(run("price ~ area + rooms", homes(n), focus="rooms"))
+    data = homes(n).eval("price = price + 20 * rooms * (zone == 'south') + 30 * (zone == 'south')")
+    data["rooms"] += 2 * (data.zone == "south")
+    text = prose(run("price ~ area + rooms", data, focus="rooms"))
     assert ("These figures are from a random sample of" in text) == (n > 50_000)
 
 

@@ -82,7 +82,7 @@ def test_two_series_that_only_drift_are_not_said_to_show_nothing():
     data["cost"] = (rng.exponential(size=60) ** 2 * np.linspace(0.1, 4, 60) ** 2).cumsum()
     assert smf.ols("cost ~ miles", data).fit().rsquared > 0.6
     text = page(reportgen.analyze({"formula": "cost ~ miles", "data": {"time": "week"}}, data))
-    assert "no clear link with “miles”, beyond what drift over time could explain" in text
+    assert "any link with “miles” could be just drift over time" in text
     assert "The pattern shown here could come from drift over time alone" in text
 
 

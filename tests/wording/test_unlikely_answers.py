@@ -30,7 +30,7 @@ def test_sales_that_rise_with_the_price_promise_no_gain(elasticity, keys, grade)
     data["sold"] = 900 * data.fare**elasticity * np.exp(data.pop("noise"))
     results = run("log(sold) ~ log(fare)", data, focus="fare", revenue=True, errors="classical", **keys)
     assert results.verdict.grade == grade
-    assert ("Sales show no fall" in prose(results, "answer")) == (grade != "solid")
+    assert ("does not fall as" in prose(results, "answer")) == (grade != "solid")
 
 
 def test_page_1_says_which_columns_make_revenue():

@@ -522,3 +522,20 @@ def test_an_unsafe_size_keeps_a_direction_only_if_the_refit_agrees(slope):
         slope > 0
     )
     assert ("no reliable answer yet" in page(results)) == (slope < 0)
+
+
+def test_a_question_about_a_minor_gap_does_not_take_over_the_page():
+    data = grades([50, 51, 40, 70], [150] * 4)
+    data["z"] = 2.0 * (data.grade == 2) + np.random.default_rng(1).normal(size=600)
+    data["pay"] += 2 * data.z
+    results = run("pay ~ C(grade)", data, focus="grade")
+    assert results.grade == "care"
+    assert "highest where “grade” is 4" in page(results)
+
+
+def test_a_trend_that_rises_and_falls_is_not_graded_solid():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"year": np.repeat(np.arange(1996, 2017), 50)})
+    data["y"] = 50 - (data.year - 2009) ** 2 / 20 + rng.normal(size=21).cumsum()[data.year - 1996] / 3
+    data["y"] += rng.normal(size=len(data))
+    assert run("y ~ year", data, focus="year").verdict.reasons[0].code == "bend"

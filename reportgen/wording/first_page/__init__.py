@@ -89,8 +89,8 @@ def _in_context(words: Phrases, page: Page) -> Page:
         return groups.across_groups(words, page)
     finding = _no_firmer_than_the_verdict(words, page.finding)
     figure = _chart_of_a_bend(words) or page.figure
-    if _is_only_drift(words):  # the data's own pattern is then far too plain to be called chance
-        finding = say("first_page.only_drift", finding=page.finding)
+    if results.answer and _is_only_drift(words):  # the data's own pattern is too plain to be called chance
+        finding = say("first_page.only_drift", focus=words.label(results.answer.variable))
         if figure and results.relation:
             figure = replace(figure, title=say("first_page.drift_chart"))
     return page._replace(finding=finding, figure=figure)

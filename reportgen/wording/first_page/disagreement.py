@@ -11,6 +11,8 @@ from reportgen.wording.first_page.plain_figures import FAIR_LEVEL, differ_from_p
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 
+SKEWED = 1.05  # an average over its median
+
 
 def against_the_answer(words: Phrases, answer: Answer, details: EffectDetails) -> str:
     groups = details.plain.groups if details.plain else ()
@@ -58,7 +60,7 @@ def _why(
         checked = details.moved and details.question == "effect" and len(answer.effects) == 1
         checked = checked and answer.effect.change.kind == "level" and words.results.grade != "unsafe"
         return say("first_page.caption.logged") if checked and words.results.model.logged else None
-    if words.is_typical:
+    if words.is_typical and not all(group.mean <= SKEWED * group.median for group in groups):
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
         pooled = words.results.model.is_rate and words.results.model.family == "negative_binomial"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.document import Health, HealthPanel, Paragraph, Section
 from reportgen.results import PATTERNS
-from reportgen.results.health import has_few_rows
+from reportgen.results.health import has_few_rows, miss_degree
 from reportgen.wording.charts.misses import misses_caption
 from reportgen.wording.conditions import in_words
 from reportgen.wording.health.fit import fit_panel
@@ -78,7 +78,9 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         if about == "predictions" and harms & {"predictions", "no_predictions"}:
             return say("health.headline.other_doubts.flawed_predictions")
         return say(f"health.headline.other_doubts.{about}")
-    if "no_predictions" in harms:
+    tested = results.validation
+    like_a_guess = tested and not words.yes_or_no and miss_degree(tested) == "weak" and about != "predictions"
+    if "no_predictions" in harms or like_a_guess:
         return say(f"health.headline.no_predictions.{about}")
     if "predictions" in harms:
         return say(f"health.headline.flawed.{about}")

@@ -63,11 +63,8 @@ def _explained(words: Phrases) -> str:
     if not model.adj_r2 > 0:
         return say("health.fit.nothing")
     share = show.percent(model.adj_r2)
-    groups = words.labels([each.variable for each in model.absorbed], 3)
-    if 0 <= model.within_r2 < model.adj_r2 and words.results.associations:
-        within = show.percent(model.within_r2)
-        return say("health.fit.within", share=share, outcome=words.column(None), groups=groups, within=within)
-    if model.absorbed:
+    if model.absorbed:  # the appendix has the R² within them
+        groups = words.labels([each.variable for each in model.absorbed], 3)
         return say("health.fit.with_groups", share=share, outcome=words.column(None), groups=groups)
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)

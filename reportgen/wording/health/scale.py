@@ -34,7 +34,7 @@ def scale_panel(words: Phrases) -> Panel:
         None
         if agrees
         else say(f"scale.panel.{'breaks_tie' if shorter == 'either' else 'on_balance'}.{better}"),
-        say(f"scale.panel.{'used' if better in (used, 'either') else 'kept'}.{used}"),
+        say(f"scale.panel.{'used' if {better, shorter} <= {used, 'either'} else 'kept'}.{used}"),
         say("scale.panel.answers_differ") if answers_differ else None,
     )
     bars = []

@@ -26,8 +26,9 @@ def section(words: Phrases) -> Section | None:
         return None
     about = "others" if words.results.answer else "all"
     title = say(f"effects.title.{about}.none")
-    if clear := [each.variable for each in others if each.stands_out]:
-        form = "some" if len(words.results.associations) > 1 else "alone"
+    if clear := [each.variable for each in others if _is_linked(words, each)]:
+        each_alone = all(each.stands_out for each in others if each.variable in clear)
+        form = "some" if len(words.results.associations) > 1 and each_alone else "alone"
         title = say(f"effects.title.{about}.{form}", labels=words.labels(clear, 3))
     blocks: list[Block] = [_table(words, others), *_varying(words, others), *filter(None, [levels])]
     return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
@@ -89,7 +90,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         else None,
         say("effects.caption.share", outcome=words.column(None)),
         say("effects.caption.unadjusted") if _exceed_page_2(words, shown) else None,
-        say("effects.caption.shared") if _unclear_explains_more(words, shown) else None,
+        say("effects.caption.shared") if _unclear_explains_much(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
         say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
     )
@@ -112,8 +113,7 @@ def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str
 
 
 def _clear(words: Phrases, association: Association, effect: Effect) -> str:
-    drivers = getattr(words.results.details, "drivers", ())
-    if any(driver.theme and association.variable in driver.variables for driver in drivers):
+    if _is_in_a_theme(words, association):
         return say("effects.clear.together")
     if effect.direction and (association.stands_out or effect is association.blank):
         return say("effects.clear.yes")
@@ -129,12 +129,19 @@ def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:
     return 0 < words.results.model.adj_r2 < total - 0.01
 
 
-def _unclear_explains_more(words: Phrases, shown: list[Association]) -> bool:
+def _unclear_explains_much(words: Phrases, shown: list[Association]) -> bool:
     shares = {column: share.r2 for share in words.results.shares for column in share.variables}
-    clear = [shares.get(each.variable, 0) for each in shown if each.stands_out]
-    unclear = [shares.get(each.variable, 0) for each in shown if not each.stands_out]
-    least = min(LARGE_SHARE, min(clear, default=0))
-    return len(words.results.associations) > 1 and max(unclear, default=0) > least
+    unclear = [shares.get(each.variable, 0) for each in shown if not _is_linked(words, each)]
+    return len(words.results.associations) > 1 and max(unclear, default=0) > LARGE_SHARE
+
+
+def _is_linked(words: Phrases, association: Association) -> bool:
+    return association.stands_out or _is_in_a_theme(words, association)
+
+
+def _is_in_a_theme(words: Phrases, association: Association) -> bool:
+    drivers = getattr(words.results.details, "drivers", ())
+    return any(driver.theme and association.variable in driver.variables for driver in drivers)
 
 
 def _share(words: Phrases, column: str) -> Cell:

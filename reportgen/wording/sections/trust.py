@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section
-from reportgen.results import Alternative, Check
+from reportgen.results import Check
 from reportgen.wording.evidence_charts import about_bars, as_reported, effect_bars, evidence_figure
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
@@ -24,8 +24,8 @@ def section(words: Phrases) -> Section | None:
         blocks += _reason(words, check)
     # In format 1, a reason may be a pattern that no check holds.
     blocks += [Paragraph(reason.text) for reason in verdict.reasons if not words.check(reason.code)]
-    if figure := _refits(words):
-        blocks.append(figure)
+    if refits := _refits(words):
+        blocks.append(refits)
     title = say(f"evidence.title.{verdict.grade if blocks else 'ignored'}")
     if only_the_size_fails(words):
         title = say("evidence.title.unsafe_size")
@@ -66,26 +66,23 @@ def _the_change(words: Phrases) -> str:
     return getattr(words.results.details, "label", None) or say("evidence.the_change")
 
 
-def _refits(words: Phrases) -> Figure | None:
+def _refits(words: Phrases) -> Block | None:
     """An unsafe model's refits share its fault, so their agreeing would falsely reassure."""
     grade = words.results.verdict.grade
     if not words.results.refits or grade == "unsafe":
         return None
     own, *others = words.results.refits
     others = [each for each in others if each.effect.change == own.effect.change]
-    if not others:
-        return None
-    shown = sorted(_with_one_unnamed(others, own), key=lambda each: (not each.matters, each.inside))[
-        :MOST_REFITS
-    ]
+    # An unused column that nothing rests on has lost its name.
+    named = [each for each in others if each.description]
+    unnamed = say("evidence.refits.unnamed", count=len(others) - len(named)) if named != others else None
+    if not named:
+        return Paragraph(unnamed) if unnamed else None
+    shown = sorted(named, key=lambda each: (not each.matters, each.inside))[:MOST_REFITS]
     rows = [(as_reported(words), own.effect, True)]
     rows += [(each.description, each.effect, False) for each in shown]
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
-    caption = paragraph(
-        sampled if words.sampled else None,
-        say("evidence.refits.columns") if any(each.kind == "column" for each in shown) else None,
-        say("evidence.refits.unnamed") if any(not each.description for each in others) else None,
-    )
+    caption = paragraph(sampled if words.sampled else None, unnamed)
     title = say("evidence.refits.title")
     if grade == "solid" and all(each.inside for each in shown):
         title = say("evidence.refits.inside", count=len(shown))
@@ -93,15 +90,3 @@ def _refits(words: Phrases) -> Figure | None:
         title = say("evidence.refits.one_of_many")
     bars = effect_bars(words, rows)
     return Figure(title, (bars,), caption, subtitle=about_bars(words, own.effect), anchor="refits")
-
-
-def _with_one_unnamed(refits: list[Alternative], own: Alternative) -> list[Alternative]:
-    """An unused column that nothing rests on has lost its name, so the furthest stands for them all."""
-    unnamed = [refit for refit in refits if not refit.description]
-    if not unnamed:
-        return refits
-    furthest = max(unnamed, key=lambda refit: abs(refit.effect.estimate - own.effect.estimate))
-    return [
-        *(refit for refit in refits if refit.description),
-        replace(furthest, description=say("refits.unnamed")),
-    ]
