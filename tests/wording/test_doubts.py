@@ -1,0 +1,103 @@
+"""A doubt takes from the answer what it must, and no more."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+
+from tests.samples import run
+from tests.wording.small_studies import confounded, page
+
+
+def test_a_difference_that_depends_on_a_control_is_given_at_each_of_its_levels():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"plan": np.resize(["a", "b"], 900), "zone": np.repeat(["east", "north", "west"], 300)}
+    )
+    data["y"] = (
+        50 + (data.plan == "b") * data.zone.map({"east": 2, "north": 5, "west": 9}) + rng.normal(size=900)
+    )
+    found = next(each for each in run("y ~ plan + zone", data, focus="plan").checks if each.name == "bend")
+    means = data.groupby(["zone", "plan"]).y.mean().unstack()
+    assert {each.at: each.estimate for each in found.effects} == approx((means.b - means.a).to_dict())
+
+
+def test_one_lucky_link_among_several_is_not_called_clear():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 8)), columns=[*"abcdefg", "y"])
+    formula = "y ~ a + b + c + d + e + f + g"
+    fitted = smf.ols(formula, data).fit()
+    data["y"] = fitted.resid + 2.3 * fitted.bse["a"] * data.a
+    fitted = smf.ols(formula, data).fit()
+    assert fitted.pvalues["a"] < 0.05 < fitted.f_pvalue
+    text = page(run(formula, data, errors="classical"))
+    assert "no clear link with any of the factors" in text
+    assert "One factor came close to a clear link" in text
+
+
+def test_a_range_that_is_much_widened_unasked_is_explained():
+    rng = np.random.default_rng(0)
+    school = np.arange(1200) // 40
+    data = pd.DataFrame({"school": [f"s{each}" for each in school], "x": rng.normal(size=30)[school]})
+    data["y"] = data.x + rng.normal(size=30)[school] + rng.normal(size=1200)
+    assert "Rows with the same “school” tend to be alike" in page(run("y ~ x", data, focus="x"))
+
+
+@pytest.mark.parametrize("randomised", [False, True])
+def test_a_gain_from_a_higher_price_is_to_be_tried_unless_prices_were_set_by_lot(randomised):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"price": rng.uniform(5, 15, 400)})
+    data["sold"] = 900 * data.price**-0.4 * np.exp(rng.normal(0, 0.1, 400))
+    results = run("log(sold) ~ log(price)", data, focus="price", revenue=True, randomised=randomised)
+    assert ("Try a higher price on a small scale first" in page(results)) != randomised
+
+
+@pytest.mark.parametrize("gap", [0, 6])
+def test_groups_that_overlap_little_keep_a_direction_that_holds_where_they_meet(gap):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"plan": np.resize([0, 1], 600)})
+    data["age"] = 2.4 * data.plan + rng.normal(size=600)
+    data["y"] = 50 + gap * data.plan + data.age + rng.normal(size=600)
+    assert ("Rely on the direction" in page(run("y ~ plan + age", data, focus="plan"))) == bool(gap)
+
+
+def test_a_row_that_moves_overlapping_slopes_but_no_prediction_needs_no_care():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"a": rng.normal(size=200)})
+    data["b"] = data.a + rng.normal(0, 0.02, 200)
+    data["y"] = 10 + data.a + data.b + rng.normal(size=200)
+    data.loc[0, ["b", "y"]] += [0.25, 4.5]
+    results = run("y ~ a + b", data, validation={})
+    assert results.diagnostics.influential[0].unusual
+    assert "unusual_rows" not in {reason.code for reason in results.verdict.reasons}
+
+
+@pytest.mark.parametrize("slope", [-3, 1])
+def test_an_open_question_keeps_the_plain_figures_and_says_if_only_the_size_is_open(slope):
+    data = confounded(slope)[["y", "x", "z"]]
+    results = run("y ~ x", data, focus="x")
+    assert results.grade == "open"
+    assert f"the average is {data.groupby('x').y.mean().max():.1f} where “x” is" in page(results)
+    assert ("Both answers agree on the direction" in page(results)) == (slope > 0)
+
+
+@pytest.mark.parametrize("keys", [{}, {"consider": ["ward"]}])
+def test_a_trial_is_not_told_to_add_a_column_that_may_be_a_result(keys):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"arm": np.resize(["a", "b"], 400), "ward": rng.choice(["east", "west"], 400)})
+    data["y"] = 50 + (data.arm == "b") + 3 * (data.ward == "east") + rng.normal(size=400)
+    assert ("y ~ arm + ward" in repr(run("y ~ arm", data, focus="arm", randomised=True, **keys))) == bool(
+        keys
+    )
+
+
+@pytest.mark.parametrize("slope", [-1, 1])
+def test_an_unsafe_size_keeps_a_direction_only_if_the_refit_agrees(slope):
+    data = confounded(3)[["x", "z"]]
+    data["y"] = 50 + slope * data.x + 2 * data.z + np.random.default_rng(1).normal(0, 1.5, 600)
+    results = run("y ~ x", data, focus="x", consider=["z"])
+    assert results.grade == "unsafe"
+    assert ("higher where “x” is 1 than where it is 0, but by an uncertain amount" in page(results)) == (
+        slope > 0
+    )
+    assert ("no reliable answer yet" in page(results)) == (slope < 0)

@@ -1,0 +1,87 @@
+"""Which gaps page 1 quotes, of a category with three levels or more."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.samples import run
+from tests.wording.small_studies import grades, page
+
+SMALL_ENDS = {"means": [47, 48.5, 50, 50, 50.5], "sizes": [12, 200, 600, 300, 15]}
+
+
+@pytest.mark.parametrize("order", [[1, 2, 3, 4, 5], [5, 4, 3, 2, 1]])
+def test_a_wide_gap_between_small_groups_gives_way_to_the_clearest(order):
+    data = grades(**SMALL_ENDS)
+    data["grade"] = pd.Categorical(data.grade.astype(str), list(map(str, order)), ordered=True)
+    text = page(run("pay ~ grade", data, focus="grade"))
+    assert re.search(r"1\.50? higher where “grade” is 3 than where it is 2", text)
+    assert "The wider gaps are less certain" in text
+    assert "Rely on the gap between the highest and the lowest" not in text
+
+
+def test_a_wide_gap_that_holds_leads_the_page():
+    text = page(run("pay ~ C(grade)", grades([44, 48, 50, 50, 55], [50] * 5), focus="grade"))
+    assert "highest where “grade” is 5 (55.0), and lowest where it is 1 (44.0)" in text
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"formula": "pay ~ C(grade)", "variables": {"grade": {"reference": 3}}},
+        {"formula": "pay ~ C(grade, Treatment(3))"},
+    ],
+)
+def test_each_level_is_compared_with_a_stated_reference(keys):
+    text = page(run(data=grades(**SMALL_ENDS), focus="grade", **keys))
+    assert "compared with group 3, 3.0 lower for group 1 and 1.5 lower for group 2" in text
+    assert "no clear difference for group 4 or for group 5" in text
+
+
+def test_levels_that_a_headline_has_no_room_for_are_counted():
+    data = grades([50, 50, 50, 50, 50, 54, 55, 56, 57, 58, 59], [60] * 11)
+    results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}})
+    text = page(results)
+    assert "8.0 higher for group 10 and 9.0 higher for group 11" in text
+    assert "also clear for 4 other categories" in text
+    assert "no clear difference for 4 other categories" in text
+
+
+def test_the_only_events_of_a_small_group_are_not_unusual_rows():
+    data = pd.DataFrame({"kind": np.repeat(["a", "b", "c"], [400, 400, 30])})
+    data["y"] = np.r_[np.arange(400) % 4 == 0, np.arange(400) % 3 == 0, np.arange(30) < 2] * 1
+    results = run("y ~ kind", data, focus="kind", family="logistic")
+    assert "unusual_rows" not in {reason.code for reason in results.verdict.reasons}
+
+
+def test_one_small_level_does_not_hide_a_plain_gap_between_others():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"site": np.arange(1200) // 100, "kind": rng.choice(list("abcde"), 1200)})
+    data.loc[(data.site < 2) & (data.index % 10 == 0), "kind"] = "rare"
+    data["y"] = 5 * (data.kind == "b") + rng.normal(size=12)[data.site] + rng.normal(size=1200)
+    results = run("y ~ kind", data, focus="kind", errors={"cluster": "site"})
+    assert results.answer.clear
+    assert "mixed evidence" not in page(results)
+
+
+def test_a_headline_against_a_reference_names_a_group_on_each_side():
+    data = grades([50, 40, 41, 50, 53], [60] * 5)
+    text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
+    assert "10 lower for group 2 and 3 higher for group 5" in text
+
+
+def test_two_levels_on_either_side_of_the_reference_are_compared_too():
+    data = grades([50, 47, 53], [60] * 3)
+    text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
+    assert "There is also a clear gap between group 3 and group 2" in text
+
+
+def test_a_question_about_a_minor_gap_does_not_take_over_the_page():
+    data = grades([50, 51, 40, 70], [150] * 4)
+    data["z"] = 2.0 * (data.grade == 2) + np.random.default_rng(1).normal(size=600)
+    data["pay"] += 2 * data.z
+    results = run("pay ~ C(grade)", data, focus="grade")
+    assert results.grade == "care"
+    assert "highest where “grade” is 4" in page(results)
