@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.effects.contrasts import contrast_of, effects_of, stepped
+from reportgen.analysis.effects.levels import fewest_compared
 from reportgen.analysis.effects.slopes import places_of, rows_at
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
@@ -69,7 +70,9 @@ def _by_another(study: Study, flexible: SampleFit, change: Change, other: str) -
     found = []
     for place in places_of(study, other, change)[:MOST_PLACES]:
         rows = rows_at(study.search.rows, other, place)
-        if len(rows) >= SMALLEST_GROUP and (contrast := contrast_of(flexible, change, rows)):
+        if fewest_compared(flexible, change, rows) >= SMALLEST_GROUP and (
+            contrast := contrast_of(flexible, change, rows)
+        ):
             found.append(replace(effects_of(flexible, [contrast])[0], at=place.shown))
     return tuple(found) if len(found) > 1 else ()
 

@@ -9,6 +9,7 @@ from statsmodels.regression.linear_model import OLS
 from reportgen.analysis.dependence.candidates import FEWEST_PERIODS
 from reportgen.analysis.effects.contrasts import as_effects, contrast_of
 from reportgen.analysis.study import Study
+from reportgen.checks.by_definition import leaves_nothing
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.likeness import likeness
@@ -66,7 +67,11 @@ def _with_trend(context: Context, time: str) -> Refit | None:
         return None
     if likeness(study.search.rows[time], study.search.rows[focus]) > IS_TIME:
         return None
-    return context.refit(Way("trend", time, formula=study.formula.adding((name(time),))))
+    formula, rows = study.formula.adding((name(time),)), study.search.rows
+    # An outcome that is all trend leaves nothing either, and that is the very fault.
+    if leaves_nothing(study, formula) and likeness(rows[time], rows.values(formula.level)) < IS_TIME:
+        return None
+    return context.refit(Way("trend", time, formula=formula))
 
 
 def _in_changes(context: Context, time: str) -> Refit | None:

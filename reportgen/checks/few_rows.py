@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.analysis.effects.levels import members
+from reportgen.analysis.effects.levels import fewest_compared
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.results import Harm
@@ -34,8 +34,7 @@ def _small_group(context: Context) -> Finding | None:
     change = effect.change
     if change.kind != "level" or change.partner or not effect.direction:
         return None
-    sides = (change.level, change.reference)
-    count = min(members(level, study.reported, change.variable).sum() for level in sides)
+    count = fewest_compared(study.reported, change, study.reported.rows)
     if count >= thresholds.VERY_SMALL_GROUP or study.formula.has_trials or study.formula.is_rate:
         return None
     return Finding("few_rows", "group", "care", facts={"count": count})

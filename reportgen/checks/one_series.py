@@ -1,12 +1,10 @@
-"""A before and after in which a side is a single series, so that its own shocks pass for the change.
+"""A before and after in which one series alone has the change, so that its own shocks pass for that.
 
-The range allows for noise from period to period, but not for a lasting shift in that one series
-(Donald and Lang, 2007). With errors clustered by subject, `few_clusters` judges the same thing.
+The range allows for noise from period to period, but not for a lasting shift in that one series.
+With errors clustered by subject, `few_clusters` judges the same thing.
 """
 
 from __future__ import annotations
-
-import pandas as pd
 
 from reportgen.analysis.effects.levels import members
 from reportgen.checks.context import Context
@@ -20,12 +18,9 @@ def check(context: Context) -> Finding | None:
     change = context.answers[0].change
     if not change.partner or study.model.exact:
         return None
-    sides = [
-        study.reported.rows[time][members(level, study.reported, change.variable)] for level in ("1", "0")
-    ]
-    periods = [pd.unique(side) for side in sides]
+    times, changed = study.reported.rows[time], members(change.level, study.reported, change.variable)
+    ours, theirs = set(times[changed]), set(times[~changed])
+    one_a_period = len(ours) == changed.sum()
     # Rows that each have a time of their own, as orders do, are no series.
-    shared = len(set(periods[0]) & set(periods[1]))
-    if 2 * shared < min(map(len, periods)) or len(periods[0]) < len(sides[0]):
-        return None
-    return Finding("one_series", "alone", "care")
+    same_periods = 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+    return Finding("one_series", "alone", "care") if one_a_period and same_periods else None

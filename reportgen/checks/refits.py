@@ -17,7 +17,6 @@ from reportgen.errors import ReportgenError
 from reportgen.formulas.terms import Formula
 from reportgen.models.refit import SampleFit, refit
 from reportgen.results import Alternative, AlternativeKind, Effect, Harm
-from reportgen.verdict import thresholds
 from reportgen.verdict.rule import Move, gravity
 
 
@@ -93,7 +92,7 @@ class Refitter:
         if not own or not self.answers or study.model.exact:
             return []
         other = self._fitted(way)
-        if not other or other.model.exact or _defines_the_outcome(way, own, other):
+        if not other or other.model.exact:
             return []
         found = []
         for answer in self.answers:
@@ -141,12 +140,6 @@ class Refitter:
         error = _standard_error(self.study.plan.errors, own.rows, influence)
         gap = abs(second.estimate.value - first.estimate.value)
         return self.between(way, before, after, gap / (error or 1e-300))
-
-
-def _defines_the_outcome(way: Way, own: SampleFit, other: SampleFit) -> bool:
-    """As a date of birth and a year give an age. Every other effect is then zero, whatever the truth."""
-    adds_a_column = way.kind in ("trend", "within") and way.variant == ""
-    return adds_a_column and other.model.solution.rss < thresholds.BY_DEFINITION * own.model.solution.rss
 
 
 def _standard_error(errors: Errors, rows: Rows, influence: np.ndarray) -> float:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import pandas as pd
 
+from reportgen.checks.by_definition import leaves_nothing
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.lagged_outcome import earlier_outcome
 from reportgen.checks.refits import Way, gravest
 from reportgen.results import Harm
 from reportgen.verdict.rule import at_most
+
+FEW_SWITCH = 0.1  # of the subjects
 
 
 def check(context: Context) -> Finding | None:
@@ -19,6 +22,7 @@ def check(context: Context) -> Finding | None:
     if set(formula.outcome.names()) & study.plan.sources(formula.predictors):
         return None  # absorbing subjects would bias a lag of the outcome (Nickell)
     subjects = [column for column in known_subjects(context) if not earlier_outcome(study, column)]
+    subjects = [column for column in subjects if not _fixes_both(context, column)]
     ways = [Way("within", column, formula=formula.absorbing(column)) for column in subjects]
     refit = gravest([context.refit(way) for way in ways])
     if not refit or refit.harm == "none":
@@ -28,6 +32,15 @@ def check(context: Context) -> Finding | None:
         harm = at_most("care", harm)  # within mere groups, a figure of another size may be as true
     kind = "reverses" if refit.move.reverses else "changes"
     return Finding("subjects", kind, harm, refit.variable, refit=refit, spec_lines=context.lines_for(refit))
+
+
+def _fixes_both(context: Context, column: str) -> bool:
+    """The outcome by definition, and the focus for nearly all: there is then nothing to compare within."""
+    study, rows = context.study, context.study.search.rows
+    if not study.plan.focus or not leaves_nothing(study, study.formula.absorbing(column)):
+        return False
+    subjects, pairs = (len(pd.unique(rows.keys(key))) for key in ([column], [column, study.plan.focus]))
+    return pairs < (1 + FEW_SWITCH) * subjects
 
 
 def known_subjects(context: Context) -> list[str]:

@@ -8,11 +8,12 @@ import numpy as np
 from scipy import special
 
 from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.levels import fewest_compared
 from reportgen.analysis.study import Sample
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.errors import ReportgenError
-from reportgen.results import Effect
+from reportgen.results import SMALLEST_GROUP, Effect
 from reportgen.verdict import thresholds
 
 FEWEST_PERIODS = 10
@@ -29,10 +30,12 @@ def check(context: Context) -> Finding | None:
     if len(periods) < FEWEST_PERIODS or len(rows) < 2 * thresholds.FEW_ROWS:
         return None
     middle = np.median(periods)
+    halves = rows.where(rows[time] <= middle), rows.where(rows[time] > middle)
+    if min(fewest_compared(study.reported, answer.change, half) for half in halves) < SMALLEST_GROUP:
+        return None
     try:
         early, late = (
-            effect_of(Sample(rows.where(half), study.fit).refit(study.formula), answer.change)
-            for half in (rows[time] <= middle, rows[time] > middle)
+            effect_of(Sample(half, study.fit).refit(study.formula), answer.change) for half in halves
         )
     except ReportgenError:  # as when a half holds one cluster
         return None

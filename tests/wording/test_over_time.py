@@ -114,3 +114,20 @@ def test_a_trend_that_rises_and_falls_is_not_graded_solid():
     data["y"] = 50 - (data.year - 2009) ** 2 / 20 + rng.normal(size=21).cumsum()[data.year - 1996] / 3
     data["y"] += rng.normal(size=len(data))
     assert run("y ~ year", data, focus="year").verdict.reasons[0].code == "bend"
+
+
+def test_an_outcome_that_is_all_trend_is_still_doubted():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"year": np.arange(1950, 2020)})
+    data["phones"] = data.year - 1950 + rng.normal(0, 8, 70)
+    data["people"] = 100 + data.year - 1950 + rng.normal(0, 0.05, 70)
+    assert run("people ~ phones", data, focus="phones").verdict.reasons[0].code == "drift"
+
+
+def test_subjects_that_differ_hugely_are_still_compared_with_themselves():
+    rng = np.random.default_rng(0)
+    town, size = np.arange(400) // 10, rng.normal(size=40)
+    data = pd.DataFrame({"town": town, "ads": size[town] + rng.normal(size=400)})
+    data["sales"] = 5000 + 1000 * size[town] + rng.normal(size=400)
+    results = reportgen.analyze({"formula": "sales ~ ads", "focus": "ads", "data": {"subject": "town"}}, data)
+    assert (results.grade, results.verdict.reasons[0].code) == ("unsafe", "subjects")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
@@ -27,6 +26,8 @@ _WORDED = ("log", "log10", "log2", "log1p", "sqrt", "center", "standardize", "sc
 _UNSEEN = ("bs", "poly", "C", "I")  # functions that a label does not mention
 _POWERS = {2: "squared", 3: "cubed"}
 _ANY_DATE = ("date", "day", "week", "month", "time", "period")  # 'month of date' says no more than 'month'
+
+EITHER_WAY = ("or", "not", "non", "vs", "whether")  # a label with one of these names both outcomes
 
 
 def quotable(value: float, values: np.ndarray, sd: float, to_whole: Callable[[float], int] = round) -> float:
@@ -235,8 +236,8 @@ class Variables(dict[str, Variable]):
         if given and as_flag([given]) is None:
             return given
         label, shown = self.label(column), given or spaced(level)
-        is_said = shown.casefold() in label.casefold().split() and bool(self._given_label(column))
-        is_said = is_said and not re.search(r"\b(or|not|non|vs|whether)\b", label.casefold())
+        parts = set(label.casefold().split()) if self._given_label(column) else set()
+        is_said = shown.casefold() in parts and parts.isdisjoint(EITHER_WAY)
         if is_said or shown.casefold() in (label.casefold(), "event"):  # which would only repeat it
             return label
         return Message("labels.event", f"{label} = {shown}", label=label, level=shown)

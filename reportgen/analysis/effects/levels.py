@@ -6,10 +6,11 @@ import math
 
 import numpy as np
 
+from reportgen.data.rows import Rows
 from reportgen.formulas.evaluation import is_category
 from reportgen.formulas.nodes import Node
 from reportgen.models.refit import SampleFit
-from reportgen.results import BLANK
+from reportgen.results import BLANK, Change
 
 
 def level_factor(fitted: SampleFit, variable: str) -> Node | None:
@@ -39,9 +40,18 @@ def value_for(level: str, fitted: SampleFit, variable: str) -> float | str:
     return values[found[0]] if len(found) else math.nan
 
 
-def members(level: str | None, fitted: SampleFit, variable: str) -> np.ndarray:
-    """The rows that have a level."""
+def fewest_compared(fitted: SampleFit, change: Change, rows: Rows) -> int:
+    """Of these rows, how many the smaller side of a comparison has. All of them, for a number."""
+    if change.kind != "level":
+        return len(rows)
+    sides = (change.level, change.reference)
+    return int(min(members(level, fitted, change.variable, rows).sum() for level in sides))
+
+
+def members(level: str | None, fitted: SampleFit, variable: str, rows: Rows | None = None) -> np.ndarray:
+    """The rows that have a level: of the fit's own, unless others are given."""
+    rows = fitted.rows if rows is None else rows
     if factor := level_factor(fitted, variable):
         coding = fitted.model.design.coding
-        return coding.values(factor, fitted.rows) == coding.levels[factor].index(str(level))
-    return np.asarray(fitted.rows[variable] == value_for(str(level), fitted, variable))
+        return coding.values(factor, rows) == coding.levels[factor].index(str(level))
+    return np.asarray(rows[variable] == value_for(str(level), fitted, variable))
