@@ -14,7 +14,10 @@ def check(context: Context) -> Finding | None:
     kind, count = "rows", model.n
     if outcome.kind == "share":  # the rarer outcome carries the information
         trials = outcome.trials.total if outcome.trials else model.n
-        events = round(trials * min(outcome.mean, 1 - outcome.mean))
+        share = outcome.mean
+        if context.study.plan.weights.kind == "survey":  # cases are often sampled far more than their share
+            share = float(context.study.reported.actual.mean())
+        events = round(trials * min(share, 1 - share))
         if events <= count:
             kind, count = "events", events
     if model.exact:

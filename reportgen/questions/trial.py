@@ -25,6 +25,7 @@ class TrialQuestion(EffectQuestion):
             "unusual_rows.tail": None,
             "unusual_rows.apart": None,
             "pile_up.zero": "noted",
+            "few_rows.group": "noted",  # small arms are by design, and the range allows for them
         }
 
     def details(

@@ -17,6 +17,7 @@ MISSES = ("miss", "fitted_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")
 
+SURE = 0.001  # a p-value
 FAR = 2  # times; two estimates further apart than this are not approximately the same
 
 
@@ -146,8 +147,9 @@ def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) ->
     """The kind's own sentence, or else the one that all the check's kinds share."""
     answer = words.results.answer
     unclear = [f"{part}_if_unclear"] if answer and not answer.clear else []
+    sure = [f"{part}_if_sure"] if answer and answer.clear and answer.effect.p_value < SURE else []
     levels = [f"{part}_for_levels"] if answer and len(answer.effects) > 1 else []
-    for form in (f"{part}_for_{words.results.details.question}", *levels, *unclear, part):
+    for form in (f"{part}_for_{words.results.details.question}", *levels, *unclear, *sure, part):
         for key in (f"{check.name}.{check.kind}.{form}", f"{check.name}.{form}"):
             if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
                 return say(f"findings.{key}", **blanks)

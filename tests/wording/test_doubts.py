@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from pytest import approx
 
 from tests.samples import run
-from tests.wording.small_studies import confounded, page
+from tests.wording.small_studies import confounded, grades, page
 
 
 def test_a_difference_that_depends_on_a_control_is_given_at_each_of_its_levels():
@@ -101,3 +101,18 @@ def test_an_unsafe_size_keeps_a_direction_only_if_the_refit_agrees(slope):
         slope > 0
     )
     assert ("no reliable answer yet" in page(results)) == (slope < 0)
+
+
+def test_cases_that_a_survey_weights_down_still_count_as_evidence():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"ill": np.resize([0, 1], 600)})
+    data["scar"] = 1 * (rng.random(600) < 0.5 - 0.2 * data.ill)
+    data["stands_for"] = np.where(data.ill == 1, 1, 300)
+    results = run("ill ~ scar", data, focus="scar", family="logistic", weights={"survey": "stands_for"})
+    assert "few_rows" not in {check.name for check in results.checks}
+
+
+@pytest.mark.parametrize("gap", [5, 20])
+def test_few_rows_leave_the_direction_of_a_result_far_beyond_chance(gap):
+    text = page(run("pay ~ grade", grades([50, 50 + gap], [8, 8]), focus="grade"))
+    assert ("rely on its direction" in text) == (gap == 20)

@@ -115,8 +115,7 @@ def test_the_better_scale_is_the_bar_that_stands_out_and_the_analyst_gets_its_fo
     scale, fit = panels(results)["scale"], panels(results)["fit"]
     amounts, percentages = scale.chart.bars
     assert scale.text.endswith(
-        "The model misses by less with percentages. "
-        "This report uses amounts, because its question is about an amount."
+        "The model misses by less with percentages. The model chosen for this report uses amounts."
     )
     assert (percentages.strong, percentages.value.estimate < amounts.value.estimate) == (True, True)
     assert amounts.text == fit.chart.bars[1].text  # one measure of error

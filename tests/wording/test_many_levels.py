@@ -75,7 +75,7 @@ def test_a_headline_against_a_reference_names_a_group_on_each_side():
 def test_two_levels_on_either_side_of_the_reference_are_compared_too():
     data = grades([50, 47, 53], [60] * 3)
     text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
-    assert "There is also a clear gap between group 3 and group 2" in text
+    assert "group 3 and group 2 clearly differ" in text
 
 
 def test_a_question_about_a_minor_gap_does_not_take_over_the_page():
@@ -85,3 +85,17 @@ def test_a_question_about_a_minor_gap_does_not_take_over_the_page():
     results = run("pay ~ C(grade)", data, focus="grade")
     assert results.grade == "care"
     assert "highest where “grade” is 4" in page(results)
+
+
+def test_a_page_on_groups_names_the_extremes_of_all_the_levels():
+    data = grades([50, 47, 56, 40], [120] * 4).assign(site=lambda t: np.resize(["east", "west"], len(t)))
+    text = page(run("pay ~ C(grade)", data, focus="grade", by="site"))
+    assert "together, the average is highest where “grade” is 3, and lowest where it is 4" in text
+
+
+@pytest.mark.parametrize("randomised", [False, True])
+def test_small_arms_need_no_care_in_a_trial(randomised):
+    results = run(
+        "pay ~ C(grade)", grades([50, 51, 52, 53, 65], [8] * 5), focus="grade", randomised=randomised
+    )
+    assert (results.grade == "solid") == randomised

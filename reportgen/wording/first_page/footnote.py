@@ -109,7 +109,8 @@ def _about_the_chances(words: Phrases) -> str | None:
     """Where rows were picked by their outcome, a chance is no risk, and the data cannot show that."""
     details = words.results.details
     is_stated = words.yes_or_no and details.question == "effect" and words.results.grade in ("solid", "care")
-    return say("first_page.these_chances") if is_stated and not words.measured.trials else None
+    is_of_the_rows = not words.measured.trials and words.results.data.weight_kind != "survey"
+    return say("first_page.these_chances") if is_stated and is_of_the_rows else None
 
 
 def _is_unitless(words: Phrases) -> bool:

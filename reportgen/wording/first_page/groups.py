@@ -11,6 +11,7 @@ from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
 from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.effect_charts import effect_bar
+from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import Page, like_for_like, of_several, topic
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.first_page.verdict import to_do
@@ -65,6 +66,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         _which_are_clear(words, answers) if results.groups_differ or _none_is_clear(answers) else None,
         say("groups.curved", focus=words.column(change.variable)) if _any_curves(answers) else None,
         _together(words, low, high),
+        _extremes_together(words),
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
@@ -101,6 +103,14 @@ def _together(words: Phrases, low: Effect, high: Effect) -> str | None:
     if whole.change != low.change or not low.estimate <= whole.estimate <= high.estimate:
         return None
     return say("groups.together", difference=words.difference(whole), between=words.between(whole))
+
+
+def _extremes_together(words: Phrases) -> str | None:
+    """The groups are compared on one pair of levels, which need not hold the best or the worst."""
+    results, quoted = words.results, gaps_quoted(words)
+    if results.groups_differ or results.verdict.grade not in ("solid", "care") or quoted.kind != "extremes":
+        return None
+    return say("groups.extremes", average=words.average, **words.sides(quoted.gaps[0].change))
 
 
 def _differs_at_other_levels(words: Phrases) -> bool:

@@ -79,7 +79,7 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
             headline = say("effect.reference.some", clear=headline, unclear=listed(unclear, last="either"))
     else:
         others = [where(gap) for gap in answer.effects if gap.direction and gap not in named]
-        rest = paragraph(_the_rest("clear", others), _the_rest("unclear", unclear))
+        rest = paragraph(_the_rest("clear", others, reference), _the_rest("unclear", unclear, reference))
     ranges = [say("effect.reference.level", size=words.between(gap), where=where(gap)) for gap in named]
     return Page(
         topic(words, change),
@@ -109,12 +109,12 @@ def _group(words: Phrases, column: str, level: str | None) -> str:
     return words.name(column, level)
 
 
-def _the_rest(kind: str, places: Sequence[str]) -> str | None:
+def _the_rest(kind: str, places: Sequence[str], reference: str) -> str | None:
     """The levels that the headline has no room for."""
     if len(places) > MOST_NAMED:
-        return say(f"effect.reference.{kind}.many", count=len(places))
+        return say(f"effect.reference.{kind}.many", count=len(places), reference=reference)
     where = listed(places, last="two" if kind == "clear" else "either")
-    return say(f"effect.reference.{kind}.named", where=where) if places else None
+    return say(f"effect.reference.{kind}.named", where=where, reference=reference) if places else None
 
 
 def _clearest(words: Phrases, details: EffectDetails, gap: Effect) -> Page:

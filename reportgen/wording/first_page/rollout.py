@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from statistics import median
+
 from reportgen.document import Cell, Figure, ReportTable
 from reportgen.results import Answer, PeriodEffect, RolloutDetails
 from reportgen.wording.cells import whole
@@ -14,6 +16,7 @@ from reportgen.wording.first_page.plain_figures import mean_heading, plain_title
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
+VAGUE = 20  # times the width of the usual period's range
 THIN = 0.25  # of the rows in the fullest period
 
 
@@ -74,7 +77,10 @@ def _figure(words: Phrases, answer: Answer) -> Figure | None:
 def _well_measured(answer: Answer) -> list[PeriodEffect]:
     """The far periods hold only the first or last few to change, and their noise would swamp the chart."""
     most = max((period.rows for period in answer.periods), default=0)
-    return [period for period in answer.periods if period.rows >= THIN * most]
+    full = [period for period in answer.periods if period.rows >= THIN * most]
+    # So would a ratio to next to no events.
+    usual = median(period.size.high - period.size.low for period in full) if full else 0
+    return [period for period in full if not period.size.high - period.size.low > VAGUE * usual]
 
 
 def _table(words: Phrases, answer: Answer, details: RolloutDetails) -> ReportTable | None:

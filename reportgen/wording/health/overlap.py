@@ -39,7 +39,7 @@ def overlap_panel(words: Phrases) -> Panel:
     times = show.number(widening(named), 2)
     text = say(
         f"health.overlap.degree.{overlap_degree(named)}",
-        label=words.label(named.term),
+        label=words.column(named.term),
         times=times,
         vif=_score(named),
     )

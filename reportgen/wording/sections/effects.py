@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from reportgen.document import Block, Cell, Figure, Mark, Plot, ReportTable, Section
 from reportgen.results import Association, Effect, Slopes
 from reportgen.wording import cells
+from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
@@ -89,7 +90,9 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         if any(say("effects.clear.together") in row for row in rows)
         else None,
         say("effects.caption.share", outcome=words.column(None)),
-        say("effects.caption.unadjusted") if _exceed_page_2(words, shown) else None,
+        say("effects.caption.unadjusted", share=show.percent(words.results.model.adj_r2))
+        if _exceed_page_2(words, shown)
+        else None,
         say("effects.caption.shared") if _unclear_explains_much(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
         say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
