@@ -51,11 +51,9 @@ def check(context: Context) -> Finding | None:
     refit = context.refitter.refit(Way("trend", time, "by_group", formula=apart))
     # A weaker sign of a trend is enough, if allowing for it moves the answer.
     if not (p_value < thresholds.SIGNIFICANT or (study.is_clear(p_value) and refit and refit.harm != "none")):
-        return (
-            Finding("earlier_trends", "alike", "none", featured=True)
-            if periods >= ENOUGH_PERIODS
-            else untested
-        )
+        if periods < ENOUGH_PERIODS:
+            return untested
+        return Finding("earlier_trends", "alike", "none", featured=True)
     context.keep(refit)
     if refit is None:
         return Finding("earlier_trends", "apart", "care", time)

@@ -24,10 +24,8 @@ def axis_for(variable: Variable, label: str | None = None, difference: bool = Fa
         return Axis(label, "date")
     if show.is_attached(unit):
         return Axis(label, unit=unit, signed=difference)
-    if (
-        show.is_year(variable)
-        or (show.could_be_a_year(variable) and variable.high - variable.low >= FEWEST_YEARS)
-    ) and not difference:
+    like_years = show.could_be_a_year(variable) and variable.high - variable.low >= FEWEST_YEARS
+    if (show.is_year(variable) or like_years) and not difference:
         return Axis(titled, "year")
     return Axis(titled, signed=difference)
 

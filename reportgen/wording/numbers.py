@@ -195,7 +195,7 @@ def level(value: float | str, variable: Variable, unit: bool = True, exact: bool
     if math.isfinite(value) and is_year(variable):
         return f"{value:.0f}"  # with no comma
     if math.isfinite(value) and exact and could_be_a_year(variable):
-        return f"{value:.12g}"
+        return f"{value:.7g}"
     if variable.kind == "share":
         return _chance(value)
     # Enough places to tell this value from its neighbours, as for a latitude.

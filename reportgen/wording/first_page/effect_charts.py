@@ -56,9 +56,8 @@ def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: P
     is_bare_trend = answer.effect.change.kind != "level" and not details.held_constant
     if is_bare_trend and differ_from_plain(words, plain.groups):
         return False
-    if not gaps_quoted(words).levels <= {
-        group.level for group in highest_and_lowest(plain.groups, MOST_BARS)
-    }:
+    drawn = {group.level for group in highest_and_lowest(plain.groups, MOST_BARS)}
+    if not gaps_quoted(words).levels <= drawn:
         return False
     return len(plain.groups) > 1 and has_fair_levels(words, plain)
 

@@ -57,20 +57,16 @@ def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) -> Page:
     change = answer.effect.change
-    reference, roughest = (
-        _group(words, change.variable, change.reference),
-        max(named, key=lambda gap: gap.margin),
-    )
+    reference = _group(words, change.variable, change.reference)
+    roughest = max(named, key=lambda gap: gap.margin)  # whose rounding they all take
 
     def where(gap: Effect) -> str:
         return say("phrases.where.named", level=_group(words, change.variable, gap.change.level))
 
-    headline = listed(
-        [
-            say("effect.reference.level", size=words.difference(g, like=roughest), where=where(g))
-            for g in named
-        ]
-    )
+    def sized(gap: Effect, size: str) -> str:
+        return say("effect.reference.level", size=size, where=where(gap))
+
+    headline = listed([sized(gap, words.difference(gap, like=roughest)) for gap in named])
     unclear = [where(gap) for gap in answer.effects if not gap.direction]
     rest = None
     if len(answer.effects) <= MOST_NAMED:
@@ -80,7 +76,7 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
     else:
         others = [where(gap) for gap in answer.effects if gap.direction and gap not in named]
         rest = paragraph(_the_rest("clear", others, reference), _the_rest("unclear", unclear, reference))
-    ranges = [say("effect.reference.level", size=words.between(gap), where=where(gap)) for gap in named]
+    ranges = [sized(gap, words.between(gap)) for gap in named]
     return Page(
         topic(words, change),
         say("effect.reference.headline", reference=reference, levels=headline),
@@ -93,12 +89,12 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
 def _widest_too(words: Phrases, answer: Answer, details: EffectDetails) -> str | None:
     """Two levels on either side of the reference may differ more surely than either does from it."""
     gap = details.clearest or details.widest
-    if not (gap and gap.direction) or answer.effect.change.reference in (
-        gap.change.level,
-        gap.change.reference,
-    ):
+    if not (gap and gap.direction):
         return None
-    first, last = (_group(words, answer.variable, each) for each in (gap.change.level, gap.change.reference))
+    pair = gap.change.level, gap.change.reference
+    if answer.effect.change.reference in pair:
+        return None
+    first, last = (_group(words, answer.variable, level) for level in pair)
     return say("effect.reference.other_gap", first=first, last=last)
 
 
@@ -132,11 +128,8 @@ def _highest_and_lowest(words: Phrases, details: EffectDetails, widest: Effect) 
     which = say("effect.extremes.all", count=len(plain.groups))
     if plain.hidden:
         which = say("effect.extremes.hidden", count=plain.hidden)
-    if (
-        (constant := words.check("no_information"))
-        and constant.kind == "no_events"
-        and constant.variable == plain.variable
-    ):
+    constant = words.check("no_information")
+    if constant and constant.kind == "no_events" and constant.variable == plain.variable:
         names = [words.quoted(plain.variable, level) for level in constant.levels]
         which = say("effect.extremes.aside", levels=listed(names, 3))
     return Page(

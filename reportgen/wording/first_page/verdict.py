@@ -110,11 +110,8 @@ def _next_step(words: Phrases) -> str:
         leads = getattr(details, "leads", ())
         apart = leads and all(lead.direction for lead in leads)
         return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
-    if (
-        (trends := words.check("earlier_trends"))
-        and trends.kind == "untested"
-        and not results.spec.get("randomised")
-    ):
+    trends = words.check("earlier_trends")
+    if trends and trends.kind == "untested" and not results.spec.get("randomised"):
         return say("verdict.advice.solid.if_alike")
     if periods_differ(answer):
         return say("verdict.advice.solid.by_period")
