@@ -89,7 +89,9 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     if len(slopes) < 2:
         return None
     # Any two, since the lowest or the highest may be the one that is least well known.
-    if not any(_differ(one, other, answer, strong) for one, other in combinations(slopes, 2)):
+    # Along time, a strong bend passes for a streak, which widens the very ranges that would show it.
+    is_proven = strong and study.plan.errors.time == column
+    if not any(_differ(one, other, answer, is_proven) for one, other in combinations(slopes, 2)):
         return None
     if not _follows_the_data(flexible, answer.change, slopes):
         return Finding("bend", "uneven", "care", column)
@@ -106,9 +108,8 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     )
 
 
-def _differ(one: Effect, other: Effect, answer: Effect, strong: bool) -> bool:
-    """A strong bend has passed its own test. Along time, it passes for a streak and widens these ranges."""
-    noise = 0.0 if strong else math.hypot(one.margin, other.margin)
+def _differ(one: Effect, other: Effect, answer: Effect, is_proven: bool) -> bool:
+    noise = 0.0 if is_proven else math.hypot(one.margin, other.margin)
     least = max(thresholds.SLOPES_DIFFER * abs(answer.estimate), noise)
     return abs(one.estimate - other.estimate) >= least
 

@@ -29,14 +29,19 @@ def check(context: Context) -> Finding | None:
             moves[column] = screen.block(along.spline)
     if max(moves.values(), default=0) < LEAST_MOVE:
         return None
-    column = max(moves, key=moves.__getitem__)
-    curved = study.formula.swapping(straight[column], spline(column, 4, [straight[column]]))
-    refit = context.refit(Way("curve", column, formula=curved))
-    if not refit or refit.harm == "none":
-        return None
-    return Finding(
-        "bent_control", "moves", refit.harm, column, refit=refit, spec_lines=context.lines_for(refit)
-    )
+    # The one that moves the answer most, and then with the next, since two small moves can add up.
+    first, *rest = sorted(moves, key=moves.__getitem__, reverse=True)
+    second = tuple(column for column in rest[:1] if moves[column] >= LEAST_MOVE)
+    curved = study.formula
+    for column in (first, *second):
+        curved = curved.swapping(straight[column], spline(column, 4, [straight[column]]))
+        refit = context.refit(Way("curve", first, "" if column == first else "two", formula=curved))
+        if refit and refit.harm != "none":
+            others, lines = () if column == first else second, context.lines_for(refit)
+            return Finding(
+                "bent_control", "moves", refit.harm, first, refit=refit, others=others, spec_lines=lines
+            )
+    return None
 
 
 def _straight_controls(context: Context) -> dict[str, Node]:

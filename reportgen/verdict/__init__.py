@@ -33,6 +33,8 @@ def _lies_behind(name: PatternName, pattern: Pattern, limits: Sequence[Check]) -
     for check in limits:
         if check.cured and check.cured.kind == "cure" and check.cured.variant == name:
             return True
+        if (name, check.name) == ("curve", "bend"):  # whichever variable bends most
+            return True
         if name == "fan":
             behind = check.name == "stated_errors"
         else:

@@ -116,3 +116,23 @@ def test_cases_that_a_survey_weights_down_still_count_as_evidence():
 def test_few_rows_leave_the_direction_of_a_result_far_beyond_chance(gap):
     text = page(run("pay ~ grade", grades([50, 50 + gap], [8, 8]), focus="grade"))
     assert ("rely on its direction" in text) == (gap == 20)
+
+
+def test_a_link_made_by_mixing_groups_is_not_called_clear():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"site": np.resize(["east", "west"], 400)})
+    data["age"] = rng.normal(50, 10, 400) + 12 * (data.site == "east")
+    data["y"] = 20 + 0.8 * (data.site == "east") + rng.normal(size=400)
+    assert smf.ols("y ~ age", data).fit().pvalues["age"] < 0.01
+    assert "clear link" not in page(run("y ~ age", data, focus="age", by="site"))
+
+
+def test_two_controls_that_bend_are_allowed_for_together():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(4000, 2)), columns=["a", "b"])
+    bends = data.a**2 + data.b**2
+    data["x"] = 0.1 * bends + rng.normal(size=4000)
+    data["y"] = 50 + data.x + 0.55 * bends + rng.normal(size=4000)
+    found = next(each for each in run("y ~ x + a + b", data, focus="x").checks if each.name == "bent_control")
+    assert {found.variable, *found.others} == {"a", "b"}
+    assert found.cured.effect.estimate == approx(1, abs=0.05)

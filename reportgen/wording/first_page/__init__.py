@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section, VerdictBox
+from reportgen.results import DriversDetails
 from reportgen.wording.first_page import (
     change,
     drivers,
@@ -114,16 +115,22 @@ def _chart_of_a_bend(words: Phrases) -> Figure | None:
 def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
     answer, reasons = words.results.answer, {check.name for check in reasons_of(words)}
     if not answer:
-        return finding
+        drifts = any(
+            check.name == "drift" and check.kind in ("wander", "trend") for check in reasons_of(words)
+        )
+        has_links = isinstance(words.results.details, DriversDetails) and words.results.details.clear
+        return say("first_page.links_may_drift") if drifts and has_links else finding
     if answer.clear and "borderline" in reasons and gaps_quoted(words).kind != "reference":
         return say("first_page.borderline", finding=finding)
     if any(check.kind == "sales_rise" for check in reasons_of(words)):
         return say("first_page.unproven", finding=finding)
     bend = words.check("bend")
     if "bend" in reasons and bend and not answer.clear and any(each.direction for each in bend.effects):
-        if bend.kind == "depends":
+        if bend.kind != "depends":
+            return say("first_page.in_part", focus=words.label(answer.variable))
+        if not any(each.clear for each in words.results.associations if each.variable == answer.variable):
             return say("first_page.in_some", by=words.label(bend.variable))
-        return say("first_page.in_part", focus=words.label(answer.variable))
+        return finding
     return (
         say("first_page.on_average", finding=finding)
         if "bend" in reasons and len(answer.effects) == 1

@@ -171,7 +171,9 @@ def _ends(words: Phrases, slopes: Slopes) -> dict[str, str]:
     return {
         "first": words.difference(first),
         "here": words.where_it_is(slopes.by, first.at),
+        "low": words.level(slopes.by, first.at),
         "last": words.difference(last),
+        "high": words.level(slopes.by, last.at),
         "there": words.where_it_is(slopes.by, last.at),
     }
 
@@ -184,5 +186,5 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
     return Page(
         topic(words, change),
         say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
-        say("effect.both_ways", **blanks),
+        say(f"effect.both_ways.{kind}", by=words.column(slopes.by), **blanks),
     )

@@ -83,7 +83,8 @@ def _from_face_value(words: Phrases, effect: Effect, alone: Effect, details: Eff
     last = effect_bar(words, say("effect.chart.like_for_like"), with_right_range(words, effect))
     measure, title = what_is_drawn(words, effect.change), say("effect.chart.moves")
     steps = _steps(words, effect, start, [each for each in details.shifts if math.isfinite(each.size)])
-    if not steps:
+    # In any one order, large parts of a percentage can pass through a fall of more than everything.
+    if not steps or (words.in_percent and min(step.end for step in steps.values()) <= -1):
         return Figure(title, (Bars(effect_axis(words), (first, last)),), subtitle=measure)
     if movers := _movers(details.movers, steps):
         title = say(

@@ -36,12 +36,12 @@ def gaps_quoted(words: Phrases) -> Quoted:
 
 
 def _against_reference(answer: Answer, details: EffectDetails) -> tuple[Effect, ...]:
-    """The clear ones, in their own order. Of many, the surest two that are shown, one each way if any."""
+    """The clear ones, in their own order. Of many, the largest two that are shown, one each way if any."""
     clear = [gap for gap in answer.effects if gap.direction]
     if len(answer.effects) <= MOST_NAMED:
         return tuple(clear)
     shown = {group.level for group in details.plain.groups} if details.plain else set()
-    ranked = sorted((gap for gap in clear if gap.change.level in shown), key=lambda gap: -gap.sureness)
+    ranked = sorted((gap for gap in clear if gap.change.level in shown), key=lambda gap: -abs(gap.estimate))
     opposite = [gap for gap in ranked if gap.direction != ranked[0].direction]
     named = [*ranked[:1], *(opposite or ranked[1:])[:1]]
     return tuple(gap for gap in clear if gap in named)

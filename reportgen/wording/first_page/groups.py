@@ -45,7 +45,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         kind = "gap"
     if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
-    elif way == "alike" and _together(words, low, high) and _is_clear_together(words):
+    elif way == "alike" and _together(words, low, high) and _is_clear_together(words, answers):
         kind = "clear_overall"
     blanks = {
         "here": words.among(by, lowest.label),
@@ -145,16 +145,19 @@ def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str
     if clear and rest:
         some = "borderline_rest" if len(clear) < sum(bool(each.direction) for _, each in answers) else "some"
         return say(f"groups.clear.{some}", names=listed(clear, 4), rest=listed(rest, 4))
-    if rest and _none_is_clear(answers) and _is_clear_together(words):
+    if rest and _none_is_clear(answers) and _is_clear_together(words, answers):
         return say("groups.clear.together")
     if rest and any(effect.direction for _, effect in answers):
         return say("groups.clear.borderline")
     return say("groups.clear.all" if clear else "groups.clear.none")
 
 
-def _is_clear_together(words: Phrases) -> bool:
-    results = words.results
-    return bool(results.answer and results.answer.effect.direction and results.verdict.grade == "solid")
+def _is_clear_together(words: Phrases, answers: list[tuple[Group, Effect]]) -> bool:
+    """Not where the whole lies outside its groups, since mixing them has then made the link."""
+    answer, estimates = words.results.answer, [effect.estimate for _, effect in answers]
+    if not (answer and answer.effect.direction and words.results.verdict.grade == "solid"):
+        return False
+    return min(estimates) <= answer.effect.estimate <= max(estimates)
 
 
 def _is_firm(group: Group, effect: Effect) -> bool:

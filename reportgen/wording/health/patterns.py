@@ -120,6 +120,8 @@ def _clusters(words: Phrases, clusters: Pattern) -> str:
     column = clusters.variable
     sizes = [miss_size(words, size) for size in _drawn_sizes(words, clusters)]
     ends = dict(zip(("low", "high"), sizes, strict=False))
+    if column is None and words.results.by:  # which the search does not try
+        return say("health.clusters.maybe_by", by=words.column(words.results.by))
     if column is None:
         return say("health.clusters.unrecorded_sized" if ends else "health.clusters.unrecorded", **ends)
     label = words.label(column)

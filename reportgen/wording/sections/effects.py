@@ -29,7 +29,9 @@ def section(words: Phrases) -> Section | None:
     title = say(f"effects.title.{about}.none")
     if clear := [each.variable for each in others if _is_linked(words, each)]:
         each_alone = all(each.stands_out for each in others if each.variable in clear)
-        form = "some" if len(words.results.associations) > 1 and each_alone else "alone"
+        form = "some" if each_alone else "alone"
+        if len(words.results.associations) == 1:
+            form = "only"
         title = say(f"effects.title.{about}.{form}", labels=words.labels(clear, 3))
     blocks: list[Block] = [_table(words, others), *_varying(words, others), *filter(None, [levels])]
     return Section("effects", say(f"effects.name.{about}"), title, tuple(blocks))
