@@ -184,7 +184,7 @@ def _bend(words: Phrases, check: Check) -> Drawn | None:
     rows = []
     for effect in check.effects:
         place = say(
-            "evidence.chart.near",
+            "evidence.chart.near" if check.kind == "depends" else "evidence.chart.starting",
             variable=words.label(check.variable),
             value=words.level(check.variable, effect.at),
         )
