@@ -136,3 +136,8 @@ def test_two_controls_that_bend_are_allowed_for_together():
     found = next(each for each in run("y ~ x + a + b", data, focus="x").checks if each.name == "bent_control")
     assert {found.variable, *found.others} == {"a", "b"}
     assert found.cured.effect.estimate == approx(1, abs=0.05)
+
+
+def test_an_open_question_says_when_to_use_the_first_answer():
+    text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
+    assert "If “z” is itself a result of “x” or of “y”, use the first." in text

@@ -56,11 +56,11 @@ def test_a_change_is_told_as_each_group_moved(ours, theirs, said):
 
 
 @pytest.mark.parametrize("move", [5, -5])
-def test_an_unclear_change_has_its_range_against_the_other_groups_trend(move):
+def test_an_unclear_change_has_its_range_in_the_same_words(move):
     data = before_and_after(1.02 * move, move)
-    low, high = smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1]
+    low, high = sorted(smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1] * np.sign(move))
     results = run("y ~ 1", data, change=CHANGE, errors="classical")
-    assert f"between {-low:.2f} lower and {high:.2f} higher than the other group's trend" in page(results)
+    assert f"between {-low:.2f} less and {high:.2f} more" in page(results)
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,9 @@ def _further(
     further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)
     if ranged.direction:
         return further, say("change.between.one_way", **words.ends(ranged))
-    return further, say("change.between.both_ways", between=words.between(ranged), **sides)
+    ends = (words.size(ranged, end=end, unit=words.has_short_unit) for end in ("low", "high")[::move])
+    less, most = map(unsigned, ends)
+    return further, say("change.between.both_ways", less=less, most=most)
 
 
 def _alike_in(details: ChangeDetails) -> tuple[str, ...]:

@@ -113,8 +113,8 @@ def _next_step(words: Phrases) -> str:
     trends = words.check("earlier_trends")
     if trends and trends.kind == "untested" and not results.spec.get("randomised"):
         return say("verdict.advice.solid.if_alike")
-    if periods_differ(answer):
-        return say("verdict.advice.solid.by_period")
+    if details.question in ("change", "rollout") and periods_differ(answer):
+        return say(f"verdict.advice.solid.by_period.{details.question}")
     if inside and details.question == "gap":  # whose page may give no one range
         return say("verdict.advice.solid.gaps_differ")
     if inside:
