@@ -85,7 +85,8 @@ def _kind(refit: Refit) -> str:
 
 
 def _question(context: Context, refit: Refit) -> OpenQuestion:
-    figures = per_unit(context.study, refit.after)
+    study = context.study
+    figures = per_unit(study, study.sample.refit(refit.formula), refit.after)
     return OpenQuestion(
         variable=str(refit.variable),
         estimate=figures["estimate"],

@@ -13,6 +13,7 @@ from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.plain import plain_figures_by
 from reportgen.analysis.study import Study
 from reportgen.errors import ReportgenError
+from reportgen.models.refit import SampleFit
 from reportgen.questions.limits import for_one_figure
 from reportgen.questions.question import Limits, Question
 from reportgen.ratios import ratio_of
@@ -56,7 +57,7 @@ class FocusedQuestion(Question):
         matters = _per_step(study, main, _smallest_that_matters(study, main))
         return Answer(
             variable=main.change.variable,
-            **per_unit(study, main),
+            **per_unit(study, study.reported, main),
             conclusion=_conclusion(study, main, effects, matters),
             effects=tuple(effects),
             clear=clear,
@@ -75,11 +76,11 @@ class FocusedQuestion(Question):
         return tuple(column for column in others if column not in asked)
 
 
-def per_unit(study: Study, effect: Effect) -> dict[str, Any]:
+def per_unit(study: Study, fitted: SampleFit | None, effect: Effect) -> dict[str, Any]:
     """results.json is per unit unless the spec sets a step, while a sentence takes a step that suits."""
     change, size = effect.change, 1.0
     if change.kind == "step" and not study.plan.variable(change.variable).step and change.size != 1:
-        unit = effect_of(study.reported, replace(change, size=1.0)) if change.size > 1 else None
+        unit = effect_of(fitted, replace(change, size=1.0)) if change.size > 1 else None
         effect, size = (unit, 1.0) if unit else (effect, change.size)
     return {key: getattr(effect, key) / size for key in ("estimate", "std_error", "ci_low", "ci_high")}
 

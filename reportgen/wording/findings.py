@@ -121,9 +121,6 @@ def only_the_size_is_open(words: Phrases) -> bool:
     if not answer or words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
         return False
     ends = [end for each in words.results.verdict.questions for end in (each.ci_low, each.ci_high)]
-    # Those are per unit, and the step that page 1 words can have a range of its own.
-    if (check := words.check("left_out")) and check.cured:
-        ends += [check.cured.effect.ci_low, check.cured.effect.ci_high]
     return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
 
 

@@ -141,3 +141,13 @@ def test_two_controls_that_bend_are_allowed_for_together():
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
     assert "If “z” is itself a result of “x” or of “y”, use the first." in text
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 100])
+def test_an_open_question_has_the_answer_with_its_column_in_any_units(scale):
+    data = confounded(-3)[["y", "dose", "z"]].assign(dose=lambda t: scale * t.dose)
+    results = run("y ~ dose", data, focus="dose", errors="classical")
+    [asked], fitted = results.verdict.questions, smf.ols("y ~ dose + z", data).fit()
+    expected = [fitted.params["dose"], *fitted.conf_int().loc["dose"]]
+    assert [asked.estimate, asked.ci_low, asked.ci_high] == approx(expected)
+    assert "Both answers agree" not in page(results)
