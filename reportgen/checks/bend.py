@@ -60,8 +60,7 @@ def _with_product(study: Study, focus: str, other: str) -> SampleFit | None:
 
 
 def _product_could_be_chance(flexible: SampleFit, focus: str, other: str) -> bool:
-    design = flexible.model.design
-    columns = [i for i in design.columns_of(focus) if other in design.variables[i]]
+    columns = flexible.model.design.columns_of_product(focus, other)
     return flexible.model.test_columns(columns, classical=True).p_value > thresholds.SIGNIFICANT
 
 

@@ -7,13 +7,10 @@ import math
 import numpy as np
 from scipy.special import kolmogorov
 
-from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.levels import members
-from reportgen.analysis.study import Sample
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.checks.pictures import histograms
-from reportgen.errors import ReportgenError
 from reportgen.formulas.evaluation import is_category
 from reportgen.results import Harm
 from reportgen.verdict import thresholds
@@ -68,11 +65,7 @@ def _holds_where_they_meet(context: Context, column: str, ours: np.ndarray, thei
     values = study.reported.rows[column]
     low = max(np.nanmin(values[side]) for side in (ours, theirs))
     high = min(np.nanmax(values[side]) for side in (ours, theirs))
-    shared = study.reported.rows.where((low <= values) & (values <= high))
-    try:
-        found = effect_of(Sample(shared, study.fit).refit(study.formula), answer.change)
-    except ReportgenError:  # as when those rows hold one cluster
-        return False
+    found = context.refitter.on_rows(study.reported.rows.where((low <= values) & (values <= high)))
     return bool(found and found.direction * answer.direction > 0)
 
 

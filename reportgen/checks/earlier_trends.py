@@ -40,22 +40,23 @@ def check(context: Context) -> Finding | None:
     before = Sample(earlier, study.fit).refit(apart)
     if before is None:
         return untested
-    design = before.model.design
-    columns = [i for i in design.columns_of(time) if change.variable in design.variables[i]]
+    columns = before.model.design.columns_of_product(time, change.variable)
     try:
         p_value = before.model.test_columns(columns).p_value
     except ReportgenError:
         return untested
     if math.isnan(p_value):  # one row to a group and period leaves nothing to judge two periods by
         return untested
-    refit = context.refitter.refit(Way("trend", time, "by_group", formula=apart))
+    is_sure, refit = p_value < thresholds.SIGNIFICANT, None
+    if is_sure or study.is_clear(p_value):
+        refit = context.refitter.refit(Way("trend", time, "by_group", formula=apart))
     # A weaker sign of a trend is enough, if allowing for it moves the answer.
-    if not (p_value < thresholds.SIGNIFICANT or (study.is_clear(p_value) and refit and refit.harm != "none")):
+    if not (is_sure or (refit and refit.harm != "none")):
         if periods < ENOUGH_PERIODS:
             return untested
         return Finding("earlier_trends", "alike", "none", featured=True)
     context.keep(refit)
     if refit is None:
         return Finding("earlier_trends", "apart", "care", time)
-    harm = at_least("care", refit.harm) if p_value < thresholds.SIGNIFICANT else "care"
+    harm = at_least("care", refit.harm) if is_sure else "care"
     return Finding("earlier_trends", "apart", harm, time, refit=refit, spec_lines=context.lines_for(refit))

@@ -33,7 +33,7 @@ def _small_group(context: Context) -> Finding | None:
     study = context.study
     if not (study.plan.focus and study.fit.complete and len(study.reported) == study.model.n):
         return None
-    effect = context.answers[0]  # of several levels, the widest gap
+    effect = context.answers[0]  # of several levels, the gap that page 1 quotes
     change = effect.change
     if change.kind != "level" or change.partner or not effect.direction:
         return None

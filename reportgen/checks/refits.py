@@ -110,6 +110,14 @@ class Refitter:
             way.kind, way.variable, way.variant, way.formula or self.study.formula, before, after, move
         )
 
+    def on_rows(self, rows: Rows) -> Effect | None:
+        """The chief answer from some of the rows alone."""
+        study = self.study
+        try:
+            return effect_of(Sample(rows, study.fit).refit(study.formula), self.answers[0].change)
+        except ReportgenError:  # as when they hold one cluster
+            return None
+
     def as_reported(self, answer: Effect) -> Effect | None:
         """On the sample, so that it compares with the refits."""
         study = self.study

@@ -7,12 +7,9 @@ import math
 import numpy as np
 from scipy import special
 
-from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.effects.levels import fewest_compared
-from reportgen.analysis.study import Sample
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
-from reportgen.errors import ReportgenError
 from reportgen.results import SMALLEST_GROUP, Effect
 from reportgen.verdict import thresholds
 
@@ -33,12 +30,7 @@ def check(context: Context) -> Finding | None:
     halves = rows.where(rows[time] <= middle), rows.where(rows[time] > middle)
     if min(fewest_compared(study.reported, answer.change, half) for half in halves) < SMALLEST_GROUP:
         return None
-    try:
-        early, late = (
-            effect_of(Sample(half, study.fit).refit(study.formula), answer.change) for half in halves
-        )
-    except ReportgenError:  # as when a half holds one cluster
-        return None
+    early, late = map(context.refitter.on_rows, halves)
     if not (early and late and _p_value(early, late, study.confidence) < thresholds.SIGNIFICANT):
         return None
     if abs(late.estimate - early.estimate) < thresholds.SLOPES_DIFFER * abs(answer.estimate):

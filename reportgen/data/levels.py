@@ -32,7 +32,7 @@ def has_level(labels: pd.Categorical, level: str) -> np.ndarray:
 def level_counts(labels: pd.Categorical, counts: np.ndarray | None) -> Levels:
     tally = np.bincount(labels.codes.astype(np.intp) + 1, counts, len(labels.categories) + 1).astype(int)
     found = {BLANK: 0} | dict(zip(labels.categories.tolist(), tally[1:].tolist(), strict=True))
-    return found | {BLANK: found[BLANK] + int(tally[0])}  # a pivot table's own BLANK is a blank too
+    return found | {BLANK: found[BLANK] + int(tally[0])}  # a pivot table's own "(blank)" is a blank too
 
 
 def merge_levels(first: Levels, second: Levels) -> Levels:

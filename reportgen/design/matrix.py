@@ -53,6 +53,9 @@ class Design:
                 found.setdefault(variable, []).append(i)
         return found
 
+    def columns_of_product(self, variable: str, other: str) -> list[int]:
+        return [i for i in self.columns_of(variable) if other in self.variables[i]]
+
     def partners(self, variable: str) -> list[str]:
         """The variables that share a term with this one."""
         shared = (other for i in self.columns_of(variable) for other in self.variables[i])

@@ -33,9 +33,10 @@ class EffectQuestion(FocusedQuestion):
 
     def effects(self, study: Study) -> list[Effect]:
         """Of several levels, the gap that page 1 quotes comes first, whatever the default reference."""
-        surest, every = super().effects(study), self.comparisons(study)
+        surest = super().effects(study)
         if len(surest) == 1 or (self.plan.states_reference(str(self.plan.focus)) and surest[0].direction):
             return surest
+        every = self.comparisons(study)
         quoted = clearest_gap(study, every) or widest_gap(study, every)
         if quoted is None:
             return surest
