@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from reportgen.analysis.effects.plain import widest_gap
+from reportgen.analysis.effects.gaps import widest_gap
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding

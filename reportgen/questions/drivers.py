@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.plain import clearest_gap, plain_figures_by, widest_gap
+from reportgen.analysis.effects.gaps import quoted_gaps
+from reportgen.analysis.effects.plain import plain_figures_by
 from reportgen.analysis.effects.themes import themes
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
@@ -58,8 +59,8 @@ def _drivers(study: Study, associations: tuple[Association, ...]) -> list[Driver
         surest = max(own, key=lambda association: (association.stands_out, association.surest.sureness))
         effect = surest.surest
         if len(surest.effects) > 1 and surest.stands_out and not study.plan.states_reference(surest.variable):
-            gap = clearest_gap(study, surest.effects) or widest_gap(study, surest.effects)
-            effect = gap if gap and gap.direction else effect
+            gap = quoted_gaps(study, surest.effects, has_reference=False).chief
+            effect = gap if gap.direction else effect
         share = study.variation.together([place])
         if surest.blank and surest.blank.sureness > effect.sureness:
             effect = surest.blank  # most of the share is then from being blank

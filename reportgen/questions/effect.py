@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.analysis.effects.associations import effects_for
 from reportgen.analysis.effects.changes import compared, with_its_lags
 from reportgen.analysis.effects.contrasts import effect_of
+from reportgen.analysis.effects.gaps import leads_at_the_ends, quoted_gaps, widest_gap
 from reportgen.analysis.effects.ladder import has_moved, movers, shifts
-from reportgen.analysis.effects.plain import clearest_gap, leads_at_the_ends, plain_figures_by, widest_gap
+from reportgen.analysis.effects.plain import plain_figures_by
 from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.focused import FocusedQuestion
-from reportgen.results import Answer, Association, Effect, EffectDetails, Range, Shift
+from reportgen.results import Answer, Association, Effect, EffectDetails, QuotedGaps, Range, Shift
 
 
 class EffectQuestion(FocusedQuestion):
@@ -34,14 +36,17 @@ class EffectQuestion(FocusedQuestion):
     def effects(self, study: Study) -> list[Effect]:
         """Of several levels, the gap that page 1 quotes comes first, whatever the default reference."""
         surest = super().effects(study)
-        if len(surest) == 1 or (self.plan.states_reference(str(self.plan.focus)) and surest[0].direction):
+        if len(surest) == 1:
             return surest
-        every = self.comparisons(study)
-        quoted = clearest_gap(study, every) or widest_gap(study, every)
-        if quoted is None:
-            return surest
+        quoted = self._quoted(study, self.comparisons(study)).chief
         ends = {quoted.change.level, quoted.change.reference}
         return [quoted, *(each for each in surest if {each.change.level, each.change.reference} != ends)]
+
+    def has_reference(self, effects: Sequence[Effect]) -> bool:
+        return self.plan.states_reference(str(self.plan.focus))
+
+    def _quoted(self, study: Study, effects: Sequence[Effect]) -> QuotedGaps:
+        return quoted_gaps(study, effects, self.has_reference(effects))
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]
@@ -66,8 +71,7 @@ class EffectQuestion(FocusedQuestion):
             movers=movers(parts, answer.variable) if moved else (),
             widest=widest_gap(study, answer.effects) if several else None,
             leads=leads_at_the_ends(study, answer.effects) if several else (),
-            clearest=clearest_gap(study, answer.effects) if several else None,
-            states_reference=self.plan.states_reference(answer.variable),
+            quoted=self._quoted(study, answer.effects) if several else None,
             elasticity=self.elasticity(study, effect),
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from reportgen.analysis.effects.trial import arms_assigned, balance
@@ -9,7 +10,7 @@ from reportgen.analysis.study import Study
 from reportgen.data.plan import Plan
 from reportgen.questions.effect import EffectQuestion
 from reportgen.questions.question import Limits
-from reportgen.results import Answer, Association, TrialDetails
+from reportgen.results import MOST_NAMED, Answer, Association, Effect, TrialDetails
 
 
 class TrialQuestion(EffectQuestion):
@@ -27,6 +28,10 @@ class TrialQuestion(EffectQuestion):
             "pile_up.zero": "noted",
             "few_rows.group": "noted",  # small arms are by design, and the range allows for them
         }
+
+    def has_reference(self, effects: Sequence[Effect]) -> bool:
+        """A few arms can each be set against the first."""
+        return len(effects) <= MOST_NAMED or super().has_reference(effects)
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]

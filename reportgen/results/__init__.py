@@ -4,6 +4,7 @@ A figure that does not exist is NaN here and null in the file. stored.py opens t
 """
 
 from reportgen.results.answers import (
+    MOST_NAMED,
     Answer,
     Arm,
     Balance,
@@ -21,6 +22,7 @@ from reportgen.results.answers import (
     PlainGroup,
     PredictionDetails,
     PriceDetails,
+    QuotedGaps,
     RolloutDetails,
     Stage,
     TrialDetails,
@@ -106,6 +108,7 @@ from reportgen.results.whole import (
 __all__ = [
     "BLANK",
     "FORMAT",
+    "MOST_NAMED",
     "PATTERNS",
     "SMALLEST_GROUP",
     "AbsorbedColumn",
@@ -167,6 +170,7 @@ __all__ = [
     "PredictionDetails",
     "Predictor",
     "PriceDetails",
+    "QuotedGaps",
     "Range",
     "Real",
     "Reals",

@@ -12,6 +12,7 @@ from reportgen.results.basics import Clause, Range, Real, Series
 from reportgen.results.effects import Effect, Shift
 
 Conclusion = Literal["negligible", "higher", "lower", "inconclusive"]
+MOST_NAMED = 3  # levels in a headline, beside the reference
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,23 @@ class PlainFigures:
     hidden: int = 0  # groups with too few rows to show
 
 
+@dataclass(frozen=True)
+class QuotedGaps:
+    """Of a variable with three levels or more, the gaps that page 1 gives and that the checks judge first."""
+
+    kind: Literal["reference", "widest", "clearest"]  # the last, where the widest is too rough to lead
+    gaps: tuple[Effect, ...]  # more than one only against a reference
+    other: Effect | None = None  # beside those, a clear gap between two other levels
+
+    @property
+    def chief(self) -> Effect:
+        return max(self.gaps, key=lambda gap: gap.sureness)
+
+    @property
+    def levels(self) -> set[str | None]:
+        return {level for gap in self.gaps for level in (gap.change.level, gap.change.reference)}
+
+
 @dataclass(frozen=True, kw_only=True)
 class EffectDetails:
     question: Literal["effect"] = "effect"
@@ -92,8 +110,7 @@ class EffectDetails:
     movers: tuple[str, ...]  # the few variables that account for most of that
     widest: Effect | None = None  # of several levels, the highest against the lowest
     leads: tuple[Effect, ...] = ()  # the highest against the next; the second lowest against the lowest
-    clearest: Effect | None = None  # the surest gap between two levels, where the widest is too rough to lead
-    states_reference: bool = False  # the spec names the level to compare the others with
+    quoted: QuotedGaps | None = None
     elasticity: Range | None = None
 
 

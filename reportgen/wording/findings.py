@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.results import Alternative, Check, Effect, EffectDetails, Range
+from reportgen.results import Alternative, Check, Effect, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -191,12 +191,8 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
 
 def _sides(words: Phrases) -> str:
     """Of several levels, the checks compare those that page 1 quotes."""
-    answer, details = words.results.answer, words.results.details
-    widest = (
-        isinstance(details, EffectDetails)
-        and details.widest
-        and not (details.clearest or details.states_reference)
-    )
+    answer, quoted = words.results.answer, getattr(words.results.details, "quoted", None)
+    widest = quoted and quoted.kind == "widest"
     if answer and len(answer.effects) == 1:
         return say("findings.comparable.both")
     return say("findings.comparable.widest" if widest else "findings.comparable.two_of_several")

@@ -18,6 +18,7 @@ from reportgen.results import (
     EffectDetails,
     GapDetails,
     PlainGroup,
+    QuotedGaps,
     Range,
     Results,
     Variable,
@@ -261,6 +262,16 @@ class Phrases:
     def sampled(self) -> bool:
         """Whether refits use a sample, so that their figures are not to be set against the reported ones."""
         return self.results.data.sampled < self.results.model.n
+
+    @property
+    def quoted_gaps(self) -> QuotedGaps | None:
+        """Of a focus with several levels, where those are clear."""
+        answer, details = self.results.answer, self.results.details
+        quoted = details.quoted if isinstance(details, EffectDetails) else None
+        return quoted if answer and answer.clear and quoted and quoted.chief.direction else None
+
+    def quotes(self, *kinds: str) -> bool:
+        return bool(self.quoted_gaps and self.quoted_gaps.kind in kinds)
 
     def check(self, name: str) -> Check | None:
         return next((check for check in self.results.checks if check.name == name), None)

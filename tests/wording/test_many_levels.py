@@ -99,3 +99,12 @@ def test_small_arms_need_no_care_in_a_trial(randomised):
         "pay ~ C(grade)", grades([50, 51, 52, 53, 65], [8] * 5), focus="grade", randomised=randomised
     )
     assert (results.grade == "solid") == randomised
+
+
+def test_against_a_reference_the_checks_judge_a_gap_that_the_headline_names():
+    """The surest gap, from the large grade 2, is not among the two largest."""
+    data = grades([50, 53, 58, 59, 50], [400, 4000, 12, 12, 30])
+    results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": "1"}})
+    assert results.answer.effect.change.level == "2"
+    assert {gap.change.level for gap in results.details.quoted.gaps} == {"3", "4"}
+    assert results.refits[0].effect.change.level in ("3", "4")

@@ -5,12 +5,11 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analysis.effects.associations import effects_for
-from reportgen.analysis.effects.contrasts import Comparer, effect_of, effects_of
+from reportgen.analysis.effects.contrasts import Comparer
 from reportgen.analysis.effects.groupings import by_level
 from reportgen.analysis.study import Study
 from reportgen.data.plain_figures import ByBand, Cell, ValueOf
@@ -27,67 +26,23 @@ def plain_figures_by(study: Study, column: str) -> PlainFigures:
     effects = effects_for(study, column)
     has_levels = bool(effects) and effects[0].change.kind == "level"
     groups = _levels(study, column, effects) if has_levels else _bands(study, column)
-    fewest = _fewest_shown([group.rows for group in groups])
+    fewest = fewest_shown([group.rows for group in groups])
     shown = [group for group in groups if group.rows >= fewest]
     return PlainFigures(column, tuple(shown), hidden=len(groups) - len(shown))
 
 
-def _fewest_shown(sizes: Iterable[int]) -> int:
+def fewest_shown(sizes: Iterable[int]) -> int:
     return SMALLEST_GROUP if sum(size >= SMALLEST_GROUP for size in sizes) >= MANY_LEVELS else FEWEST_ROWS
 
 
-def widest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
-    """Of the levels that the plain figures show, the highest against the lowest, like for like."""
-    ranked = _lowest_first(study, effects)
-    if len(ranked) < 2:
-        return None
-    return effect_of(study.reported, replace(effects[0].change, level=ranked[-1], reference=ranked[0]))
-
-
-def clearest_gap(study: Study, effects: Sequence[Effect]) -> Effect | None:
-    """The surest gap between two levels, if it holds where the widest does not.
-
-    Small levels tend to the extremes, so a gap holds only if it passes Bonferroni's correction for all pairs.
-    """
-    ranked, widest = _lowest_first(study, effects), widest_gap(study, effects)
-    pairs = list(itertools.combinations(ranked, 2))
-    if not widest or len(ranked) > MANY_LEVELS or study.is_clear(widest.p_value * len(pairs)):
-        return None
-    change = effects[0].change
-    comparer = Comparer(study.reported, [change.variable])
-    contrasts = [comparer.contrast(replace(change, level=high, reference=low)) for low, high in pairs]
-    surest = max(effects_of(study.reported, list(filter(None, contrasts))), key=lambda gap: gap.sureness)
-    holds = study.is_clear(surest.p_value * len(pairs)) or (surest.direction and not widest.direction)
-    return surest if holds else None
-
-
-def leads_at_the_ends(study: Study, effects: Sequence[Effect]) -> tuple[Effect, ...]:
-    """The gap between the two highest of those levels, and that between the two lowest."""
-    ranked, change = _lowest_first(study, effects), effects[0].change
-    if len(ranked) < 3:
-        return ()
-    top, bottom = (
-        effect_of(study.reported, replace(change, level=higher, reference=lower))
-        for lower, higher in (ranked[-2:], ranked[:2])
-    )
-    return (top, bottom) if top and bottom else ()
-
-
-def _lowest_first(study: Study, effects: Sequence[Effect]) -> list[str]:
-    sizes, adjusted = study.variables[effects[0].change.variable].levels, _adjusted(effects)
-    fewest = _fewest_shown(sizes.values())
-    shown = [level for level, size in sizes.items() if size >= fewest and level in adjusted]
-    return sorted(shown, key=adjusted.__getitem__)
-
-
-def _adjusted(effects: Sequence[Effect]) -> dict[str, float]:
+def adjusted_by_level(effects: Sequence[Effect]) -> dict[str, float]:
     reference = {str(effects[0].change.reference): effects[0].base}
     return reference | {str(effect.change.level): effect.reached for effect in effects}
 
 
 def _levels(study: Study, column: str, effects: list[Effect]) -> list[PlainGroup]:
     [cells] = study.plain_figures([(by_level(study, column),)], medians=True)
-    adjusted = _adjusted(effects)
+    adjusted = adjusted_by_level(effects)
     order = list(study.variables[column].levels)
     groups = []
     for level in sorted(adjusted, key=lambda level: (order.index(level) if level in order else 0, level)):

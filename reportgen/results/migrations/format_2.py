@@ -64,9 +64,15 @@ def _details(answer: Json, model: Json) -> Json:
             *lines, start = answer["groups_over_time"]
             details |= {"question": "change", "changed": None, "over_time": lines, "start": start["x"][0]}
         return details
+    if len(answer["effects"]) > 1:
+        details["quoted"] = {"kind": "clearest", "gaps": [_surest(answer["effects"])]}
     if answer.get("randomised"):
         return details | {"question": "trial"}
     return details | {"question": "price" if answer.get("revenue") else "effect"}
+
+
+def _surest(effects: list[Json]) -> Json:
+    return min(effects, key=lambda effect: effect["p_value"] or 0)
 
 
 def _drivers(stored: Json) -> Json:
@@ -78,7 +84,7 @@ def _drivers(stored: Json) -> Json:
         effects = [effect for each in clear or own for effect in each["effects"]]
         if effects:
             known = {"estimate": share["r2"], "low": None, "high": None}
-            surest = min(effects, key=lambda effect: effect["p_value"] or 0)
+            surest = _surest(effects)
             drivers.append(
                 {"variables": share["variables"], "share": known, "clear": bool(clear), "effect": surest}
             )

@@ -21,7 +21,6 @@ from reportgen.wording.first_page import (
 )
 from reportgen.wording.first_page.doubt import chart_of_cause, in_doubt
 from reportgen.wording.first_page.footnote import footnote
-from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
@@ -120,7 +119,7 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         )
         has_links = isinstance(words.results.details, DriversDetails) and words.results.details.clear
         return say("first_page.links_may_drift") if drifts and has_links else finding
-    if answer.clear and "borderline" in reasons and gaps_quoted(words).kind != "reference":
+    if answer.clear and "borderline" in reasons and not words.quotes("reference"):
         return say("first_page.borderline", finding=finding)
     if any(check.kind == "sales_rise" for check in reasons_of(words)):
         return say("first_page.unproven", finding=finding)

@@ -10,7 +10,6 @@ from reportgen.wording.evidence_charts import evidence_figure
 from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.change import blanks_of, sides_of
 from reportgen.wording.first_page.gap import each_gap
-from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -133,8 +132,8 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     answer = words.results.answer
     if answer is None:
         return say("doubt.unsafe.findings")
-    quoted = gaps_quoted(words).gaps
-    effect = quoted[0] if quoted else getattr(words.results.details, "widest", None) or answer.effect
+    quoted = getattr(words.results.details, "quoted", None)
+    effect = quoted.chief if quoted else answer.effect
     if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
         effect = chief.cured.before
     if gaps := _two_gaps(words):

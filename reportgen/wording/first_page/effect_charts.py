@@ -12,7 +12,6 @@ from reportgen.rounding import rounded_to_add_up
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.evidence_charts import what_is_drawn
-from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import basis, with_right_range
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
@@ -57,7 +56,7 @@ def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: P
     if is_bare_trend and differ_from_plain(words, plain.groups):
         return False
     drawn = {group.level for group in highest_and_lowest(plain.groups, MOST_BARS)}
-    if not gaps_quoted(words).levels <= drawn:
+    if words.quoted_gaps and not words.quoted_gaps.levels <= drawn:
         return False
     return len(plain.groups) > 1 and has_fair_levels(words, plain)
 
@@ -153,27 +152,26 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     change, several = answer.effect.change, len(answer.effects) > 1
     groups = highest_and_lowest(plain.groups, MOST_BARS)
     strong = groups if change.kind != "level" else at_either_end(words, groups)
-    quoted = gaps_quoted(words)
-    if quoted.kind in ("reference", "clearest"):
+    quoted = words.quoted_gaps
+    if quoted and quoted.kind != "widest":
         strong = [group for group in groups if group.level in quoted.levels]
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
         title = _trend(words, answer)
-    elif is_mixed(words) or (several and (is_disputed(words) or (answer.clear and not quoted.gaps))):
+    elif is_mixed(words) or (several and (is_disputed(words) or (answer.clear and not quoted))):
         title = say("effect.chart.levels.each")
     elif not answer.clear and not several and len(groups) > 2:  # as under `compare`
         title = say("effect.chart.levels.two_unclear", both=words.both(change))
     elif not answer.clear:
         title = say("effect.chart.levels.unclear")
-    elif not several:
+    elif not quoted:
         title = say(f"effect.chart.levels.{WAYS[answer.effect.direction]}", **words.sides(change))
         strong = [group for group in groups if group.level == change.level]
-    elif quoted.kind == "extremes":
+    elif quoted.kind == "widest":
         title = say("effect.chart.levels.ends")
     else:
-        surest = max(quoted.gaps, key=lambda gap: gap.sureness)
-        title = say(f"effect.chart.levels.{WAYS[surest.direction]}", **words.sides(surest.change))
+        title = say(f"effect.chart.levels.{WAYS[quoted.chief.direction]}", **words.sides(quoted.chief.change))
     if form == "plain" and differ_from_plain(words, groups):
         form = "modelled"
     subtitle = about_level_bars(words, plain, form)

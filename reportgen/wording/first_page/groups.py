@@ -11,7 +11,6 @@ from reportgen.wording.cells import whole
 from reportgen.wording.evidence_charts import what_is_drawn
 from reportgen.wording.findings import move_sentence
 from reportgen.wording.first_page.effect_charts import effect_bar
-from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.page import Page, like_for_like, of_several, topic
 from reportgen.wording.first_page.plain_figures import MOST_BARS, MOST_ROWS
 from reportgen.wording.first_page.verdict import to_do
@@ -107,10 +106,12 @@ def _together(words: Phrases, low: Effect, high: Effect) -> str | None:
 
 def _extremes_together(words: Phrases) -> str | None:
     """The groups are compared on one pair of levels, which need not hold the best or the worst."""
-    results, quoted = words.results, gaps_quoted(words)
-    if results.groups_differ or results.verdict.grade not in ("solid", "care") or quoted.kind != "extremes":
+    results, quoted = words.results, words.quoted_gaps
+    if results.groups_differ or results.verdict.grade not in ("solid", "care"):
         return None
-    return say("groups.extremes", average=words.average, **words.sides(quoted.gaps[0].change))
+    if not quoted or quoted.kind != "widest":
+        return None
+    return say("groups.extremes", average=words.average, **words.sides(quoted.chief.change))
 
 
 def _differs_at_other_levels(words: Phrases) -> bool:

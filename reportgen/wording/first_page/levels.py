@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from reportgen.results import BLANK, Answer, Change, Effect, EffectDetails, PlainFigures, Range
+from reportgen.results import BLANK, MOST_NAMED, Answer, Change, Effect, EffectDetails, PlainFigures, Range
 from reportgen.wording.first_page.effect_charts import is_disputed, is_mixed
-from reportgen.wording.first_page.gaps_quoted import MOST_NAMED, gaps_quoted
 from reportgen.wording.first_page.page import (
     Page,
     basis,
@@ -27,15 +26,16 @@ HUNDREDS = Range(2, 0, math.inf)  # of percent, which is rounded too coarsely to
 def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     if not answer.clear:
         return _not_clear(words, answer, details)
-    quoted = gaps_quoted(words)
+    quoted, plain = words.quoted_gaps, details.plain
+    if not quoted:
+        return Page(topic(words, answer.effect.change), say("effect.headline.differs"), say("effect.no_pair"))
     if quoted.kind == "reference":
         found = _against_reference(words, answer, quoted.gaps)
-        return found._replace(lead=paragraph(found.lead, _widest_too(words, answer, details)))
-    if quoted.kind == "clearest":
-        return _clearest(words, details, quoted.gaps[0])
-    if quoted.kind == "extremes":
-        return _highest_and_lowest(words, details, quoted.gaps[0])
-    return Page(topic(words, answer.effect.change), say("effect.headline.differs"), say("effect.no_pair"))
+        other = _other_gap(words, quoted.other) if quoted.other else None
+        return found._replace(lead=paragraph(found.lead, other))
+    if quoted.kind == "widest" and plain and plain.groups and has_fair_levels(words, plain):
+        return _highest_and_lowest(words, details, quoted.chief)
+    return _one_gap(words, details, quoted.chief)
 
 
 def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
@@ -86,15 +86,10 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
     )
 
 
-def _widest_too(words: Phrases, answer: Answer, details: EffectDetails) -> str | None:
+def _other_gap(words: Phrases, gap: Effect) -> str:
     """Two levels on either side of the reference may differ more surely than either does from it."""
-    gap = details.clearest or details.widest
-    if not (gap and gap.direction):
-        return None
-    pair = gap.change.level, gap.change.reference
-    if answer.effect.change.reference in pair:
-        return None
-    first, last = (_group(words, answer.variable, level) for level in pair)
+    change = gap.change
+    first, last = (_group(words, change.variable, level) for level in (change.level, change.reference))
     return say("effect.reference.other_gap", first=first, last=last)
 
 
@@ -113,12 +108,13 @@ def _the_rest(kind: str, places: Sequence[str], reference: str) -> str | None:
     return say(f"effect.reference.{kind}.named", where=where, reference=reference) if places else None
 
 
-def _clearest(words: Phrases, details: EffectDetails, gap: Effect) -> Page:
+def _one_gap(words: Phrases, details: EffectDetails, gap: Effect) -> Page:
     headline = say(
         "effect.headline.clear", difference=words.difference(gap), contrast=words.contrast(gap.change)
     )
-    wider = say("effect.wider_gaps") if details.clearest else None
-    lead = paragraph(range_sentence(words, gap), say("effect.surest"), wider)
+    wider = say("effect.wider_gaps") if details.widest and details.widest.change != gap.change else None
+    which = say("effect.widest_of_several" if words.quotes("widest") else "effect.surest")
+    lead = paragraph(range_sentence(words, gap), which, wider)
     return Page(topic_of_contrast(words, gap.change), headline, lead)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
-from reportgen.wording.first_page.gaps_quoted import gaps_quoted
 from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_change
@@ -106,7 +105,7 @@ def _next_step(words: Phrases) -> str:
     if is_barely_clear(words):
         about = {"gap": "gap", "price": "revenue"}.get(details.question, "link")
         return say(f"verdict.advice.solid.barely.{about}")
-    if gaps_quoted(words).kind == "extremes":
+    if words.quotes("widest"):
         leads = getattr(details, "leads", ())
         apart = leads and all(lead.direction for lead in leads)
         return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
