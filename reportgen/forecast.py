@@ -37,6 +37,7 @@ class Forecast(NamedTuple):
 @one_blas_thread()
 def forecast(spec: Spec, new: Any, frame: Any = None, progress: Progress = silent) -> Forecast:
     """`new` is a path or a DataFrame."""
+    spec.check_can_predict()
     spec = spec.model_copy(
         update={"report": spec.report.model_copy(update={"private": False})}
     )  # no report is made

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from reportgen.families.family import Family
 
-FamilyName = Literal["linear", "logistic", "poisson", "negative_binomial"]
+FamilyName = Literal["linear", "logistic", "case_control", "poisson", "negative_binomial"]
 
 
 @cache

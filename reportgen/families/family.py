@@ -22,6 +22,7 @@ class Family(ABC):
     yes_or_no = False  # the outcome is one of two, and its mean is a chance
     counts = False  # the outcome adds up over an exposure, and 0 or 1 is a count like any other
     absorbs = True  # absorbed effects leave its slopes consistent
+    predicts = True  # its fitted values say something of cases outside the data
     canonical = False  # the mean's slope in the linear predictor is the variance
     known_dispersion = False  # the variance of a whole outcome follows from its mean
 

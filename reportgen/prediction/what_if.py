@@ -31,6 +31,8 @@ def what_if(study: Study, predictor: Predictor) -> WhatIf | None:
     model = study.model
     if study.plan.roles.after:  # a roll-out's model knows nothing of the change
         return None
+    if not model.family.predicts:
+        return None
     variables = [column for column in study.formula.inputs if column in study.variables.modelled]
     if len(predictor.coefficients) > MAX_COEFFICIENTS or not model.predictors:
         return None

@@ -90,13 +90,13 @@ def _smallest_that_matters(study: Study, effect: Effect) -> float:
     if stated is None:
         return math.nan
     size, is_percent = float(stated.rstrip("% ")), stated.endswith("%")
-    if outcome.kind == "share" or (is_percent and study.in_percent):
-        return size / 100
-    if study.in_percent:
+    if study.in_percent and not is_percent:
         raise ReportgenError(
             f"{study.plan.spec.origin.place('matters')}: this model's answer is a percentage, and {stated} "
             "could mean several things. Write it as one, such as: matters: 2%"
         )
+    if study.in_percent or outcome.kind == "share":
+        return size / 100
     if not is_percent:
         return size
     mean = outcome.mean

@@ -271,7 +271,7 @@ class Spec(Keys):
     revenue: bool = Field(False, description="The focus is a price and the outcome a quantity.")
     matters: Value | None = Field(None, description="The smallest difference that matters: 500, or 2%.")
     family: FamilyName = Field(
-        "linear", description="logistic for yes or no; poisson or negative_binomial for counts."
+        "linear", description="Yes or no: logistic, case_control. Counts: poisson, negative_binomial."
     )
     exposure: Text | None = Field(None, description="With a family for counts: what each count is out of.")
     trials: Text | None = Field(None, description="With logistic: the outcome is successes out of this many.")
@@ -303,6 +303,14 @@ class Spec(Keys):
     @property
     def asks_for_predictions(self) -> bool:
         return bool(self.scenarios or self.shortlist) or "validation" in self.model_fields_set
+
+    def check_can_predict(self) -> None:
+        if not family_named(self.family).predicts:
+            raise ReportgenError(
+                f"{self.origin.place('family')}: rows that were picked by their outcome cannot show how "
+                "common it is, so this model makes no predictions. Remove 'scenarios', 'shortlist' and "
+                "'validation', or write 'family: logistic' for chances within such a sample."
+            )
 
     @property
     def reasons_for_ignoring(self) -> dict[str, str]:

@@ -93,6 +93,8 @@ def _check_across_keys(spec: Spec) -> None:
             f"{place('exposure')}: this needs 'family: poisson' or 'negative_binomial'. In other families, "
             "use offset() in the formula, or 'trials' for successes out of trials."
         )
+    if spec.asks_for_predictions:
+        spec.check_can_predict()
     _check_trials(spec)
     _check_tables(spec)
     if spec.shortlist and spec.report.private:

@@ -107,7 +107,9 @@ class Phrases:
     def outcome(self) -> str:
         """What an effect is on: 'price', 'chance of leaving' or 'rate of claims'."""
         if self.yes_or_no:  # its label may be any part of speech: "voted", "a refund", "dead"
-            return say("phrases.outcome.chance", label=self.column(None))
+            return say(
+                "phrases.outcome.odds" if self.in_odds else "phrases.outcome.chance", label=self.column(None)
+            )
         if self.results.model.is_rate:
             return say(
                 "phrases.outcome.rate", label=self.measured_label.removeprefix(say("phrases.outcome.count"))
@@ -125,7 +127,7 @@ class Phrases:
     def average(self) -> str:
         """The subject of a sentence whose outcome has been named: 'the average' or 'the chance'."""
         if self.yes_or_no:
-            return say("phrases.average.chance")
+            return say("phrases.average.odds" if self.in_odds else "phrases.average.chance")
         if self.is_typical:
             return say("phrases.average.typical")
         return say("phrases.average.rate" if self.results.model.is_rate else "phrases.average.amount")
@@ -133,6 +135,8 @@ class Phrases:
     @property
     def plain_average(self) -> str:
         """The same, before a figure that is no difference. A rate must then say per how much."""
+        if self.in_odds:
+            return say("phrases.average.share")
         if self.first_page_quantity == self.outcome:
             return self.average
         return say("phrases.average.of", outcome=self.first_page_quantity)
@@ -140,6 +144,8 @@ class Phrases:
     @property
     def average_outcome(self) -> str:
         """As `average`, where the outcome has not been named."""
+        if self.in_odds:  # which would take a plural verb
+            return say("phrases.average.of", outcome=self.the_outcome)
         if self.outcome == self.measured_label:
             return say(
                 "phrases.average.typical_of" if self.is_typical else "phrases.average.of",
@@ -169,6 +175,8 @@ class Phrases:
     @property
     def quantity(self) -> str:
         """What a plain or predicted figure is of. For a rate, it says per how much."""
+        if self.in_odds:
+            return say("phrases.outcome.share", label=self.column(None))
         if not self.exposure:
             return self.outcome
         per, amount = self.exposure
@@ -187,7 +195,7 @@ class Phrases:
     def first_page_quantity(self) -> str:
         """Without 'per' where the spec lacks the singular or unit for it. The footnote defines it."""
         if not self.exposure:
-            return self.outcome
+            return self.quantity
         per, amount = self.exposure
         return self.quantity if _needs_its_unit(per) or not (per.bare or amount == 1) else self.outcome
 
@@ -236,6 +244,11 @@ class Phrases:
         return self.measured.kind == "share"
 
     @property
+    def in_odds(self) -> bool:
+        """Whether the rows were picked by their outcome, so that no chance means anything beyond them."""
+        return self.yes_or_no and self.in_percent
+
+    @property
     def is_typical(self) -> bool:
         """Whether page 1's figures are means of the logs or roots, turned back.
 
@@ -281,7 +294,7 @@ class Phrases:
     def label(self, column: str | None) -> str:
         """None is the model's own prediction."""
         if column is None:
-            predicted = self.measured_label if self.results.model.is_rate else self.outcome  # a count
+            predicted = self.measured_label if self.results.model.is_rate else self.quantity  # a count
             return say(
                 "phrases.outcome.predicted", outcome=predicted.removeprefix(say("phrases.outcome.article"))
             )

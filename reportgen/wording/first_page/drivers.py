@@ -233,7 +233,8 @@ def _table(words: Phrases, details: DriversDetails, room: Room) -> ReportTable |
     if not rows:
         return None
     difference = effect_axis(words).label
-    if words.yes_or_no:  # a shorter heading: the layout breaks no line between a quotation mark and a bracket
+    # A shorter heading: the layout breaks no line between a quotation mark and a bracket.
+    if words.yes_or_no and not words.in_odds:
         difference = say("drivers.table.points")
     header = (say("effects.column.comparison"), difference, say("effects.column.range"))
     return ReportTable(

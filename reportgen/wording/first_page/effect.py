@@ -81,7 +81,8 @@ def slopes_of(words: Phrases, answer: Answer) -> tuple[Slopes, ...]:
 def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change = effect.change
     heading = topic_of_contrast(words, change)
-    if words.yes_or_no and change.kind == "level" and can_occur(words, effect.reached, effect.base):
+    in_chances = words.yes_or_no and not words.in_odds
+    if in_chances and change.kind == "level" and can_occur(words, effect.reached, effect.base):
         first, second = (words.figure(each).text for each in (effect.reached, effect.base))
         if first != second:
             headline = say(
@@ -94,7 +95,7 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
             lead = say(f"effect.two_chances.{form}", **words.ends(with_right_range(words, effect)))
             return Page(heading, headline, lead)
     bends = any(check.name == "bend" for check in reasons_of(words))  # whose headline says so in any case
-    varies = words.yes_or_no and change.kind != "level" and not bends
+    varies = in_chances and change.kind != "level" and not bends
     headline = say(
         "effect.headline.on_average" if varies else "effect.headline.clear",
         difference=words.difference(effect),

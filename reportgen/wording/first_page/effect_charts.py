@@ -180,8 +180,8 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
 
 
 def _trend(words: Phrases, answer: Answer) -> str:
-    way = WAYS[answer.effect.direction]
-    return say(f"effect.chart.bands.{way}", outcome=words.outcome, focus=words.column(answer.variable))
+    way, focus = WAYS[answer.effect.direction], words.column(answer.variable)
+    return say(f"effect.chart.bands.{way}", outcome=words.first_page_quantity, focus=focus)
 
 
 def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:

@@ -67,6 +67,8 @@ def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, flo
 
 def _has_fair_levels(words: Phrases, details: GapDetails) -> bool:
     """Figures turned back from logs can be far from the data's own, while their ratios still hold."""
+    if words.in_odds:
+        return False
     modelled = sum(map(sum, _like_for_like(words, details)))
     actual = sum(sum(group.means) for group in details.groups)
     return not words.results.model.logged or actual / FAIR_LEVEL <= modelled <= actual * FAIR_LEVEL

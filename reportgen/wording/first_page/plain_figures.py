@@ -46,7 +46,7 @@ def can_occur(words: Phrases, *averages: float) -> bool:
 
 def has_fair_levels(words: Phrases, plain: PlainFigures) -> bool:
     """Averages turned back from logs can be far from the data's own, while their ratios still hold."""
-    if not can_occur(words, *(group.adjusted for group in plain.groups)):
+    if words.in_odds or not can_occur(words, *(group.adjusted for group in plain.groups)):
         return False
     if not (words.results.model.logged or words.in_percent) or words.is_typical:
         return True
@@ -115,5 +115,5 @@ def plain_title(words: Phrases, form: str = "plain") -> str:
 
 def mean_heading(words: Phrases) -> str:
     if words.yes_or_no:
-        return say("first_page.plain.share")
+        return say("first_page.plain.of_the_sample" if words.in_odds else "first_page.plain.share")
     return say("first_page.plain.rate" if words.results.model.is_rate else "first_page.plain.average")

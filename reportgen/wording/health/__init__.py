@@ -78,6 +78,8 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         if about == "predictions" and harms & {"predictions", "no_predictions"}:
             return say("health.headline.other_doubts.flawed_predictions")
         return say(f"health.headline.other_doubts.{about}")
+    if words.in_odds:
+        return say(f"health.headline.in_odds.{about}")
     tested = results.validation
     like_a_guess = tested and not words.yes_or_no and miss_degree(tested) == "weak" and about != "predictions"
     if "no_predictions" in harms or like_a_guess:

@@ -100,7 +100,7 @@ def _chart(words: Phrases, found: Validation) -> Bars:
         bars = []
         for key, rate in rates.items():
             bars.append(solid_bar(say(f"health.fit.tenth.{key}"), rate, show.percent(rate), key == "top"))
-        title = say("health.fit.tenths", outcome=words.outcome, rows=words.cases)
+        title = say("health.fit.tenths", outcome=words.quantity, rows=words.cases)
         return Bars(Axis(title), tuple(bars), width="half")
     guess = words.amount(found.guessing.mean_miss)
     model = words.amount(found.held_out.mean_miss)

@@ -84,7 +84,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
     has_borderline = any(say("effects.clear.borderline") in row for row in rows)
     caption = paragraph(
         say("effects.caption.alike", rows=words.rows) if len(words.results.associations) > 1 else None,
-        say("effects.caption.chances", rows=words.rows) if words.yes_or_no else None,
+        say("effects.caption.chances", rows=words.rows) if words.yes_or_no and not words.in_odds else None,
         say("effects.caption.clear"),
         say("effects.caption.too_narrow") if only_the_range_fails(words) else None,
         say("effects.caption.borderline") if has_borderline else None,

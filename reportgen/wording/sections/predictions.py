@@ -36,7 +36,7 @@ def _panel(words: Phrases) -> Iterator[Block]:
         return
     if results.what_if:
         yield panel(words, results.what_if)
-    elif results.associations:
+    elif results.associations and not (words.in_odds or results.data.treated):  # neither has a panel
         yield Paragraph(say("panel.too_large"), "note", printed=False)
 
 
