@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 
@@ -14,11 +14,13 @@ from reportgen.analysis.effects.levels import fewest_compared
 from reportgen.analysis.effects.slopes import places_of, rows_at
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
+from reportgen.checks.curve_picture import curve_picture
 from reportgen.checks.finding import Finding
 from reportgen.diagnosis.cures import spec_lines
 from reportgen.formulas.nodes import spline
 from reportgen.models.refit import SampleFit
-from reportgen.results import SMALLEST_GROUP, Change, Effect, Harm
+from reportgen.results import SMALLEST_GROUP, Change, Effect, Harm, Series
+from reportgen.rounding import places_for
 from reportgen.verdict import thresholds
 
 PARTS = 5
@@ -93,18 +95,41 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     if not any(_differ(one, other, answer, is_proven) for one, other in combinations(slopes, 2)):
         return None
     if not _follows_the_data(flexible, answer.change, slopes):
-        return Finding("bend", "uneven", "care", column)
+        return Finding("bend", "uneven", "care", column, picture=curve_picture(flexible, column)[:1])
     lowest, *_, highest = sorted(slopes, key=lambda effect: effect.estimate)
     slighter, steeper = sorted([abs(lowest.estimate), abs(highest.estimate)])
     turns = lowest.direction * highest.direction < 0 and slighter > thresholds.OPPOSITE_SLOPE * steeper
+    picture, kind, facts = curve_picture(flexible, column), "turns" if turns else "bends", {}
+    if turns and picture and (turn := _one_turn(slopes, *picture)):
+        kind, facts = turn[0], {"turn": _roughly(turn[1], picture[0])}
     return Finding(
         "bend",
-        "turns" if turns else "bends",
+        kind,
         "unsafe" if turns and strong else "care",
         column,
+        facts,
         effects=tuple(slopes),
+        picture=picture,
         spec_lines=spec_lines(study, formula),
     )
+
+
+def _one_turn(slopes: list[Effect], dots: Series, curve: Series) -> tuple[str, float] | None:
+    """A peak or a trough, and where it is. The data's own averages must have it between their ends too."""
+    ways = [way for way, _ in groupby(slope.direction for slope in slopes if slope.direction)]
+    if len(ways) != 2:
+        return None
+    top, best = (int(np.argmax(ways[0] * np.array(each.y))) for each in (curve, dots))
+    if top in (0, len(curve.y) - 1) or best in (0, len(dots.y) - 1):
+        return None
+    return "peak" if ways[0] > 0 else "trough", curve.x[top]
+
+
+def _roughly(value: float, dots: Series) -> float:
+    """No finer than the gap between the dots on either side of it."""
+    gaps = np.diff(dots.x)
+    gap = gaps[np.clip(np.searchsorted(dots.x, value) - 1, 0, len(gaps) - 1)]
+    return round(value, places_for(gap, 1))
 
 
 def _differ(one: Effect, other: Effect, answer: Effect, is_proven: bool) -> bool:

@@ -48,7 +48,8 @@ def check(context: Context) -> Finding | None:
     alike = [refit for refit in refits if refit.harm == chief.harm]
     harm = _harm(study, chief)
     if not _is_quoted(context, chief):
-        harm = at_most("care", harm)  # a gap that page 1 does not quote should not take the page over
+        # A gap that page 1 does not quote should not take the page over, and raises no question.
+        harm = at_most("noted" if harm == "open" else "care", harm)
     picture: tuple[Series, ...] = ()
     if harm != "noted" and len(study.model.predictors) == 1:  # plain averages then show what the model does
         picture = within_groups(study, chief.after.change, str(chief.variable))

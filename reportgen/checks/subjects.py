@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import pandas as pd
 
 from reportgen.checks.by_definition import leaves_nothing
@@ -17,8 +19,12 @@ FEW_SWITCH = 0.1  # of the subjects
 
 def check(context: Context) -> Finding | None:
     study, formula = context.study, context.study.formula
-    if study.plan.spec.randomised or not formula.traits.absorbs or not formula.has_intercept:
+    if study.plan.spec.randomised or formula.has_trials or not formula.has_intercept:
         return None
+    if not formula.traits.absorbs:  # a straight line gives much the same difference in chances
+        if study.in_percent or not study.plan.focus:
+            return None
+        formula = replace(formula, family="linear")
     if set(formula.outcome.names()) & study.plan.sources(formula.predictors):
         return None  # absorbing subjects would bias a lag of the outcome (Nickell)
     subjects = [column for column in known_subjects(context) if not earlier_outcome(study, column)]
@@ -31,6 +37,8 @@ def check(context: Context) -> Finding | None:
     if not refit.move.changes_conclusion and not _is_surely_a_subject(context, str(refit.variable)):
         harm = at_most("care", harm)  # within mere groups, a figure of another size may be as true
     kind = "reverses" if refit.move.reverses else "changes"
+    if refit.before.direction and not refit.after.direction and study.plan.focus:
+        kind = "fades"
     return Finding("subjects", kind, harm, refit.variable, refit=refit, spec_lines=context.lines_for(refit))
 
 

@@ -172,8 +172,14 @@ def _binned_misses(
     return (np.array(found) / totals)[:, sizes >= SMALLEST_GROUP]
 
 
-def binned_means(x: np.ndarray, y: np.ndarray, most: int, weights: np.ndarray | None = None) -> Series:
-    which = _bins(x, False, int(np.clip(len(x) // (2 * SMALLEST_GROUP), 1, most)))
+def binned_means(
+    x: np.ndarray,
+    y: np.ndarray,
+    most: int,
+    weights: np.ndarray | None = None,
+    rows_each: int = 2 * SMALLEST_GROUP,
+) -> Series:
+    which = _bins(x, False, int(np.clip(len(x) // rows_each, 1, most)))
     large = np.bincount(which) >= SMALLEST_GROUP
     weights = np.ones(len(x)) if weights is None else weights
     totals = np.bincount(which, weights)[large]

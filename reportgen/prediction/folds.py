@@ -19,6 +19,7 @@ from reportgen.prediction.spread import LocalSpread
 from reportgen.results import Accuracy
 
 MIN_ROWS = 12
+FIRST_BLOCK = 1 / 3  # of the rows, in time; a model of fewer says little of the one that is reported
 Folds: TypeAlias = list[tuple[np.ndarray, np.ndarray]]  # masks of the training and the test rows
 
 
@@ -27,7 +28,9 @@ def make_folds(rows: Rows, plan: Plan, count: int | None = None) -> Folds:
     if len(rows) < MIN_ROWS:
         return []
     if time := plan.roles.fold_time:
-        edges = np.unique(np.quantile(rows[time], np.linspace(0, 1, count + 2)[1:-1], method="lower"))
+        edges = np.unique(
+            np.quantile(rows[time], np.linspace(FIRST_BLOCK, 1, count + 1)[:-1], method="lower")
+        )
         block = np.searchsorted(edges, rows[time])
         return [(block < k, block == k) for k in np.unique(block)[1:]]
     keys = (

@@ -28,6 +28,7 @@ def for_a_ranking() -> Limits:
         "earlier_trends": None,
         "revenue": None,
         "comparable": None,
+        "nested_control": None,
         "bend": None,
         "bent_control": None,
         "other_models": None,

@@ -14,7 +14,7 @@ Limits = dict[str, Harm | None]
 
 # These would call a link clear on a test that knows of no other outcome.
 UNCORRECTED: Limits = dict.fromkeys(
-    ["borderline", "other_models.clear_in_log", "other_models.clear_in_level"]
+    ["borderline", "ordered_levels", "other_models.clear_in_log", "other_models.clear_in_level"]
 )
 
 

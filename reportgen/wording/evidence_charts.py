@@ -178,7 +178,21 @@ def _decides(words: Phrases, check: Check) -> Drawn | None:
     return Drawn((plot,), say("evidence.chart.averages", rows=words.rows))
 
 
+def _curve(words: Phrases, check: Check) -> Drawn:
+    """The data's averages, and the curve through them if one follows them."""
+    dots, *curves = check.picture
+    marks = [Mark("dots", dots.x, dots.y), *(Mark("line", each.x, each.y, series=0) for each in curves)]
+    adjusted = len(words.results.associations) > 1 or words.results.model.absorbed
+    subtitle = paragraph(
+        say("evidence.chart.averages_alike" if adjusted else "evidence.chart.averages", rows=words.rows),
+        say("evidence.chart.curve") if curves else None,
+    )
+    return Drawn((_plot(_own_axis(words, check.variable), outcome_axis(words), marks),), subtitle)
+
+
 def _bend(words: Phrases, check: Check) -> Drawn | None:
+    if check.picture:
+        return _curve(words, check)
     if not check.effects or not check.variable:
         return None
     rows = []

@@ -62,6 +62,20 @@ def only_the_size_fails(words: Phrases) -> bool:
     return all(check.cured.effect.direction == answer.effect.direction for check in limits if check.cured)
 
 
+def single_turn(words: Phrases) -> Check | None:
+    """A peak or a trough in the focus, where nothing else puts the link in doubt."""
+    results, reasons = words.results, reasons_of(words)
+    if results.details.question != "effect" or results.since or results.outcomes or not reasons:
+        return None
+    if results.by and (
+        results.groups_differ or results.verdict.grade != "unsafe"
+    ):  # page 1 is about the groups
+        return None
+    chief, *others = reasons
+    is_alone = not any(check.harm in ("open", "unsafe") for check in others)
+    return chief if "turn" in chief.figures and is_alone else None
+
+
 def in_full(check: Check) -> str:
     return paragraph(as_sentence(check), check.text)
 

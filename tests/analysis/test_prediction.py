@@ -70,7 +70,7 @@ def test_folds_by_time_never_see_the_future():
     data = homes().assign(t=lambda d: d.index // 50, price=lambda d: d.price + 100 * (d.index // 50))
     misses = [
         data[data.t == t].price - smf.ols("price ~ area", data[data.t < t]).fit().predict(data[data.t == t])
-        for t in (1, 2, 3)
+        for t in (2, 3)  # the first third of the rows ends in the second period
     ]
     found = run("price ~ area", data, validation={"time": "t", "folds": 3}).validation
     assert found.held_out.rmse == approx(np.sqrt(np.mean(pd.concat(misses) ** 2)))

@@ -6,8 +6,9 @@ import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
 
+import reportgen
 from tests.samples import run
-from tests.wording.small_studies import confounded, grades, page
+from tests.wording.small_studies import CHANGE, confounded, grades, page
 
 
 def test_a_difference_that_depends_on_a_control_is_given_at_each_of_its_levels():
@@ -140,7 +141,7 @@ def test_two_controls_that_bend_are_allowed_for_together():
 
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
-    assert "If “z” is itself a result of “x” or of “y”, use the first." in text
+    assert "Use the first if “z” is a result of “x”, or a part or a result of “y”." in text
 
 
 @pytest.mark.parametrize("scale", [0.01, 1, 100])
@@ -151,3 +152,44 @@ def test_an_open_question_has_the_answer_with_its_column_in_any_units(scale):
     expected = [fitted.params["dose"], *fitted.conf_int().loc["dose"]]
     assert [asked.estimate, asked.ci_low, asked.ci_high] == approx(expected)
     assert "Both answers agree" not in page(results)
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_control_that_varies_in_one_group_only_limits_whom_the_answer_is_about(nested):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"member": rng.integers(2, size=400), "gold": rng.integers(2, size=400)})
+    data["gold"] *= data.member if nested else 1
+    data["y"] = 5 * data.member - 5 * data.gold + rng.normal(size=400)
+    text = page(run("y ~ member + gold", data, focus="member"))
+    assert ("Apply the figure only where “gold” is 0" in text) == nested
+
+
+@pytest.mark.parametrize("within", [False, True])
+def test_a_link_in_chances_is_also_tried_within_each_subject(within):
+    rng = np.random.default_rng(0)
+    frail = np.repeat(rng.normal(size=300), 6)
+    data = pd.DataFrame({"patient": np.repeat(np.arange(300), 6), "pain": frail + rng.normal(size=1800)})
+    data["falls"] = 1 * (rng.logistic(size=1800) < (data.pain if within else 2 * frail))
+    spec = {"formula": "falls ~ pain", "family": "logistic", "data": {"subject": "patient"}}
+    results = reportgen.analyze(spec, data)
+    assert results.grade == ("solid" if within else "unsafe")
+    assert ("no more than a pointer" in page(results)) != within
+
+
+def test_an_unusual_row_of_a_pair_is_dropped_with_its_partner():
+    """One subject is far above the rest both times, and so changes nothing in their differences."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"id": np.repeat(np.arange(24), 2), "week": np.tile([0, 1], 24)})
+    data["site"] = np.where(data.id < 12, "pilot", "other")
+    data["y"] = np.repeat(rng.normal(60, 5, 24), 2) + rng.normal(0, 2, 48) + 5 * data.week * (data.id < 12)
+    data.loc[data.id == 0, "y"] += [12, 24]
+    results = reportgen.analyze({"formula": "y ~ 1", "change": CHANGE, "data": {"subject": "id"}}, data)
+    moves = (
+        data[data.id > 0]
+        .groupby(["site", "id"])
+        .y.agg(lambda y: y.iloc[1] - y.iloc[0])
+        .groupby("site")
+        .mean()
+    )
+    [without] = [refit.effect for refit in results.refits if refit.kind == "influence"]
+    assert without.estimate == pytest.approx(moves.pilot - moves.other)

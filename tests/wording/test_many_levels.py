@@ -83,7 +83,8 @@ def test_a_question_about_a_minor_gap_does_not_take_over_the_page():
     data["z"] = 2.0 * (data.grade == 2) + np.random.default_rng(1).normal(size=600)
     data["pay"] += 2 * data.z
     results = run("pay ~ C(grade)", data, focus="grade")
-    assert results.grade == "care"
+    assert results.grade == "solid"
+    assert [check.harm for check in results.checks if check.name == "left_out"] == ["noted"]
     assert "highest where “grade” is 4" in page(results)
 
 

@@ -166,7 +166,7 @@ def test_a_smooth_turn_through_whole_numbers_keeps_its_slopes(noise):
     data = pd.DataFrame({"x": rng.integers(0, 11, 3000)})
     data["y"] = (data.x - 5) ** 2 + rng.normal(0, noise, 3000)
     bend = check(run("y ~ x", data, variables={"x": {"step": 1}}), "bend")
-    assert bend.kind == "turns"
+    assert (bend.kind, bend.figures["turn"]) == ("trough", 5)
     assert bend.effects[0].estimate < 0 < bend.effects[-1].estimate
 
 

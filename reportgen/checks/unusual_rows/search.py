@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from reportgen.analysis.effects.contrasts import effect_of
 from reportgen.analysis.study import Sample, Study
@@ -80,7 +81,7 @@ def _judged(refitter: Refitter, suspects: Suspects, shown: Sequence[Effect]) -> 
         return found
     if not found.is_error and _are_a_groups_only_events(refitter, suspects.rows):
         return replace(found, harm="none")
-    way = Way("influence", variant="one" if count == 1 else "", rows=study.fit.sample.where(~suspects.rows))
+    way = _without(study, suspects.rows, count)
     effects = tuple(dict.fromkeys([*refitter.answers, *shown]))
     refits = replace(refitter, answers=effects).each(way)
     judged = [each for each in refits if any(each.after.change == a.change for a in refitter.answers)]
@@ -93,6 +94,16 @@ def _judged(refitter: Refitter, suspects: Suspects, shown: Sequence[Effect]) -> 
     by_change = {each.after.change: (each.before, each.after) for each in refits}
     pairs = tuple(by_change[effect.change] for effect in shown if effect.change in by_change)
     return replace(found, harm=harm, refit=refit, effects=pairs)
+
+
+def _without(study: Study, suspects: np.ndarray, count: int) -> Way:
+    """One row of a pair goes with its partner, whose level would otherwise be set against nothing."""
+    rows, subject = study.fit.sample, study.plan.roles.subject
+    codes = pd.factorize(rows[subject], use_na_sentinel=False)[0] if subject and study.fit.complete else None
+    if codes is None or np.bincount(codes).max() != 2:
+        return Way("influence", variant="one" if count == 1 else "", rows=rows.where(~suspects))
+    kept = rows.where(~np.isin(codes, codes[suspects]))
+    return Way("influence", subject, "subject", rows=kept) if count == 1 else Way("influence", rows=kept)
 
 
 def _leave_the_predictions(study: Study, way: Way) -> bool:

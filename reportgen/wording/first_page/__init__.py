@@ -24,12 +24,13 @@ from reportgen.wording.first_page.footnote import footnote
 from reportgen.wording.first_page.page import Page
 from reportgen.wording.first_page.shortlist import led_by_shortlist, with_shortlist
 from reportgen.wording.first_page.since import since_last
+from reportgen.wording.first_page.turn import with_its_turn
 from reportgen.wording.first_page.verdict import verdict_box
 from reportgen.wording.own_words import in_own_words
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.plain_text import plain_lines, word_count
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import reasons_of
+from reportgen.wording.verdict import reasons_of, single_turn
 
 MOST_WORDS = 235  # of 250, since a chart's axis and the page's footer take some
 
@@ -79,8 +80,9 @@ def _in_context(words: Phrases, page: Page) -> Page:
     results = words.results
     if results.outcomes:  # its table has each one's doubts
         return page
-    if _is_in_doubt(words):
-        page = in_doubt(words, page)
+    bend = single_turn(words)
+    if bend or _is_in_doubt(words):
+        page = with_its_turn(words, bend) if bend else in_doubt(words, page)
         return page._replace(lead=paragraph(page.lead, groups.groups_elsewhere(words)))
     page = led_by_shortlist(words, page)
     if results.since:
@@ -165,19 +167,23 @@ def _section(words: Phrases, page: Page) -> Section:
         _headline(words, page),
         (*blocks, Paragraph(footnote(words, page, blocks), "note")),
         own_page="answer" not in style.notes,
-        doubtful=words.results.grade == "unsafe" and _is_in_doubt(words),
+        # A headline on several outcomes names those that are clear, and not the one in doubt.
+        doubtful=words.results.grade == "unsafe" and _is_in_doubt(words) and not words.results.outcomes,
     )
 
 
 def _is_in_doubt(words: Phrases) -> bool:
     """Where the groups differ, page 1 gives their figures and verdicts, and none for the whole."""
     results = words.results
+    if single_turn(words):
+        return False
     return results.grade in ("open", "unsafe") and not (results.groups_differ and not results.since)
 
 
 def _is_about_groups(words: Phrases) -> bool:
     results = words.results
-    return len(groups.answers_of(results)) > 1 and not _is_in_doubt(words) and not results.since
+    is_of_the_whole = _is_in_doubt(words) or single_turn(words) or results.since
+    return len(groups.answers_of(results)) > 1 and not is_of_the_whole
 
 
 def _verdict(words: Phrases) -> VerdictBox:

@@ -14,7 +14,7 @@ from reportgen.wording.axes import effect_axis, outcome_axis
 from reportgen.wording.first_page.effect_charts import WAYS
 from reportgen.wording.first_page.page import Page, outcome_alone, topic_of_contrast
 from reportgen.wording.first_page.plain_figures import (
-    MOST_BARS,
+    MOST_LEVEL_BARS,
     about_level_bars,
     has_fair_levels,
     highest_and_lowest,
@@ -199,7 +199,7 @@ def _by_the_leader(words: Phrases, details: DriversDetails) -> Figure | None:
         title, form = say("drivers.chart.theme", focus=focus), "plain"
     if not has_fair_levels(words, plain):
         return None
-    groups = highest_and_lowest(plain.groups, MOST_BARS)
+    groups = highest_and_lowest(plain.groups, MOST_LEVEL_BARS)
     subtitle = about_level_bars(words, plain, form)
     bars = Bars(outcome_axis(words, ""), level_bars(words, plain.variable, groups, groups))
     return Figure(title, (bars,), subtitle=subtitle)

@@ -36,7 +36,10 @@ def about_cause(words: Phrases, answer: Answer, held_constant: tuple[str, ...]) 
         what = say("trial.by_lot.groups")
         if answer.effect.change.kind != "level":
             what = say("trial.by_lot.values", focus=words.column(answer.variable))
-        return say("trial.by_lot.clear" if answer.clear else "trial.by_lot.unclear", what=what)
+        return say(
+            "trial.by_lot.clear" if answer.clear or words.check("ordered_levels") else "trial.by_lot.unclear",
+            what=what,
+        )
     return say(f"effect.no_proof.{basis(held_constant)}")
 
 
@@ -136,6 +139,9 @@ def against_matters(words: Phrases, answer: Answer) -> str:
     if found.low > answer.matters or found.high < -answer.matters:
         kind = "above"
     if kind != "below" and not answer.clear:
+        ways = [words.way(end) for end in (found.low, found.high) if abs(end) > answer.matters]
+        if len(ways) == 1:
+            return say("effect.matters.one_way", matters=matters, way=say(f"doubt.unsafe.way.{ways[0]}"))
         return say("effect.matters.not_ruled_out", matters=matters)
     if kind != "below" and _ends_at(words, with_right_range(words, answer.effect), answer.matters):
         return say("effect.matters.edge")

@@ -15,6 +15,7 @@ from reportgen.wording.evidence_charts import what_is_drawn
 from reportgen.wording.first_page.page import basis, with_right_range
 from reportgen.wording.first_page.plain_figures import (
     MOST_BARS,
+    MOST_LEVEL_BARS,
     about_level_bars,
     at_either_end,
     differ_from_plain,
@@ -55,7 +56,7 @@ def _suits_bars(words: Phrases, answer: Answer, details: EffectDetails, plain: P
     is_bare_trend = answer.effect.change.kind != "level" and not details.held_constant
     if is_bare_trend and differ_from_plain(words, plain.groups):
         return False
-    drawn = {group.level for group in highest_and_lowest(plain.groups, MOST_BARS)}
+    drawn = {group.level for group in highest_and_lowest(plain.groups, MOST_LEVEL_BARS)}
     if words.quoted_gaps and not words.quoted_gaps.levels <= drawn:
         return False
     return len(plain.groups) > 1 and has_fair_levels(words, plain)
@@ -150,7 +151,7 @@ def _parts(shifts: list[Shift]) -> dict[str | None, float]:
 def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: PlainFigures) -> Figure:
     form = basis(details.held_constant)
     change, several = answer.effect.change, len(answer.effects) > 1
-    groups = highest_and_lowest(plain.groups, MOST_BARS)
+    groups = highest_and_lowest(plain.groups, MOST_LEVEL_BARS)
     strong = groups if change.kind != "level" else at_either_end(words, groups)
     quoted = words.quoted_gaps
     if quoted and quoted.kind != "widest":
@@ -159,7 +160,11 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = say("effect.chart.negligible")
     elif change.kind != "level":
         title = _trend(words, answer)
-    elif is_mixed(words) or (several and (is_disputed(words) or (answer.clear and not quoted))):
+    elif (
+        is_mixed(words)
+        or words.check("ordered_levels")
+        or (several and (is_disputed(words) or (answer.clear and not quoted)))
+    ):
         title = say("effect.chart.levels.each")
     elif not answer.clear and not several and len(groups) > 2:  # as under `compare`
         title = say("effect.chart.levels.two_unclear", both=words.both(change))
@@ -171,7 +176,8 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     elif quoted.kind == "widest":
         title = say("effect.chart.levels.ends")
     else:
-        title = say(f"effect.chart.levels.{WAYS[quoted.chief.direction]}", **words.sides(quoted.chief.change))
+        largest = max(quoted.gaps, key=lambda gap: abs(gap.estimate))
+        title = say(f"effect.chart.levels.{WAYS[largest.direction]}", **words.sides(largest.change))
     if form == "plain" and differ_from_plain(words, groups):
         form = "modelled"
     subtitle = about_level_bars(words, plain, form)

@@ -11,6 +11,7 @@ from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.plain_text import plain_lines
 from reportgen.wording.revenue import revenue_change
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import single_turn
 
 MUCH_WIDER = 2.0  # times
 
@@ -133,7 +134,7 @@ def _probably(words: Phrases, text: str) -> str | None:
 def _what_is_held_equal(words: Phrases, page: Page) -> str:
     """The question's own lead says so, but it may have given way to another."""
     results, controls = words.results, held_constant(words)
-    if results.grade in ("solid", "care") or page.rows_used:
+    if results.grade in ("solid", "care") or page.rows_used or single_turn(words):
         return like_for_like(words, controls) if results.style.summary or results.since else ""
     if not controls:
         return ""

@@ -213,6 +213,11 @@ def verdict_box(words: Phrases) -> VerdictBox:
                 reasons[0].advice or step,
             )
             shared = len(graded) == 1
+            names_in_it = {
+                "variable": Phrases(its_results).column(reasons[0].variable),
+                "outcome": words.column(None),
+            }
+            step = paragraph(step, say("groups.verdict.open.not_if", **names_in_it))
         text = paragraph(text, reason if shared else say("groups.verdict.for_one", name=first, reason=reason))
     return VerdictBox(status, name, text, (), "groups", to_do(step))
 

@@ -40,6 +40,10 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     widest, plain, heading = details.widest, details.plain, topic(words, answer.effect.change)
+    if trend := words.check("ordered_levels"):
+        first, last = (words.quoted(answer.variable, level) for level in trend.levels)
+        finding = say(f"effect.headline.in_order.{trend.kind}", first=first, last=last)
+        return Page(heading, finding, say("effect.in_order"))
     if is_mixed(words) and widest and plain:
         lead = say("effect.many_mixed", average=words.average, **_extremes(words, plain, widest))
         why = say("effect.why_mixed") if reasons_of(words)[0].name != "borderline" else None

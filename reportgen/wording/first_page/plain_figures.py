@@ -13,6 +13,7 @@ from reportgen.wording.sentences import capital, paragraph, say
 
 MOST_ROWS = 6
 MOST_BARS = 8
+MOST_LEVEL_BARS = 10
 FAIR_LEVEL = 1.25  # times the actual average; past it, readers take the bars for a mistake
 
 
@@ -76,7 +77,9 @@ def level_bars(
 def about_level_bars(words: Phrases, plain: PlainFigures, form: str) -> str:
     return paragraph(
         say(f"effect.chart.bars.{form}", outcome=words.charted, focus=words.set_off(plain.variable)),
-        say("effect.chart.some_levels", count=MOST_BARS // 2) if len(plain.groups) > MOST_BARS else None,
+        say("effect.chart.some_levels", count=MOST_LEVEL_BARS // 2)
+        if len(plain.groups) > MOST_LEVEL_BARS
+        else None,
     )
 
 

@@ -17,6 +17,7 @@ from reportgen.wording.sentences import capital, paragraph, say
 MOST_SCENARIOS = 5
 MOST_NAMED = 3
 MOST_VALUES = 5
+SMALL_TENTH = 25  # rows
 
 
 def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
@@ -128,8 +129,18 @@ def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
     return Figure(
         title,
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
-        subtitle=say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
+        subtitle=paragraph(
+            say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
+            say("prediction.chart.ties", rows=words.cases) if _splits_rows(words) else None,
+        ),
     )
+
+
+def _splits_rows(words: Phrases) -> bool:
+    """Whether a reader who multiplies a small tenth by its share would get part of a row."""
+    tenths = words.results.validation.tenths if words.results.validation else ()
+    events = [tenth.rows * tenth.actual for tenth in tenths if tenth.rows < SMALL_TENTH]
+    return not words.results.data.weights and any(abs(each - round(each)) > 0.01 for each in events)
 
 
 def accuracy_table(words: Phrases) -> ReportTable | None:

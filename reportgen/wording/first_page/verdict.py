@@ -15,6 +15,7 @@ from reportgen.wording.verdict import (
     only_the_range_fails,
     only_the_size_fails,
     reasons_of,
+    single_turn,
 )
 
 NEAR_A_GUESS = 0.8  # the average miss, as a share of that of a guess
@@ -33,6 +34,9 @@ def verdict_box(words: Phrases) -> VerdictBox:
         more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
+    if single_turn(words):  # page 1 gives the turn, and not the figure that is at fault
+        advice = say(f"findings.bend.{reasons[0].kind}.advice")
+        return VerdictBox("caution", say("verdict.grade.turns"), text, (), see, to_do(advice))
     if only_the_size_fails(words):
         name, advice = say("verdict.grade.unsafe_size"), say("verdict.advice.direction_only")
         return VerdictBox("problem", name, text, (), see, to_do(advice))
@@ -171,7 +175,8 @@ def _is_inconclusive(words: Phrases) -> bool:
         return not details.clear and bool(details.drivers)
     if isinstance(details, PriceDetails) and details.revenue:
         return not details.revenue.direction
-    return bool(answer and answer.conclusion != "negligible" and not answer.clear)
+    is_clear = not answer or answer.clear or words.check("ordered_levels")
+    return bool(answer and answer.conclusion != "negligible" and not is_clear)
 
 
 def is_barely_clear(words: Phrases) -> bool:

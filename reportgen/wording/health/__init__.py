@@ -14,6 +14,7 @@ from reportgen.wording.health.patterns import pattern_panel
 from reportgen.wording.health.scale import scale_panel
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import single_turn
 
 
 def section(words: Phrases) -> Section:
@@ -64,6 +65,8 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
     faults = [_fault(words, panel) for panel in panels if panel.harm == "answer"]
     if faults and results.groups_differ:  # page 1 then rests on each group's own model
         return say("health.headline.combined", faults=listed(faults))
+    if single_turn(words):
+        return say("health.headline.turns")
     if faults:
         degree = "care" if results.verdict.grade == "care" else "doubt"
         extent = "partly" if len(results.verdict.reasons) > len(faults) else "wholly"

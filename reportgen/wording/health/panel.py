@@ -10,6 +10,7 @@ from reportgen.document import Bar, Chart, HealthPanel, Standing
 from reportgen.results import Range
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, say
+from reportgen.wording.verdict import single_turn
 
 Harm = Literal[
     "nothing",
@@ -53,6 +54,8 @@ class Panel:
         name = self.name or say(f"health.name.{self.anchor}")
         if self.harm == "answer" and words.results.groups_differ:
             harm = say("health.harms.combined")
+        elif self.harm == "answer" and single_turn(words):
+            harm = say("health.harm.joined")
         elif self.harm == "answer":
             harm = say(f"health.harms.{subject(words)}")
         elif self.harm == "predictions" and subject(words) == "predictions":

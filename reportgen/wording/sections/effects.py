@@ -92,6 +92,8 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         if any(say("effects.clear.together") in row for row in rows)
         else None,
         say("effects.caption.share", outcome=words.column(None)),
+        say("effects.caption.jointly") if any(_shares_jointly(words, each) for each in shown) else None,
+        say("effects.caption.on_average") if any(_varies(each) for each in shown) else None,
         say("effects.caption.unadjusted", share=show.percent(words.results.model.adj_r2))
         if _exceed_page_2(words, shown)
         else None,
@@ -107,7 +109,7 @@ def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str
     if len(effects) > MOST_LEVELS:
         lowest, *_, highest = sorted(effects, key=lambda effect: effect.estimate)
         effects = (highest, lowest)
-    varies = any(slopes.clear for slopes in association.slopes)
+    varies = _varies(association)
     for effect in effects:
         name = words.comparison(effect.change)
         yield (say("effects.row.on_average", comparison=name) if varies else name), effect
@@ -122,9 +124,17 @@ def _clear(words: Phrases, association: Association, effect: Effect) -> str:
         return say("effects.clear.together")
     if effect.direction and (association.stands_out or effect is association.blank):
         return say("effects.clear.yes")
-    if any(slopes.clear for slopes in association.slopes):
+    if _varies(association):
         return say("effects.clear.varies")
     return say("effects.clear.borderline" if effect.direction else "effects.clear.no")
+
+
+def _varies(association: Association) -> bool:
+    return any(slopes.clear for slopes in association.slopes)
+
+
+def _shares_jointly(words: Phrases, association: Association) -> bool:
+    return any(association.variable in each.variables and each.variables[1:] for each in words.results.shares)
 
 
 def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reportgen.document import Cell, Paragraph, ReportTable, Section
 from reportgen.wording.first_page.groups import group_cells, group_grade
+from reportgen.wording.numbers import gap_unit, is_on_every_figure
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, say
 from reportgen.wording.verdict import as_sentence, reasons_of
@@ -33,4 +34,6 @@ def _table(words: Phrases) -> ReportTable:
         rows.append((*group_cells(words, group), *figures, grade))
     columns = (say(f"groups.table.{key}") for key in ("estimate", "low", "high", "verdict"))
     header = (capital(words.label(words.results.by)), capital(words.rows), *columns)
-    return ReportTable("groups", say("groups.table.answers"), header, tuple(rows), paper_rows=200)
+    unit = gap_unit(words.measured) if words.results.answer and not words.in_percent else None
+    caption = say("phrases.axis.unit", unit=unit) if unit and not is_on_every_figure(unit) else ""
+    return ReportTable("groups", say("groups.table.answers"), header, tuple(rows), caption, paper_rows=200)
