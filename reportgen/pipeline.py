@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import importlib
 import platform
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from reportgen.analysis.dependence.search import Dependence, allow_for_dependence
 from reportgen.analysis.several_outcomes import corrected, gathered, holm, p_value_of
+from reportgen.analysis.shared_subjects import correlations, influence_by_unit, shared_unit
 from reportgen.analysis.side_calculations import SideCalculations
 from reportgen.analysis.since import earlier_changes
 from reportgen.analysis.study import Study
@@ -23,7 +27,7 @@ from reportgen.data.small_cells import without_small_cells
 from reportgen.errors import ReportgenError
 from reportgen.messages import Message
 from reportgen.models.fit import fit_models
-from reportgen.models.heterogeneity import same_effect
+from reportgen.models.heterogeneity import same_correlated_effect, same_effect
 from reportgen.progress import Progress, silent
 from reportgen.questions import Question, question_of
 from reportgen.results import BLANK, Change, Group, Results
@@ -81,18 +85,18 @@ def _with_groups(spec: Spec, frame: Any, progress: Progress, earlier: Results | 
         provenance = Provenance(source=source, versions=versions, earlier=earlier)
         if plan.further:
             return _with_outcomes(plan, provenance, progress)
-        results = _results(plan, provenance, asked, progress)
+        whole = _fitted(plan, provenance, asked)
+        progress("Checking the model")
+        results = whole.checked(provenance)
         if not spec.by:
             return results
         provenance = replace(provenance, earlier=None)
-        groups = _groups(plan, sizes, results, provenance, progress)
-    named = [group.results for group in groups if group.label != BLANK]
-    effects = [each.answer.effect for each in named if each and each.answer]
-    p_value = same_effect(effects, spec.confidence)
+        found = list(_groups(plan, sizes, results, shared_unit(whole.study), provenance, progress))
+    p_value = _same_answer(found, spec.confidence)
     return replace(
         results,
         by=plan.roles.by,
-        groups=groups,
+        groups=tuple(group for group, _ in found),
         groups_p_value=p_value,
         groups_differ=p_value < 1 - spec.confidence,
     )
@@ -121,12 +125,6 @@ def _fitted(plan: Plan, provenance: Provenance, asked: tuple[Change, ...]) -> _F
     return _Fitted(study, question, dependence, side)
 
 
-def _results(plan: Plan, provenance: Provenance, asked: tuple[Change, ...], progress: Progress) -> Results:
-    fitted = _fitted(plan, provenance, asked)
-    progress("Checking the model")
-    return fitted.checked(provenance)
-
-
 def _with_outcomes(plan: Plan, provenance: Provenance, progress: Progress) -> Results:
     """All are fitted before any is checked, since the checks must know what the correction leaves clear."""
     fits = [_fitted(plan, provenance, ())]
@@ -144,22 +142,35 @@ def _with_outcomes(plan: Plan, provenance: Provenance, progress: Progress) -> Re
 
 
 def _groups(
-    plan: Plan, sizes: Levels, whole: Results, provenance: Provenance, progress: Progress
-) -> tuple[Group, ...]:
-    change, groups = _compared_across_groups(whole, plan), []
+    plan: Plan, sizes: Levels, whole: Results, unit: str | None, provenance: Provenance, progress: Progress
+) -> Iterator[tuple[Group, pd.Series | None]]:
+    """Each group, with the influence of each `unit` on its answer."""
+    change = _compared_across_groups(whole, plan)
     if change:
         change = shared_comparison(change, plan, provenance.source.parts(plan))
     for i, (label, folder) in enumerate(zip(sizes, folder_names(sizes), strict=True)):
         progress(f"Group {i + 1} of {len(sizes)}")
-        results, reason = None, None
+        results, reason, influence = None, None, None
         try:
-            results = _results(
-                plan_for_group(plan, label, change), provenance, (change,) if change else (), silent
-            )
+            fitted = _fitted(plan_for_group(plan, label, change), provenance, (change,) if change else ())
+            results = fitted.checked(provenance)
+            if unit and results.answer:
+                influence = influence_by_unit(fitted.study, results.answer.effect.change, unit)
         except ReportgenError as error:
             reason = error.plainly or Message("notes.group.failed")
-        groups.append(Group(label=label, folder=folder, rows=sizes[label], results=results, reason=reason))
-    return tuple(groups)
+        yield Group(label=label, folder=folder, rows=sizes[label], results=results, reason=reason), influence
+
+
+def _same_answer(groups: list[tuple[Group, pd.Series | None]], confidence: float) -> float:
+    """The p-value."""
+    effects, influences = [], []
+    for group, influence in groups:
+        if group.label != BLANK and group.results and group.results.answer:
+            effects.append(group.results.answer.effect)
+            influences.append(influence)
+    if shared := correlations(influences):
+        return same_correlated_effect(effects, *shared)
+    return same_effect(effects, confidence)
 
 
 def _compared_across_groups(results: Results, plan: Plan) -> Change | None:

@@ -33,6 +33,8 @@ def check(context: Context) -> Finding | None:
     refit = gravest([context.refit(way) for way in ways])
     if not refit or refit.harm == "none":
         return None
+    if formula.family != study.formula.family and not refit.move.changes_conclusion:
+        return None  # another size may come from the other family
     harm: Harm = refit.harm
     if not refit.move.changes_conclusion and not _is_surely_a_subject(context, str(refit.variable)):
         harm = at_most("care", harm)  # within mere groups, a figure of another size may be as true

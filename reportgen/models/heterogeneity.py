@@ -25,6 +25,17 @@ def same_effect(effects: Sequence[Effect], confidence: float) -> float:
     return cochran_q(estimates, errors, np.where(is_z, NORMAL, special.stdtridf(level, critical)))
 
 
+def same_correlated_effect(effects: Sequence[Effect], correlations: np.ndarray, units: int) -> float:
+    """The p-value of Hotelling's T², for estimates that rest on the same subjects."""
+    estimates = np.array([effect.estimate for effect in effects])
+    errors = np.array([effect.std_error for effect in effects])
+    contrasts = np.diff(np.eye(len(effects)), axis=0)
+    gaps, count = contrasts @ estimates, len(contrasts)
+    variance = contrasts @ (correlations * np.outer(errors, errors)) @ contrasts.T
+    t_squared = gaps @ np.linalg.pinv(variance) @ gaps
+    return float(special.fdtrc(count, units - count, t_squared * (units - count) / count / (units - 1)))
+
+
 def cochran_q(estimates: np.ndarray, errors: np.ndarray, df: np.ndarray) -> float:
     """The p-value of Cochran's Q, with each t turned into the z of the same tail.
 

@@ -30,8 +30,9 @@ class TrialQuestion(EffectQuestion):
         }
 
     def has_reference(self, effects: Sequence[Effect]) -> bool:
-        """A few arms can each be set against the first."""
-        return len(effects) <= MOST_NAMED or super().has_reference(effects)
+        """A few arms can each be set against the first, and so can many that all lie to one side of it."""
+        one_sided = {effect.direction for effect in effects} in ({1}, {-1})
+        return len(effects) <= MOST_NAMED or one_sided or super().has_reference(effects)
 
     def details(
         self, study: Study, answer: Answer | None, associations: tuple[Association, ...]

@@ -86,7 +86,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     refit = check.cured
     if words.results.details.question == "gap":  # page 1 gives the two gaps, and not their difference
         return say("verdict.advice.rough")
-    if refit and _makes_it_clear(words, refit):
+    if refit and makes_it_clear(words, refit):
         return say(
             "verdict.advice.clear_otherwise",
             way=described(words, refit).description,
@@ -124,7 +124,7 @@ def only_the_size_is_open(words: Phrases) -> bool:
     return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
 
 
-def _makes_it_clear(words: Phrases, refit: Alternative) -> bool:
+def makes_it_clear(words: Phrases, refit: Alternative) -> bool:
     """Where the page itself finds nothing clear."""
     answer, change = words.results.answer, refit.effect.change
     if not answer or answer.clear or change.is_one_result or words.sampled:

@@ -27,7 +27,8 @@ from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
 THOUSANDS = Range(9, 2, math.inf)  # of percent
-_FLAGS = {"yes", "no", "true", "false", "none", "low", "high"}
+_ANSWERS = {"yes", "no", "true", "false"}
+_FLAGS = {*_ANSWERS, "none", "low", "high"}
 _INTERVAL = re.compile(r"\((-?[\d.]+|-inf), ?(-?[\d.]+|inf)\]", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{8,}")  # such as a third, in a number that is used as a level
@@ -348,6 +349,8 @@ class Phrases:
         variable = self.results.variables[column]
         groups = [group.label for group in self.results.groups] if column == self.results.by else []
         levels = {str(level), *variable.levels, *groups} - {BLANK, *variable.labels}
+        if {label.lower() for label in variable.labels.values()} & _ANSWERS:
+            return True
         if any(len(each) < 3 or each.lower() in _FLAGS or not _has_letters(each) for each in levels):
             return True
         # Or they could be the levels of the other variable in the same sentence.

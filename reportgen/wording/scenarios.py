@@ -73,7 +73,9 @@ def _assumptions(words: Phrases) -> str:
     if assumed:
         sentences.append(say("predictions.scenarios.typical", values=words.values(assumed, MOST_VALUES)))
     if results.data.weights and results.data.weight_kind == "precision" and words.results.model.least_squares:
-        sentences.append(say("predictions.scenarios.average_weight"))
+        sentences.append(
+            say("predictions.scenarios.average_weight", weights=words.column(results.data.weights))
+        )
     if results.range_follows_spread:
         sentences.append(say("predictions.scenarios.follows_spread"))
     return paragraph(*sentences)

@@ -86,10 +86,12 @@ def _text(words: Phrases) -> str:
     subject = "answer" if results.answer else results.details.question
     if grade != "solid":
         return say(f"verdict.text.{grade}.{subject}")
-    # Of several levels, the refits follow one pair, which need not be the pair whose range page 1 gives.
-    others = results.refits[1:] if not results.answer or len(results.answer.effects) == 1 else ()
+    others = results.refits[1:]
     if not all(refit.inside for refit in others):
         return say("verdict.text.outside")
-    if others and results.details.question != "gap":  # whose page gives no range with two ends
+    is_one_range = not results.answer or len(results.answer.effects) == 1
+    if (
+        others and is_one_range and results.details.question != "gap"
+    ):  # whose page gives no range with two ends
         return say("verdict.text.inside", count=len(others))
     return say(f"verdict.text.solid.{subject}")

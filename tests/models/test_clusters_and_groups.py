@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from pytest import approx
 from scipy import special
 
@@ -164,3 +165,17 @@ def test_a_far_out_row_in_an_absorbed_poisson_model_raises_no_warning(far):
     with warnings.catch_warnings(record=True, action="always") as caught:
         run("visits ~ x | shop + week", data, family="poisson", focus="x")
     assert [f"{each.filename}:{each.lineno}: {each.message}" for each in caught] == []
+
+
+def test_groups_that_share_subjects_are_compared_as_the_stacked_model_would():
+    """Each person's own slope is in both groups, and cancels between them."""
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame({"id": range(300), "x": rng.normal(size=300), "own": rng.normal(0, 3, 300)})
+    data = pd.concat([people.assign(eye="left"), people.assign(eye="right")], ignore_index=True)
+    data["y"] = data.x * (1 + 0.2 * (data.eye == "right")) + data.own + rng.normal(size=600)
+    stacked = smf.ols("y ~ x * eye", data).fit(cov_type="cluster", cov_kwds={"groups": data.id})
+    results = reportgen.analyze({"formula": "y ~ x", "by": "eye", "data": {"subject": "id"}}, data)
+    theirs = abs(stacked.tvalues["x:eye[T.right]"])
+    assert -special.stdtrit(299, results.groups_p_value / 2) == approx(theirs, rel=0.1)
+    assert results.groups_differ
+    assert same_effect([group.results.answer.effect for group in results.groups], 0.95) > 0.2

@@ -141,7 +141,7 @@ def test_two_controls_that_bend_are_allowed_for_together():
 
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
-    assert "Use the first if “z” is a result of “x”, or a part or a result of “y”." in text
+    assert "A fair comparison leaves out “z” if that follows from “x” or from “y”." in text
 
 
 @pytest.mark.parametrize("scale", [0.01, 1, 100])

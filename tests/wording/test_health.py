@@ -94,7 +94,7 @@ def test_a_pattern_harms_the_answer_only_where_the_verdict_says_so(name):
 def test_the_word_for_overlap_follows_its_size(noise, word):
     table = planted("x + e").assign(twin=lambda t: t.x + noise * t.z)
     overlap = panels(run("y ~ x + twin", table, focus="x"))["overlap"]
-    assert overlap.text.startswith(f"{word} overlap")
+    assert f"There is {word.lower()} overlap" in overlap.text
     vif = 1 / (1 - table.x.corr(table.twin) ** 2)
     assert numbers(overlap.text)[:2] == pytest.approx([vif, vif**0.5], rel=0.03)
 
@@ -113,7 +113,9 @@ def test_the_better_scale_is_the_bar_that_stands_out_and_the_analyst_gets_its_fo
     results = run("y ~ x + z", planted("exp(x / 10 + z / 2 + e / 5)"))
     scale, fit = panels(results)["scale"], panels(results)["fit"]
     amounts, percentages = scale.chart.bars
-    assert scale.text.endswith("The model misses by less with percentages. This report still uses amounts.")
+    assert scale.text.endswith(
+        "The model misses by less with percentages. This report uses amounts, the scale that was asked for."
+    )
     assert (percentages.strong, percentages.value.estimate < amounts.value.estimate) == (True, True)
     assert amounts.text == fit.chart.bars[1].text  # one measure of error
     assert "log(y) ~" in next(health_notes(Phrases(results)))[1]
@@ -194,7 +196,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (0.452, 0.451),
             "log",
             "The model misses by about the same either way. "
-            "On other measures, which the appendix lists, percentages do better.",
+            "But a fuller comparison, in the appendix, favours percentages.",
         ),
         (
             (1.89, 1.60),
@@ -205,7 +207,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (1.02, 1.22),
             "log",
             "The model misses by less with amounts. "
-            "But percentages do better on other measures, which the appendix lists.",
+            "But a fuller comparison, in the appendix, favours percentages.",
         ),
         ((1.31, 1.32), "either", "The model misses by about the same either way. This report"),
     ],
@@ -324,7 +326,7 @@ def test_the_slopes_of_a_bend_are_rounded_alike():
     formula = "log(salary) ~ rank + LSAT + GPA + log(libvol) + log(cost)"
     results = run(formula, table, focus="rank", variables={"rank": {"step": 10}})
     words = Phrases(results)
-    assert "it is 2% lower." in words.check("bend").text
+    assert "it is 2% lower for the same increase." in words.check("bend").text
 
 
 def test_a_group_with_no_misses_gives_no_absurd_ratio():

@@ -36,17 +36,16 @@ def test_a_wide_gap_that_holds_leads_the_page():
 )
 def test_each_level_is_compared_with_a_stated_reference(keys):
     text = page(run(data=grades(**SMALL_ENDS), focus="grade", **keys))
-    assert "compared with group 3, 3.0 lower for group 1 and 1.5 lower for group 2" in text
-    assert "no clear difference for group 4 or for group 5" in text
+    assert "compared with group 3, lower for group 1 and group 2 The largest clear gap is 3.0 lower" in text
+    assert "no clear difference for group 4 or group 5" in text
 
 
 def test_levels_that_a_headline_has_no_room_for_are_counted():
     data = grades([50, 50, 50, 50, 50, 54, 55, 56, 57, 58, 59], [60] * 11)
     results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}})
     text = page(results)
-    assert "8.0 higher for group 10 and 9.0 higher for group 11" in text
-    assert "also clear for 4 other categories" in text
-    assert "no clear difference for 4 other categories" in text
+    assert "higher for 6 of the other groups The largest clear gap is 9.0 higher for group 11" in text
+    assert "no clear difference for group 2, group 3, group 4 or group 5" in text
 
 
 def test_the_only_events_of_a_small_group_are_not_unusual_rows():
@@ -69,7 +68,7 @@ def test_one_small_level_does_not_hide_a_plain_gap_between_others():
 def test_a_headline_against_a_reference_names_a_group_on_each_side():
     data = grades([50, 40, 41, 50, 53], [60] * 5)
     text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
-    assert "10 lower for group 2 and 3 higher for group 5" in text
+    assert "lower for group 2 and group 3; and higher for group 5" in text
 
 
 def test_two_levels_on_either_side_of_the_reference_are_compared_too():
@@ -103,9 +102,16 @@ def test_small_arms_need_no_care_in_a_trial(randomised):
 
 
 def test_against_a_reference_the_checks_judge_a_gap_that_the_headline_names():
-    """The surest gap, from the large grade 2, is not among the two largest."""
+    """The surest gap, from the large grade 2, is not the largest."""
     data = grades([50, 53, 58, 59, 50], [400, 4000, 12, 12, 30])
     results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": "1"}})
     assert results.answer.effect.change.level == "2"
-    assert {gap.change.level for gap in results.details.quoted.gaps} == {"3", "4"}
-    assert results.refits[0].effect.change.level in ("3", "4")
+    assert {gap.change.level for gap in results.details.quoted.gaps} == {"4"}
+    assert results.refits[0].effect.change.level == "4"
+
+
+def test_doses_that_all_beat_the_first_are_said_to():
+    data = grades([50, 55, 55.2, 55.6, 55.5], [40] * 5)
+    text = page(run("pay ~ C(grade)", data, focus="grade", randomised=True))
+    assert "compared with group 1, higher for all 4 of the other groups" in text
+    assert "The largest clear gap is 5.6 higher for group 4" in text

@@ -178,3 +178,10 @@ def test_a_band_named_by_cut_is_put_into_words():
     assert f"“over {high}”" in text
     assert f"Over {low}, up to {high}" in text
     assert "]" not in text
+
+
+def test_a_derived_condition_is_true_or_false():
+    results = run("price ~ big", homes(), derive={"big": "rooms > 3"})
+    assert "where “big” is “true” than where it is “false”" in page(results)
+    as_outcome = run("big ~ area", homes(), derive={"big": "rooms > 3"}, family="logistic")
+    assert "Chance of “big”" in page(as_outcome)

@@ -99,7 +99,8 @@ def test_a_sample_is_declared():
 def test_a_slope_that_changes_sign_reaches_the_headline():
     data = homes(400).assign(price=lambda d: d.price - (d.area - 1500) ** 2 / 3000)
     assert re.search(
-        r"changes direction\n.*around 760\), the average is \S+ higher .*around \S+ it is \S+ lower",
+        r"highest where “area” is around [\d,]+\n"
+        r".*around 760\), the average is \S+ higher .*around \S+ it is \S+ lower",
         prose(run("price ~ area + I(area**2)", data, focus="area"), "answer"),
     )
 

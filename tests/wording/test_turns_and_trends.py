@@ -1,5 +1,7 @@
 """Links that one figure, or one gap, would miss: a peak or a trough, and a trend over doses."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,3 +69,8 @@ def test_names_have_no_order_to_find_a_trend_in():
 def test_the_same_means_out_of_order_are_no_trend():
     data = grades([DOSES[i] for i in (3, 7, 0, 4, 5, 1, 6, 2)], [20] * 8)
     assert "no clear difference" in page(run("pay ~ C(grade)", data, focus="grade"))
+
+
+def test_a_curve_in_the_formula_is_given_its_turning_point():
+    text = page(run("y ~ x + I(x**2) + z", arch(1), focus="x"))
+    assert int(re.search(r"highest where “x” is around (\d+)", text)[1]) == approx(40, abs=2)

@@ -14,7 +14,7 @@ from reportgen.data.levels import Levels, present, shown_order
 from reportgen.data.moments import Moments
 from reportgen.design.matrix import Design
 from reportgen.formulas.evaluation import blank, find_level, is_category
-from reportgen.formulas.nodes import CROSSED, DATE_PARTS, Node, name
+from reportgen.formulas.nodes import CONDITIONS, CROSSED, DATE_PARTS, Node, name
 from reportgen.formulas.terms import variables_of
 from reportgen.messages import Message, spaced
 from reportgen.models.fit import Fit
@@ -177,6 +177,9 @@ class Variables(dict[str, Variable]):
                 return {"0": Message("labels.change.comparison"), "1": Message("labels.change.affected")}
             return {"0": Message("labels.change.before"), "1": Message("labels.change.after")}
         labels = plan.variable(column).labels
+        derived = plan.derive.get(column)
+        if not labels and derived and derived.applies(*CONDITIONS) and column != plan.roles.after:
+            return {"0": Message("phrases.level.false", "false"), "1": Message("phrases.level.true", "true")}
         if plan.headers[column].kind == "number" and (truths := as_flag(labels)):  # a condition is 0 or 1
             return {str(int(truth)): label for truth, label in zip(truths, labels.values(), strict=True)}
         return dict(labels)

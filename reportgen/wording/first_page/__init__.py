@@ -8,6 +8,7 @@ from typing import Any
 
 from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Section, VerdictBox
 from reportgen.results import DriversDetails
+from reportgen.wording.findings import makes_it_clear
 from reportgen.wording.first_page import (
     change,
     drivers,
@@ -123,6 +124,8 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         return say("first_page.links_may_drift") if drifts and has_links else finding
     if answer.clear and "borderline" in reasons and not words.quotes("reference"):
         return say("first_page.borderline", finding=finding)
+    if not answer.clear and _is_clear_otherwise(words):
+        return say("first_page.clear_otherwise", focus=words.label(answer.variable))
     if any(check.kind == "sales_rise" for check in reasons_of(words)):
         return say("first_page.unproven", finding=finding)
     bend = words.check("bend")
@@ -137,6 +140,15 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         if "bend" in reasons and len(answer.effects) == 1
         else finding
     )
+
+
+def _is_clear_otherwise(words: Phrases) -> bool:
+    """Whether the verdict's chief reason is that another calculation does find a clear link."""
+    reasons = reasons_of(words)
+    if not reasons or words.results.details.question not in ("effect", "trial"):
+        return False
+    chief = reasons[0]
+    return chief.kind.startswith("clear_in") or bool(chief.cured and makes_it_clear(words, chief.cured))
 
 
 def _length(words: Phrases, page: Page) -> int:

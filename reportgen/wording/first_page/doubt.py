@@ -51,7 +51,8 @@ def in_doubt(words: Phrases, page: Page) -> Page:
         finding=finding,
         lead=paragraph(_as_fitted(words, chief), warning, _expected(words), reason),
         figure=cause or _own_chart(words, page),
-        table=None if subject == "drivers" else page.table,  # it would call the links clear
+        # Either would suggest what the verdict denies: clear links, or a top tenth that stands out.
+        table=None if subject == "drivers" or (subject == "prediction" and words.yes_or_no) else page.table,
         notes=_definitions(words, page),
     )
 
@@ -163,7 +164,8 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         )
     else:
         figures = {"before": words.difference(before), "after": words.difference(after)}
-        lead = say("doubt.open.figure", **_blanks(words, after.change), **figures, **names)
+        form = basis(held_constant(words))
+        lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
     kind = "changes" if after.change.is_one_result else check.kind
     revenue = revenue_with(words, before)
     agree = not revenue and before.direction and before.direction == after.direction

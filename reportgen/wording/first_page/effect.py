@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.results import Answer, Effect, EffectDetails, Slopes
+import numpy as np
+
+from reportgen.results import Answer, Effect, EffectDetails, Series, Slopes
+from reportgen.rounding import places_for
 from reportgen.wording import numbers as show
 from reportgen.wording.first_page import levels
 from reportgen.wording.first_page.disagreement import against_the_answer
@@ -190,8 +193,20 @@ def _both_ways(words: Phrases, effect: Effect, slopes: Slopes) -> Page:
     change = effect.change
     kind = "curve" if slopes.by == change.variable else "groups"
     blanks = {"average": words.average, "contrast": words.inner_contrast(change), **_ends(words, slopes)}
+    lead = say(f"effect.both_ways.{kind}", by=words.column(slopes.by), **blanks)
+    if kind == "curve" and slopes.lines and (turn := _turning_point(words, slopes.by, slopes.lines[0])):
+        return Page(outcome_alone(words), turn, lead)
     return Page(
-        topic(words, change),
-        say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)),
-        say(f"effect.both_ways.{kind}", by=words.column(slopes.by), **blanks),
+        topic(words, change), say(f"effect.headline.both_ways.{kind}", by=words.label(slopes.by)), lead
     )
+
+
+def _turning_point(words: Phrases, column: str, line: Series) -> str | None:
+    """Of the model's own curve, where that turns just once."""
+    ways = np.sign(np.diff(line.y))
+    turns = np.flatnonzero(np.diff(ways))
+    if len(turns) != 1:
+        return None
+    at = round(line.x[turns[0] + 1], places_for(line.x[1] - line.x[0], 1))
+    kind = "peak" if ways[0] > 0 else "trough"
+    return say(f"effect.turn.{kind}", focus=words.column(column), turn=words.level(column, at))

@@ -155,7 +155,10 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     strong = groups if change.kind != "level" else at_either_end(words, groups)
     quoted = words.quoted_gaps
     if quoted and quoted.kind != "widest":
-        strong = [group for group in groups if group.level in quoted.levels]
+        marked = quoted.levels
+        if quoted.kind == "reference":
+            marked |= {gap.change.level for gap in answer.effects if gap.direction}
+        strong = [group for group in groups if group.level in marked]
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
@@ -194,7 +197,9 @@ def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Fig
     focus, averaged = words.results.variables[answer.variable], data.name == "averages"
     marks = (
         Mark("dots" if averaged else "points", data.x, data.y),
-        Mark("line", line.x, line.y, series=0, label=say("effect.chart.model")),
+        Mark(
+            "line", line.x, [words.as_estimated(y) for y in line.y], series=0, label=say("effect.chart.model")
+        ),
     )
     plot = Plot(axis_for(focus), outcome_axis(words), marks, width="full", zero=False, height=HEIGHT)
     label = words.label(answer.variable)

@@ -37,7 +37,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     (lowest, low), (highest, high) = ordered[0], ordered[-1]
     change = low.change
     way = "differ" if results.groups_differ else "alike"
-    if results.groups_differ and _any_in_doubt(answers):
+    if results.groups_differ and _any_in_doubt(answers) and not _sound_ones_differ(answers):
         way = "doubtful"
     kind = "result" if change.is_one_result else "link"
     if kind == "link" and change.kind == "level" and not words.is_flag(change):
@@ -133,14 +133,25 @@ def _none_is_clear(answers: list[tuple[Group, Effect]]) -> bool:
     return not any(effect.direction for _, effect in answers)
 
 
+def _is_in_doubt(group: Group) -> bool:
+    return bool(group.results and group.results.grade in ("open", "unsafe"))
+
+
 def _any_in_doubt(answers: list[tuple[Group, Effect]]) -> bool:
-    return any(group.results and group.results.grade in ("open", "unsafe") for group, _ in answers)
+    return any(_is_in_doubt(group) for group, _ in answers)
+
+
+def _sound_ones_differ(answers: list[tuple[Group, Effect]]) -> bool:
+    """Whether two groups that are not in doubt have ranges that do not even meet."""
+    sound = [effect for group, effect in answers if not _is_in_doubt(group)]
+    return bool(sound) and max(each.ci_low for each in sound) > min(each.ci_high for each in sound)
 
 
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
     by = str(words.results.by)
-    if _any_in_doubt(answers):
-        return ""  # the verdict says which are in doubt
+    if _any_in_doubt(answers):  # the verdict says which
+        unclear = [words.name(by, g.label) for g, each in answers if not (each.direction or _is_in_doubt(g))]
+        return say("groups.clear.not_for", names=listed(unclear, 4)) if unclear else ""
     clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]
     if clear and rest:

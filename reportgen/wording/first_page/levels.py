@@ -30,7 +30,8 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     if not quoted:
         return Page(topic(words, answer.effect.change), say("effect.headline.differs"), say("effect.no_pair"))
     if quoted.kind == "reference":
-        found = _against_reference(words, answer, quoted.gaps)
+        against = _against_reference if len(answer.effects) <= MOST_NAMED else _many_against_reference
+        found = against(words, answer, quoted.gaps)
         other = _other_gap(words, quoted.other) if quoted.other else None
         return found._replace(lead=paragraph(found.lead, other))
     if quoted.kind == "widest" and plain and plain.groups and has_fair_levels(words, plain):
@@ -60,34 +61,62 @@ def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 
 def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) -> Page:
+    """A few levels, each with its figure and its range."""
+    roughest = max(named, key=lambda gap: gap.margin)  # whose rounding they all take
+    headline = listed([_sized(words, gap, words.difference(gap, like=roughest)) for gap in named])
+    if unclear := [_where(words, gap) for gap in answer.effects if not gap.direction]:
+        headline = say("effect.reference.some", clear=headline, unclear=listed(unclear, last="either"))
+    ranges = [_sized(words, gap, words.between(gap)) for gap in answer.effects]
+    lead = say("effect.reference.ranges", ranges=listed(ranges, separate=True))
+    return _with_reference(words, answer, headline, lead)
+
+
+def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Effect]) -> Page:
+    """The headline has every level that is clear, so that none of them is taken for the only ones."""
+    sides = []
+    for direction in dict.fromkeys(gap.direction for gap in largest):
+        gaps = [gap for gap in answer.effects if gap.direction == direction]
+        where = _some(words, gaps, "two", MOST_NAMED + 1 - len(largest))
+        if len(gaps) == len(answer.effects):
+            where = say("effect.reference.every", count=len(gaps))
+        sides.append(
+            say("effect.reference.level", size=say(f"doubt.unsafe.way.{words.way(direction)}"), where=where)
+        )
+    figures = [
+        say("effect.reference.largest", where=_where(words, gap), **_figures(words, gap)) for gap in largest
+    ]
+    unclear = [gap for gap in answer.effects if not gap.direction]
+    rest = (
+        say("effect.reference.unclear", where=_some(words, unclear, "either", words.most_names - 3))
+        if unclear
+        else None
+    )
+    lead = say("effect.reference.largest_gaps", count=len(figures), gaps=listed(figures))
+    return _with_reference(words, answer, listed(sides, separate=True), paragraph(lead, rest))
+
+
+def _with_reference(words: Phrases, answer: Answer, levels: str, lead: str) -> Page:
     change = answer.effect.change
     reference = _group(words, change.variable, change.reference)
-    roughest = max(named, key=lambda gap: gap.margin)  # whose rounding they all take
-
-    def where(gap: Effect) -> str:
-        return say("phrases.where.named", level=_group(words, change.variable, gap.change.level))
-
-    def sized(gap: Effect, size: str) -> str:
-        return say("effect.reference.level", size=size, where=where(gap))
-
-    headline = listed([sized(gap, words.difference(gap, like=roughest)) for gap in named])
-    unclear = [where(gap) for gap in answer.effects if not gap.direction]
-    rest = None
-    if len(answer.effects) <= MOST_NAMED:
-        named = answer.effects  # each has its range
-        if unclear:
-            headline = say("effect.reference.some", clear=headline, unclear=listed(unclear, last="either"))
-    else:
-        others = [where(gap) for gap in answer.effects if gap.direction and gap not in named]
-        rest = paragraph(_the_rest("clear", others, reference), _the_rest("unclear", unclear, reference))
-    ranges = [sized(gap, words.between(gap)) for gap in named]
     return Page(
-        topic(words, change),
-        say("effect.reference.headline", reference=reference, levels=headline),
-        paragraph(
-            say("effect.reference.ranges", count=len(ranges), ranges=listed(ranges, separate=True)), rest
-        ),
+        topic(words, change), say("effect.reference.headline", reference=reference, levels=levels), lead
     )
+
+
+def _where(words: Phrases, gap: Effect) -> str:
+    return say("phrases.where.named", level=_group(words, gap.change.variable, gap.change.level))
+
+
+def _sized(words: Phrases, gap: Effect, size: str) -> str:
+    return say("effect.reference.level", size=size, where=_where(words, gap))
+
+
+def _some(words: Phrases, gaps: Sequence[Effect], last: str, most: int) -> str:
+    """'for a and b', or else how many they are."""
+    if len(gaps) > max(most, 2):
+        return say("effect.reference.many", count=len(gaps))
+    names = [_group(words, gap.change.variable, gap.change.level) for gap in gaps]
+    return say("phrases.where.named", level=listed(names, last=last))
 
 
 def _other_gap(words: Phrases, gap: Effect) -> str:
@@ -102,14 +131,6 @@ def _group(words: Phrases, column: str, level: str | None) -> str:
     if level != BLANK and words.is_coded(column, level):
         return say("effect.reference.code", level=words.quoted(column, level))
     return words.name(column, level)
-
-
-def _the_rest(kind: str, places: Sequence[str], reference: str) -> str | None:
-    """The levels that the headline has no room for."""
-    if len(places) > MOST_NAMED:
-        return say(f"effect.reference.{kind}.many", count=len(places), reference=reference)
-    where = listed(places, last="two" if kind == "clear" else "either")
-    return say(f"effect.reference.{kind}.named", where=where, reference=reference) if places else None
 
 
 def _one_gap(words: Phrases, details: EffectDetails, gap: Effect) -> Page:

@@ -72,7 +72,7 @@ def _page(words: Phrases, every_level: bool, most: int) -> Page:
         headline = say("outcomes.all.some_clear" if some else f"outcomes.all.{first}", what=what)
     unsized = [each.column(None) for each in every if only_the_size_is_open(each)]
     lead = paragraph(
-        _which_way([each for each in every if _standing(each) == "clear"]),
+        _which_way([each for each in every if _standing(each) == "clear"], most),
         say("outcomes.lead.size_open", names=listed(unsized, most, others="other_outcomes"))
         if unsized
         else None,
@@ -97,18 +97,27 @@ def _topic(words: Phrases, count: int, is_number: bool) -> str:
     )
 
 
-def _which_way(clear: list[Phrases]) -> str | None:
-    """Where all the clear outcomes go the same way, for the same two groups or the same step."""
+def _which_way(clear: list[Phrases], most: int) -> str | None:
+    """Where the clear outcomes are for the same two groups, or the same step."""
     effects = [answer_of(each).effect for each in clear]
-    ways = {(effect.change, effect.direction) for effect in effects}
-    if len(ways) != 1 or not effects[0].direction or effects[0].change.is_one_result:
+    changes, ways = {effect.change for effect in effects}, {effect.direction for effect in effects}
+    if len(changes) != 1 or 0 in ways or effects[0].change.is_one_result:
         return None
-    way = "higher" if effects[0].direction > 0 else "lower"
     change, words = effects[0].change, clear[0]
     contrast = say("drivers.at_higher", variable=words.column(change.variable))
     if change.kind == "level":
         contrast = words.contrast(change)
-    return say(f"outcomes.lead.{way}", count=len(clear), contrast=contrast)
+    if len(ways) == 1:
+        return say(f"outcomes.lead.{'higher' if 1 in ways else 'lower'}", count=len(clear), contrast=contrast)
+    higher, lower = (
+        listed(
+            [each.column(None) for each in clear if answer_of(each).effect.direction == way],
+            most,
+            others="other_outcomes",
+        )
+        for way in (1, -1)
+    )
+    return say("outcomes.lead.both_ways", contrast=contrast, higher=higher, lower=lower)
 
 
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:

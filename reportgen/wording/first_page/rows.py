@@ -108,8 +108,11 @@ def _selected(words: Phrases) -> str:
 
 def why_left_out(words: Phrases, left_out: LeftOut) -> str:
     column = words.column(left_out.column) if left_out.column else ""
+    reason = left_out.reason.replace(" ", "_")
+    if reason == "no_information" and words.results.data.treated:  # a roll-out's model sees no later events
+        reason = "no_earlier_events"
     return say(
-        f"first_page.left_out.{left_out.reason.replace(' ', '_')}",
+        f"first_page.left_out.{reason}",
         rows=left_out.rows,
         column=column,
         outcome=words.column(None),

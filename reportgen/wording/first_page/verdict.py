@@ -94,7 +94,10 @@ def _next_step(words: Phrases) -> str:
         return _for_predictions(words)
     inside = all(refit.inside for refit in results.refits[1:])
     if _is_inconclusive(words) and details.question == "gap":
-        return say("verdict.advice.solid.gaps_alike")
+        both_clear = {gap.direction for gap in getattr(details, "gaps", ())} in ({1}, {-1})
+        return say(
+            "verdict.advice.solid.gaps_both_clear" if both_clear else "verdict.advice.solid.gaps_alike"
+        )
     if _is_inconclusive(words) and details.question == "price":
         return say("verdict.advice.solid.unclear_revenue")
     if _is_inconclusive(words):

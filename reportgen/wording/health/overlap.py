@@ -49,7 +49,7 @@ def overlap_panel(words: Phrases) -> Panel:
         text = paragraph(text, say("health.overlap.not_the_focus", focus=words.label(focus.term)))
     elif focus and not limits_answer:
         text = paragraph(text, say("health.overlap.allowed_for"))
-    return Panel("overlap", harm, paragraph(text, meaning), chart)
+    return Panel("overlap", harm, paragraph(meaning, text), chart)
 
 
 def _score(found: Vif) -> str:

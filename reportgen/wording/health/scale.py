@@ -31,9 +31,7 @@ def scale_panel(words: Phrases) -> Panel:
     text = paragraph(
         say("scale.panel.choice"),
         say(f"scale.panel.misses_less.{shorter}"),
-        None
-        if agrees
-        else say(f"scale.panel.{'breaks_tie' if shorter == 'either' else 'on_balance'}.{better}"),
+        None if agrees else say(f"scale.panel.on_balance.{better}"),
         say(f"scale.panel.{'used' if {better, shorter} <= {used, 'either'} else 'kept'}.{used}"),
         say("scale.panel.answers_differ") if answers_differ else None,
     )

@@ -86,7 +86,7 @@ def _against_actual(words: Phrases, data: Series) -> Plot:
 def _coverage(words: Phrases, found: Validation) -> str | None:
     if not found.coverage > 0:
         return None
-    return say("predictions.tested.coverage", share=show.percent(found.coverage), range=words.range_name)
+    return say("predictions.tested.coverage", share=show.percent(found.coverage), meant=words.confidence)
 
 
 def _benchmarks(words: Phrases, found: Validation) -> str | None:

@@ -52,7 +52,9 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
         assert check.cured
         change = check.cured.effect.change
         focus = _the_change(words) if words.results.spec.get("change") else words.column(change.variable)
-        more = say("evidence.open", variable=words.column(check.variable), focus=focus)
+        more = say(
+            "evidence.open", variable=words.column(check.variable), focus=focus, outcome=words.column(None)
+        )
         if check.others:
             more = paragraph(more, say("evidence.open_too", others=words.columns(check.others, 8)))
     blocks: list[Block] = [
@@ -77,14 +79,13 @@ def _refits(words: Phrases) -> Block | None:
     others = [each for each in others if each.effect.change == own.effect.change]
     # An unused column that nothing rests on has lost its name.
     named = [each for each in others if each.description]
-    unnamed = say("evidence.refits.unnamed", count=len(others) - len(named)) if named != others else None
     if not named:
-        return Paragraph(unnamed) if unnamed else None
+        return Paragraph(say("evidence.refits.unnamed", count=len(others))) if others else None
     shown = sorted(named, key=lambda each: (not each.matters, each.inside))[:MOST_REFITS]
     rows = [(as_reported(words), own.effect, True)]
     rows += [(each.description, each.effect, False) for each in shown]
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
-    caption = paragraph(sampled if words.sampled else None, unnamed)
+    caption = sampled if words.sampled else ""
     title = say("evidence.refits.title")
     if grade == "solid" and all(each.inside for each in shown):
         title = say("evidence.refits.inside", count=len(shown))
