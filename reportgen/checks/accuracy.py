@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
 from reportgen.results import Harm, Validation
@@ -34,7 +36,9 @@ def _judged(found: Validation) -> tuple[str, Harm]:
         usual = held.mean_miss > thresholds.OVERFIT * fitted.mean_miss  # and not only for a few rows
         kind = f"worse_by_{found.split}" if usual else "spoiled"
         return kind, "unsafe" if held.r2 < fitted.r2 / 2 and not useful else "care"
-    if held.auc >= thresholds.WEAK_AUC or held.r2 >= thresholds.WEAK_R2:
+    # Where predictions are asked for, the reader judges them by the two average misses on page 1.
+    looks_weak = found.asked and math.isnan(held.auc) and not found.beats_a_guess(thresholds.BETTER_MODEL)
+    if held.auc >= thresholds.WEAK_AUC or (held.r2 >= thresholds.WEAK_R2 and not looks_weak):
         return "fine", "none"
     if found.beats_a_guess(thresholds.BETTER_MODEL):
         return "spoiled", "care" if held.r2 > 0 or useful else "unsafe"

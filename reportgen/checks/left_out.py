@@ -15,12 +15,12 @@ from reportgen.checks.subjects import known_subjects
 from reportgen.checks.within_groups import within_groups
 from reportgen.formulas.evaluation import blank, is_category
 from reportgen.formulas.nodes import Node, call, name
-from reportgen.formulas.terms import Formula
+from reportgen.formulas.terms import Formula, variables_of
 from reportgen.questions.focused import per_unit
 from reportgen.results import Harm, OpenQuestion, Series
 from reportgen.spec.yaml_text import as_yaml
 from reportgen.verdict import thresholds
-from reportgen.verdict.rule import at_most, gravity
+from reportgen.verdict.rule import gravity
 
 LEAST_MOVE = 0.2  # standard errors; a column that moves the answer less is not refitted
 ALWAYS_TRIED = 3
@@ -47,9 +47,6 @@ def check(context: Context) -> Finding | None:
     chief = refits[0]
     alike = [refit for refit in refits if refit.harm == chief.harm]
     harm = _harm(study, chief)
-    if not _is_quoted(context, chief):
-        # A gap that page 1 does not quote should not take the page over, and raises no question.
-        harm = at_most("noted" if harm == "open" else "care", harm)
     picture: tuple[Series, ...] = ()
     if harm != "noted" and len(study.model.predictors) == 1:  # plain averages then show what the model does
         picture = within_groups(study, chief.after.change, str(chief.variable))
@@ -171,7 +168,8 @@ def _is_no_control(context: Context, column: str) -> bool:
     for other in (rows.values(study.formula.level), rows[context.answers[0].change.variable]):
         if likeness(values, other) > thresholds.SAME_THING:
             return True
-    return any(is_recoding(values, rows[each]) for each in study.model.predictors)
+    used = (*study.model.predictors, *variables_of(study.formula.offsets))
+    return any(is_recoding(values, rows[each]) for each in used)
 
 
 def _gives_away(study: Study, formula: Formula) -> bool:

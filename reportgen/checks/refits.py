@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from reportgen.errors import ReportgenError
 from reportgen.formulas.terms import Formula
 from reportgen.models.refit import SampleFit, refit
 from reportgen.results import Alternative, AlternativeKind, Effect, Harm
-from reportgen.verdict.rule import Move, gravity
+from reportgen.verdict.rule import Move, at_most, gravity
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,11 @@ class Refit:
     before: Effect  # the reported model on the rows that were refitted, which may be a sample
     after: Effect
     move: Move
+    most_harm: Harm = "unsafe"
 
     @property
     def harm(self) -> Harm:
-        return self.move.harm_to_range if self.kind == "errors" else self.move.harm
+        return at_most(self.most_harm, self.move.harm_to_range if self.kind == "errors" else self.move.harm)
 
     def record(self, matters: bool) -> Alternative:
         own = self.move.before
@@ -81,9 +82,11 @@ class Refitter:
         """For the answer that it harms most. None where it cannot be fitted."""
         refits = self.each(way)
         worst = gravest(refits)
-        if worst and self.study.plan.focus and refits[0].harm == worst.harm:
-            return refits[0]  # page 1's own gap, of several
-        return worst
+        if not (worst and self.study.plan.focus) or worst is refits[0]:
+            return worst
+        # Of several gaps, one that page 1 does not lead with should not take the page over.
+        is_chief = refits[0].after.change == self.answers[0].change
+        return refits[0] if is_chief and refits[0].harm != "none" else replace(worst, most_harm="care")
 
     def each(self, way: Way) -> list[Refit]:
         """For each of the answers that the refit still gives."""

@@ -24,10 +24,9 @@ def check(context: Context) -> Finding | None:
     if len(dates) < FEWEST_ROWS or np.nanmax(dates) - np.nanmin(dates) < FEWEST_DAYS:
         return None
     formula = study.formula.adding((call("C", call("month", name(time))),))
-    refit = context.refitter.refit(Way("trend", time, "season", formula=formula))
+    refit = context.refit(Way("trend", time, "season", formula=formula))
     if refit is None or refit.harm == "none":
         return None
-    context.keep(refit)
     # The season may be how the focus works, as with a thaw, so neither figure is plainly the wrong one.
     harm = at_most("care", refit.harm)
     return Finding("season", "moves", harm, time, refit=refit, spec_lines=context.lines_for(refit))

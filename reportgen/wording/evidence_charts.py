@@ -264,7 +264,7 @@ def _lost_rows(words: Phrases, check: Check) -> Drawn | None:
         )
     return Drawn(
         (Bars(outcome_axis(words, ""), tuple(bars)),),
-        say("evidence.chart.mean", rows=words.rows, outcome=words.outcome),
+        say("evidence.chart.mean", rows=words.rows, outcome=words.quantity),
     )
 
 

@@ -30,7 +30,7 @@ def worded(words: Phrases, check: Check) -> Check:
         check,
         title=_part(words, check, "title", blanks) or "",
         text=text,
-        advice=_advice(words, check, blanks),
+        advice=_for_this_answer(words, _advice(words, check, blanks)),
         note=_part(words, check, "note", blanks),
         cured=check.cured and described(words, check.cured),
     )
@@ -68,6 +68,13 @@ def is_the_answer(words: Phrases, effect: Effect) -> bool:
     return bool(answer and len(answer.effects) == 1 and answer.effect.change == effect.change)
 
 
+def _for_this_answer(words: Phrases, advice: str | None) -> str | None:
+    """To call a figure a rough guide invites its use, though it could be chance."""
+    answer = words.results.answer
+    is_unclear = answer and not answer.clear and answer.conclusion != "negligible"
+    return say("verdict.advice.unshown") if is_unclear and advice == say("verdict.advice.rough") else advice
+
+
 def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | None:
     """Under an unsafe verdict no figure is offered in the answer's place."""
     if check.harm == "unsafe":
@@ -94,6 +101,9 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
             contrast=words.contrast(refit.effect.change),
             average=words.average,
         )
+    if refit and (quoted := words.quoted_gaps) and refit.effect.change != quoted.chief.change:
+        pairs = {"chief": words.both(quoted.chief.change), "other": words.both(refit.effect.change)}
+        return say("verdict.advice.other_gap", **pairs)
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")
     if words.in_percent and not refit.effect.percent:  # an amount cannot be set against a percentage

@@ -223,6 +223,8 @@ def _chance(value: float) -> str:
 
 def one_step(size: float, variable: Variable) -> str:
     """For after 'each': '10 years', but 'year' and not '1 year'."""
+    if variable.kind == "date" and size == 365.25:
+        return str(_singular(say("phrases.unit.years")))
     if size == 1 and (singular := _singular(gap_unit(variable) or "")):
         return singular
     if size == 1 and re.match(r"(hundred|thousand|million|billion) ", variable.unit or ""):

@@ -456,6 +456,8 @@ class Phrases:
             return say("phrases.contrast.blank", label=self.column(change.variable))
         if change.kind == "percent":
             return say("phrases.contrast.percent", size=f"{change.size:g}", label=label)
+        if show.is_time(variable) and variable.label.lower() in say("phrases.contrast.calendar").split(", "):
+            return say("phrases.contrast.every", size=show.one_step(change.size, variable))
         if show.is_time(variable):
             return say(
                 "phrases.contrast.later",

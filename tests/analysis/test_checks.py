@@ -94,7 +94,10 @@ def test_overlap_is_flagged_but_not_for_a_variables_own_square():
 
 def test_many_lost_rows_name_the_column_and_say_whether_they_differ():
     dear = homes().assign(rooms=lambda d: d.rooms.where(d.price < 270))
-    assert "“rooms”. Those left out differ from the rest" in check(run(SOUND, dear), "lost_rows").text
+    assert (
+        "“rooms”. The rows that were left out differ from the rest"
+        in check(run(SOUND, dear), "lost_rows").text
+    )
     random = homes().assign(rooms=lambda d: d.rooms.where(d.index % 5 > 0))
     assert "do not clearly differ" in check(run(SOUND, random), "lost_rows").text
 

@@ -289,9 +289,7 @@ def test_with_no_focus_the_headline_is_the_lists():
     results = run("price ~ area + rooms + zone", shortlist={"pick": "below", "rows": 12})
     gaps = [row.prediction - row.actual for row in results.shortlist.rows]
     assert "the 12 rows that are most clearly below" in compose(results).sections[0].title
-    assert f"are between {min(gaps):.1f} and {max(gaps):.1f} below their predictions." in prose(
-        results, "answer"
-    )
+    assert f"The widest gap on the list is {max(gaps):.1f}." in prose(results, "answer")
 
 
 def test_a_brief_report_keeps_the_list_and_its_reference_level(tmp_path):

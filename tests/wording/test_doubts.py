@@ -33,7 +33,7 @@ def test_one_lucky_link_among_several_is_not_called_clear():
     assert fitted.pvalues["a"] < 0.05 < fitted.f_pvalue
     text = page(run(formula, data, errors="classical"))
     assert "no clear link with any of the factors" in text
-    assert "One factor came close to a clear link" in text
+    assert "was nearly clear" in text
 
 
 def test_a_range_that_is_much_widened_unasked_is_explained():
@@ -116,7 +116,7 @@ def test_cases_that_a_survey_weights_down_still_count_as_evidence():
 @pytest.mark.parametrize("gap", [5, 20])
 def test_few_rows_leave_the_direction_of_a_result_far_beyond_chance(gap):
     text = page(run("pay ~ grade", grades([50, 50 + gap], [8, 8]), focus="grade"))
-    assert ("rely on its direction" in text) == (gap == 20)
+    assert ("rely on there being a difference" in text) == (gap == 20)
 
 
 def test_a_link_made_by_mixing_groups_is_not_called_clear():
@@ -141,7 +141,7 @@ def test_two_controls_that_bend_are_allowed_for_together():
 
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
-    assert "A fair comparison leaves out “z” if that follows from “x” or from “y”." in text
+    assert "The first is fairer if “z” is just a result of “x”, or another measure of “y”." in text
 
 
 @pytest.mark.parametrize("scale", [0.01, 1, 100])
@@ -173,7 +173,7 @@ def test_a_link_in_chances_is_also_tried_within_each_subject(within):
     spec = {"formula": "falls ~ pain", "family": "logistic", "data": {"subject": "patient"}}
     results = reportgen.analyze(spec, data)
     assert results.grade == ("solid" if within else "unsafe")
-    assert ("no more than a pointer" in page(results)) != within
+    assert ("Do not assume that changing “pain”" in page(results)) != within
 
 
 def test_an_unusual_row_of_a_pair_is_dropped_with_its_partner():

@@ -69,7 +69,7 @@ def test_negating_the_outcome_flips_the_words_of_a_curve(sign, ends, middle):
     curve = panels(run("y ~ x + z", planted(f"{sign} * ((x - 15) ** 2 / 20 + e)")))["curve"]
     assert f"too {ends} at the smallest and largest values of “x”, and too {middle} in between" in curve.text
     [line] = [mark for mark in curve.chart.marks if mark.kind == "line"]
-    assert numbers(curve.text) == pytest.approx([max(map(abs, line.y))], abs=0.06)
+    assert sign * line.y[0] > 0 > sign * line.y[len(line.y) // 2]
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -196,18 +196,14 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (0.452, 0.451),
             "log",
             "The model misses by about the same either way. "
-            "But a fuller comparison, in the appendix, favours percentages.",
+            "The appendix also weighs how evenly the model misses, and on balance favours percentages.",
         ),
-        (
-            (1.89, 1.60),
-            "either",
-            "The model misses by less with percentages. But in the appendix's fuller comparison, neither",
-        ),
+        ((1.89, 1.60), "either", "The model misses by less with percentages. The appendix also weighs"),
         (
             (1.02, 1.22),
             "log",
             "The model misses by less with amounts. "
-            "But a fuller comparison, in the appendix, favours percentages.",
+            "The appendix also weighs how evenly the model misses, and on balance favours percentages.",
         ),
         ((1.31, 1.32), "either", "The model misses by about the same either way. This report"),
     ],

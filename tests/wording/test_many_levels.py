@@ -36,16 +36,18 @@ def test_a_wide_gap_that_holds_leads_the_page():
 )
 def test_each_level_is_compared_with_a_stated_reference(keys):
     text = page(run(data=grades(**SMALL_ENDS), focus="grade", **keys))
-    assert "compared with group 3, lower for group 1 and group 2 The largest clear gap is 3.0 lower" in text
-    assert "no clear difference for group 4 or group 5" in text
+    assert "compared with group 3, lower for group 1 and group 2" in text
+    assert "for group 1, where the average is 3.0 lower" in text
+    assert "For group 4 and group 5, the difference could be chance" in text
 
 
 def test_levels_that_a_headline_has_no_room_for_are_counted():
     data = grades([50, 50, 50, 50, 50, 54, 55, 56, 57, 58, 59], [60] * 11)
     results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}})
     text = page(results)
-    assert "higher for 6 of the other groups The largest clear gap is 9.0 higher for group 11" in text
-    assert "no clear difference for group 2, group 3, group 4 or group 5" in text
+    assert "higher for 6 groups" in text
+    assert "for group 11, where the average is 9.0 higher" in text
+    assert "group 4 and group 5, the difference could be chance" in text
 
 
 def test_the_only_events_of_a_small_group_are_not_unusual_rows():
@@ -114,4 +116,13 @@ def test_doses_that_all_beat_the_first_are_said_to():
     data = grades([50, 55, 55.2, 55.6, 55.5], [40] * 5)
     text = page(run("pay ~ C(grade)", data, focus="grade", randomised=True))
     assert "compared with group 1, higher for all 4 of the other groups" in text
-    assert "The largest clear gap is 5.6 higher for group 4" in text
+    assert "for group 4, where the average is 5.6 higher" in text
+
+
+def test_a_fault_in_a_minor_gap_leaves_the_widest_standing():
+    data = grades([50, 51, 40, 70], [300] * 4)
+    data["age"] = np.random.default_rng(1).normal(0, np.where(data.grade == 2, 1.6, 1))
+    data["pay"] += 2 * data.age**2
+    results = run("pay ~ C(grade) + age", data, focus="grade")
+    assert results.grade == "care"
+    assert "Rely on the gap between “grade” = 4 and “grade” = 3" in page(results)

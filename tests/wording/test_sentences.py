@@ -121,7 +121,7 @@ def test_a_yes_no_outcome_shows_no_impossible_chance():
         if table.name == "scenarios"
         for cell in table.rows[0][2:]
     ] == ["0%"] * 3
-    assert "impossible values" in results.tables["scenarios"].Given[0]
+    assert "past what is possible" in results.tables["scenarios"].Given[0]
 
 
 def test_what_is_only_noted_is_in_the_analysts_notes():

@@ -82,8 +82,8 @@ def test_two_series_that_only_drift_are_not_said_to_show_nothing():
     data["cost"] = (rng.exponential(size=60) ** 2 * np.linspace(0.1, 4, 60) ** 2).cumsum()
     assert smf.ols("cost ~ miles", data).fit().rsquared > 0.6
     text = page(reportgen.analyze({"formula": "cost ~ miles", "data": {"time": "week"}}, data))
-    assert "any link with “miles” could be just drift over time" in text
-    assert "The pattern shown here could come from drift over time alone" in text
+    assert "any link with “miles” could come from long-term trends alone" in text
+    assert "The pattern shown here could come from long-term trends alone" in text
 
 
 def test_no_bar_is_higher_than_the_outcome_can_be():
@@ -131,7 +131,7 @@ def test_a_filter_says_how_many_of_its_rows_were_blank():
 def test_the_steps_of_a_chart_in_cents_add_up():
     data = homes().eval("price = price / 16")
     text = page(run("price ~ rooms + area", data, focus="rooms", variables={"price": {"unit": "$"}}))
-    start, step, end = map(float, re.findall(r"(?:value \+|smaller by |for like \+)\$([\d.]+)", text))
+    start, step, end = map(float, re.findall(r"(?:value \+|narrows by |for like \+)\$([\d.]+)", text))
     assert start - step == pytest.approx(end)
 
 
@@ -179,7 +179,7 @@ def test_listed_outcomes_cannot_be_read_as_part_of_the_sentence():
     labels = {"a": {"label": "a doubling of costs"}, "b": {"label": "fire or theft"}}
     text = page(run("a ~ arm", data, outcomes=list("bcde"), variables=labels, consider=[]))
     assert "a clear difference in “a doubling of costs”" in text
-    assert "That outcome is higher for “old” than for “new”." in text
+    assert "that outcome is higher for “old” than for “new”." in text
     assert "no clear difference in “fire or theft”, “c”, “d” or “e”" in text
 
 

@@ -95,7 +95,7 @@ def test_a_range_below_zero_is_not_blamed_on_a_lack_of_such_cases():
     data = pd.DataFrame({"cloud": rng.uniform(0, 10, 500)})
     data["rain"] = data.cloud + rng.exponential(8, 500)
     text = prose(run("rain ~ cloud", data, scenarios=[{"name": "Dry", "values": {"cloud": 1}}]))
-    assert "figures that cannot occur" in text and "few or no cases" not in text
+    assert "close to the limit of what can occur" in text and "few or no cases" not in text
 
 
 def test_two_disasters_do_not_hide_each_other():
@@ -152,7 +152,7 @@ def test_drifting_series_whose_changes_agree_are_not_called_unproven():
     data = pd.DataFrame({"week": range(200), "tea": rng.normal(size=200).cumsum()})
     data["coffee"] = 2 * data.tea + 0.3 * rng.normal(size=200).cumsum()
     text = prose(reportgen.analyze({"formula": "coffee ~ tea", "data": {"time": "week"}}, data), "answer")
-    assert "makes the size of their link uncertain" in text and "unproven" not in text
+    assert "seem larger or smaller than it is" in text and "unproven" not in text
 
 
 def test_no_method_has_a_figure_fall_by_more_than_all_of_it():

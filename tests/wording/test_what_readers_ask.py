@@ -60,7 +60,7 @@ def test_an_unclear_change_has_its_range_in_the_same_words(move):
     data = before_and_after(1.02 * move, move)
     low, high = sorted(smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1] * np.sign(move))
     results = run("y ~ 1", data, change=CHANGE, errors="classical")
-    assert f"between {-low:.2f} less and {high:.2f} more" in page(results)
+    assert f"between {-low:.2f} smaller and {high:.2f} larger" in page(results)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_a_range_that_ends_where_a_difference_starts_to_matter_says_so():
     data = grades([50, 54], [200, 200])
     low = smf.ols("pay ~ grade", data).fit().conf_int().loc["grade", 0]
     text = page(run("pay ~ grade", data, focus="grade", errors="classical", matters=f"{low + 0.001:.3f}"))
-    assert "The low end of that range is about the smallest difference" in text
+    assert "Even the low end of that range is roughly large enough" in text
 
 
 @pytest.mark.parametrize(

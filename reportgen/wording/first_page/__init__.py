@@ -125,7 +125,8 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
     if answer.clear and "borderline" in reasons and not words.quotes("reference"):
         return say("first_page.borderline", finding=finding)
     if not answer.clear and _is_clear_otherwise(words):
-        return say("first_page.clear_otherwise", focus=words.label(answer.variable))
+        how = "without_rows" if reasons_of(words)[0].name == "unusual_rows" else "otherwise"
+        return say(f"first_page.clear_{how}", focus=words.label(answer.variable))
     if any(check.kind == "sales_rise" for check in reasons_of(words)):
         return say("first_page.unproven", finding=finding)
     bend = words.check("bend")

@@ -164,8 +164,15 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
         )
     else:
         figures = {"before": words.difference(before), "after": words.difference(after)}
-        form = basis(held_constant(words))
-        lead = say(f"doubt.open.figure.{form}", **_blanks(words, after.change), **figures, **names)
+        controls = held_constant(words)
+        figures["controls"] = words.columns(controls)
+        lead = say(
+            f"doubt.open.figure.{basis(controls)}",
+            count=len(controls),
+            **_blanks(words, after.change),
+            **figures,
+            **names,
+        )
     kind = "changes" if after.change.is_one_result else check.kind
     revenue = revenue_with(words, before)
     agree = not revenue and before.direction and before.direction == after.direction

@@ -120,8 +120,10 @@ def _came_close(words: Phrases, details: DriversDetails) -> str | None:
     """Clear alone, as in R's table, but not after the correction for their number."""
     unclear = {column for driver in details.drivers if not driver.clear for column in driver.variables}
     close = [each for each in words.results.associations if each.clear and not each.stands_out]
-    count = sum(each.variable in unclear and any(e.direction for e in each.effects) for each in close)
-    return say("drivers.close", count=count) if count else None
+    names = [
+        each.variable for each in close if each.variable in unclear and any(e.direction for e in each.effects)
+    ]
+    return say("drivers.close", count=len(names), names=words.columns(names)) if names else None
 
 
 def _none_clear(words: Phrases, details: DriversDetails, room: Room) -> Page:

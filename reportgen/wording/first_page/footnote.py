@@ -109,7 +109,7 @@ def _standard_deviation(words: Phrases) -> str | None:
 def _about_the_chances(words: Phrases) -> str | None:
     """Where rows were picked by their outcome, a chance is no risk, and the data cannot show that."""
     if words.in_odds:
-        return say("first_page.odds", outcome=words.column(None))
+        return say("first_page.odds", rows=words.rows, outcome=words.column(None))
     details = words.results.details
     is_stated = words.yes_or_no and details.question == "effect" and words.results.grade in ("solid", "care")
     is_of_the_rows = not words.measured.trials and words.results.data.weight_kind != "survey"

@@ -18,6 +18,7 @@ from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
 
+SLIGHT = 0.15  # of the smallest figure
 STATUSES: dict[Grade, Any] = {
     "unsafe": "problem",
     "open": "open",
@@ -42,7 +43,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
     kind = "result" if change.is_one_result else "link"
     if kind == "link" and change.kind == "level" and not words.is_flag(change):
         kind = "gap"
-    if way == "alike" and low.direction == high.direction and all(_is_firm(*each) for each in answers):
+    if way == "alike" and _all_clear_alike(answers):
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
     elif way == "alike" and _together(words, low, high) and _is_clear_together(words, answers):
         kind = "clear_overall"
@@ -69,6 +70,7 @@ def across_groups(words: Phrases, page: Page) -> Page:
         say("groups.other_levels", by=words.column(by)) if _differs_at_other_levels(words) else None,
         like_for_like(words, getattr(lowest.results and lowest.results.details, "held_constant", ())),
         missing,
+        say("effect.no_proof.adjusted") if results.details.question == "effect" else None,
     )
     both = words.both(change) if kind == "gap" else ""
     shown = answers if len(answers) <= MOST_BARS else ordered[: MOST_BARS // 2] + ordered[-MOST_BARS // 2 :]
@@ -80,6 +82,16 @@ def across_groups(words: Phrases, page: Page) -> Page:
         verdicts_table(words) if len(results.groups) <= MOST_ROWS else None,
         rows_used=sum(group.results.data.used for group, _ in answers if group.results),
     )
+
+
+def _all_clear_alike(answers: list[tuple[Group, Effect]]) -> bool:
+    return len({effect.direction for _, effect in answers}) == 1 and all(_is_firm(*each) for each in answers)
+
+
+def _differ_little(answers: list[tuple[Group, Effect]]) -> bool:
+    """With many rows, a difference can be clear and yet lost in how the figures are quoted."""
+    estimates = [effect.estimate for _, effect in answers]
+    return max(estimates) - min(estimates) < SLIGHT * min(map(abs, estimates))
 
 
 def _any_curves(answers: list[tuple[Group, Effect]]) -> bool:
@@ -204,11 +216,17 @@ def verdict_box(words: Phrases) -> VerdictBox:
         name = say("groups.verdict.partly.name")
     if advice == "solid.advice" and not words.results.groups_differ:
         advice = "alike.advice"
+        if _is_clear_together(words, answers) or _all_clear_alike(answers):
+            advice = "alike.clear_advice"
+    if advice == "solid.advice" and _differ_little(answers):
+        advice = "slight.advice"
     graded = [
         (words.name(by, g.label), g.results) for g, _ in answers if g.results and grades[g.label] == worst
     ]
     names = listed([name for name, _ in graded], 3)
     step = say(f"groups.verdict.{advice}", by=words.column(by), names=names, count=len(graded))
+    if worst == "unsafe" and len(graded) < len(answers) and "open" not in grades.values():
+        step = paragraph(step, say("groups.verdict.the_rest"))
     text = say(f"groups.verdict.{worst}.text", names=names, count=len(graded))
     if worst == "solid" and 0 < len(unclear) < len(answers):
         text = paragraph(say("groups.verdict.partly.text", names=listed(unclear, 3)), text)

@@ -73,26 +73,24 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
 
 def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Effect]) -> Page:
     """The headline has every level that is clear, so that none of them is taken for the only ones."""
-    sides = []
-    for direction in dict.fromkeys(gap.direction for gap in largest):
-        gaps = [gap for gap in answer.effects if gap.direction == direction]
-        where = _some(words, gaps, "two", MOST_NAMED + 1 - len(largest))
+    sides, lead = [], []
+    for gap in largest:
+        gaps = [each for each in answer.effects if each.direction == gap.direction]
+        way = say(f"doubt.unsafe.way.{words.way(gap.direction)}")
+        where = _some(words, gaps, MOST_NAMED + 1 - len(largest))
         if len(gaps) == len(answer.effects):
             where = say("effect.reference.every", count=len(gaps))
-        sides.append(
-            say("effect.reference.level", size=say(f"doubt.unsafe.way.{words.way(direction)}"), where=where)
+        elif where != (names := _some(words, gaps, words.most_names - 2)):
+            lead.append(say("effect.reference.which", average=words.average, way=way, where=names))
+        sides.append(say("effect.reference.level", size=way, where=where))
+    for gap, which in zip(largest, ("largest", "largest_other_way"), strict=False):
+        figures = _figures(words, gap) | {"where": _where(words, gap), "average": words.average}
+        lead.append(say(f"effect.reference.{which}", **figures))
+    if unclear := [gap for gap in answer.effects if not gap.direction]:
+        lead.append(
+            say("effect.reference.unclear", where=_some(words, unclear, words.most_names - 2, "the_rest"))
         )
-    figures = [
-        say("effect.reference.largest", where=_where(words, gap), **_figures(words, gap)) for gap in largest
-    ]
-    unclear = [gap for gap in answer.effects if not gap.direction]
-    rest = (
-        say("effect.reference.unclear", where=_some(words, unclear, "either", words.most_names - 3))
-        if unclear
-        else None
-    )
-    lead = say("effect.reference.largest_gaps", count=len(figures), gaps=listed(figures))
-    return _with_reference(words, answer, listed(sides, separate=True), paragraph(lead, rest))
+    return _with_reference(words, answer, listed(sides, separate=True), paragraph(*lead))
 
 
 def _with_reference(words: Phrases, answer: Answer, levels: str, lead: str) -> Page:
@@ -111,12 +109,12 @@ def _sized(words: Phrases, gap: Effect, size: str) -> str:
     return say("effect.reference.level", size=size, where=_where(words, gap))
 
 
-def _some(words: Phrases, gaps: Sequence[Effect], last: str, most: int) -> str:
+def _some(words: Phrases, gaps: Sequence[Effect], most: int, counted: str = "many") -> str:
     """'for a and b', or else how many they are."""
     if len(gaps) > max(most, 2):
-        return say("effect.reference.many", count=len(gaps))
+        return say(f"effect.reference.{counted}", count=len(gaps))
     names = [_group(words, gap.change.variable, gap.change.level) for gap in gaps]
-    return say("phrases.where.named", level=listed(names, last=last))
+    return say("phrases.where.named", level=listed(names))
 
 
 def _other_gap(words: Phrases, gap: Effect) -> str:

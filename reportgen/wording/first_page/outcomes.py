@@ -210,6 +210,8 @@ def _clear(words: Phrases, effect: Effect) -> str:
     standing = "in_direction" if only_the_size_is_open(words) else _standing(words)
     if standing == "clear" and not effect.direction:
         standing = "unclear" if answer_of(words).effect.direction else "as_a_set"
+    if standing == "unclear" and effect.direction and fails_only_the_correction(words):
+        standing = "borderline"
     return say(f"outcomes.clear.{standing}")
 
 
@@ -263,6 +265,10 @@ def verdict_box(words: Phrases) -> VerdictBox:
     advice = None
     step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice
     if step:
+        has_solid = any(
+            each.results.verdict.grade == "solid" and _standing(each) == "clear" for each in every
+        )
+        step = paragraph(step, say("outcomes.verdict.the_rest") if has_solid else None)
         advice = (say("outcomes.verdict.lead_in", outcome=first), step)
     if grade == "open":
         return VerdictBox("open", grade_name(grade), text, (), "outcomes", advice)

@@ -58,8 +58,18 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
     headline = say("prediction.headline.miss", miss=words.amount(found.held_out.mean_miss))
     return begun._replace(
-        finding=headline, lead=paragraph(guess, tested, leans), figure=_against_actual(words, found)
+        finding=headline,
+        lead=paragraph(_usual_miss(words, found), guess, tested, leans),
+        figure=_against_actual(words, found),
     )
+
+
+def _usual_miss(words: Phrases, found: Validation) -> str | None:
+    """Where a few large misses make the average a poor guide to most."""
+    usual = found.held_out.typical_miss
+    if not 0 < usual < found.held_out.mean_miss / 2:
+        return None
+    return say("prediction.usual", miss=words.amount(usual))
 
 
 def _predicted(words: Phrases) -> str:
@@ -131,7 +141,7 @@ def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
         subtitle=paragraph(
             say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
-            say("prediction.chart.ties", rows=words.cases) if _splits_rows(words) else None,
+            say("prediction.chart.ties") if _splits_rows(words) else None,
         ),
     )
 

@@ -21,7 +21,6 @@ def page(words: Phrases, answer: Answer, details: PriceDetails) -> Page:
     blanks = {
         "average": words.average_outcome,
         "price": words.label(answer.variable),
-        "column": words.column(answer.variable),
         "contrast": words.contrast(found.change),
         "change": revenue_with(words, found),
         **_sizes(revenue),

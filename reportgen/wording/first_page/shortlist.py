@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from statistics import fmean
 
 from reportgen.document import Remark, VerdictBox
 from reportgen.results import Shortlist
@@ -40,17 +39,22 @@ def led_by_shortlist(words: Phrases, page: Page) -> Page:
     miss = say("shortlist.headline.miss", miss=words.amount(tested.held_out.mean_miss))
     gap = None
     if found.compares and len(found.rows) > 1:
-        gaps = [abs(row.actual - row.prediction) for row in found.rows]
-        if fmean(gaps) > tested.held_out.mean_miss:  # small cases can stand out by less than large ones miss
-            ends = {"least": words.amount(min(gaps), unit=False), "most": words.amount(max(gaps))}
-            gap = say(f"shortlist.headline.gap.{kind_of(found)}", **ends)
+        widest = max(abs(row.actual - row.prediction) for row in found.rows)
+        if widest > tested.held_out.mean_miss:  # small cases can stand out by less than large ones miss
+            gap = say("shortlist.headline.gap", gap=words.amount(widest))
     if found.compares and found.beyond == 0:
         gap = paragraph(gap, say("shortlist.headline.none_beyond"))
+    elif _only_some_stand_out(found):
+        gap = paragraph(gap, say("shortlist.headline.some_beyond", count=found.beyond))
     elif found.compares:
         gap = paragraph(gap, say("shortlist.headline.by_chance"))
     return page._replace(
         finding=finding, lead=paragraph(say("shortlist.headline.later"), gap, miss, page.lead)
     )
+
+
+def _only_some_stand_out(found: Shortlist) -> bool:
+    return bool(found.compares and found.beyond and found.beyond < len(found.rows))
 
 
 def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
@@ -66,5 +70,7 @@ def with_shortlist(words: Phrases, box: VerdictBox) -> VerdictBox:
     step = "review" if found.compares else "start"
     if kind_of(found) == "all_new":
         step = "all_new"
-    advice = say(f"shortlist.pointer.{step}", holds=holds, rows=words.rows)
+    if _only_some_stand_out(found) and _as_the_question(words):
+        step = "review_some"
+    advice = say(f"shortlist.pointer.{step}", holds=holds, rows=words.rows, count=found.beyond or 0)
     return replace(box, advice=to_do(advice), advice_see="shortlist")

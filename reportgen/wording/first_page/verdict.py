@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from reportgen.document import VerdictBox
-from reportgen.results import Check, DriversDetails, Effect, PriceDetails
+from reportgen.results import MOST_NAMED, Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.revenue import revenue_change
+from reportgen.wording.revenue import revenue_change, revenue_with
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import (
     as_sentence,
@@ -75,13 +75,12 @@ def _solid(words: Phrases) -> VerdictBox:
         return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, to_do(advice))
     advice = _next_step(words)
     if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
-        return VerdictBox(
-            "unknown", say("verdict.grade.inconclusive"), results.verdict.text, (), see, to_do(advice)
-        )
+        name = say("verdict.grade.partly" if _both_gaps_are_clear(words) else "verdict.grade.inconclusive")
+        return VerdictBox("unknown", name, results.verdict.text, (), see, to_do(advice))
     name = say("verdict.grade.barely") if is_barely_clear(words) else grade_name("solid")
     if advice in (say("verdict.advice.solid.rough"), say("verdict.advice.rough")):
         name = say("verdict.grade.rough")
-    elif advice in (say("verdict.advice.solid.outside"), say("verdict.advice.solid.outside_price")):
+    elif results.verdict.text == say("verdict.text.outside") and not is_barely_clear(words):
         name = say("verdict.grade.approximate")
     return VerdictBox("fine", name, results.verdict.text, (), see, to_do(advice))
 
@@ -94,7 +93,7 @@ def _next_step(words: Phrases) -> str:
         return _for_predictions(words)
     inside = all(refit.inside for refit in results.refits[1:])
     if _is_inconclusive(words) and details.question == "gap":
-        both_clear = {gap.direction for gap in getattr(details, "gaps", ())} in ({1}, {-1})
+        both_clear = _both_gaps_are_clear(words)
         return say(
             "verdict.advice.solid.gaps_both_clear" if both_clear else "verdict.advice.solid.gaps_alike"
         )
@@ -116,6 +115,8 @@ def _next_step(words: Phrases) -> str:
         leads = getattr(details, "leads", ())
         apart = leads and all(lead.direction for lead in leads)
         return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
+    if words.quotes("reference") and len(answer.effects) > MOST_NAMED:
+        return say("verdict.advice.solid.reference")
     trends = words.check("earlier_trends")
     if trends and trends.kind == "untested" and not results.spec.get("randomised"):
         return say("verdict.advice.solid.if_alike")
@@ -132,6 +133,11 @@ def _next_step(words: Phrases) -> str:
         if details.question == "price"
         else "verdict.advice.solid.outside"
     )
+
+
+def _both_gaps_are_clear(words: Phrases) -> bool:
+    details = words.results.details
+    return details.question == "gap" and {gap.direction for gap in details.gaps} in ({1}, {-1})
 
 
 def _is_higher(words: Phrases, effect: Effect) -> bool:
@@ -166,6 +172,8 @@ def _open(words: Phrases, check: Check) -> VerdictBox:
 def _in_brackets(words: Phrases, effect: Effect) -> str:
     if words.results.details.question == "gap":  # a difference between gaps is neither higher nor lower
         return ""
+    if revenue := revenue_with(words, effect):
+        return say("verdict.open.figure.revenue", change=revenue)
     return say(
         "verdict.open.figure.clear" if effect.direction else "verdict.open.figure.unclear",
         difference=words.difference(effect),

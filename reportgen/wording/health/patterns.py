@@ -16,7 +16,6 @@ from reportgen.wording.sentences import paragraph, say
 
 HEIGHT = 150.0  # in points
 HUGE = 100  # times; past it, the narrow misses are all but zero, and their ratio means nothing
-UNSEEN = 0.1  # of a usual miss
 
 
 def pattern_panel(words: Phrases, name: PatternName) -> Panel:
@@ -104,16 +103,9 @@ def _curve(words: Phrases, curve: Pattern) -> str:
         return say("health.curve.interaction", label=label, other=words.label(curve.partner))
     # A shape on the scale of odds or of logs of counts need not show in the misses themselves.
     shape = curve.shape if words.results.model.family == "linear" else "wave"
-    text = say(f"health.curve.shape.{shape}", label=label)
     if shape == "wave" and curve.variable is None:
-        text = say("health.curve.along_predictions")
-    sizes = _drawn_sizes(words, curve)
-    # A bend among a few rows may not show in the chart's line, whose size would then belie it.
-    if not sizes or max(map(abs, sizes)) < UNSEEN * words.results.model.sigma:
-        return text
-    return paragraph(
-        text, say("health.curve.worst", size=show.unsigned(miss_size(words, max(sizes, key=abs))))
-    )
+        return say("health.curve.along_predictions")
+    return say(f"health.curve.shape.{shape}", label=label)
 
 
 def _clusters(words: Phrases, clusters: Pattern) -> str:
