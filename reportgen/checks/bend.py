@@ -26,6 +26,8 @@ from reportgen.verdict import thresholds
 PARTS = 5
 MOST_PLACES = 8  # as many as a chart has room for
 FEWEST_AT_A_VALUE = 10
+FEWEST_ROWS = 200  # with fewer, any turn that is clear is large enough for the search for patterns
+FEWEST_VALUES = 10
 CLEAR_MISS = 4  # standard errors
 
 
@@ -38,20 +40,47 @@ def check(context: Context) -> Finding | None:
         if focus not in (pattern.variable, pattern.partner):
             continue
         strong = pattern.strength > thresholds.STRONG_PATTERN
-        # A difference in differences cancels a gap that varies with something else.
-        if pattern.partner and strong and not answer.change.partner:
-            other = pattern.partner if pattern.variable == focus else pattern.variable
-            # An unused column may be a result of the outcome, and would then differ in just this way.
-            trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
-            flexible = _with_product(study, focus, str(other))
-            if flexible and _product_could_be_chance(flexible, focus, str(other)):
-                continue  # it showed only in what another pattern had left
-            effects = _by_another(study, flexible, answer.change, str(other)) if flexible else ()
-            harm: Harm = "care" if trusted else "noted"
-            return Finding("bend", "depends", harm, other, others=(focus,), effects=effects)
-        if not pattern.partner and (found := _along_itself(study, answer, pattern.shape, strong)):
+        if pattern.partner:
+            other = pattern.partner if pattern.variable == focus else str(pattern.variable)
+            found = _depends(study, answer, other, strong)
+        else:
+            found = _along_itself(study, answer, pattern.shape, strong)
+        if found:
             return found
-    return None
+    return _turn_in_the_noise(study, answer)
+
+
+def _depends(study: Study, answer: Effect, other: str, strong: bool) -> Finding | None:
+    focus = answer.change.variable
+    if answer.change.partner:  # a difference in differences cancels a gap that varies with something else
+        return None
+    flexible = _with_product(study, focus, other)
+    if flexible and _product_could_be_chance(flexible, focus, other):
+        return None  # it showed only in what another pattern had left
+    effects = _by_another(study, flexible, answer.change, other) if flexible else ()
+    if not strong and not any(_differ(*pair, answer, False) for pair in combinations(effects, 2)):
+        return None
+    # An unused column may be a result of the outcome, and would then differ in just this way.
+    trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
+    harm: Harm = "care" if trusted else "noted"
+    return Finding("bend", "depends", harm, other, others=(focus,), effects=effects)
+
+
+def _turn_in_the_noise(study: Study, answer: Effect) -> Finding | None:
+    """Where the misses are large, a bend too slight to count as a pattern can still turn the link round."""
+    focus = answer.change.variable
+    if answer.change.kind not in ("step", "percent") or answer.change.together or study.model.exact:
+        return None
+    if len(study.model.design.columns_of(focus)) > 1 or len(study.search.rows) < FEWEST_ROWS:
+        return None
+    # Among a few values, one rare one makes a turn. And groups that the model lacks make one of their own.
+    if (
+        len(np.unique(study.search.rows[focus])) < FEWEST_VALUES
+        or "clusters" in study.findings(study.formula).main
+    ):
+        return None
+    found = _along_itself(study, answer, "arch", strong=False)
+    return found if found and "turn" in found.facts else None
 
 
 def _with_product(study: Study, focus: str, other: str) -> SampleFit | None:

@@ -36,15 +36,17 @@ def check(context: Context) -> Finding | None:
     column, *others = sorted(shares, key=shares.__getitem__)
     kind, share = "one", shares[column]
     sides = {str(change.level): ours, str(change.reference): theirs}
-    picture = histograms(rows[column], sides)
+    along = rows[column]
     if study.plan.spec.randomised:
-        uneven = study.plan.errors.by_row and _beyond_chance(1 - share, ours.sum(), theirs.sum())
-        return Finding("comparable", "not_by_lot", "care", column, picture=picture) if uneven else None
+        if not (study.plan.errors.by_row and _beyond_chance(1 - share, ours.sum(), theirs.sum())):
+            return None
+        return Finding("comparable", "not_by_lot", "care", column, picture=histograms(along, sides))
     if share > thresholds.LITTLE_OVERLAP and others and smaller > 10 * len(controls):
-        mix = _best_mix([rows[each] for each in controls], ours, theirs)
-        kind, share, picture = "mix", _overlap(mix, ours, theirs), histograms(mix, sides)
+        along = _best_mix([rows[each] for each in controls], ours, theirs)
+        kind, share = "mix", _overlap(along, ours, theirs)
     if share > thresholds.LITTLE_OVERLAP:
         return None
+    picture = histograms(along, sides)
     harm: Harm = "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care"
     if harm == "care" and kind == "one" and share and _holds_where_they_meet(context, column, ours, theirs):
         return Finding("comparable", "holds", harm, column, {"overlap": share}, picture=picture)

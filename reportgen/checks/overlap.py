@@ -18,7 +18,9 @@ def _not_estimated(context: Context) -> Finding | None:
         return None
     lost = [column for column in study.formula.predictors if column not in study.model.predictors]
     lost += [each.variable for each in context.associations if not each.effects and not each.blank]
-    lost = [column for column in lost if column not in study.plan.roles.asked]
+    # A column that is constant once its eventless rows have gone has a finding of its own.
+    eventless = {factor.names()[0] for factor, _ in study.plan.uninformative}
+    lost = [column for column in lost if column not in {*study.plan.roles.asked, *eventless}]
     if not lost:
         return None
     return Finding("overlap", "not_estimated", "care", lost[0], others=tuple(lost[1:]))

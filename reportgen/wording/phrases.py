@@ -482,6 +482,12 @@ class Phrases:
             label=self.set_off(change.variable),
         )
 
+    def cause(self, change: Change) -> str:
+        """What the question is about, as something that another column could be a result of."""
+        if not self.results.spec.get("change"):
+            return self.column(change.variable)
+        return getattr(self.results.details, "label", None) or say("evidence.the_change")
+
     def inner_contrast(self, change: Change) -> str:
         """The same, for a sentence that has a 'where' already."""
         if change.kind == "level":

@@ -182,3 +182,10 @@ def test_words_follow_the_size_of_the_overlap():
     )
     assert "tend to move with" in check(some, "overlap").title
     assert "whether “area” or “twin” matters" in check(high, "overlap").title
+
+
+def test_two_groups_with_the_very_same_controls_are_comparable():
+    rng = np.random.default_rng(0)
+    towns = pd.DataFrame(rng.normal(size=(92, 2)), columns=["a", "b"])
+    data = pd.concat([towns.assign(sex="f"), towns.assign(sex="m")]).assign(y=rng.normal(size=184))
+    assert run("y ~ sex + a + b", data, focus="sex").grade == "solid"

@@ -69,7 +69,7 @@ def test_nothing_is_clear_that_fails_the_correction(t, clear):
     results = reportgen.analyze(spec, trial(t_of_sleep=t))
     assert results.answer.ci_low > 0
     assert (results.answer.clear, results.answer.conclusion == "higher") == (clear, clear)
-    assert results.tables["outcomes"]["Clear?"][0] == ("Yes" if clear else "No")
+    assert results.tables["outcomes"]["Clear?"][0] == ("Yes" if clear else "Borderline")
     assert ("sleep" in prose(results, "answer").splitlines()[0]) == clear
     assert ("no clear difference" in results.answer.text) != clear
 

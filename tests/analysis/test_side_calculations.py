@@ -45,5 +45,5 @@ def test_one_that_fails_is_reported_as_not_judged(module, function, table, monke
     results.save(tmp_path, ["html"])
     assert results.answer.estimate == whole.answer.estimate
     assert whole.verdict.grade == "solid"
-    assert "not judged" in repr(results)
-    assert "not judged" not in repr(whole)
+    assert "Not judged:" in repr(results)
+    assert "Not judged:" not in repr(whole)

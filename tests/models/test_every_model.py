@@ -127,7 +127,7 @@ def test_a_level_with_no_events_is_named_and_set_aside():
     data = DATA.assign(yes=DATA.yes.where(DATA.g != "c", 0))
     results = reportgen.analyze(SPECS["logistic"], data)
     assert estimates(results) == approx(estimates(reportgen.analyze(SPECS["logistic"], data[data.g != "c"])))
-    assert "The outcome never varies for “c”." in repr(results)
+    assert "The outcome never varies where “g” is “c”." in repr(results)
 
 
 def test_separation_is_refused_by_name():

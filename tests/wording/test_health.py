@@ -114,7 +114,7 @@ def test_the_better_scale_is_the_bar_that_stands_out_and_the_analyst_gets_its_fo
     scale, fit = panels(results)["scale"], panels(results)["fit"]
     amounts, percentages = scale.chart.bars
     assert scale.text.endswith(
-        "The model misses by less with percentages. This report uses amounts, the scale that was asked for."
+        "The model misses by less with percentages. This report uses amounts, as its author chose."
     )
     assert (percentages.strong, percentages.value.estimate < amounts.value.estimate) == (True, True)
     assert amounts.text == fit.chart.bars[1].text  # one measure of error
@@ -196,14 +196,14 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             (0.452, 0.451),
             "log",
             "The model misses by about the same either way. "
-            "The appendix also weighs how evenly the model misses, and on balance favours percentages.",
+            "The appendix has further tests, which on balance favour percentages.",
         ),
-        ((1.89, 1.60), "either", "The model misses by less with percentages. The appendix also weighs"),
+        ((1.89, 1.60), "either", "The model misses by less with percentages. The appendix has further"),
         (
             (1.02, 1.22),
             "log",
             "The model misses by less with amounts. "
-            "The appendix also weighs how evenly the model misses, and on balance favours percentages.",
+            "The appendix has further tests, which on balance favour percentages.",
         ),
         ((1.31, 1.32), "either", "The model misses by about the same either way. This report"),
     ],

@@ -74,3 +74,15 @@ def test_the_same_means_out_of_order_are_no_trend():
 def test_a_curve_in_the_formula_is_given_its_turning_point():
     text = page(run("y ~ x + I(x**2) + z", arch(1), focus="x"))
     assert int(re.search(r"highest where “x” is around (\d+)", text)[1]) == approx(40, abs=2)
+
+
+@pytest.mark.parametrize("turns", [False, True])
+def test_a_turn_is_found_where_it_is_a_small_part_of_the_misses(turns):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"age": rng.uniform(20, 90, 6000)})
+    shape = -((data.age - 60) ** 2) / 1200 if turns else np.log(data.age)
+    data["y"] = 10 + shape + rng.normal(0, 3, 6000)
+    results = run("y ~ age", data, focus="age")
+    assert not results.model.patterns["curve"].detected
+    assert ("highest where “age” is around" in page(results)) == turns
+    assert results.grade == ("care" if turns else "solid")

@@ -194,7 +194,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             _expected(words),
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
             say("doubt.open.agree" if agree else "doubt.open.unsettled"),
-            None if after.change.is_one_result else _how_to_choose(words, check, after.change),
+            None if gaps else _how_to_choose(words, check, after.change),
             sampled if words.sampled else None,
         ),
         figure
@@ -208,7 +208,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
 
 def _how_to_choose(words: Phrases, check: Check, change: Change) -> str:
     """A reader who knows the subject can often settle it on the spot."""
-    variable, focus = words.column(check.variable), words.column(change.variable)
+    variable, focus = words.column(check.variable), words.cause(change)
     return say("doubt.open.how", variable=variable, focus=focus, outcome=words.column(None))
 
 

@@ -261,6 +261,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
     text = paragraph(
         say("outcomes.verdict.applies", names=names),
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
+        say("outcomes.verdict.other_reasons", count=len(worst) - 1) if worst[1:] else None,
     )
     advice = None
     step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice

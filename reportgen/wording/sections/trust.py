@@ -50,8 +50,7 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     more = None
     if check.harm == "open":
         assert check.cured
-        change = check.cured.effect.change
-        focus = _the_change(words) if words.results.spec.get("change") else words.column(change.variable)
+        focus = words.cause(check.cured.effect.change)
         more = say(
             "evidence.open", variable=words.column(check.variable), focus=focus, outcome=words.column(None)
         )
@@ -64,10 +63,6 @@ def _reason(words: Phrases, check: Check) -> list[Block]:
     if figure:
         blocks.append(replace(figure, subtitle="", continued=True, caption=figure.subtitle))
     return blocks
-
-
-def _the_change(words: Phrases) -> str:
-    return getattr(words.results.details, "label", None) or say("evidence.the_change")
 
 
 def _refits(words: Phrases) -> Block | None:
