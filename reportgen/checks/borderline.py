@@ -31,7 +31,12 @@ def check(context: Context) -> Finding | None:
         return None
     kind = "unclear_otherwise" if against[0].move.before.direction else "clear_otherwise"
     if all(refit.kind == "column" for refit in against):  # whether that is a fair control is not known
-        return Finding("borderline", f"{kind}_by_column", "care", against[0].variable)
+        is_near_the_edge = answer.p_value > thresholds.SIGNIFICANT
+        return (
+            Finding("borderline", f"{kind}_by_column", "care", against[0].variable)
+            if is_near_the_edge
+            else None
+        )
     return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
 
 

@@ -71,7 +71,7 @@ def _by_outcome(plain: Finding, study: Study, tested: bool) -> Finding:
     if lost.n < SMALLEST_GROUP:
         return replace(plain, harm=harm)
     facts = plain.facts | {"lost_mean": lost.mean, "kept_mean": kept.mean}
-    error = math.hypot(lost.sd / math.sqrt(lost.n), kept.sd / math.sqrt(kept.n))
+    error = math.hypot(max(lost.sd, kept.sd) / math.sqrt(lost.n), kept.sd / math.sqrt(kept.n))
     if abs(lost.mean - kept.mean) < max(2 * error, 0.1 * kept.sd):
         return replace(plain, kind="alike", harm=harm, facts=facts)
     if harm != "care":

@@ -22,6 +22,9 @@ class PredictionQuestion(Question):
             "left_out": None,
             "subjects": None,
             "overlap": "noted",
+            "drift": "noted"
+            if self.plan.roles.fold_time
+            else "care",  # a test on later rows has met the trend
             "unusual_rows.few": "care",
             "unusual_rows.apart": "care",
             "accuracy.weak": "unsafe",

@@ -96,7 +96,7 @@ def test_the_word_for_overlap_follows_its_size(noise, word):
     overlap = panels(run("y ~ x + twin", table, focus="x"))["overlap"]
     assert f"There is {word.lower()} overlap" in overlap.text
     vif = 1 / (1 - table.x.corr(table.twin) ** 2)
-    assert numbers(overlap.text)[:2] == pytest.approx([vif, vif**0.5], rel=0.03)
+    assert numbers(overlap.text) == pytest.approx([vif], rel=0.03)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
         (
             (0.452, 0.451),
             "log",
-            "The model misses by about the same either way. "
+            "The model misses by about the same amount either way. "
             "The appendix has further tests, which on balance favour percentages.",
         ),
         ((1.89, 1.60), "either", "The model misses by less with percentages. The appendix has further"),
@@ -205,7 +205,7 @@ def test_the_fit_is_judged_by_the_two_bars_whatever_the_held_out_r2(miss, guess,
             "The model misses by less with amounts. "
             "The appendix has further tests, which on balance favour percentages.",
         ),
-        ((1.31, 1.32), "either", "The model misses by about the same either way. This report"),
+        ((1.31, 1.32), "either", "The model misses by about the same amount either way. This report"),
     ],
 )
 def test_the_sentence_on_scale_starts_from_its_bars(misses, recommendation, said):

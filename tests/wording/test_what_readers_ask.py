@@ -60,7 +60,7 @@ def test_an_unclear_change_has_its_range_in_the_same_words(move):
     data = before_and_after(1.02 * move, move)
     low, high = sorted(smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1] * np.sign(move))
     results = run("y ~ 1", data, change=CHANGE, errors="classical")
-    assert f"between {-low:.2f} smaller and {high:.2f} larger" in page(results)
+    assert f"between {-low:.2f} less and {high:.2f} more" in page(results)
 
 
 @pytest.mark.parametrize(

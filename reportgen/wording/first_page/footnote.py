@@ -82,7 +82,7 @@ def _has_percentages_of_percentages(words: Phrases) -> bool:
 def _relative_step(words: Phrases) -> str | None:
     """10% more of a share could be taken for 10 points more."""
     answer = words.results.answer
-    if not answer or answer.effect.change.kind != "percent":
+    if not answer or answer.effect.change.kind != "percent" or words.results.details.question == "price":
         return None
     focus, size = words.results.variables[answer.variable], answer.effect.change.size
     if "%" not in (focus.unit or "") and not focus.high <= 1:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from reportgen.document import Bar, Cell, ReportTable
 from reportgen.results import PlainFigures, PlainGroup, Range
-from reportgen.wording.cells import whole
+from reportgen.wording.cells import ratio, whole
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -102,9 +102,13 @@ def plain_table(words: Phrases, plain: PlainFigures | None, form: str) -> Report
         row.append(words.figure(group.mean))
         if medians:
             row.append(words.figure(group.median))
+        if words.in_odds:  # so that a reader can check the answer against them
+            row.append(ratio(group.mean / (1 - group.mean), 2) if group.mean < 1 else "")
         rows.append(tuple(row))
     if medians:
         header.append(say("first_page.plain.median"))
+    if words.in_odds:
+        header.append(say("first_page.plain.odds"))
     title = plain_title(words, form)
     if left_out := len(plain.groups) - len(groups) + plain.hidden:
         counts = {"shown": len(groups), "all": len(groups) + left_out}

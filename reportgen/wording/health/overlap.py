@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from reportgen.document import Axis, Bars
 from reportgen.results import DriversDetails, Vif
-from reportgen.results.health import MARKED_VIF, overlap_degree, widening
+from reportgen.results.health import MARKED_VIF, overlap_degree
 from reportgen.wording import numbers as show
 from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
 from reportgen.wording.phrases import Phrases
@@ -36,12 +36,8 @@ def overlap_panel(words: Phrases) -> Panel:
         return Panel("overlap", "nothing", paragraph(say("health.overlap.low"), meaning), chart)
 
     named = focus if focus and focus in high else high[0]
-    times = show.number(widening(named), 2)
     text = say(
-        f"health.overlap.degree.{overlap_degree(named)}",
-        label=words.column(named.term),
-        times=times,
-        vif=_score(named),
+        f"health.overlap.degree.{overlap_degree(named)}", label=words.column(named.term), vif=_score(named)
     )
     harm: Harm = "answer" if limits_answer else "own_figures"
     if focus and focus not in high and not limits_answer:
