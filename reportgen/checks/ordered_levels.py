@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from reportgen.analysis.dependence.candidates import has_unit
 from reportgen.analysis.effects.contrasts import Comparer
 from reportgen.analysis.study import Study
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
-from reportgen.results import BLANK
+from reportgen.results import BLANK, Harm
 
 TESTS = 2  # the joint one and this, for Bonferroni's correction
 
@@ -24,12 +25,15 @@ def check(context: Context) -> Finding | None:
     for effect in own.effects:
         if contrast := comparer.contrast(effect.change):
             trend += scores.get(str(effect.change.level), 0) * contrast.on_own_scale
-    if len(own.effects) < len(order) - 1 or not study.is_clear(
-        TESTS * study.model.wald(trend[None, :]).p_value
-    ):
+    p_value = study.model.wald(trend[None, :]).p_value
+    if len(own.effects) < len(order) - 1 or not study.is_clear(TESTS * p_value):
         return None
     kind = "rises" if trend @ study.model.coefficients > 0 else "falls"
-    return Finding("ordered_levels", kind, "care", own.variable, levels=(order[0], order[-1]))
+    keys = study.plan.variable(own.variable)
+    harm: Harm = (
+        "care" if keys.order or has_unit(study, own.variable) else "noted"
+    )  # bare numbers may be codes
+    return Finding("ordered_levels", kind, harm, own.variable, levels=(order[0], order[-1]))
 
 
 def _in_order(study: Study, column: str) -> list[str]:

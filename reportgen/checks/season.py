@@ -12,6 +12,7 @@ from reportgen.verdict.rule import at_most
 
 FEWEST_DAYS = 700  # each month is then seen twice, so that it is not just a stretch of time
 FEWEST_ROWS = 48
+SAME = 1e-6  # margins
 
 
 def check(context: Context) -> Finding | None:
@@ -24,8 +25,11 @@ def check(context: Context) -> Finding | None:
     if len(dates) < FEWEST_ROWS or np.nanmax(dates) - np.nanmin(dates) < FEWEST_DAYS:
         return None
     formula = study.formula.adding((call("C", call("month", name(time))),))
-    refit = context.refit(Way("trend", time, "season", formula=formula))
-    if refit is None or refit.harm == "none":
+    refit = context.refitter.refit(Way("trend", time, "season", formula=formula))
+    if refit is None or refit.move.margins < SAME:  # the model has the month under another name
+        return None
+    context.keep(refit)
+    if refit.harm == "none":
         return None
     # The season may be how the focus works, as with a thaw, so neither figure is plainly the wrong one.
     harm = at_most("care", refit.harm)

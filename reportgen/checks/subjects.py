@@ -12,6 +12,7 @@ from reportgen.checks.finding import Finding
 from reportgen.checks.lagged_outcome import earlier_outcome
 from reportgen.checks.refits import Way, gravest
 from reportgen.results import Harm
+from reportgen.verdict import thresholds
 from reportgen.verdict.rule import at_most
 
 FEW_SWITCH = 0.1  # of the subjects
@@ -28,7 +29,7 @@ def check(context: Context) -> Finding | None:
     if set(formula.outcome.names()) & study.plan.sources(formula.predictors):
         return None  # absorbing subjects would bias a lag of the outcome (Nickell)
     subjects = [column for column in known_subjects(context) if not earlier_outcome(study, column)]
-    subjects = [column for column in subjects if not _fixes_both(context, column)]
+    subjects = [column for column in subjects if not _has_nothing_within(context, column)]
     ways = [Way("within", column, formula=formula.absorbing(column)) for column in subjects]
     refit = gravest([context.refit(way) for way in ways])
     if not refit or refit.harm == "none":
@@ -44,13 +45,15 @@ def check(context: Context) -> Finding | None:
     return Finding("subjects", kind, harm, refit.variable, refit=refit, spec_lines=context.lines_for(refit))
 
 
-def _fixes_both(context: Context, column: str) -> bool:
-    """The outcome by definition, and the focus for nearly all: there is then nothing to compare within."""
+def _has_nothing_within(context: Context, column: str) -> bool:
+    """The focus changes within next to no subject; or within few, and the outcome is theirs by definition."""
     study, rows = context.study, context.study.search.rows
-    if not study.plan.focus or not leaves_nothing(study, study.formula.absorbing(column)):
+    if not study.plan.focus:
         return False
     subjects, pairs = (len(pd.unique(rows.keys(key))) for key in ([column], [column, study.plan.focus]))
-    return pairs < (1 + FEW_SWITCH) * subjects
+    if pairs - subjects < thresholds.FEWEST_CLUSTERS:
+        return True
+    return pairs < (1 + FEW_SWITCH) * subjects and leaves_nothing(study, study.formula.absorbing(column))
 
 
 def known_subjects(context: Context) -> list[str]:

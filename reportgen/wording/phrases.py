@@ -27,6 +27,7 @@ from reportgen.wording import numbers as show
 from reportgen.wording.sentences import say
 
 THOUSANDS = Range(9, 2, math.inf)  # of percent
+SMALL_GAP = 0.1  # between two chances, which rounding each of them could put out by a tenth
 _ANSWERS = {"yes", "no", "true", "false"}
 _FLAGS = {*_ANSWERS, "none", "low", "high"}
 _INTERVAL = re.compile(r"\((-?[\d.]+|-inf), ?(-?[\d.]+|inf)\]", re.IGNORECASE)
@@ -283,6 +284,12 @@ class Phrases:
         answer, details = self.results.answer, self.results.details
         quoted = details.quoted if isinstance(details, EffectDetails) else None
         return quoted if answer and answer.clear and quoted and quoted.chief.direction else None
+
+    @property
+    def trend_in_order(self) -> Check | None:
+        """Where page 1 answers with a trend over the levels of the focus."""
+        found = self.check("ordered_levels")
+        return found if found and found.limits_answer else None
 
     def quotes(self, *kinds: str) -> bool:
         return bool(self.quoted_gaps and self.quoted_gaps.kind in kinds)
@@ -637,13 +644,10 @@ class Phrases:
     def figure(self, value: float, unit: bool = True) -> Number:
         """A value of the outcome, or a mean or a rate of it."""
         outcome, answer = self.measured, self.results.answer
-        if (
-            self.yes_or_no
-            and answer
-            and show.places_within(answer.effect.amount, 100) > 0
-            and 0.1 <= value < 0.99
-        ):
-            # With the decimal that the answer has, so that a reader's subtraction comes out.
+        gap = answer.effect.amount if answer and self.yes_or_no else None
+        is_fine = gap and (show.places_within(gap, 100) > 0 or abs(gap.estimate) < SMALL_GAP)
+        if is_fine and 0.1 <= value < 0.99:
+            # With a decimal, so that a reader's subtraction comes out.
             return Number(value, show.with_unit(show.number(100 * value, places=1), "%"), percent=True)
         if outcome.exposure:  # a rate has digits of its own, whatever the spread of the counts
             outcome = replace(outcome, sd=math.nan, whole=False)

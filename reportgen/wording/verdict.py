@@ -57,7 +57,8 @@ def only_the_size_fails(words: Phrases) -> bool:
         return False
     limits = [check for check in results.checks if check.limits_answer]
     # Rows that look like errors are to be checked before anything is concluded.
-    if any(check.cured is None or check.name == "unusual_rows" for check in limits if check.harm == "unsafe"):
+    unsafe = [check for check in limits if check.harm == "unsafe"]
+    if any(check.cured is None or check.kind in ("code", "odd_value", "units") for check in unsafe):
         return False
     return all(check.cured.effect.direction == answer.effect.direction for check in limits if check.cured)
 

@@ -74,7 +74,7 @@ def test_a_headline_against_a_reference_names_a_group_on_each_side():
 
 
 def test_two_levels_on_either_side_of_the_reference_are_compared_too():
-    data = grades([50, 47, 53], [60] * 3)
+    data = grades([50, 47, 51], [60] * 3)
     text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
     assert "group 3 and group 2 clearly differ" in text
 

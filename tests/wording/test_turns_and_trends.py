@@ -55,7 +55,10 @@ def test_a_trend_over_doses_is_found_where_the_doses_do_not_differ_as_a_set():
     data = grades(DOSES, [20] * 8)
     assert smf.ols("pay ~ C(grade)", data).fit().f_pvalue > 0.1
     assert smf.ols("pay ~ grade", data).fit().f_pvalue < 0.01
-    results = run("pay ~ C(grade)", data, focus="grade")
+    bare = run("pay ~ C(grade)", data, focus="grade")
+    assert bare.grade == "solid"  # the numbers may be codes, so only the analyst is told
+    assert "taken in order" in repr(bare)
+    results = run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"unit": "mg"}})
     assert results.grade == "care"
     assert "an upward trend, going from 1 to 8" in page(results)
 
@@ -68,7 +71,9 @@ def test_names_have_no_order_to_find_a_trend_in():
 
 def test_the_same_means_out_of_order_are_no_trend():
     data = grades([DOSES[i] for i in (3, 7, 0, 4, 5, 1, 6, 2)], [20] * 8)
-    assert "no clear difference" in page(run("pay ~ C(grade)", data, focus="grade"))
+    assert "no clear difference" in page(
+        run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"unit": "mg"}})
+    )
 
 
 def test_a_curve_in_the_formula_is_given_its_turning_point():

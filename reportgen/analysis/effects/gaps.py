@@ -17,9 +17,7 @@ def quoted_gaps(study: Study, effects: Sequence[Effect], has_reference: bool) ->
     widest, surest = widest_gap(study, effects), max(effects, key=lambda effect: effect.sureness)
     clearest = widest and _clearest_gap(study, effects, widest)
     if has_reference and (gaps := _against_reference(study, effects)):
-        other = clearest or widest
-        apart = other and surest.change.reference not in (other.change.level, other.change.reference)
-        return QuotedGaps("reference", gaps, other if apart and other and other.direction else None)
+        return QuotedGaps("reference", gaps, _if_it_adds(clearest or widest, effects))
     if clearest:
         return QuotedGaps("clearest", (clearest,))
     if widest and (widest.direction or not surest.direction):
@@ -57,6 +55,14 @@ def _against_reference(study: Study, effects: Sequence[Effect]) -> tuple[Effect,
     opposite = [gap for gap in ranked if gap.direction != ranked[0].direction]
     named = [*ranked[:1], *opposite[:1]]
     return tuple(gap for gap in clear if gap in named)
+
+
+def _if_it_adds(gap: Effect | None, effects: Sequence[Effect]) -> Effect | None:
+    """A clear gap between two other levels, unless their gaps from the reference have shown it already."""
+    if not (gap and gap.direction):
+        return None
+    ends = [each for each in effects if each.change.level in (gap.change.level, gap.change.reference)]
+    return gap if len(ends) == 2 and not all(each.direction for each in ends) else None
 
 
 def _clearest_gap(study: Study, effects: Sequence[Effect], widest: Effect) -> Effect | None:

@@ -40,7 +40,7 @@ def about_cause(words: Phrases, answer: Answer, held_constant: tuple[str, ...]) 
         if answer.effect.change.kind != "level":
             what = say("trial.by_lot.values", focus=words.column(answer.variable))
         return say(
-            "trial.by_lot.clear" if answer.clear or words.check("ordered_levels") else "trial.by_lot.unclear",
+            "trial.by_lot.clear" if answer.clear or words.trend_in_order else "trial.by_lot.unclear",
             what=what,
         )
     return say(f"effect.no_proof.{basis(held_constant)}")

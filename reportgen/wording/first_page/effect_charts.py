@@ -165,7 +165,7 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
         title = _trend(words, answer)
     elif (
         is_mixed(words)
-        or words.check("ordered_levels")
+        or words.trend_in_order
         or (several and (is_disputed(words) or (answer.clear and not quoted)))
     ):
         title = say("effect.chart.levels.each")

@@ -47,6 +47,8 @@ def across_groups(words: Phrases, page: Page) -> Page:
         kind = "all_clear"  # or "no clear sign" would be read as no link at all
     elif way == "alike" and _together(words, low, high) and _is_clear_together(words, answers):
         kind = "clear_overall"
+    elif way == "alike" and _most_are_clear(answers):
+        kind = "most_clear"
     blanks = {
         "here": words.among(by, lowest.label),
         "there": words.among(by, highest.label),
@@ -86,6 +88,11 @@ def across_groups(words: Phrases, page: Page) -> Page:
 
 def _all_clear_alike(answers: list[tuple[Group, Effect]]) -> bool:
     return len({effect.direction for _, effect in answers}) == 1 and all(_is_firm(*each) for each in answers)
+
+
+def _most_are_clear(answers: list[tuple[Group, Effect]]) -> bool:
+    ways = [effect.direction for group, effect in answers if _is_firm(group, effect)]
+    return len(set(ways)) == 1 and len(ways) > len(answers) / 2
 
 
 def _differ_little(answers: list[tuple[Group, Effect]]) -> bool:
@@ -226,7 +233,11 @@ def verdict_box(words: Phrases) -> VerdictBox:
     names = listed([name for name, _ in graded], 3)
     step = say(f"groups.verdict.{advice}", by=words.column(by), names=names, count=len(graded))
     if worst == "unsafe" and len(graded) < len(answers) and "open" not in grades.values():
-        step = paragraph(step, say("groups.verdict.the_rest"))
+        careful = listed([words.name(by, label) for label, grade in grades.items() if grade == "care"], 3)
+        step = paragraph(
+            step,
+            say("groups.verdict.the_rest_with_care" if careful else "groups.verdict.the_rest", names=careful),
+        )
     text = say(f"groups.verdict.{worst}.text", names=names, count=len(graded))
     if worst == "solid" and 0 < len(unclear) < len(answers):
         text = paragraph(say("groups.verdict.partly.text", names=listed(unclear, 3)), text)

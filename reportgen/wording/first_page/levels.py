@@ -41,7 +41,7 @@ def finding(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
 
 def _not_clear(words: Phrases, answer: Answer, details: EffectDetails) -> Page:
     widest, plain, heading = details.widest, details.plain, topic(words, answer.effect.change)
-    if trend := words.check("ordered_levels"):
+    if trend := words.trend_in_order:
         first, last = (words.quoted(answer.variable, level) for level in trend.levels)
         finding = say(f"effect.headline.in_order.{trend.kind}", first=first, last=last)
         return Page(heading, finding, say("effect.in_order"))
@@ -77,7 +77,7 @@ def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Ef
     for gap in largest:
         gaps = [each for each in answer.effects if each.direction == gap.direction]
         way = say(f"doubt.unsafe.way.{words.way(gap.direction)}")
-        where = _some(words, gaps, MOST_NAMED + 1 - len(largest))
+        where = _some(words, gaps, min(MOST_NAMED + 1, words.most_names))
         if len(gaps) == len(answer.effects):
             where = say("effect.reference.every", count=len(gaps))
         elif where != (names := _some(words, gaps, words.most_names - 2)):

@@ -186,7 +186,7 @@ def _is_inconclusive(words: Phrases) -> bool:
         return not details.clear and bool(details.drivers)
     if isinstance(details, PriceDetails) and details.revenue:
         return not details.revenue.direction
-    is_clear = not answer or answer.clear or words.check("ordered_levels")
+    is_clear = not answer or answer.clear or words.trend_in_order
     return bool(answer and answer.conclusion != "negligible" and not is_clear)
 
 

@@ -10,7 +10,13 @@ from reportgen.wording.evidence_charts import about_bars, as_reported, effect_ba
 from reportgen.wording.findings import is_the_answer
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
-from reportgen.wording.verdict import only_the_size_fails, reasons_of, single_turn, standing
+from reportgen.wording.verdict import (
+    only_the_range_fails,
+    only_the_size_fails,
+    reasons_of,
+    single_turn,
+    standing,
+)
 
 MOST_REFITS = 12
 
@@ -29,6 +35,8 @@ def section(words: Phrases) -> Section | None:
     title = say(f"evidence.title.{verdict.grade if blocks else 'ignored'}")
     if only_the_size_fails(words):
         title = say("evidence.title.unsafe_size")
+    if only_the_range_fails(words):
+        title = say("evidence.title.unsafe_ranges")
     if single_turn(words):
         title = say("evidence.title.turns")
     if verdict.ignored:

@@ -1,4 +1,4 @@
-"""A link that bends or differs between groups, so that one figure does not sum it up."""
+"""A link that bends, or turns round, along the focus itself."""
 
 from __future__ import annotations
 
@@ -10,104 +10,24 @@ import numpy as np
 
 from reportgen.analysis.columns.variables import quotable
 from reportgen.analysis.effects.contrasts import contrast_of, effects_of, stepped
-from reportgen.analysis.effects.levels import fewest_compared
-from reportgen.analysis.effects.slopes import places_of, rows_at
 from reportgen.analysis.study import Study
-from reportgen.checks.context import Context
-from reportgen.checks.curve_picture import curve_picture
+from reportgen.checks.bend.picture import curve_picture
 from reportgen.checks.finding import Finding
 from reportgen.diagnosis.cures import spec_lines
 from reportgen.formulas.nodes import spline
 from reportgen.models.refit import SampleFit
-from reportgen.results import SMALLEST_GROUP, Change, Effect, Harm, Series
+from reportgen.results import Change, Effect, Series
 from reportgen.rounding import places_for
 from reportgen.verdict import thresholds
 
 PARTS = 5
-MOST_PLACES = 8  # as many as a chart has room for
 FEWEST_AT_A_VALUE = 10
 FEWEST_ROWS = 200  # with fewer, any turn that is clear is large enough for the search for patterns
 FEWEST_VALUES = 10
 CLEAR_MISS = 4  # standard errors
 
 
-def check(context: Context) -> Finding | None:
-    if not context.answers:
-        return None
-    study, answer = context.study, context.answers[0]
-    focus = answer.change.variable
-    for pattern in study.findings(study.formula).structure:
-        if focus not in (pattern.variable, pattern.partner):
-            continue
-        strong = pattern.strength > thresholds.STRONG_PATTERN
-        if pattern.partner:
-            other = pattern.partner if pattern.variable == focus else str(pattern.variable)
-            found = _depends(study, answer, other, strong)
-        else:
-            found = _along_itself(study, answer, pattern.shape, strong)
-        if found:
-            return found
-    return _turn_in_the_noise(study, answer)
-
-
-def _depends(study: Study, answer: Effect, other: str, strong: bool) -> Finding | None:
-    focus = answer.change.variable
-    if answer.change.partner:  # a difference in differences cancels a gap that varies with something else
-        return None
-    flexible = _with_product(study, focus, other)
-    if flexible and _product_could_be_chance(flexible, focus, other):
-        return None  # it showed only in what another pattern had left
-    effects = _by_another(study, flexible, answer.change, other) if flexible else ()
-    if not strong and not any(_differ(*pair, answer, False) for pair in combinations(effects, 2)):
-        return None
-    # An unused column may be a result of the outcome, and would then differ in just this way.
-    trusted = other in {*study.formula.inputs, *(study.plan.considered or ())}
-    harm: Harm = "care" if trusted else "noted"
-    return Finding("bend", "depends", harm, other, others=(focus,), effects=effects)
-
-
-def _turn_in_the_noise(study: Study, answer: Effect) -> Finding | None:
-    """Where the misses are large, a bend too slight to count as a pattern can still turn the link round."""
-    focus = answer.change.variable
-    if answer.change.kind not in ("step", "percent") or answer.change.together or study.model.exact:
-        return None
-    if len(study.model.design.columns_of(focus)) > 1 or len(study.search.rows) < FEWEST_ROWS:
-        return None
-    # Among a few values, one rare one makes a turn. And groups that the model lacks make one of their own.
-    if (
-        len(np.unique(study.search.rows[focus])) < FEWEST_VALUES
-        or "clusters" in study.findings(study.formula).main
-    ):
-        return None
-    found = _along_itself(study, answer, "arch", strong=False)
-    return found if found and "turn" in found.facts else None
-
-
-def _with_product(study: Study, focus: str, other: str) -> SampleFit | None:
-    formula = study.formula
-    if other not in formula.predictors:
-        return None
-    return study.search.refit(formula.adding((formula.factors_of(focus)[0], formula.factors_of(other)[0])))
-
-
-def _product_could_be_chance(flexible: SampleFit, focus: str, other: str) -> bool:
-    columns = flexible.model.design.columns_of_product(focus, other)
-    return flexible.model.test_columns(columns, classical=True).p_value > thresholds.SIGNIFICANT
-
-
-def _by_another(study: Study, flexible: SampleFit, change: Change, other: str) -> tuple[Effect, ...]:
-    """The effect at several values of another predictor."""
-    found = []
-    for place in places_of(study, other, change)[:MOST_PLACES]:
-        rows = rows_at(study.search.rows, other, place)
-        if fewest_compared(flexible, change, rows) >= SMALLEST_GROUP and (
-            contrast := contrast_of(flexible, change, rows)
-        ):
-            found.append(replace(effects_of(flexible, [contrast])[0], at=place.shown))
-    return tuple(found) if len(found) > 1 else ()
-
-
-def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Finding | None:
+def along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Finding | None:
     column, formula = answer.change.variable, study.formula
     curve = spline(column, 7 if shape == "wave" else 4, formula.factors_of(column))
     for factor in formula.factors_of(column):
@@ -121,7 +41,7 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     # Any two, since the lowest or the highest may be the one that is least well known.
     # Along time, a strong bend passes for a streak, which widens the very ranges that would show it.
     is_proven = strong and study.plan.errors.time == column
-    if not any(_differ(one, other, answer, is_proven) for one, other in combinations(slopes, 2)):
+    if not any(slopes_differ(one, other, answer, is_proven) for one, other in combinations(slopes, 2)):
         return None
     if not _follows_the_data(flexible, answer.change, slopes):
         return Finding("bend", "uneven", "care", column, picture=curve_picture(flexible, column)[:1])
@@ -131,16 +51,33 @@ def _along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Fin
     picture, kind, facts = curve_picture(flexible, column), "turns" if turns else "bends", {}
     if turns and picture and (turn := _one_turn(slopes, *picture)):
         kind, facts = turn[0], {"turn": _roughly(turn[1], picture[0])}
+    if facts and _only_levels_off(picture[1]):
+        kind, facts = "bends", {}
     return Finding(
         "bend",
         kind,
-        "unsafe" if turns and strong else "care",
+        "unsafe" if strong and kind != "bends" else "care",
         column,
         facts,
         effects=tuple(slopes),
         picture=picture,
         spec_lines=spec_lines(study, formula),
     )
+
+
+def turn_in_the_noise(study: Study, answer: Effect) -> Finding | None:
+    """Where the misses are large, a bend too slight to count as a pattern can still turn the link round."""
+    change, rows = answer.change, study.search.rows
+    if change.kind not in ("step", "percent") or change.together or study.model.exact:
+        return None
+    if len(study.model.design.columns_of(change.variable)) > 1 or len(rows) < FEWEST_ROWS:
+        return None
+    if len(np.unique(rows[change.variable])) < FEWEST_VALUES:  # one rare value would make a turn
+        return None
+    if "clusters" in study.findings(study.formula).main:  # and so would groups that the model lacks
+        return None
+    found = along_itself(study, answer, "arch", strong=False)
+    return found if found and "turn" in found.facts else None
 
 
 def _one_turn(slopes: list[Effect], dots: Series, curve: Series) -> tuple[str, float] | None:
@@ -154,6 +91,11 @@ def _one_turn(slopes: list[Effect], dots: Series, curve: Series) -> tuple[str, f
     return "peak" if ways[0] > 0 else "trough", curve.x[top]
 
 
+def _only_levels_off(curve: Series) -> bool:
+    """Whether one side of the turn is too short to be seen as a rise or a fall."""
+    return bool(abs(curve.y[-1] - curve.y[0]) > (1 - thresholds.OPPOSITE_SLOPE) * np.ptp(curve.y))
+
+
 def _roughly(value: float, dots: Series) -> float:
     """No finer than the gap between the dots on either side of it."""
     gaps = np.diff(dots.x)
@@ -161,7 +103,7 @@ def _roughly(value: float, dots: Series) -> float:
     return round(value, places_for(gap, 1))
 
 
-def _differ(one: Effect, other: Effect, answer: Effect, is_proven: bool) -> bool:
+def slopes_differ(one: Effect, other: Effect, answer: Effect, is_proven: bool = False) -> bool:
     noise = 0.0 if is_proven else math.hypot(one.margin, other.margin)
     least = max(thresholds.SLOPES_DIFFER * abs(answer.estimate), noise)
     return abs(one.estimate - other.estimate) >= least
