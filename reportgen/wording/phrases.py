@@ -286,6 +286,14 @@ class Phrases:
         return quoted if answer and answer.clear and quoted and quoted.chief.direction else None
 
     @property
+    def leading_effect(self) -> Effect | None:
+        """The answer; of several levels, the gap that the checks judge first."""
+        answer, quoted = self.results.answer, getattr(self.results.details, "quoted", None)
+        if not answer:
+            return None
+        return quoted.chief if quoted else answer.effect
+
+    @property
     def trend_in_order(self) -> Check | None:
         """Where page 1 answers with a trend over the levels of the focus."""
         found = self.check("ordered_levels")

@@ -51,7 +51,8 @@ def only_the_range_fails(words: Phrases) -> bool:
 def only_the_size_fails(words: Phrases) -> bool:
     """Whether each unsafe fault has been refitted, and every refit is clear in the answer's own direction."""
     results, answer = words.results, words.results.answer
-    if results.grade != "unsafe" or not answer or len(answer.effects) > 1 or not answer.clear:
+    effect = words.leading_effect
+    if results.grade != "unsafe" or not (answer and answer.clear and effect and effect.direction):
         return False
     if results.details.question not in ("effect", "trial") or only_the_range_fails(words):
         return False
@@ -60,7 +61,8 @@ def only_the_size_fails(words: Phrases) -> bool:
     unsafe = [check for check in limits if check.harm == "unsafe"]
     if any(check.cured is None or check.kind in ("code", "odd_value", "units") for check in unsafe):
         return False
-    return all(check.cured.effect.direction == answer.effect.direction for check in limits if check.cured)
+    refits = [check.cured.effect for check in limits if check.cured]
+    return all((each.change, each.direction) == (effect.change, effect.direction) for each in refits)
 
 
 def single_turn(words: Phrases) -> Check | None:

@@ -91,3 +91,15 @@ def test_a_turn_is_found_where_it_is_a_small_part_of_the_misses(turns):
     assert not results.model.patterns["curve"].detected
     assert ("highest where “age” is around" in page(results)) == turns
     assert results.grade == ("care" if turns else "solid")
+
+
+def test_each_band_has_its_own_like_for_like_figure_and_not_the_straight_line():
+    """Any smoking at all takes 200 g, which a slope per cigarette spreads over the doses."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"cigs": rng.integers(1, 40, 3000) * (rng.random(3000) < 0.1), "age": rng.normal(size=3000)}
+    )
+    data["weight"] = 3400 - 200 * (data.cigs > 0) + 50 * data.age + rng.normal(0, 100, 3000)
+    none, some = run("weight ~ cigs + age", data, focus="cigs").details.plain.groups
+    theirs = smf.ols("weight ~ I(1 * (cigs > 0)) + age", data).fit().params.iloc[1]
+    assert some.adjusted - none.adjusted == approx(theirs, abs=1)

@@ -126,9 +126,9 @@ class Comparer:
             along = _combined(signs, [Quantity(math.log(m.value), m.gradient / m.value) for m in means])
         return replace(plain, estimate=along, amount=amount)
 
-    def average_at(self, column: str, value: float) -> float:
-        """The average outcome, or its rate, were every row at this value."""
-        linear = self.rest + self._matrix({column: value})[:, self.kept] @ self.slopes
+    def average_at(self, column: str, value: float, miss: float = 0.0) -> float:
+        """The average outcome, or its rate, were every row at this value. `miss` is on the model's scale."""
+        linear = self.rest + self._matrix({column: value})[:, self.kept] @ self.slopes + miss
         average = self._averaging(self.weights / self.weights.sum())
         return float(average(self.model.expected(linear))) * self._to_rate(average)
 

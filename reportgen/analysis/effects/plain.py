@@ -62,15 +62,24 @@ def _bands(study: Study, column: str) -> list[PlainGroup]:
     measure = ValueOf(name(column))
     [cells] = study.plain_figures([(ByBand(measure, tuple(cuts)),)], [measure], medians=True)
     comparer, groups = Comparer(study.reported, [column]), []
+    bands = np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
     for band, (low, high) in enumerate(itertools.pairwise([math.nan, *cuts, math.nan])):
         if not (cell := cells.get((band,))):
             continue
         inside = distinct[~(distinct <= low) & ~(distinct > high)]
         if len(inside) == 1 and (each_value or not inside[0] % 1):  # or 2.09 would follow "up to 2"
             low = high = float(inside[0])
-        adjusted = comparer.average_at(column, cell.means[0])
+        # With the band's own misses, or a straight line would pass for what was found in each band.
+        adjusted = comparer.average_at(column, cell.means[0], _mean_miss(study, bands == band))
         groups.append(PlainGroup(low=low, high=high, adjusted=adjusted, **_figures(study, cell)))
     return groups
+
+
+def _mean_miss(study: Study, rows: np.ndarray) -> float:
+    """On the model's own scale."""
+    working = study.reported.working
+    roots = working.roots[rows]
+    return float(roots @ working.residual[rows] / (roots @ roots or 1))
 
 
 def _cuts(values: np.ndarray) -> list[float]:

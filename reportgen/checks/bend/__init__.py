@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reportgen.checks.bend.along_itself import along_itself, turn_in_the_noise
+from reportgen.checks.bend.along_itself import along_itself, hidden_bend
 from reportgen.checks.bend.with_another import with_another
 from reportgen.checks.context import Context
 from reportgen.checks.finding import Finding
@@ -25,4 +25,4 @@ def check(context: Context) -> Finding | None:
             found = along_itself(study, answer, pattern.shape, strong)
         if found:
             return found
-    return turn_in_the_noise(study, answer)
+    return hidden_bend(study, answer)

@@ -65,12 +65,16 @@ def along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Find
     )
 
 
-def turn_in_the_noise(study: Study, answer: Effect) -> Finding | None:
-    """Where the misses are large, a bend too slight to count as a pattern can still turn the link round."""
+def hidden_bend(study: Study, answer: Effect) -> Finding | None:
+    """One that is no pattern: in time, or too slight beside the misses though it turns the link round."""
     change, rows = answer.change, study.search.rows
     if change.kind not in ("step", "percent") or change.together or study.model.exact:
         return None
-    if len(study.model.design.columns_of(change.variable)) > 1 or len(rows) < FEWEST_ROWS:
+    if len(study.model.design.columns_of(change.variable)) > 1:
+        return None
+    if study.plan.errors.time == change.variable:  # a bend passes for a streak, and so hides from the search
+        return along_itself(study, answer, "arch", strong=False)
+    if len(rows) < FEWEST_ROWS:
         return None
     if len(np.unique(rows[change.variable])) < FEWEST_VALUES:  # one rare value would make a turn
         return None

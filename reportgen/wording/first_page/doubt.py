@@ -43,8 +43,8 @@ def in_doubt(words: Phrases, page: Page) -> Page:
     # Of several levels, one pair that could be chance says nothing of the others.
     if stands and chief and chief.cured and (chief.cured.effect.direction or not of_several(words)):
         heading, finding = _direction_alone(words, heading, chief.cured.effect)
-    if results.answer and only_the_size_fails(words):
-        heading, finding = _direction_alone(words, heading, results.answer.effect)
+    if words.leading_effect and only_the_size_fails(words):
+        heading, finding = _direction_alone(words, heading, words.leading_effect)
         warning = say("doubt.unsafe.size_may_mislead")
     return page._replace(
         topic=heading,
@@ -130,11 +130,9 @@ def _apart(words: Phrases, effect: Effect) -> str:
 
 def _as_fitted(words: Phrases, chief: Check | None) -> str:
     """Of several figures, the one that the chief reason goes on to quote."""
-    answer = words.results.answer
-    if answer is None:
+    answer, effect = words.results.answer, words.leading_effect
+    if not (answer and effect):
         return say("doubt.unsafe.findings")
-    quoted = getattr(words.results.details, "quoted", None)
-    effect = quoted.chief if quoted else answer.effect
     if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
         effect = chief.cured.before
     if gaps := _two_gaps(words):

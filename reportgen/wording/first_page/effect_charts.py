@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, product
 
 from reportgen.document import Bar, Bars, Figure, Mark, Plot, Step, Waterfall
-from reportgen.results import Answer, Effect, EffectDetails, PlainFigures, Range, Series, Shift, Slopes
+from reportgen.results import (
+    Answer,
+    Effect,
+    EffectDetails,
+    PlainFigures,
+    PlainGroup,
+    Range,
+    Series,
+    Shift,
+    Slopes,
+)
 from reportgen.rounding import rounded_to_add_up
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
@@ -162,7 +173,7 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     if answer.conclusion == "negligible" and details.question != "price":
         title = say("effect.chart.negligible")
     elif change.kind != "level":
-        title = _trend(words, answer)
+        title = _trend(words, answer, _is_steady(answer, groups))
     elif (
         is_mixed(words)
         or words.trend_in_order
@@ -188,9 +199,16 @@ def _levels(words: Phrases, answer: Answer, details: EffectDetails, plain: Plain
     return Figure(title, (Bars(outcome_axis(words, ""), bars),), subtitle=subtitle)
 
 
-def _trend(words: Phrases, answer: Answer) -> str:
+def _is_steady(answer: Answer, bands: Sequence[PlainGroup]) -> bool:
+    """Whether each band's bar moves the way that the answer does."""
+    heights = [answer.effect.direction * band.adjusted for band in bands]
+    return heights == sorted(heights)
+
+
+def _trend(words: Phrases, answer: Answer, steady: bool = True) -> str:
     way, focus = WAYS[answer.effect.direction], words.column(answer.variable)
-    return say(f"effect.chart.bands.{way}", outcome=words.first_page_quantity, focus=focus)
+    key = f"effect.chart.bands.{way}" if steady else "effect.chart.bands.unsteady"
+    return say(key, outcome=words.first_page_quantity, focus=focus)
 
 
 def _relation(words: Phrases, answer: Answer, data: Series, line: Series) -> Figure:

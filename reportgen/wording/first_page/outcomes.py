@@ -258,10 +258,11 @@ def verdict_box(words: Phrases) -> VerdictBox:
     worst = [each for each in every if each.results.verdict.grade == grade]
     first, chief = worst[0].column(None), reasons_of(worst[0])[0]
     names = listed([each.column(None) for each in worst], MOST_NAMED, others="other_outcomes")
+    others = listed([each.column(None) for each in worst[1:]], 2, others="other_outcomes")
     text = paragraph(
         say("outcomes.verdict.applies", names=names),
         say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
-        say("outcomes.verdict.other_reasons", count=len(worst) - 1) if worst[1:] else None,
+        say("outcomes.verdict.other_reasons", names=others) if others else None,
     )
     advice = None
     step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice

@@ -42,8 +42,8 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
         text = paragraph(text, say("health.other_panel", names=names))
     if name == "curve" and (bent := words.check("bent_control")) and bent.limits_answer:
         return Panel(name, "answer", say("health.curve.hidden", label=words.label(bent.variable)), chart)
-    if name == "curve" and (bend := words.check("bend")) and bend.limits_answer and "turn" in bend.figures:
-        return Panel(name, "answer", say("health.curve.turns", label=words.label(bend.variable)), chart)
+    if name == "curve" and (bend := words.check("bend")) and bend.limits_answer and bend.kind != "depends":
+        return Panel(name, "answer", say("health.curve.hidden", label=words.label(bend.variable)), chart)
     if name == "clusters":
         text = paragraph(text, _clustered_on(words))
     return Panel(name, "nothing", text, chart)
