@@ -19,8 +19,10 @@ def check(context: Context) -> Finding | None:
             return Finding(
                 "ranges", "narrow", harm, facts={"covered": found.coverage, "meant": study.confidence}
             )
+    stretched = [each for each in context.scenarios if each.outside or each.unlikely]
+    is_forecast = all(each.outside == (study.plan.roles.time,) for each in stretched)
     doubts = {
-        "stretched": [each.name for each in context.scenarios if each.outside or each.unlikely],
+        "other_times" if is_forecast else "stretched": [each.name for each in stretched],
         "impossible": [each.name for each in context.scenarios if each.impossible],
         "unprecedented": [each.name for each in context.scenarios if each.unprecedented],
     }

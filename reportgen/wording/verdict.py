@@ -54,7 +54,7 @@ def only_the_size_fails(words: Phrases) -> bool:
     effect = words.leading_effect
     if results.grade != "unsafe" or not (answer and answer.clear and effect and effect.direction):
         return False
-    if results.details.question not in ("effect", "trial") or only_the_range_fails(words):
+    if results.details.question not in ("effect", "trial", "gap") or only_the_range_fails(words):
         return False
     limits = [check for check in results.checks if check.limits_answer]
     # Rows that look like errors are to be checked before anything is concluded.
@@ -90,7 +90,9 @@ def _text(words: Phrases) -> str:
     if grade != "solid":
         return say(f"verdict.text.{grade}.{subject}")
     others = results.refits[1:]
-    if not all(refit.inside for refit in others):
+    if outside := [refit for refit in others if not refit.inside]:
+        if all(refit.kind == "column" for refit in outside):
+            return say("verdict.text.outside_by_column", variable=words.column(outside[0].variable))
         return say("verdict.text.outside")
     is_one_range = not results.answer or len(results.answer.effects) == 1
     if (

@@ -193,3 +193,15 @@ def test_an_unusual_row_of_a_pair_is_dropped_with_its_partner():
     )
     [without] = [refit.effect for refit in results.refits if refit.kind == "influence"]
     assert without.estimate == pytest.approx(moves.pilot - moves.other)
+
+
+@pytest.mark.parametrize("jump", [0, 10])
+def test_a_jump_at_a_cut_off_stands_only_if_the_nearest_rows_show_it(jump):
+    """With no jump, a straight line takes the steep middle of the curve for one."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"score": rng.uniform(-1, 1, 2000)})
+    data["won"] = 1 * (data.score > 0)
+    data["y"] = jump * data.won + np.tanh(4 * data.score) + rng.normal(0, 0.5, 2000)
+    results = run("y ~ won + score", data, focus="won")
+    assert results.grade == ("care" if jump else "unsafe")
+    assert ("Rely on the result for rows close to the cut-off" in page(results)) == bool(jump)

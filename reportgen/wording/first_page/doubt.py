@@ -143,7 +143,9 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     figure = {"difference": words.difference(effect), **_blanks(words, effect.change)}
     revenue, form = revenue_with(words, effect), basis(held_constant(words))
     figure["basis"] = say(f"doubt.unsafe.basis.{form}", count=len(held_constant(words)))
-    return say("doubt.unsafe.price" if revenue else "doubt.unsafe.figure", revenue=revenue, **figure)
+    is_wider = chief and chief.cured and chief.cured.kind == "errors"  # whose own range follows
+    kind = "price" if revenue else "figure" if effect.direction or is_wider else "unclear"
+    return say(f"doubt.unsafe.{kind}", revenue=revenue, **figure)
 
 
 def _open(words: Phrases, page: Page, check: Check) -> Page:

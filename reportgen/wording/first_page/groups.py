@@ -255,6 +255,7 @@ def verdict_box(words: Phrases) -> VerdictBox:
             shared = len(graded) == 1
             names_in_it = {
                 "variable": Phrases(its_results).column(reasons[0].variable),
+                "focus": words.cause(answers[0][1].change),
                 "outcome": words.column(None),
             }
             step = paragraph(step, say("groups.verdict.open.not_if", **names_in_it))

@@ -80,7 +80,7 @@ def _solid(words: Phrases) -> VerdictBox:
     name = say("verdict.grade.barely") if is_barely_clear(words) else grade_name("solid")
     if advice in (say("verdict.advice.solid.rough"), say("verdict.advice.rough")):
         name = say("verdict.grade.rough")
-    elif results.verdict.text == say("verdict.text.outside") and not is_barely_clear(words):
+    elif not all(refit.inside for refit in results.refits[1:]) and not is_barely_clear(words):
         name = say("verdict.grade.approximate")
     return VerdictBox("fine", name, results.verdict.text, (), see, to_do(advice))
 
@@ -113,8 +113,8 @@ def _next_step(words: Phrases) -> str:
         return say(f"verdict.advice.solid.barely.{about}")
     if words.quotes("widest"):
         leads = getattr(details, "leads", ())
-        apart = leads and all(lead.direction for lead in leads)
-        return say("verdict.advice.solid.clear_extremes" if apart else "verdict.advice.solid.extremes")
+        apart = [end for end, lead in zip(("top", "bottom"), leads, strict=False) if lead.direction]
+        return say(f"verdict.advice.solid.extremes.{'_and_'.join(apart) or 'neither'}")
     if words.quotes("reference") and len(answer.effects) > MOST_NAMED:
         return say("verdict.advice.solid.reference")
     trends = words.check("earlier_trends")

@@ -141,14 +141,13 @@ def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:
     """The shares add up to R², and page 2 gives it adjusted."""
     columns = {each.variable for each in shown}
     total = sum(share.r2 for share in words.results.shares if columns & set(share.variables))
-    return 0 < words.results.model.adj_r2 < total - 0.005
+    return 0 < words.results.model.adj_r2 < total - 0.02
 
 
 def _unclear_explains_much(words: Phrases, shown: list[Association]) -> bool:
     shares = {column: share.r2 for share in words.results.shares for column in share.variables}
     unclear = [shares.get(each.variable, 0) for each in shown if not _is_linked(words, each)]
-    clear = [shares.get(each.variable, 0) for each in shown if _is_linked(words, each)]
-    return len(words.results.associations) > 1 and max(unclear, default=0) > min([LARGE_SHARE, *clear])
+    return len(words.results.associations) > 1 and max(unclear, default=0) > LARGE_SHARE
 
 
 def _is_linked(words: Phrases, association: Association) -> bool:
