@@ -38,6 +38,10 @@ def _small_group(context: Context) -> Finding | None:
     if change.kind != "level" or change.partner or not effect.direction:
         return None
     count = fewest_compared(study.reported, change, study.reported.rows)
-    if count >= thresholds.VERY_SMALL_GROUP or study.formula.has_trials or study.formula.is_rate:
+    # A yes or a no says less than an amount does.
+    fewest = (
+        thresholds.VERY_FEW_ROWS if study.variables.outcome.kind == "share" else thresholds.VERY_SMALL_GROUP
+    )
+    if count >= fewest or study.formula.has_trials or study.formula.is_rate:
         return None
     return Finding("few_rows", "group", "care", facts={"count": count})

@@ -82,11 +82,9 @@ class Refitter:
         """For the answer that it harms most. None where it cannot be fitted."""
         refits = self.each(way)
         worst = gravest(refits)
-        if not (worst and self.study.plan.focus) or worst is refits[0]:
-            return worst
-        # Of several gaps, one that page 1 does not lead with should not take the page over.
-        is_chief = refits[0].after.change == self.answers[0].change
-        return refits[0] if is_chief and refits[0].harm != "none" else replace(worst, most_harm="care")
+        if worst and self.study.plan.focus and refits[0].harm != "none":
+            return refits[0]  # page 1's own gap, of several
+        return worst
 
     def each(self, way: Way) -> list[Refit]:
         """For each of the answers that the refit still gives."""
@@ -103,7 +101,12 @@ class Refitter:
                 found.append(self._compared(way, answer, own, other))
             except ReportgenError:  # as when the rows that are left hold one cluster
                 continue
-        return list(filter(None, found))
+        return [self._limited(refit) for refit in found if refit]
+
+    def _limited(self, refit: Refit) -> Refit:
+        """Of several gaps, one that page 1 does not lead with should not take the page over."""
+        is_minor = self.study.plan.focus and refit.after.change != self.answers[0].change
+        return replace(refit, most_harm="care") if is_minor else refit
 
     def between(self, way: Way, before: Effect, after: Effect, sureness: float = math.inf) -> Refit:
         """Also for an estimate that no formula gives, or that needs more rows than the sample has."""

@@ -191,14 +191,16 @@ def _curve(words: Phrases, check: Check) -> Drawn:
 
 
 def _bend(words: Phrases, check: Check) -> Drawn | None:
-    if check.picture:
+    # On axes of amounts, a bend in percentages can look straight.
+    in_percent = words.in_percent or any(effect.change.kind == "percent" for effect in check.effects)
+    if check.picture and not (check.kind == "bends" and in_percent):
         return _curve(words, check)
     if not check.effects or not check.variable:
         return None
     rows = []
     for effect in check.effects:
         place = say(
-            "evidence.chart.near" if check.kind == "depends" else "evidence.chart.starting",
+            "evidence.chart.near",
             variable=words.label(check.variable),
             value=words.level(check.variable, effect.at),
         )

@@ -102,7 +102,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
             average=words.average,
         )
     if refit and (quoted := words.quoted_gaps) and refit.effect.change != quoted.chief.change:
-        pairs = {"chief": words.both(quoted.chief.change), "other": words.both(refit.effect.change)}
+        pairs = {"chief": words.both(quoted.chief.change), "other": _pair(words, check)}
         return say("verdict.advice.other_gap", **pairs)
     if not refit or not refit.before or not is_the_answer(words, refit.effect) or words.sampled:
         return say("verdict.advice.rough")
@@ -176,6 +176,7 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
         "focus": words.column(answer.variable) if answer else "",
         "variable": words.column(column),
         "moved": words.column(check.cured.effect.change.variable) if check.cured else "",
+        "pair": _pair(words, check),
         "others": words.columns(check.others, 3),
         "closest": words.columns(check.others[:1]),
         "variables": words.columns(columns, 3),
@@ -197,6 +198,14 @@ def blanks_of(words: Phrases, check: Check) -> dict[str, object]:
     if check.effects:
         blanks |= _effect_blanks(words, check)
     return blanks
+
+
+def _pair(words: Phrases, check: Check) -> str:
+    """The two levels whose gap a refit moves."""
+    change = check.cured.effect.change if check.cured else None
+    return (
+        words.both(change) if change and change.kind == "level" else say("findings.comparable.two_of_several")
+    )
 
 
 def _sides(words: Phrases) -> str:

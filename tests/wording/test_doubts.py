@@ -141,7 +141,10 @@ def test_two_controls_that_bend_are_allowed_for_together():
 
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
-    assert "The first is fairer if “z” is just a result of “x”, or another measure of “y”." in text
+    assert (
+        "The first answer is fairer if “z” is just a result of “x”, or another measure of either “x” or “y”."
+        in text
+    )
 
 
 @pytest.mark.parametrize("scale", [0.01, 1, 100])

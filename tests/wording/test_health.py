@@ -247,7 +247,7 @@ def test_a_theme_and_a_poor_test_on_page_1_are_on_page_2_too():
     [theme] = [driver for driver in results.details.drivers if driver.theme]
     assert all(column in found["overlap"].text for column in theme.variables)
     assert "distinct" not in found["overlap"].text
-    assert "does worse there than on its own rows" in found["fit"].text
+    assert "does worse on those than on the rows that it was built from" in found["fit"].text
     assert headline(results).endswith("partly because of large misses on unseen rows")
 
 
@@ -290,7 +290,7 @@ def test_a_large_share_with_no_clear_link_is_explained():
     table = planted("x + z / 4 + e").assign(
         twin=lambda t: t.x + 3 * np.random.default_rng(1).normal(size=600)
     )
-    assert "a sizeable share, and yet no clear link" in prose(run("y ~ x + z + twin", table), "effects")
+    assert "a large share and still no clear link" in prose(run("y ~ x + z + twin", table), "effects")
     assert "credit shared" not in prose(run("y ~ x + z", table), "effects")
 
 

@@ -126,3 +126,11 @@ def test_a_fault_in_a_minor_gap_leaves_the_widest_standing():
     results = run("pay ~ C(grade) + age", data, focus="grade")
     assert results.grade == "care"
     assert "Rely on the gap between “grade” = 4 and “grade” = 3" in page(results)
+
+
+def test_rows_that_sway_only_a_minor_gap_leave_the_widest_standing():
+    data = grades([50, 52, 10, 90], [100] * 4)
+    data.loc[data[data.grade == 2].index[:8], "pay"] -= 60
+    results = run("pay ~ C(grade)", data, focus="grade")
+    assert results.grade == "care"
+    assert "highest where “grade” is 4" in page(results)

@@ -125,7 +125,7 @@ def test_groups_on_either_side_of_a_cut_off_are_said_to_be_so():
 def test_a_filter_says_how_many_of_its_rows_were_blank():
     data = homes().assign(age=np.where(np.arange(200) < 30, np.nan, np.arange(200)))
     text = page(run("price ~ area", data, filter="age < 190"))
-    assert "which excludes 40 rows. Of those, 30 had missing values." in text
+    assert "which excludes 40 rows. That figure includes 30 with missing values." in text
 
 
 def test_the_steps_of_a_chart_in_cents_add_up():

@@ -17,7 +17,7 @@ from reportgen.formulas.evaluation import is_category
 from reportgen.questions import Question
 from reportgen.results import Effect, Harm, NamedRow
 from reportgen.verdict import thresholds
-from reportgen.verdict.rule import gravity
+from reportgen.verdict.rule import at_most, gravity
 
 REMOTE = 0.01  # a leverage, among tens of thousands of rows
 
@@ -85,8 +85,8 @@ def _judged(refitter: Refitter, suspects: Suspects, shown: Sequence[Effect]) -> 
     effects = tuple(dict.fromkeys([*refitter.answers, *shown]))
     refits = replace(refitter, answers=effects).each(way)
     judged = [each for each in refits if any(each.after.change == a.change for a in refitter.answers)]
-    refit = max(judged, key=lambda each: gravity(_harm(cause, each)), default=None)
-    harm = _harm(cause, refit) if refit else "none"
+    refit = max(judged, key=lambda each: gravity(at_most(each.most_harm, _harm(cause, each))), default=None)
+    harm = at_most(refit.most_harm, _harm(cause, refit)) if refit else "none"
     if harm != "none" and not found.is_error and _leave_the_predictions(study, way):
         harm = "none"
     if harm == "unsafe" and not found.is_error and _are_no_slips(study, suspects.rows):

@@ -136,10 +136,8 @@ def _as_fitted(words: Phrases, chief: Check | None) -> str:
     if chief and chief.cured and chief.cured.before and len(answer.effects) > 1:
         effect = chief.cured.before
     if gaps := _two_gaps(words):
-        # Two percentages do not differ by subtraction.
-        return paragraph(
-            gaps, None if words.in_percent else say("doubt.unsafe.gap", size=_apart(words, effect))
-        )
+        # With no figure, which rounding would set at odds with the reader's own subtraction.
+        return paragraph(gaps, None if effect.direction else say("gap.percent.unclear"))
     figure = {"difference": words.difference(effect), **_blanks(words, effect.change)}
     revenue, form = revenue_with(words, effect), basis(held_constant(words))
     figure["basis"] = say(f"doubt.unsafe.basis.{form}", count=len(held_constant(words)))
@@ -193,8 +191,7 @@ def _open(words: Phrases, page: Page, check: Check) -> Page:
             lead,
             _expected(words),
             revenue and say("doubt.open.revenue", before=revenue, after=revenue_with(words, after)),
-            say("doubt.open.agree" if agree else "doubt.open.unsettled"),
-            None if gaps else _how_to_choose(words, check, after.change),
+            say("doubt.open.unsettled") if gaps else _how_to_choose(words, check, after.change),
             sampled if words.sampled else None,
         ),
         figure

@@ -74,6 +74,7 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
 def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Effect]) -> Page:
     """The headline has every level that is clear, so that none of them is taken for the only ones."""
     sides, lead = [], []
+    reference = _group(words, answer.variable, answer.effect.change.reference)
     for gap in largest:
         gaps = [each for each in answer.effects if each.direction == gap.direction]
         way = say(f"doubt.unsafe.way.{words.way(gap.direction)}")
@@ -85,7 +86,7 @@ def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Ef
         sides.append(say("effect.reference.level", size=way, where=where))
     for gap, which in zip(largest, ("largest", "largest_other_way"), strict=False):
         figures = _figures(words, gap) | {"where": _where(words, gap), "average": words.average}
-        lead.append(say(f"effect.reference.{which}", **figures))
+        lead.append(say(f"effect.reference.{which}", reference=reference, **figures))
     if unclear := [gap for gap in answer.effects if not gap.direction]:
         lead.append(
             say("effect.reference.unclear", where=_some(words, unclear, words.most_names - 2, "the_rest"))
