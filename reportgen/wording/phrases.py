@@ -471,7 +471,7 @@ class Phrases:
             return say("phrases.contrast.blank", label=self.column(change.variable))
         if change.kind == "percent":
             return say("phrases.contrast.percent", size=f"{change.size:g}", label=label)
-        if show.is_time(variable) and variable.label.lower() in say("phrases.contrast.calendar").split(", "):
+        if show.is_time(variable) and change.variable == self.results.data.time:
             return say("phrases.contrast.every", size=show.one_step(change.size, variable))
         if show.is_time(variable):
             return say(

@@ -208,3 +208,11 @@ def test_a_jump_at_a_cut_off_stands_only_if_the_nearest_rows_show_it(jump):
     results = run("y ~ won + score", data, focus="won")
     assert results.grade == ("care" if jump else "unsafe")
     assert ("Rely on the result for rows close to the cut-off" in page(results)) == bool(jump)
+
+
+def test_the_tenths_of_the_focus_are_no_subjects_to_cluster_on():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"marker": rng.lognormal(size=3000)})
+    data["tenth"] = pd.qcut(data.marker, 10, labels=list("abcdefghij")).astype(str)
+    data["y"] = np.sqrt(data.marker) + rng.normal(size=3000)
+    assert run("y ~ marker", data).errors != "cluster"

@@ -131,3 +131,10 @@ def test_subjects_that_differ_hugely_are_still_compared_with_themselves():
     data["sales"] = 5000 + 1000 * size[town] + rng.normal(size=400)
     results = reportgen.analyze({"formula": "sales ~ ads", "focus": "ads", "data": {"subject": "town"}}, data)
     assert (results.grade, results.verdict.reasons[0].code) == ("unsafe", "subjects")
+
+
+def test_the_stated_time_simply_passes():
+    data = pd.DataFrame({"year": np.arange(1950, 2020)})
+    data["y"] = data.year + np.random.default_rng(0).normal(0, 0.1, 70)
+    results = reportgen.analyze({"formula": "y ~ year", "data": {"time": "year"}}, data)
+    assert "higher every 10 years" in page(results)

@@ -88,6 +88,8 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
     if not panel and any(_is_same_variable(study, column, each) for each in study.formula.predictors):
         # Clusters of a predictor's own values would hide its effect. A panel's subject has streaks too.
         return None
+    if not panel and _is_banded_predictor(study, column):
+        return None
     if len(pd.unique(values)) < MANY_LEVELS and not (panel or assigns_focus):
         return None
     coded = is_category(values) or panel or _is_laid_out_as_a_code(study, column)
@@ -96,6 +98,16 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
     if study.unused.made_from_outcome(column):
         return None
     return LinkingColumn("subject", column, doubtful=not (coded or assigns_focus))
+
+
+def _is_banded_predictor(study: Study, column: str) -> bool:
+    """Such as its tenths. A number that each subject has one value of parts them too, and is no band."""
+    rows = study.search.rows
+    subjects = len(pd.unique(rows[column]))
+    return any(
+        len(pd.unique(rows[each])) > 2 * subjects and study.unused.is_range_of(column, each)
+        for each in study.formula.predictors
+    )
 
 
 def _is_same_variable(study: Study, column: str, predictor: str) -> bool:

@@ -19,6 +19,7 @@ from reportgen.rounding import places_for
 
 FEWEST_ROWS = 3  # the mean of fewer all but gives a row's own value
 MANY_LEVELS = 8  # with more, the highest and lowest would be tiny levels whose figures are noise
+PLACES = 8  # within a band, at which a curve is taken
 FEW_VALUES = 5  # a number with no more gets a band for each, unless one is rare
 
 
@@ -69,17 +70,24 @@ def _bands(study: Study, column: str) -> list[PlainGroup]:
         inside = distinct[~(distinct <= low) & ~(distinct > high)]
         if len(inside) == 1 and (each_value or not inside[0] % 1):  # or 2.09 would follow "up to 2"
             low = high = float(inside[0])
-        # With the band's own misses, or a straight line would pass for what was found in each band.
-        adjusted = comparer.average_at(column, cell.means[0], _mean_miss(study, bands == band))
+        adjusted = _like_for_like(study, comparer, column, bands == band, cell.means[0])
         groups.append(PlainGroup(low=low, high=high, adjusted=adjusted, **_figures(study, cell)))
     return groups
 
 
-def _mean_miss(study: Study, rows: np.ndarray) -> float:
-    """On the model's own scale."""
-    working = study.reported.working
-    roots = working.roots[rows]
-    return float(roots @ working.residual[rows] / (roots @ roots or 1))
+def _like_for_like(study: Study, comparer: Comparer, column: str, inside: np.ndarray, mean: float) -> float:
+    """The model's average over a band's values, whose mean among all the rows is `mean`.
+
+    It includes the band's own misses, or a straight line would pass for what was found there.
+    """
+    if not inside.any():  # a rare band that the sample lacks
+        return comparer.average_at(column, mean)
+    working, values = study.reported.working, study.reported.rows[column][inside]
+    roots = working.roots[inside]
+    miss = float(roots @ working.residual[inside] / (roots @ roots))
+    parts = np.array_split(np.sort(values), min(PLACES, len(values)))
+    figures = [comparer.average_at(column, part.mean() - values.mean() + mean, miss) for part in parts]
+    return float(np.average(figures, weights=[len(part) for part in parts]))
 
 
 def _cuts(values: np.ndarray) -> list[float]:
