@@ -166,7 +166,6 @@ def _refits(context: Context, findings: list[Finding]) -> tuple[Alternative, ...
     found = [Alternative(kind="reported", formula=str(context.study.formula), effect=own)]
     faults = [finding for finding in findings if finding.harm != "none"]
     named = {column for finding in faults if finding.code == "left_out" for column in finding.others}
-    named |= {str(finding.variable) for finding in faults if finding.kind.endswith("by_column")}
     for refit in context.tried:
         rests_on_it = any(finding.refit is refit for finding in faults)
         found.append(

@@ -26,18 +26,25 @@ def check(context: Context) -> Finding | None:
     if any(refit.harm != "none" and refit.kind not in ("column", "scale", "cure") for refit in refits):
         return None  # its own check names the cause
     refits = [refit for refit in refits if not _reshapes_the_focus(context.study, refit)]
+    is_considered = context.study.plan.considered is not None
+    if refit := _of_a_majority([each for each in refits if each.kind != "column" or is_considered]):
+        return Finding("borderline", _kind(refit), "care", refit=refit)
+    if refit := _of_a_majority([each for each in refits if each.kind == "column"]):
+        # An unused column may be no fair control, so this is for the analyst.
+        return Finding("borderline", f"{_kind(refit)}_by_column", "noted", refit.variable, refit=refit)
+    return None
+
+
+def _of_a_majority(refits: Sequence[Refit]) -> Refit | None:
+    """The first that reaches another conclusion, if most of them do."""
     against = [refit for refit in refits if _contradicts(refit.move)]
     if 2 * len(against) <= len(refits) or any(refit.harm == "unsafe" for refit in against):
         return None
-    kind = "unclear_otherwise" if against[0].move.before.direction else "clear_otherwise"
-    if all(refit.kind == "column" for refit in against):  # whether that is a fair control is not known
-        is_near_the_edge = answer.p_value > thresholds.SIGNIFICANT
-        return (
-            Finding("borderline", f"{kind}_by_column", "care", against[0].variable)
-            if is_near_the_edge
-            else None
-        )
-    return Finding("borderline", kind, "care", facts={"count": len(against), "tried": len(refits)})
+    return against[0]
+
+
+def _kind(refit: Refit) -> str:
+    return "unclear_otherwise" if refit.move.before.direction else "clear_otherwise"
 
 
 def _widest_gap_survives(study: Study, effects: Sequence[Effect]) -> bool:

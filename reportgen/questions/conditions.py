@@ -30,6 +30,8 @@ def scope_of(plan: Plan) -> tuple[Clause, ...]:
 
 
 def _clause(node: Node) -> Clause | None:
+    if node.applies("not") and node.args[0].calls("missing") and node.args[0].args[0].kind == "name":
+        return Clause(node.args[0].args[0].value, "known")
     if not node.applies("in", "==", "!=", "<", "<=", ">", ">=") or node.args[0].kind != "name":
         return None
     column, right = node.args[0].value, node.args[1]

@@ -107,6 +107,6 @@ class Clause:
     """A column set against some values, or against another column."""
 
     variable: str
-    relation: Literal["==", "!=", "<", "<=", ">", ">="]
+    relation: Literal["==", "!=", "<", "<=", ">", ">=", "known"]
     values: tuple[str, ...] = ()  # any of these levels
     other: str | None = None

@@ -23,6 +23,8 @@ def stated(words: Phrases, clauses: tuple[Clause, ...], last: str = "two") -> st
 
 def _clause(words: Phrases, clause: Clause) -> str:
     column = clause.variable
+    if clause.relation == "known":
+        return say("phrases.condition.known", column=words.column(column))
     values = listed([words.quoted(column, value) for value in clause.values], len(clause.values), "either")
     if clause.other:
         values = words.column(clause.other)

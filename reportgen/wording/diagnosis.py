@@ -55,8 +55,9 @@ def group_name(words: Phrases, by: Sequence[str], group: RowGroup) -> str:
     if math.isnan(group.low) and math.isnan(group.high):
         return say("cures.group.rest")
     variable = words.results.variables[by[0]]
+    low, high = (show.level(end, variable) for end in (group.low, group.high))
     if math.isnan(group.low):
-        return say("phrases.band.up_to", high=show.level(group.high, variable))
+        return say("phrases.band.up_to", high=high)
     if math.isnan(group.high):
-        return say("phrases.band.over", low=show.level(group.low, variable))
-    return say("cures.group.middle")
+        return say("phrases.band.over", low=low)
+    return say("phrases.band.between", low=low, high=high)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reportgen.document import Axis, Bar, Bars, Chart, Figure, Mark, Plot
-from reportgen.results import Change, Check, Effect, Range, Series
+from reportgen.results import Change, Check, Effect, GapDetails, Range, Series
 from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis, time_axis
 from reportgen.wording.charts.misses import legend_name
@@ -57,9 +57,18 @@ def about_bars(words: Phrases, effect: Effect) -> str:
 def what_is_drawn(words: Phrases, change: Change) -> str:
     if not change.partner:
         return say("effect.chart.measure", difference=words.difference_in(change))
-    if words.results.details.question != "gap":
+    details = words.results.details
+    if not (isinstance(details, GapDetails) and details.gaps):
         return ""
-    return say(f"gap.chart.one_figure.{words.results.model.reading}", **words.sides(change.partner))
+    like = max(details.gaps, key=lambda gap: gap.margin)  # as on page 1
+    first, second = (
+        show.number(1 + words.measure(gap).estimate, places=2)
+        if words.in_percent
+        else words.size(gap, like=like)
+        for gap in details.gaps
+    )
+    blanks = {"first": first, "second": second, **words.sides(change.partner)}
+    return say(f"gap.chart.one_figure.{words.results.model.reading}", **blanks)
 
 
 def as_reported(words: Phrases) -> str:
@@ -193,7 +202,7 @@ def _curve(words: Phrases, check: Check) -> Drawn:
 def _bend(words: Phrases, check: Check) -> Drawn | None:
     # On axes of amounts, a bend in percentages can look straight.
     in_percent = words.in_percent or any(effect.change.kind == "percent" for effect in check.effects)
-    if check.picture and not (check.kind == "bends" and in_percent):
+    if check.picture and not (check.kind in ("bends", "steepens", "flattens") and in_percent):
         return _curve(words, check)
     if not check.effects or not check.variable:
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reportgen.results import Alternative, Check, Effect, Range
+from reportgen.results import Alternative, Check, DriversDetails, Effect, PriceDetails, Range
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases import Phrases, largest, listed, quote
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -17,6 +17,8 @@ MISSES = ("miss", "fitted_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")
 
+ONLY_BLUR = ("few_subjects", "few_clusters", "pile_up", "misfit")  # a size, and not its direction
+NEAR_ZERO = 0.15  # the near end of the range, as a share of the estimate
 SURE = 0.001  # a p-value
 FAR = 2  # times; two estimates further apart than this are not approximately the same
 
@@ -30,7 +32,7 @@ def worded(words: Phrases, check: Check) -> Check:
         check,
         title=_part(words, check, "title", blanks) or "",
         text=text,
-        advice=_for_this_answer(words, _advice(words, check, blanks)),
+        advice=_for_this_answer(words, check, _advice(words, check, blanks)),
         note=_part(words, check, "note", blanks),
         cured=check.cured and described(words, check.cured),
     )
@@ -68,11 +70,22 @@ def is_the_answer(words: Phrases, effect: Effect) -> bool:
     return bool(answer and len(answer.effects) == 1 and answer.effect.change == effect.change)
 
 
-def _for_this_answer(words: Phrases, advice: str | None) -> str | None:
-    """To call a figure a rough guide invites its use, though it could be chance."""
-    answer = words.results.answer
-    is_unclear = answer and not answer.clear and answer.conclusion != "negligible"
-    return say("verdict.advice.unshown") if is_unclear and advice == say("verdict.advice.rough") else advice
+def _for_this_answer(words: Phrases, check: Check, advice: str | None) -> str | None:
+    """To call a figure a rough guide invites its use if it could be chance, and its neglect if not."""
+    answer, refit = words.results.answer, check.cured
+    if advice != say("verdict.advice.rough") or not answer or answer.conclusion == "negligible":
+        return advice
+    if not answer.clear:
+        return say("verdict.advice.unshown")
+    question = words.results.details.question
+    holds = check.name in ONLY_BLUR
+    if refit and refit.before:
+        holds = refit.before.direction == refit.effect.direction != 0
+    if not holds or len(words.results.verdict.reasons) > 1 or question == "price" or is_barely_clear(words):
+        return advice
+    if len(answer.effects) > 1:
+        return say("verdict.advice.rough_gaps")
+    return say("verdict.advice.gaps_differ" if question == "gap" else "verdict.advice.solid.outside")
 
 
 def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | None:
@@ -126,6 +139,16 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
     )
 
 
+def is_barely_clear(words: Phrases) -> bool:
+    answer, details = words.results.answer, words.results.details
+    if not answer or answer.conclusion == "negligible" or len(answer.effects) > 1:
+        return False
+    found = words.measure(answer.effect)
+    if isinstance(details, PriceDetails) and details.revenue:
+        found = details.revenue
+    return min(abs(found.low), abs(found.high)) < NEAR_ZERO * abs(found.estimate)
+
+
 def only_the_size_is_open(words: Phrases) -> bool:
     answer = words.results.answer
     if not answer or words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
@@ -138,6 +161,8 @@ def makes_it_clear(words: Phrases, refit: Alternative) -> bool:
     """Where the page itself finds nothing clear."""
     answer, change = words.results.answer, refit.effect.change
     if not answer or answer.clear or change.is_one_result or words.sampled:
+        return False
+    if answer.p_holm >= 0:  # a refit has not faced the correction for several outcomes
         return False
     return (
         refit.kind != "errors" and words.results.details.question != "price" and bool(refit.effect.direction)
@@ -159,7 +184,9 @@ def _part(words: Phrases, check: Check, part: str, blanks: dict[str, object]) ->
     unclear = [f"{part}_if_unclear"] if answer and not answer.clear else []
     sure = [f"{part}_if_sure"] if answer and answer.clear and answer.effect.p_value < SURE else []
     levels = [f"{part}_for_levels"] if answer and len(answer.effects) > 1 else []
-    for form in (f"{part}_for_{words.results.details.question}", *levels, *unclear, *sure, part):
+    details = words.results.details
+    nothing = [f"{part}_for_no_drivers"] if isinstance(details, DriversDetails) and not details.clear else []
+    for form in (*nothing, f"{part}_for_{details.question}", *levels, *unclear, *sure, part):
         for key in (f"{check.name}.{check.kind}.{form}", f"{check.name}.{form}"):
             if f"findings.{key}" in catalogue() or f"findings.{key}.one" in catalogue():
                 return say(f"findings.{key}", **blanks)

@@ -553,10 +553,19 @@ class Phrases:
         like: Effect | None = None,
     ) -> str:
         """With its sign: +$43 or +12%. It is rounded to suit its own range, or that of `like`."""
-        measure, known = self.measure(effect, as_percent), self.measure(like or effect, as_percent)
+        measure = self.measure(effect, as_percent)
+        known = self.measure(like or self._rounded_like(effect), as_percent)
         if measure is effect.percent:
             return show.share_within(getattr(measure, end), known)
         return show.estimate(getattr(measure, end), known, self.measured, unit)
+
+    def _rounded_like(self, effect: Effect) -> Effect:
+        """A recalculation takes the answer's own rounding, unless one of them is far more precise."""
+        own = self.leading_effect
+        if not own or own.change != effect.change or bool(own.percent) != bool(effect.percent):
+            return effect
+        margins = [self.measure(each).high - self.measure(each).low for each in (own, effect)]
+        return own if effect.at is None and max(margins) < 2 * min(margins) else effect
 
     def span(
         self, effect: Effect, as_percent: bool | None = None, unit: bool = True, like: Effect | None = None

@@ -163,16 +163,19 @@ def test_an_outcome_that_absorbed_effects_give_exactly():
     assert run("mean ~ area + rooms | firm", data).verdict.reasons[0].code == "perfect_fit"
 
 
-def test_solid_never_stands_above_refits_that_mostly_disagree():
-    grades = set()
+@pytest.mark.parametrize(("consider", "harm"), [(None, "noted"), (["z0", "z1", "z2", "z3"], "care")])
+def test_columns_that_mostly_change_the_conclusion_limit_it_only_if_known_to_come_first(consider, harm):
+    harms = set()
     for seed in range(25):
         x, noise, *others = np.random.default_rng(seed).normal(size=(6, 150))
         data = pd.DataFrame({f"z{i}": each for i, each in enumerate(others)})
-        results = run("y ~ x", data.assign(x=x, y=0.35 * x + sum(others) + 0.5 * noise))
+        data = data.assign(x=x, y=0.35 * x + sum(others) + 0.5 * noise)
+        results = run("y ~ x", data, **({"consider": consider} if consider else {}))
         clear = [each.effect.direction for each in results.refits]
         if clear and not clear[0] and 2 * sum(map(abs, clear[1:])) > len(clear[1:]):
-            grades.add(results.verdict.grade)
-    assert grades == {"care"}
+            harms |= {check.harm for check in results.checks if check.name == "borderline"}
+            assert not consider or results.verdict.grade == "care"
+    assert harms == {harm}
 
 
 def test_words_follow_the_size_of_the_overlap():

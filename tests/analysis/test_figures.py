@@ -115,9 +115,7 @@ def test_under_an_exposure_effects_and_scenarios_are_rates():
     assert (effect.base, effect.amount.estimate) == pytest.approx((plain[0], plain[1] - plain[0]))
     [case] = results.scenarios
     assert (case.prediction, case.rate.estimate) == pytest.approx((5 * plain[1], plain[1]))
-    assert "the total of “claims” divided by the total of “residents”, multiplied by 100,000." in " ".join(
-        repr(results).split()
-    )
+    assert "is “claims” divided by “residents”, multiplied by 100,000." in " ".join(repr(results).split())
 
 
 def test_under_an_exposure_the_series_are_rates():

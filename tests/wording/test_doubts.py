@@ -142,7 +142,7 @@ def test_two_controls_that_bend_are_allowed_for_together():
 def test_an_open_question_says_when_to_use_the_first_answer():
     text = page(run("y ~ x", confounded(-3)[["y", "x", "z"]], focus="x"))
     assert (
-        "The first answer is fairer if “z” is just a result of “x”, or another measure of either “x” or “y”."
+        "fairer if “z” has its own influence on “y”, and is not itself a result of “x”. Otherwise, the first"
         in text
     )
 

@@ -36,7 +36,7 @@ def test_a_wide_gap_that_holds_leads_the_page():
 )
 def test_each_level_is_compared_with_a_stated_reference(keys):
     text = page(run(data=grades(**SMALL_ENDS), focus="grade", **keys))
-    assert "compared with group 3, lower for group 1 and group 2" in text
+    assert "lower for group 1 and group 2 than for group 3" in text
     assert "for group 1, where the average is 3.0 lower" in text
     assert "For group 4 and group 5, the difference could be chance" in text
 
@@ -70,7 +70,7 @@ def test_one_small_level_does_not_hide_a_plain_gap_between_others():
 def test_a_headline_against_a_reference_names_a_group_on_each_side():
     data = grades([50, 40, 41, 50, 53], [60] * 5)
     text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
-    assert "lower for group 2 and group 3; and higher for group 5" in text
+    assert "lower for group 2 and group 3 than for group 1, and higher for group 5" in text
 
 
 def test_two_levels_on_either_side_of_the_reference_are_compared_too():
@@ -115,7 +115,7 @@ def test_against_a_reference_the_checks_judge_a_gap_that_the_headline_names():
 def test_doses_that_all_beat_the_first_are_said_to():
     data = grades([50, 55, 55.2, 55.6, 55.5], [40] * 5)
     text = page(run("pay ~ C(grade)", data, focus="grade", randomised=True))
-    assert "compared with group 1, higher for all 4 of the other groups" in text
+    assert "higher for all 4 of the other groups than for group 1" in text
     assert "for group 4, where the average is 5.6 higher" in text
 
 
@@ -134,3 +134,10 @@ def test_rows_that_sway_only_a_minor_gap_leave_the_widest_standing():
     results = run("pay ~ C(grade)", data, focus="grade")
     assert results.grade == "care"
     assert "highest where “grade” is 4" in page(results)
+
+
+def test_the_largest_difference_is_the_largest_whichever_level_comes_first():
+    data = grades([50, 47, 50, 56, 62], [60] * 5)
+    text = page(run("pay ~ C(grade)", data, focus="grade", variables={"grade": {"reference": 1}}))
+    assert "The largest clear difference from group 1 is for group 5" in text
+    assert "The largest in the other direction is for group 2" in text

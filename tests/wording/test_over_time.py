@@ -41,8 +41,8 @@ def test_two_periods_are_said_not_to_test_the_trends(periods):
 def test_a_change_that_grows_is_said_to_vary():
     data = sites_over_time(15)
     data["y"] += (data.site == "pilot") * data.week.clip(lower=0)
-    assert "varies over time" in page(changed_over_time(data))
-    assert "varies over time" not in page(changed_over_time(sites_over_time(15)))
+    assert "varies from one period to the next" in page(changed_over_time(data))
+    assert "varies from one period to the next" not in page(changed_over_time(sites_over_time(15)))
 
 
 def test_a_date_of_birth_is_no_trend_that_explains_a_gap_in_age():

@@ -1,6 +1,7 @@
 """Page 1 says what a reader would have to ask: which group, which way, and why two figures differ."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import statsmodels.formula.api as smf
 from pytest import approx
 
 import reportgen
+from reportgen.results import Range
+from reportgen.wording.phrases import Phrases
 from reportgen.wording.report import compose
 from tests.samples import prose, run
 from tests.wording.small_studies import CHANGE, confounded, grades, page
@@ -240,3 +243,27 @@ def test_medians_that_point_the_other_way_say_so():
     assert "The medians (the middle values) point the other way" in page(
         run("pay ~ grade", data, focus="grade")
     )
+
+
+def test_a_filter_that_keeps_the_known_values_says_so():
+    data = confounded(1)
+    data.loc[:49, "z"] = np.nan
+    text = page(run("y ~ x", data, filter="not missing(z) and dose < 1.5"))
+    assert "only data where the value for “z” is not missing and “dose” is under 1.5" in text
+
+
+def test_a_refit_is_rounded_as_the_answer_is():
+    words = Phrases(run("y ~ x", confounded(0)[["y", "x"]]))
+    answer = words.results.answer.effect
+    for shift in np.linspace(-0.6, 0.6, 13):
+        moved = Range(*(end + shift for end in vars(answer.amount).values()))
+        places = [len(words.size(each).partition(".")[2]) for each in (answer, replace(answer, amount=moved))]
+        assert places[0] == places[1]
+
+
+def test_a_level_whose_counts_point_the_other_way_from_its_odds_ratio_says_so():
+    for slope, disagrees in ((-3, True), (3, False)):
+        data = confounded(slope)
+        data["y"] = (data.y + np.random.default_rng(1).logistic(size=600) > data.y.median()) * 1
+        results = run("y ~ x + z + dose", data, family="logistic", focus="x")
+        assert ("they can point the other way" in prose(results, "odds")) == disagrees

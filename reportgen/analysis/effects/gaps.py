@@ -46,15 +46,14 @@ def leads_at_the_ends(study: Study, effects: Sequence[Effect]) -> tuple[Effect, 
 
 
 def _against_reference(study: Study, effects: Sequence[Effect]) -> tuple[Effect, ...]:
-    """The clear ones, in their own order. Of many, the largest that is shown, each way."""
+    """The clear ones, in their own order. Of many, the largest shown, then the largest the other way."""
     clear = [gap for gap in effects if gap.direction]
     if len(effects) <= MOST_NAMED:
         return tuple(clear)
     shown = _lowest_first(study, effects)
     ranked = sorted((gap for gap in clear if gap.change.level in shown), key=lambda gap: -abs(gap.estimate))
     opposite = [gap for gap in ranked if gap.direction != ranked[0].direction]
-    named = [*ranked[:1], *opposite[:1]]
-    return tuple(gap for gap in clear if gap in named)
+    return (*ranked[:1], *opposite[:1])
 
 
 def _if_it_adds(gap: Effect | None, effects: Sequence[Effect]) -> Effect | None:

@@ -55,7 +55,7 @@ def along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Find
         kind, facts = "bends", {}
     return Finding(
         "bend",
-        kind,
+        _steady_bend(slopes) if kind == "bends" else kind,
         "unsafe" if strong and kind != "bends" else "care",
         column,
         facts,
@@ -82,6 +82,17 @@ def hidden_bend(study: Study, answer: Effect) -> Finding | None:
         return None
     found = along_itself(study, answer, "arch", strong=False)
     return found if found and "turn" in found.facts else None
+
+
+def _steady_bend(slopes: list[Effect]) -> str:
+    """Whether the link only grows stronger, or only weaker, so that a reader can be told which."""
+    way = math.copysign(1, max(slopes, key=lambda slope: abs(slope.estimate)).estimate)
+    sizes = [way * slope.estimate for slope in slopes]
+    for kind, ordered in (("steepens", sorted(sizes)), ("flattens", sorted(sizes, reverse=True))):
+        is_near = [abs(a - b) < each.margin / 2 for a, b, each in zip(sizes, ordered, slopes, strict=True)]
+        if all(is_near) and all(way * slope.direction >= 0 for slope in slopes):
+            return kind
+    return "bends"
 
 
 def _one_turn(slopes: list[Effect], dots: Series, curve: Series) -> tuple[str, float] | None:

@@ -52,15 +52,16 @@ def _why(
 ) -> str | None:
     """The table's title has said that nothing is allowed for, which is enough unless the two disagree."""
     if details.held_constant:
-        if disagree:
-            return say("first_page.caption.adjusted")
-        if words.results.model.logged and len(answer.effects) > 1 and _far_from_plain(groups):
-            return say("first_page.caption.from_percentages")
         # A waterfall starts from a difference at face value, which a reader checks against the table.
         checked = details.moved and details.question == "effect" and len(answer.effects) == 1
         checked = checked and answer.effect.change.kind == "level" and words.results.grade != "unsafe"
-        return say("first_page.caption.logged") if checked and words.results.model.logged else None
-    if words.is_typical and not all(group.mean <= SKEWED * group.median for group in groups):
+        logged = say("first_page.caption.logged") if checked and words.results.model.logged else None
+        if disagree:
+            return paragraph(say("first_page.caption.adjusted"), logged)
+        if words.results.model.logged and len(answer.effects) > 1 and _far_from_plain(groups):
+            return say("first_page.caption.from_percentages")
+        return logged
+    if words.is_typical and any(group.mean > SKEWED * group.median for group in groups):
         return say("first_page.caption.typical")
     if answer.effect.change.kind == "level":
         pooled = words.results.model.is_rate and words.results.model.family == "negative_binomial"

@@ -72,6 +72,8 @@ def _direction_alone(words: Phrases, heading: str, effect: Effect) -> tuple[str,
 
 def chart_of_cause(words: Phrases, check: Check) -> Figure | None:
     """The verdict links to its copy beside the full reason."""
+    if check.kind == "carried":  # its dots are unnamed, and say less than the question's own chart
+        return None
     figure = evidence_figure(words, check)
     return figure and replace(figure, anchor="")
 

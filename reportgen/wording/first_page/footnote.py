@@ -61,11 +61,11 @@ def _shortlist_condition(words: Phrases) -> str | None:
 def _widened(words: Phrases) -> str | None:
     """Unasked, and by enough to change what a reader makes of the answer."""
     check = words.check("linked_rows")
-    if not (words.results.answer and check and check.kind == "subject_widened"):
+    if not (words.results.answer and check and check.kind in ("subject_widened", "streaks_widened")):
         return None
-    if words.results.by or check.figures["widening"] < MUCH_WIDER:
+    if words.results.by or words.results.grade == "unsafe" or check.figures["widening"] < MUCH_WIDER:
         return None
-    return say("first_page.widened", rows=words.rows, variable=words.column(check.variable))
+    return say(f"first_page.{check.kind}", rows=words.rows, variable=words.column(check.variable))
 
 
 def _revenue(words: Phrases) -> str | None:

@@ -8,11 +8,11 @@ from reportgen.document import Bar, Bars, Cell, Figure, ReportTable
 from reportgen.results import Answer, Change, Effect, GapDetails, Range
 from reportgen.wording.axes import outcome_axis
 from reportgen.wording.cells import whole
+from reportgen.wording.findings import is_barely_clear
 from reportgen.wording.first_page.disagreement import against_the_gaps
 from reportgen.wording.first_page.effect import about_cause, against_matters
 from reportgen.wording.first_page.page import Page, basis, like_for_like, topic_of_contrast
 from reportgen.wording.first_page.plain_figures import FAIR_LEVEL
-from reportgen.wording.first_page.verdict import is_barely_clear
 from reportgen.wording.phrases import Phrases, quote
 from reportgen.wording.sentences import capital, paragraph, say
 

@@ -68,7 +68,10 @@ def _against_reference(words: Phrases, answer: Answer, named: Sequence[Effect]) 
         headline = say("effect.reference.some", clear=headline, unclear=listed(unclear, last="either"))
     ranges = [_sized(words, gap, words.between(gap)) for gap in answer.effects]
     lead = say("effect.reference.ranges", ranges=listed(ranges, separate=True))
-    return _with_reference(words, answer, headline, lead)
+    change = answer.effect.change
+    reference = _group(words, change.variable, change.reference)
+    headline = say("effect.reference.headline", reference=reference, levels=headline)
+    return Page(topic(words, change), headline, lead)
 
 
 def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Effect]) -> Page:
@@ -83,7 +86,7 @@ def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Ef
             where = say("effect.reference.every", count=len(gaps))
         elif where != (names := _some(words, gaps, words.most_names - 2)):
             lead.append(say("effect.reference.which", average=words.average, way=way, where=names))
-        sides.append(say("effect.reference.level", size=way, where=where))
+        sides.append({"way": way, "where": where})
     for gap, which in zip(largest, ("largest", "largest_other_way"), strict=False):
         figures = _figures(words, gap) | {"where": _where(words, gap), "average": words.average}
         lead.append(say(f"effect.reference.{which}", reference=reference, **figures))
@@ -91,15 +94,10 @@ def _many_against_reference(words: Phrases, answer: Answer, largest: Sequence[Ef
         lead.append(
             say("effect.reference.unclear", where=_some(words, unclear, words.most_names - 2, "the_rest"))
         )
-    return _with_reference(words, answer, listed(sides, separate=True), paragraph(*lead))
-
-
-def _with_reference(words: Phrases, answer: Answer, levels: str, lead: str) -> Page:
-    change = answer.effect.change
-    reference = _group(words, change.variable, change.reference)
-    return Page(
-        topic(words, change), say("effect.reference.headline", reference=reference, levels=levels), lead
-    )
+    headline = say("effect.reference.one_way", reference=reference, **sides[0])
+    if sides[1:]:
+        headline = say("effect.reference.both_ways", first=headline, **sides[1])
+    return Page(topic(words, answer.effect.change), headline, paragraph(*lead))
 
 
 def _where(words: Phrases, gap: Effect) -> str:

@@ -93,7 +93,7 @@ def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
 def range_sentence(words: Phrases, effect: Effect) -> str:
     """For a headline that gives the figure."""
     if (corrected := with_right_range(words, effect)) is not effect:
-        return say("first_page.estimate.corrected", between=words.between(corrected))
+        return say("first_page.estimate.range", between=words.between(corrected))
     if bend := next((check for check in reasons_of(words) if check.name == "bend"), None):
         variable = words.column(bend.variable)
         return say("first_page.estimate.average", variable=variable, between=words.between(effect))

@@ -27,17 +27,11 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         return Page(
             heading, say("prediction.untested.headline"), say("prediction.untested.lead"), None, table
         )
-    # By what each adds to the rest, and not by its share, some of which any look-alike of the best one gets.
-    ranked = sorted(words.results.associations, key=lambda each: each.p_value)
-    clear = [each.variable for each in ranked if each.stands_out]
+    clear = _most_useful(words)
     tested = say(
         "prediction.tested.later" if found.split == "time" else "prediction.tested.unseen", rows=words.cases
     )
-    leans = (
-        say("prediction.leans", count=len(clear), names=words.after_colon(clear[:MOST_NAMED]))
-        if clear
-        else None
-    )
+    leans = say("prediction.leans", count=len(clear), names=words.after_colon(clear)) if clear else None
     if words.check("decides"):  # it names a factor that the others may hide from this list
         leans = None
     if len(words.results.associations) == 1:
@@ -62,6 +56,17 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         lead=paragraph(_usual_miss(words, found), guess, tested, leans),
         figure=_against_actual(words, found),
     )
+
+
+def _most_useful(words: Phrases) -> list[str]:
+    """Those that lead both by what they add to the rest and by their share, which a later page gives."""
+    by_share = [each for each in words.results.associations if each.stands_out]
+    by_gain = sorted(by_share, key=lambda each: each.p_value)
+    for count in range(MOST_NAMED, 0, -1):
+        leaders = [each.variable for each in by_share[:count]]
+        if set(leaders) == {each.variable for each in by_gain[:count]}:
+            return leaders
+    return []
 
 
 def _usual_miss(words: Phrases, found: Validation) -> str | None:

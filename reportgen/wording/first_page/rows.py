@@ -66,9 +66,8 @@ def _unselected(words: Phrases) -> list[LeftOut]:
 def _compares_codes(words: Phrases) -> bool:
     """The reader knows such a column by its labels, which have no order."""
     results = words.results
-    return any(
-        each.relation != "==" and results.variables[each.variable].labels for each in results.data.scope
-    )
+    ordered = [each for each in results.data.scope if each.relation not in ("==", "known")]
+    return any(results.variables[each.variable].labels for each in ordered)
 
 
 def _reasons(words: Phrases, lost: list[LeftOut]) -> list[str]:

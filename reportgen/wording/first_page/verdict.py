@@ -5,6 +5,7 @@ from __future__ import annotations
 from reportgen.document import VerdictBox
 from reportgen.results import MOST_NAMED, Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
+from reportgen.wording.findings import is_barely_clear
 from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -19,7 +20,6 @@ from reportgen.wording.verdict import (
 )
 
 NEAR_A_GUESS = 0.8  # the average miss, as a share of that of a guess
-NEAR_ZERO = 0.15  # the near end of the range, as a share of the estimate
 ROUGH_MISS = 0.5  # the average miss, as a share of the average
 
 
@@ -188,16 +188,6 @@ def _is_inconclusive(words: Phrases) -> bool:
         return not details.revenue.direction
     is_clear = not answer or answer.clear or words.trend_in_order
     return bool(answer and answer.conclusion != "negligible" and not is_clear)
-
-
-def is_barely_clear(words: Phrases) -> bool:
-    answer, details = words.results.answer, words.results.details
-    if not answer or answer.conclusion == "negligible" or len(answer.effects) > 1:
-        return False
-    found = words.measure(answer.effect)
-    if isinstance(details, PriceDetails) and details.revenue:
-        found = details.revenue
-    return min(abs(found.low), abs(found.high)) < NEAR_ZERO * abs(found.estimate)
 
 
 def _no_group_stands_out(words: Phrases) -> bool:

@@ -7,7 +7,7 @@ from reportgen.results import PATTERNS
 from reportgen.results.health import has_few_rows, miss_degree
 from reportgen.wording.charts.misses import misses_caption
 from reportgen.wording.conditions import in_words
-from reportgen.wording.health.fit import fit_panel
+from reportgen.wording.health.fit import fit_panel, only_predictions_are_weak
 from reportgen.wording.health.overlap import overlap_panel
 from reportgen.wording.health.panel import Panel, subject
 from reportgen.wording.health.patterns import pattern_panel
@@ -22,7 +22,7 @@ def section(words: Phrases) -> Section:
     found = words.results.diagnostics
     about = say("rollout.health", rows=words.rows) if words.results.data.treated else None
     lead = paragraph(
-        say("groups.all_together") if words.results.by else None,
+        say("groups.all_together", by=words.column(words.results.by)) if words.results.by else None,
         about,
         say("health.lead"),
         say("health.band.even" if words.results.model.patterns["fan"].applies else "health.band.level"),
@@ -77,7 +77,7 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         return say("health.headline.unjudged", rows=words.rows)
     if results.verdict.grade != "solid" and results.groups_differ:
         return say("health.headline.combined_elsewhere")
-    if results.verdict.grade != "solid":
+    if results.verdict.grade != "solid" and not only_predictions_are_weak(words):
         if about == "predictions" and harms & {"predictions", "no_predictions"}:
             return say("health.headline.other_doubts.flawed_predictions")
         return say(f"health.headline.other_doubts.{about}")

@@ -8,8 +8,8 @@ from reportgen.document import Axis, Bars
 from reportgen.results import Validation
 from reportgen.results.health import miss_against_guess, miss_degree, sorting_degree
 from reportgen.wording import numbers as show
-from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar, subject
+from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 
 LOW_SCORE = 0.1
@@ -43,8 +43,15 @@ def fit_panel(words: Phrases) -> Panel:
     if fault:
         harm = "predictions"
     if limits_answer:
-        harm = "answer"
+        harm = "no_predictions" if only_predictions_are_weak(words) else "answer"
     return Panel("fit", harm, paragraph(_explained(words), unseen, fault), _chart(words, found), name)
+
+
+def only_predictions_are_weak(words: Phrases) -> bool:
+    """Drivers can be clear for groups, and yet say little about any one case."""
+    check = words.check("accuracy")
+    is_alone = [reason.code for reason in words.results.verdict.reasons] == ["accuracy"]
+    return bool(check and check.kind == "weak" and is_alone and subject(words) == "findings")
 
 
 def _is_sorted(words: Phrases, found: Validation) -> bool:
@@ -59,12 +66,12 @@ def _explained(words: Phrases) -> str:
             return ""
         score = say("health.fit.deviance", share=show.percent(max(model.deviance_explained, 0)))
         is_low = model.deviance_explained < LOW_SCORE and words.results.answer
-        return paragraph(score, say("health.fit.low_is_usual") if is_low else None)
+        return paragraph(score, say("health.fit.low_is_usual" if is_low else "health.fit.no_pass_mark"))
     if not model.adj_r2 > 0:
         return say("health.fit.nothing")
     share = show.percent(model.adj_r2)
     if model.absorbed:  # the appendix has the R² within them
-        groups = words.labels([each.variable for each in model.absorbed], 3)
+        groups = listed([words.column(each.variable) for each in model.absorbed], 3, "either")
         return say("health.fit.with_groups", share=share, outcome=words.column(None), groups=groups)
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
@@ -104,9 +111,8 @@ def _chart(words: Phrases, found: Validation) -> Bars:
         return Bars(Axis(title), tuple(bars), width="half")
     guess = words.amount(found.guessing.mean_miss)
     model = words.amount(found.held_out.mean_miss)
-    baseline = say("health.fit.one_rate" if words.exposure else "health.fit.guess")
     misses = (
-        solid_bar(baseline, guess.value, guess.text, False),
+        solid_bar(words.baseline, guess.value, guess.text, False),
         solid_bar(say("health.fit.model"), model.value, model.text, True),
     )
     return Bars(Axis(say("health.average_miss", rows=words.rows)), misses, width="half")

@@ -25,9 +25,9 @@ def overlap_panel(words: Phrases) -> Panel:
     if not high and results.model.not_estimable and limits_answer:
         return Panel("overlap", "answer", say("health.overlap.left_out"), chart)
     if chart is None:
-        return Panel(
-            "overlap", "not_applicable", say("health.overlap.alone" if ranked else "health.overlap.none")
-        )
+        groups = words.columns([each.variable for each in results.model.absorbed], 3)
+        why = "none" if not ranked else "but_for_groups" if groups else "alone"
+        return Panel("overlap", "not_applicable", say(f"health.overlap.{why}", groups=groups))
     meaning = say("health.overlap.meaning")
     if joined and not limits_answer:
         text = say("health.overlap.joined", labels=words.labels(joined, 4))

@@ -15,6 +15,7 @@ from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.sentences import paragraph, say
 
 HEIGHT = 150.0  # in points
+STRAYS = 0.2  # of the dots: four times as many as chance gives
 HUGE = 100  # times; past it, the narrow misses are all but zero, and their ratio means nothing
 
 
@@ -40,6 +41,8 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
     elif chart and (others := [key for key, other in results.model.patterns.items() if other.detected]):
         names = listed([quote(say(f"health.name.{key}")) for key in others], last="either")
         text = paragraph(text, say("health.other_panel", names=names))
+    elif chart and _has_strays(chart):
+        text = paragraph(text, say("health.strays"))
     if name == "curve" and (bent := words.check("bent_control")) and bent.limits_answer:
         return Panel(name, "answer", say("health.curve.hidden", label=words.label(bent.variable)), chart)
     if name == "curve" and (bend := words.check("bend")) and bend.limits_answer and bend.kind != "depends":
@@ -47,6 +50,15 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
     if name == "clusters":
         text = paragraph(text, _clustered_on(words))
     return Panel(name, "nothing", text, chart)
+
+
+def _has_strays(chart: Plot) -> bool:
+    """Whether a chart of average misses has far more outside its shading than chance would."""
+    if [mark.kind for mark in chart.marks] not in (["band", "dots"], ["ranges", "dots"]):
+        return False
+    band, dots = chart.marks
+    strays = sum(not low <= miss <= high for low, miss, high in zip(band.y, dots.y, band.y2, strict=False))
+    return strays > max(2, STRAYS * len(dots.y))
 
 
 def _clustered_on(words: Phrases) -> str | None:
@@ -123,7 +135,7 @@ def _clusters(words: Phrases, clusters: Pattern) -> str:
         return say("health.clusters.slopes", label=words.label(clusters.partner), by=label)
     shift = say("health.clusters.left_out", label=label)
     if _range_allows_for(words, column):
-        shift = say("health.clusters.in_the_range", label=label)
+        shift = say("health.clusters.in_the_range", label=label, rows=words.rows)
     if not clusters.places:
         return shift
     here, there = (words.where(column, place) for place in clusters.places)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from reportgen.document import Block, Cell, Figure, Mark, Plot, ReportTable, Section
 from reportgen.results import Association, Effect, Slopes
 from reportgen.wording import cells
-from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
@@ -94,9 +93,6 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         say("effects.caption.share", outcome=words.column(None)),
         say("effects.caption.jointly") if any(_shares_jointly(words, each) for each in shown) else None,
         say("effects.caption.on_average") if any(_varies(each) for each in shown) else None,
-        say("effects.caption.unadjusted", share=show.percent(words.results.model.adj_r2))
-        if _exceed_page_2(words, shown)
-        else None,
         say("effects.caption.shared") if _unclear_explains_much(words, shown) else None,
         say("effects.caption.levels") if any(len(each.effects) > MOST_LEVELS for each in shown) else None,
         say("effects.caption.more", count=len(others) - len(shown)) if len(others) > len(shown) else None,
@@ -135,13 +131,6 @@ def _varies(association: Association) -> bool:
 
 def _shares_jointly(words: Phrases, association: Association) -> bool:
     return any(association.variable in each.variables and each.variables[1:] for each in words.results.shares)
-
-
-def _exceed_page_2(words: Phrases, shown: list[Association]) -> bool:
-    """The shares add up to R², and page 2 gives it adjusted."""
-    columns = {each.variable for each in shown}
-    total = sum(share.r2 for share in words.results.shares if columns & set(share.variables))
-    return 0 < words.results.model.adj_r2 < total - 0.02
 
 
 def _unclear_explains_much(words: Phrases, shown: list[Association]) -> bool:

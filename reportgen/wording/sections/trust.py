@@ -48,7 +48,7 @@ def section(words: Phrases) -> Section | None:
     if not blocks:
         return None
     if words.results.by:
-        blocks.insert(0, Paragraph(say("groups.all_together"), "intro"))
+        blocks.insert(0, Paragraph(say("groups.all_together", by=words.column(words.results.by)), "intro"))
     return Section("trust", say("evidence.name"), title, tuple(blocks))
 
 
@@ -82,13 +82,14 @@ def _refits(words: Phrases) -> Block | None:
     others = [each for each in others if each.effect.change == own.effect.change]
     # An unused column that nothing rests on has lost its name.
     named = [each for each in others if each.description]
+    unnamed = say("evidence.refits.unnamed", count=len(others) - len(named)) if named != others else None
     if not named:
-        return Paragraph(say("evidence.refits.unnamed", count=len(others))) if others else None
+        return Paragraph(unnamed) if unnamed else None
     shown = sorted(named, key=lambda each: (not each.matters, each.inside))[:MOST_REFITS]
     rows = [(as_reported(words), own.effect, True)]
     rows += [(each.description, each.effect, False) for each in shown]
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
-    caption = sampled if words.sampled else ""
+    caption = paragraph(unnamed, sampled if words.sampled else None)
     title = say("evidence.refits.title")
     if grade == "solid" and all(each.inside for each in shown):
         title = say("evidence.refits.inside", count=len(shown))

@@ -133,10 +133,22 @@ def _odds(words: Phrases, found: OddsRatios) -> ReportTable:
         if results.data.weights and results.data.weight_kind not in ("counts", "trials")
         else None,
         say("yes_no.odds.reading"),
+        say("yes_no.odds.plain_counts") if _counts_disagree(found) else None,
         say("yes_no.odds.range", range=words.range_name),
         say("yes_no.odds.joint") if found.joint else None,
     )
     return ReportTable("odds ratios", say("yes_no.odds.title"), header, tuple(rows), caption)
+
+
+def _counts_disagree(found: OddsRatios) -> bool:
+    """Whether some level's share of events and its ratio lie on opposite sides of the reference's."""
+    counted = [(term, (term.events or 0) / term.rows) for term in found.terms if term.rows]
+    references = {term.variable: share for term, share in counted if term.ratio is None}
+    return any(
+        (share - references[term.variable]) * (term.ratio.estimate - 1) < 0
+        for term, share in counted
+        if term.ratio and term.variable in references
+    )
 
 
 def _label(words: Phrases, term: OddsRatio) -> str:
