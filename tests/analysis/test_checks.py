@@ -173,7 +173,8 @@ def test_columns_that_mostly_change_the_conclusion_limit_it_only_if_known_to_com
         results = run("y ~ x", data, **({"consider": consider} if consider else {}))
         clear = [each.effect.direction for each in results.refits]
         if clear and not clear[0] and 2 * sum(map(abs, clear[1:])) > len(clear[1:]):
-            harms |= {check.harm for check in results.checks if check.name == "borderline"}
+            found = [each for each in results.checks if each.name == "borderline"]
+            harms |= {each.harm for each in found if each.cured.kind == "column"}
             assert not consider or results.verdict.grade == "care"
     assert harms == {harm}
 
