@@ -49,8 +49,8 @@ def check(context: Context) -> Finding | None:
         return None
     picture = histograms(along, sides)
     harm: Harm = "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care"
-    if kind == "one" and not share and _holds_near_the_cut_off(context, column, ours, theirs):
-        return Finding("comparable", "near_cut_off", "care", column, {"overlap": share}, picture=picture)
+    if kind == "one" and not share and (near := _near_the_cut_off(context, column, ours, theirs)):
+        return Finding("comparable", near, "care", column, {"overlap": share}, picture=picture)
     if harm == "care" and kind == "one" and share and _holds_where_they_meet(context, column, ours, theirs):
         return Finding("comparable", "holds", harm, column, {"overlap": share}, picture=picture)
     return Finding(
@@ -74,16 +74,18 @@ def _holds_where_they_meet(context: Context, column: str, ours: np.ndarray, thei
     return bool(found and found.direction * answer.direction > 0)
 
 
-def _holds_near_the_cut_off(context: Context, column: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
-    """Whether the nearest rows of each side give a clear answer of much the same size."""
+def _near_the_cut_off(context: Context, column: str, ours: np.ndarray, theirs: np.ndarray) -> str | None:
+    """Whether the nearest rows of each side confirm the answer, or at least allow it."""
     study, answer = context.study, context.answers[0]
     values = study.reported.rows[column]
     below, above = sorted((ours, theirs), key=lambda side: np.nanmean(values[side]))
     low, high = np.nanquantile(values[below], 1 - NEAREST), np.nanquantile(values[above], NEAREST)
     found = context.refitter.on_rows(study.reported.rows.where((low <= values) & (values <= high)))
-    if not (found and found.direction * answer.direction > 0):
-        return False
-    return abs(found.estimate - answer.estimate) < thresholds.SOME * abs(answer.estimate)
+    if not found:
+        return None
+    if abs(found.estimate - answer.estimate) < max(thresholds.SOME * abs(answer.estimate), answer.margin):
+        return "near_cut_off"
+    return "unconfirmed" if found.ci_low < answer.estimate < found.ci_high else None
 
 
 def _beyond_chance(distance: float, ours: int, theirs: int) -> bool:

@@ -14,7 +14,9 @@ def check(context: Context) -> Finding | None:
     suspects = [column for column in columns if _is_made_from_outcome(context.study, column)]
     if not suspects:
         return None
-    return Finding("disguise", "calculated", "unsafe", suspects[0], others=tuple(suspects[1:]))
+    # Groups that part the outcome cleanly may also be a very strong cause of it.
+    kind = "bands" if all(map(context.study.unused.is_band, suspects)) else "calculated"
+    return Finding("disguise", kind, "unsafe", suspects[0], others=tuple(suspects[1:]))
 
 
 def _is_made_from_outcome(study: Study, column: str) -> bool:

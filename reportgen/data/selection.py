@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.derivation import lacks_earlier_period, with_derived, with_lags, with_order
+from reportgen.data.exposure import exposure_column
 from reportgen.data.levels import Levels, has_level, labels_of, level_counts
 from reportgen.data.parts import Exclusion, Part
 from reportgen.data.plan import Plan
@@ -120,6 +121,8 @@ class _Sieve:
         offsets = [offset for formula in plan.formulas for offset in formula.offsets]
         for node in (*plan.outcomes, *offsets, *map(name, (*plan.absorbed, *plan.roles.required))):
             self._drop_blanks(node, node.names())
+        if column := plan.spec.exposure and exposure_column(plan.formula):
+            _check_exposure(self.rows.where(self.usable), column, plan)
         if column := plan.weights.column:
             _check_weights(self.rows, column, plan)
             self.drop(Exclusion("zero weight", column), self.rows[column] == 0)
@@ -189,6 +192,16 @@ class _Sieve:
         outcome = self.rows.evaluator(strict=False).numbers(self.plan.formula.outcome)
         codes = pd.factorize(self.rows[column], use_na_sentinel=False)[0]
         return np.bincount(codes, among & (outcome != 0))[codes] == 0
+
+
+def _check_exposure(rows: Rows, column: str, plan: Plan) -> None:
+    """Its log is the offset, but the spec has no such log for an error to point to."""
+    if not is_category(rows[column]) and (faulty := rows[column] <= 0).any():
+        raise ReportgenError(
+            f"{plan.spec.origin.place('exposure')}: '{column}' is {rows[column][faulty][0]:g} in row "
+            f"{rows.numbers[faulty][0]}, which leaves no rate. "
+            f"Leave such rows out with: filter: {name(column)} > 0"
+        )
 
 
 def _check_weights(rows: Rows, column: str, plan: Plan) -> None:

@@ -179,7 +179,7 @@ def binned_means(
     weights: np.ndarray | None = None,
     rows_each: int = 2 * SMALLEST_GROUP,
 ) -> Series:
-    which = _bins(x, False, int(np.clip(len(x) // rows_each, 1, most)))
+    which = _with_small_ones_joined(_bins(x, False, int(np.clip(len(x) // rows_each, 1, most))))
     large = np.bincount(which) >= SMALLEST_GROUP
     weights = np.ones(len(x)) if weights is None else weights
     totals = np.bincount(which, weights)[large]
@@ -202,6 +202,17 @@ def _bins(x: np.ndarray, by_value: bool, count: int, finer_ends: bool = False) -
     shares = np.linspace(0, 1, count + 1)[1:-1]
     shares = (1 - np.cos(np.pi * shares)) / 2 if finer_ends else shares
     return np.searchsorted(np.unique(np.quantile(x, shares, method="lower")), x)
+
+
+def _with_small_ones_joined(bins: np.ndarray) -> np.ndarray:
+    """To their neighbours. Left out, they would take a long tail of rare values with them."""
+    joined, current, rows = [], 0, 0
+    for size in np.bincount(bins):
+        joined.append(current)
+        rows += size
+        if rows >= SMALLEST_GROUP:
+            current, rows = current + 1, 0
+    return np.minimum(np.array(joined, int), max(current - 1, 0))[bins]
 
 
 def _envelope(x: np.ndarray, y: np.ndarray, by_value: bool, most: int = 14) -> np.ndarray:

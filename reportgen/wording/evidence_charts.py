@@ -58,6 +58,8 @@ def what_is_drawn(words: Phrases, change: Change) -> str:
     if not change.partner:
         return say("effect.chart.measure", difference=words.difference_in(change))
     details = words.results.details
+    if details.question == "change":
+        return say("change.chart.one_figure")
     if not (isinstance(details, GapDetails) and details.gaps):
         return ""
     like = max(details.gaps, key=lambda gap: gap.margin)  # as on page 1
@@ -67,7 +69,12 @@ def what_is_drawn(words: Phrases, change: Change) -> str:
         else words.size(gap, like=like)
         for gap in details.gaps
     )
-    blanks = {"first": first, "second": second, **words.sides(change.partner)}
+    blanks = {
+        "first": first,
+        "second": second,
+        "gap": words.size(details.gaps[1]),
+        **words.sides(change.partner),
+    }
     return say(f"gap.chart.one_figure.{words.results.model.reading}", **blanks)
 
 

@@ -54,6 +54,7 @@ def move_sentence(words: Phrases, refit: Alternative | None) -> str:
     moved = say(
         f"refits.{form}.{which}",
         way=described(words, refit).description,
+        estimate=say("refits.of_two_gaps" if question == "gap" else "refits.estimate"),
         before=words.size(refit.before),
         after=words.size(refit.effect),
         span=words.span(refit.effect),
@@ -75,9 +76,9 @@ def _for_this_answer(words: Phrases, check: Check, advice: str | None) -> str | 
     answer, refit = words.results.answer, check.cured
     if advice != say("verdict.advice.rough") or not answer or answer.conclusion == "negligible":
         return advice
-    if not answer.clear:
-        return say("verdict.advice.unshown")
     question = words.results.details.question
+    if not answer.clear:
+        return say("verdict.advice.solid.gaps_alike" if question == "gap" else "verdict.advice.unshown")
     holds = check.name in ONLY_BLUR
     if refit and refit.before:
         holds = refit.before.direction == refit.effect.direction != 0
@@ -94,7 +95,7 @@ def _advice(words: Phrases, check: Check, blanks: dict[str, object]) -> str | No
         return _part(words, check, "stop", blanks) or say("verdict.advice.wait")
     if check.harm == "open":
         # Under a price, the size of the fall in sales decides which way revenue goes.
-        only_size = only_the_size_is_open(words) and words.results.details.question != "price"
+        only_size = _all_answers_agree(words, check) and words.results.details.question != "price"
         return say(
             "verdict.advice.settle_size" if only_size else "verdict.advice.settle",
             variable=words.column(check.variable),
@@ -150,11 +151,20 @@ def is_barely_clear(words: Phrases) -> bool:
 
 
 def only_the_size_is_open(words: Phrases) -> bool:
-    answer = words.results.answer
-    if not answer or words.results.verdict.grade != "open" or len(answer.effects) > 1 or not answer.clear:
-        return False
+    answer, check = words.results.answer, words.check("left_out")
+    is_open = words.results.verdict.grade == "open"
+    return bool(
+        answer and is_open and len(answer.effects) == 1 and check and _all_answers_agree(words, check)
+    )
+
+
+def _all_answers_agree(words: Phrases, check: Check) -> bool:
+    """On a clear direction, however the open questions are settled."""
+    answer, before = words.results.answer, check.cured and check.cured.before
     ends = [end for each in words.results.verdict.questions for end in (each.ci_low, each.ci_high)]
-    return bool(ends) and all(end * answer.effect.estimate > 0 for end in ends)
+    return bool(
+        answer and answer.clear and before and ends and all(end * before.direction > 0 for end in ends)
+    )
 
 
 def makes_it_clear(words: Phrases, refit: Alternative) -> bool:

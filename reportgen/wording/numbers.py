@@ -24,7 +24,7 @@ def number(value: float, digits: int = 3, places: int | None = None, signed: boo
     if not math.isfinite(value):
         return NONE
     places = places_for(value, digits) if places is None else places
-    value = round(value, places)
+    value = round(float(f"{value:.14g}"), places)  # a half rounds one way, whichever sum it came from
     size = abs(value)
     if not size:
         return "0"

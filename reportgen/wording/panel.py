@@ -33,19 +33,12 @@ def panel(words: Phrases, tables: WhatIf) -> Panel:
         money=bool(re.fullmatch(CURRENCY_SIGN, outcome.unit or "")),
         year=show.is_year(outcome),
         words={
-            "prediction": capital(predicted(words)),
+            "prediction": capital(words.label(None)),
             "range": _range(words),
             "verdict": _verdict(words),
             "note": paragraph(_counts(words), _absorbed(words, tables)),
             **{key: sentence for key, sentence in catalogue().items() if key.startswith(LIVE)},
         },
-    )
-
-
-def predicted(words: Phrases) -> str:
-    """What a prediction is of. Under an exposure it is the count, where an effect is on the rate."""
-    return say(
-        "phrases.outcome.predicted", outcome=words.outcome if words.yes_or_no else words.measured_label
     )
 
 

@@ -42,6 +42,7 @@ SECTIONS = (
     predictions.section,
     appendix_model.section,
     yes_no.section,
+    trust.appendix,
     appendix_checks.section,
     outcomes.appendix,
     appendix_data.section,

@@ -12,7 +12,6 @@ from reportgen.wording import numbers as show
 from reportgen.wording.axes import axis_for
 from reportgen.wording.cells import figure
 from reportgen.wording.first_page.prediction import MOST_SCENARIOS
-from reportgen.wording.panel import predicted
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -92,7 +91,7 @@ def _table(words: Phrases, printed: bool) -> ReportTable:
             row.append(words.figure(scenario.rate.estimate, unit=False))
         rows.append(tuple(row))
 
-    outcome = axis_for(words.measured, predicted(words)).label
+    outcome = axis_for(words.measured, words.label(None)).label
     title = say("predictions.scenarios.title", outcome=outcome)
     columns = ["scenario", "given", "count" if results.model.is_rate else "expected", "low", "high"]
     kind = "of_a_chance" if words.yes_or_no else "of_one_row"

@@ -52,7 +52,7 @@ def only_the_size_fails(words: Phrases) -> bool:
     """Whether each unsafe fault has been refitted, and every refit is clear in the answer's own direction."""
     results, answer = words.results, words.results.answer
     effect = words.leading_effect
-    if results.grade != "unsafe" or not (answer and answer.clear and effect and effect.direction):
+    if results.verdict.grade != "unsafe" or not (answer and answer.clear and effect and effect.direction):
         return False
     if results.details.question not in ("effect", "trial", "gap") or only_the_range_fails(words):
         return False

@@ -40,7 +40,8 @@ def test_the_outcome_in_disguise(how):
     }[how]
     found = check(run(f"price ~ area + {terms}", data, derive=derive), "disguise")
     assert (found.variable, found.harm) == (terms, "unsafe")
-    assert found.title.startswith(f"The figures for “{terms}” seem to be calculated")
+    said = "match the figures for “price” so neatly" if how == "a band" else "seem to be calculated"
+    assert f"“{terms}” {said}" in found.title
     assert check(run("price ~ area + rooms", data), "disguise") is None
 
 

@@ -21,7 +21,7 @@ from reportgen.results import Range
 from reportgen.spec import load_spec
 from reportgen.wording.numbers import percent, share_within
 from reportgen.wording.report import compose
-from tests.samples import check, example, run
+from tests.samples import check, example, refusal, run
 
 
 @dataclass
@@ -271,3 +271,11 @@ def test_years_of_service_are_no_identifier(keys, bend):
     data["pay"] = 40 + 3 * data.years_at_company - bend * data.years_at_company**2 + rng.normal(0, 4, 400)
     results = run("pay ~ woman + years_at_company", data, focus="woman", variables={"years_at_company": keys})
     assert check(results, "identifier") is None
+
+
+def test_an_exposure_of_zero_is_refused_by_its_own_name():
+    data = claims()
+    data.loc[3, "residents"] = 0
+    message = refusal("claims ~ pilot", data, **RATE)
+    assert "'residents' is 0 in row" in message
+    assert "log(" not in message

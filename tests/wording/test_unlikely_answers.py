@@ -95,7 +95,7 @@ def test_a_range_below_zero_is_not_blamed_on_a_lack_of_such_cases():
     data = pd.DataFrame({"cloud": rng.uniform(0, 10, 500)})
     data["rain"] = data.cloud + rng.exponential(8, 500)
     text = prose(run("rain ~ cloud", data, scenarios=[{"name": "Dry", "values": {"cloud": 1}}]))
-    assert "close to the limit of what can occur" in text and "few or no cases" not in text
+    assert "takes in figures that cannot occur" in text and "few or no cases" not in text
 
 
 def test_two_disasters_do_not_hide_each_other():

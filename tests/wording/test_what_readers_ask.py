@@ -63,7 +63,7 @@ def test_an_unclear_change_has_its_range_in_the_same_words(move):
     data = before_and_after(1.02 * move, move)
     low, high = sorted(smf.ols("y ~ site * week", data).fit().conf_int().iloc[-1] * np.sign(move))
     results = run("y ~ 1", data, change=CHANGE, errors="classical")
-    assert f"between {-low:.2f} less and {high:.2f} more" in page(results)
+    assert f"between {-low:.2f} smaller and {high:.2f} larger than the other group" in page(results)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,8 @@ def test_how_often_a_yes_or_no_is_right_is_given_only_if_it_beats_a_guess(base):
     results = run("paid ~ x", data, family="logistic", validation={"folds": 5})
     right = ((smf.logit("paid ~ x", data).fit(disp=0).predict() > 0.5) == data.paid).mean()
     assert results.validation.held_out.right == approx(right, abs=0.005)
-    assert ("Asked for a plain yes or no" in page(results)) == (not base)
+    assert (f"it was right {right:.0%} of the time" in page(results)) == (not base)
+    assert ("It is best used for ranking" in page(results)) == bool(base)
 
 
 def test_probably_is_explained_only_on_a_page_that_says_it():

@@ -8,11 +8,13 @@ import numpy as np
 
 from reportgen.checks.finding import Finding
 from reportgen.checks.pictures import marked_points
+from reportgen.checks.refits import Refit
 from reportgen.checks.unusual_rows.search import UnusualRows
 from reportgen.checks.unusual_rows.suspects import MIN_DF
 from reportgen.formulas.evaluation import is_category
 from reportgen.results import SMALLEST_GROUP, Series
 from reportgen.tables import label_of
+from reportgen.verdict import thresholds
 from reportgen.verdict.rule import at_least
 
 if TYPE_CHECKING:  # the search comes before the Context, which holds what it found
@@ -35,6 +37,8 @@ def check(context: Context) -> Finding | None:
         lines = f"data: {{missing: [{label_of(found.figure)}]}}" if _is_only_a_code(context, found) else None
     elif found.cause == "units":
         facts["times"] = max(found.figure, 1 / found.figure)
+    elif refit and found.harm == "care" and refit.move.share < thresholds.SOME and _is_blurred(refit):
+        kind = "blur"
     along, picture = _picture(context, found)
     return Finding(
         "unusual_rows",
@@ -47,6 +51,10 @@ def check(context: Context) -> Finding | None:
         picture=picture,
         spec_lines=lines,
     )
+
+
+def _is_blurred(refit: Refit) -> bool:
+    return refit.move.widening < 1 / thresholds.BLURRED
 
 
 def _is_only_a_code(context: Context, found: UnusualRows) -> bool:

@@ -46,6 +46,7 @@ def wrapped(text: str, width: float, size: float = SIZE, bold: bool = False) -> 
         ends = np.cumsum([_advance(character, bold) for character in rest[:400]])
         cut = max(int(np.searchsorted(ends, width / size + 1e-6)), 1)
         breaks = [found.end() for found in _BREAK.finditer(rest, 1, cut + 1)]
+        breaks = breaks or [at + 1 for at, each in enumerate(rest[: cut + 1]) if each == "\u00a0"]
         if cut < len(rest) and breaks:
             cut = breaks[-1]
         lines.append(rest[:cut].rstrip())

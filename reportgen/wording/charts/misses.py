@@ -117,6 +117,8 @@ def legend_name(words: Phrases, by: Sequence[str], group: RowGroup) -> str:
     """No axis names the groups' column, so a bare code such as 1 takes that name with it."""
     if len(by) == 1 and group.levels:
         return words.name(by[0], group.levels[0])
+    if len(by) == 1 and not (math.isnan(group.low) and math.isnan(group.high)):
+        return say("labels.level", label=words.label(by[0]), level=group_name(words, by, group))
     return group_name(words, by, group)
 
 

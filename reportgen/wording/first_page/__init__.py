@@ -193,7 +193,7 @@ def _is_in_doubt(words: Phrases) -> bool:
     return results.grade in ("open", "unsafe") and not (results.groups_differ and not results.since)
 
 
-def _is_about_groups(words: Phrases) -> bool:
+def is_about_groups(words: Phrases) -> bool:
     results = words.results
     is_of_the_whole = _is_in_doubt(words) or single_turn(words) or results.since
     return len(groups.answers_of(results)) > 1 and not is_of_the_whole
@@ -202,7 +202,7 @@ def _is_about_groups(words: Phrases) -> bool:
 def _verdict(words: Phrases) -> VerdictBox:
     if words.results.outcomes:
         return outcomes.verdict_box(words)
-    return with_shortlist(words, groups.verdict_box(words) if _is_about_groups(words) else verdict_box(words))
+    return with_shortlist(words, groups.verdict_box(words) if is_about_groups(words) else verdict_box(words))
 
 
 def _headline(words: Phrases, page: Page) -> str:

@@ -76,12 +76,13 @@ def _further(
         return further, say("change.between.than_that", between=words.between(ranged))
     [move] = moves
     more = say("change.more" if effect.estimate * move > 0 else "change.less")
-    further = say("change.further.rose" if move > 0 else "change.further.fell", size=size, more=more, **sides)
+    way = "rose" if move > 0 else "fell"
+    further = say(f"change.further.{way}", size=size, more=more, **sides)
     if ranged.direction:
         return further, say("change.between.one_way", **words.ends(ranged))
     ends = (words.size(ranged, end=end, unit=words.has_short_unit) for end in ("low", "high")[::move])
     less, most = map(unsigned, ends)
-    return further, say("change.between.both_ways", less=less, most=most)
+    return further, say(f"change.between.both_ways.{way}", less=less, most=most, **sides)
 
 
 def _alike_in(details: ChangeDetails) -> tuple[str, ...]:

@@ -214,8 +214,10 @@ def _how_to_choose(words: Phrases, check: Check, change: Change) -> str:
 def _at_face_value(words: Phrases, change: Change) -> str | None:
     """The table of the two answers takes the place of the plain figures, which no question affects."""
     plain = getattr(words.results.details, "plain", None)
-    if not plain or change.kind != "level" or len(plain.groups) < 2 or words.is_typical:
+    if not plain or change.kind != "level" or len(plain.groups) < 2 or plain.hidden:
         return None
+    if words.in_percent and not held_constant(words) and words.results.model.family != "poisson":
+        return None  # the model's own plain comparison is then not the ratio of the averages
     lowest, *between, highest = sorted(plain.groups, key=lambda group: group.mean)
     figures = {"high": words.figure(highest.mean).text, "low": words.figure(lowest.mean).text}
     sides = words.sides(replace(change, level=highest.level, reference=lowest.level))

@@ -58,11 +58,18 @@ def _the_gap(words: Phrases, change: Change) -> str:
 
 def _like_for_like(words: Phrases, details: GapDetails) -> list[tuple[float, float]]:
     """Laid out as the plain means are, so that the chart has the gaps that the text gives."""
-    first, second = details.gaps
-    return [
-        (words.as_estimated(first.reached), words.as_estimated(second.reached)),
-        (words.as_estimated(first.base), words.as_estimated(second.base)),
-    ]
+    first, second = (_within_its_own_rows(words, details, at) for at in (0, 1))
+    return [(first[0], second[0]), (first[1], second[1])]
+
+
+def _within_its_own_rows(words: Phrases, details: GapDetails, at: int) -> tuple[float, float]:
+    """One gap's two ends. Set on all the rows, the young and the old would be given the same age."""
+    gap, (ours, theirs) = details.gaps[at], details.groups
+    if words.results.model.scale != "level" or words.yes_or_no or words.results.data.weights or not ours.rows:
+        return words.as_estimated(gap.reached), words.as_estimated(gap.base)
+    share = ours.rows[at] / (ours.rows[at] + theirs.rows[at])
+    base = share * (ours.means[at] - gap.amount.estimate) + (1 - share) * theirs.means[at]
+    return base + gap.amount.estimate, base
 
 
 def _has_fair_levels(words: Phrases, details: GapDetails) -> bool:
@@ -75,6 +82,8 @@ def _has_fair_levels(words: Phrases, details: GapDetails) -> bool:
 
 
 def _named(words: Phrases, change: Change, level: str | None) -> str:
+    if not words.is_coded(change.variable, level):
+        return capital(words.level(change.variable, level))
     label = change.subject or words.label(change.variable)
     return say("labels.level", label=capital(label), level=words.level(change.variable, level))
 

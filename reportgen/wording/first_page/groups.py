@@ -169,7 +169,7 @@ def _sound_ones_differ(answers: list[tuple[Group, Effect]]) -> bool:
 def _which_are_clear(words: Phrases, answers: list[tuple[Group, Effect]]) -> str:
     by = str(words.results.by)
     if _any_in_doubt(answers):  # the verdict says which
-        unclear = [words.name(by, g.label) for g, each in answers if not (each.direction or _is_in_doubt(g))]
+        unclear = [words.name(by, g.label) for g, each in answers if not each.direction]
         return say("groups.clear.not_for", names=listed(unclear, 4)) if unclear else ""
     clear = [words.name(by, group.label) for group, effect in answers if _is_firm(group, effect)]
     rest = [words.name(by, group.label) for group, effect in answers if not _is_firm(group, effect)]

@@ -156,7 +156,9 @@ def _table(words: Phrases, every: list[Phrases], every_level: bool) -> ReportTab
     caption = paragraph(
         like_for_like(words, held_constant(words)) if _is_like_for_like(words) else None,
         None if every_level else _one_pair(words),
-        say("outcomes.caption.failed") if any(map(fails_only_the_correction, every)) else None,
+        say("outcomes.caption.failed")
+        if any(say("outcomes.clear.borderline") in row for row in rows)
+        else None,
         say("outcomes.caption.open") if _has_unexplained_question(words, every) else None,
         say("outcomes.caption.varies") if any(map(_varies, every)) else None,
     )
@@ -259,11 +261,16 @@ def verdict_box(words: Phrases) -> VerdictBox:
     first, chief = worst[0].column(None), reasons_of(worst[0])[0]
     names = listed([each.column(None) for each in worst], MOST_NAMED, others="other_outcomes")
     others = listed([each.column(None) for each in worst[1:]], 2, others="other_outcomes")
-    text = paragraph(
-        say("outcomes.verdict.applies", names=names),
-        say("outcomes.for_one", outcome=first, text=as_sentence(chief)) if worst[1:] else as_sentence(chief),
-        say("outcomes.verdict.other_reasons", names=others) if others else None,
-    )
+    applies = say("outcomes.verdict.applies", names=names)
+    if len(worst) == len(every):
+        applies = say("outcomes.verdict.applies_to_all")
+    text = paragraph(applies, as_sentence(chief))
+    if any(reasons_of(each)[0].title != chief.title for each in worst):
+        text = paragraph(
+            applies,
+            say("outcomes.for_one", outcome=first, text=as_sentence(chief)),
+            say("outcomes.verdict.other_reasons", names=others),
+        )
     advice = None
     step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice
     if step:

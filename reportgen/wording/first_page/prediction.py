@@ -46,7 +46,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
         headline = say(f"prediction.headline.{sought}", part=say(f"prediction.part.{part}"), **shown)
         full = begun._replace(finding=headline, lead=lead, figure=_ratings(words, shares, found.mean))
         # The spec's own cases come before the rest of the lead.
-        return full._replace(shorter=full._replace(lead=tested)) if words.results.scenarios else full
+        shorter = full._replace(lead=paragraph(tested, _how_often_right(found)))
+        shorter = shorter._replace(shorter=full._replace(lead=tested))
+        return full._replace(shorter=shorter) if words.results.scenarios else full
     guess = say("prediction.guess", guess=words.baseline, miss=words.amount(found.guessing.mean_miss))
     if math.isfinite(found.mean) and words.measured.low >= 0:  # else the mean is no measure of size
         guess = paragraph(guess, say("prediction.scale", average=words.figure(found.mean).text))
@@ -83,10 +85,12 @@ def _predicted(words: Phrases) -> str:
 
 
 def _how_often_right(found: Validation) -> str | None:
-    """Only where it avoids a tenth of a guess's mistakes. With a rare outcome, its use is in ranking."""
+    """In figures if it avoids a tenth of a guess's mistakes. With a rare outcome, its use is in ranking."""
     guess, right = max(found.mean, 1 - found.mean), found.held_out.right
-    if not 1 - right < 0.9 * (1 - guess) or show.percent(right) == show.percent(guess):
+    if math.isnan(right):
         return None
+    if not 1 - right < 0.9 * (1 - guess) or show.percent(right) == show.percent(guess):
+        return say("prediction.only_ranks")
     return say("prediction.right", right=show.percent(right), guess=show.percent(guess))
 
 
@@ -116,7 +120,7 @@ def _against_actual(words: Phrases, found: Validation) -> Figure | None:
         Mark("guide", ends, ends, label=say("prediction.chart.exact")),
     )
     outcome = words.measured
-    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=words.measured_label))
+    x = axis_for(outcome, words.label(None))
     y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
     title = say("prediction.chart.follows")
     if not _beats_a_guess(found):
@@ -146,15 +150,15 @@ def _ratings(words: Phrases, shares: list[float], overall: float) -> Figure:
         (Bars(Axis("", "percent", "%"), tuple(bars)),),
         subtitle=paragraph(
             say("prediction.chart.ratings", outcome=words.outcome, rows=words.cases, count=len(shares)),
-            say("prediction.chart.ties") if _splits_rows(words) else None,
+            say("prediction.chart.ties") if splits_rows(words, SMALL_TENTH) else None,
         ),
     )
 
 
-def _splits_rows(words: Phrases) -> bool:
+def splits_rows(words: Phrases, small: float) -> bool:
     """Whether a reader who multiplies a small tenth by its share would get part of a row."""
     tenths = words.results.validation.tenths if words.results.validation else ()
-    events = [tenth.rows * tenth.actual for tenth in tenths if tenth.rows < SMALL_TENTH]
+    events = [tenth.rows * tenth.actual for tenth in tenths if tenth.rows < small]
     return not words.results.data.weights and any(abs(each - round(each)) > 0.01 for each in events)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reportgen.document import Number
 from reportgen.results import Check
+from reportgen.rounding import places_for
 from reportgen.wording.first_page.doubt import chart_of_cause
 from reportgen.wording.first_page.page import Page, basis, held_constant, like_for_like, outcome_alone
 from reportgen.wording.phrases import Phrases
@@ -14,8 +15,12 @@ def with_its_turn(words: Phrases, bend: Check) -> Page:
     assert bend.variable
     names = {"focus": words.column(bend.variable), "turn": words.level(bend.variable, bend.figures["turn"])}
     controls = held_constant(words)
+    along = bend.picture[-1].x
+    places = places_for(along[-1] - along[0], 2)
+    first, last = (words.level(bend.variable, round(at, places)) for at in (along[0], along[-1]))
+    ends = {"focus": names["focus"], "first": first, "last": last}
     lead = paragraph(
-        say("effect.turn.sizes", average=words.plain_average, focus=names["focus"], **_sizes(words, bend)),
+        say("effect.turn.sizes", average=words.plain_average, **ends, **_sizes(words, bend)),
         say("effect.turn.lead"),
         like_for_like(words, controls),
         say(f"effect.no_proof.{basis(controls)}"),

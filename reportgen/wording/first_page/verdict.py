@@ -56,7 +56,7 @@ def _what_it_concerns(words: Phrases, check: Check) -> str | None:
         return None
     shown = [driver.effect for driver in details.clear if driver.effect and not driver.theme]
     before = next((each for each in shown if each.change == refit.effect.change and each.direction), None)
-    if words.sampled or not before:
+    if words.sampled or not before or check.kind == "blur":
         return None
     return say(
         "verdict.concerns",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from reportgen.document import Health, HealthPanel, Paragraph, Section
 from reportgen.results import PATTERNS
-from reportgen.results.health import has_few_rows, miss_degree
+from reportgen.results.health import has_few_rows
 from reportgen.wording.charts.misses import misses_caption
 from reportgen.wording.conditions import in_words
+from reportgen.wording.first_page import is_about_groups
 from reportgen.wording.health.fit import fit_panel, only_predictions_are_weak
 from reportgen.wording.health.overlap import overlap_panel
 from reportgen.wording.health.panel import Panel, subject
@@ -56,6 +57,9 @@ def _fault(words: Phrases, panel: Panel) -> str:
         return say("health.fault.exact")
     if panel.anchor == "fit" and words.results.validation is None:
         return say("health.fault.untested", rows=words.rows)
+    accuracy = words.check("accuracy")
+    if panel.anchor == "fit" and accuracy and accuracy.kind.startswith("worse_by"):
+        return say("health.fault.falls", rows=words.rows)
     return say(f"health.fault.{panel.anchor}", rows=words.rows)
 
 
@@ -63,8 +67,8 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
     results, about = words.results, subject(words)
     harms = {panel.harm for panel in panels}
     faults = [_fault(words, panel) for panel in panels if panel.harm == "answer"]
-    if faults and results.groups_differ:  # page 1 then rests on each group's own model
-        return say("health.headline.combined", faults=listed(faults))
+    if is_about_groups(words):  # page 1 then rests on each group's own model
+        return say(f"health.headline.combined.{'faulty' if faults else 'sound'}", faults=listed(faults))
     if single_turn(words):
         return say("health.headline.turns")
     if faults:
@@ -75,17 +79,13 @@ def _headline(words: Phrases, panels: list[Panel]) -> str:
         return say("health.headline.exact")
     if not all(pattern.judged for pattern in results.model.patterns.values()):
         return say("health.headline.unjudged", rows=words.rows)
-    if results.verdict.grade != "solid" and results.groups_differ:
-        return say("health.headline.combined_elsewhere")
     if results.verdict.grade != "solid" and not only_predictions_are_weak(words):
         if about == "predictions" and harms & {"predictions", "no_predictions"}:
             return say("health.headline.other_doubts.flawed_predictions")
         return say(f"health.headline.other_doubts.{about}")
     if words.in_odds:
         return say(f"health.headline.in_odds.{about}")
-    tested = results.validation
-    like_a_guess = tested and not words.yes_or_no and miss_degree(tested) == "weak" and about != "predictions"
-    if "no_predictions" in harms or like_a_guess:
+    if "no_predictions" in harms:
         return say(f"health.headline.no_predictions.{about}")
     if "predictions" in harms:
         return say(f"health.headline.flawed.{about}")

@@ -16,7 +16,7 @@ LOW_SCORE = 0.1
 HARMS: dict[str, Harm] = {
     "strong": "nothing",
     "modest": "rough",
-    "weak": "predictions",
+    "weak": "no_predictions",
     "worse": "no_predictions",
 }
 
@@ -44,7 +44,10 @@ def fit_panel(words: Phrases) -> Panel:
         harm = "predictions"
     if limits_answer:
         harm = "no_predictions" if only_predictions_are_weak(words) else "answer"
-    return Panel("fit", harm, paragraph(_explained(words), unseen, fault), _chart(words, found), name)
+    text = paragraph(_explained(words), unseen, fault)
+    if not model.least_squares:  # its score says little to a reader
+        text = paragraph(unseen, fault, _explained(words))
+    return Panel("fit", harm, text, _chart(words, found), name)
 
 
 def only_predictions_are_weak(words: Phrases) -> bool:
@@ -66,16 +69,18 @@ def _explained(words: Phrases) -> str:
             return ""
         score = say("health.fit.deviance", share=show.percent(max(model.deviance_explained, 0)))
         is_low = model.deviance_explained < LOW_SCORE and words.results.answer
-        return paragraph(score, say("health.fit.low_is_usual" if is_low else "health.fit.no_pass_mark"))
+        return paragraph(score, say("health.fit.low_is_usual") if is_low else None)
     if not model.adj_r2 > 0:
         return say("health.fit.nothing")
-    share = show.percent(model.adj_r2)
+    share, outcome = show.percent(model.adj_r2), words.column(None)
+    if model.logged:
+        outcome = say("health.fit.in_percent", outcome=outcome)
     if model.absorbed:  # the appendix has the R² within them
         groups = listed([words.column(each.variable) for each in model.absorbed], 3, "either")
-        return say("health.fit.with_groups", share=share, outcome=words.column(None), groups=groups)
+        return say("health.fit.with_groups", share=share, outcome=outcome, groups=groups)
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
-    return say("health.fit.explains", share=share, outcome=words.column(None))
+    return say("health.fit.explains", share=share, outcome=outcome)
 
 
 def _against_a_guess(words: Phrases, found: Validation) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from reportgen.document import Bar, Chart, HealthPanel, Standing
 from reportgen.results import Range
+from reportgen.wording.first_page import is_about_groups
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, say
 from reportgen.wording.verdict import single_turn
@@ -21,7 +22,7 @@ Harm = Literal[
     "other_figures",  # and the focus is not among them
     "joined",  # page 1 takes the variables that overlap as one
     "predictions",
-    "no_predictions",  # they are worse than a guess
+    "no_predictions",  # they are no better than a guess
     "answer",  # it is behind a reason of the verdict
     "unjudged",
     "not_applicable",
@@ -52,7 +53,7 @@ class Panel:
 
     def drawn(self, words: Phrases) -> HealthPanel:
         name = self.name or say(f"health.name.{self.anchor}")
-        if self.harm == "answer" and words.results.groups_differ:
+        if self.harm == "answer" and is_about_groups(words):
             harm = say("health.harms.combined")
         elif self.harm == "answer" and single_turn(words):
             harm = say("health.harm.joined")

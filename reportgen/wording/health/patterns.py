@@ -13,6 +13,7 @@ from reportgen.wording.charts.misses import histogram, miss_size, misses_plot
 from reportgen.wording.health.panel import Harm, Panel, subject
 from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 HEIGHT = 150.0  # in points
 STRAYS = 0.2  # of the dots: four times as many as chance gives
@@ -32,24 +33,43 @@ def pattern_panel(words: Phrases, name: PatternName) -> Panel:
         return Panel(name, "slight", say("health.fan.slight", label=words.label(pattern.variable)), chart)
     if pattern.detected:
         harm: Harm = "answer" if name in results.verdict.patterns else "predictions"
-        return Panel(name, harm, SENTENCES[name](words, pattern), chart)
+        has_boxes = chart and pattern.chart and pattern.chart.outlines and pattern.chart.variable is None
+        text = paragraph(SENTENCES[name](words, pattern), say("health.boxes") if has_boxes else None)
+        return Panel(name, harm, text, chart)
     if not pattern.judged:
         return Panel(name, "unjudged", say("health.unjudged", rows=words.rows), chart)
+    if hidden := _found_by_a_check(words, name):
+        return Panel(name, "answer", hidden, chart)
+    return _nothing_found(words, name, chart)
+
+
+def _found_by_a_check(words: Phrases, name: PatternName) -> str | None:
+    """What the misses do not show, though a refit does."""
+    limits = {check.name: check for check in reasons_of(words)}
+    if name == "curve" and (bent := limits.get("bent_control")):
+        return say("health.curve.hidden_control", label=words.label(bent.variable))
+    if name == "curve" and (bend := limits.get("bend")) and bend.kind != "depends":
+        return say("health.curve.hidden", label=words.label(bend.variable))
+    if name == "clusters" and (subjects := limits.get("subjects")):
+        return say("health.clusters.hidden", label=words.column(subjects.variable))
+    return None
+
+
+def _nothing_found(words: Phrases, name: PatternName, chart: Plot | None) -> Panel:
+    model = words.results.model
+    others = [quote(say(f"health.name.{key}")) for key, other in model.patterns.items() if other.detected]
     text = say(f"health.{name}.none")
-    if has_few_rows(results.model):
+    if has_few_rows(model):
         text = say(f"health.{name}.none_in_few", rows=words.rows)
-    elif chart and (others := [key for key, other in results.model.patterns.items() if other.detected]):
-        names = listed([quote(say(f"health.name.{key}")) for key in others], last="either")
-        text = paragraph(text, say("health.other_panel", names=names))
-    elif chart and _has_strays(chart):
-        text = paragraph(text, say("health.strays"))
-    if name == "curve" and (bent := words.check("bent_control")) and bent.limits_answer:
-        return Panel(name, "answer", say("health.curve.hidden", label=words.label(bent.variable)), chart)
-    if name == "curve" and (bend := words.check("bend")) and bend.limits_answer and bend.kind != "depends":
-        return Panel(name, "answer", say("health.curve.hidden", label=words.label(bend.variable)), chart)
-    if name == "clusters":
-        text = paragraph(text, _clustered_on(words))
-    return Panel(name, "nothing", text, chart)
+    elif chart and others:
+        text = paragraph(text, say("health.other_panel", names=listed(others, last="either")))
+    elif chart and name == "curve" and _has_strays(chart):
+        return Panel(name, "predictions", say("health.strays"), chart)
+    elif chart and name != "clusters":
+        text = paragraph(text, say("health.too_slight"))
+    return Panel(
+        name, "nothing", paragraph(text, _clustered_on(words) if name == "clusters" else None), chart
+    )
 
 
 def _has_strays(chart: Plot) -> bool:
@@ -114,7 +134,7 @@ def _two_values(words: Phrases, column: str) -> tuple[str, ...]:
 def _curve(words: Phrases, curve: Pattern) -> str:
     label = words.label(curve.variable)
     if curve.partner:
-        return say("health.curve.interaction", label=label, other=words.label(curve.partner))
+        return say("health.curve.interaction", label=label, other=words.column(curve.partner))
     # A shape on the scale of odds or of logs of counts need not show in the misses themselves.
     shape = curve.shape if words.results.model.family == "linear" else "wave"
     if shape == "wave" and curve.variable is None:
@@ -133,9 +153,9 @@ def _clusters(words: Phrases, clusters: Pattern) -> str:
     label = words.label(column)
     if clusters.partner:
         return say("health.clusters.slopes", label=words.label(clusters.partner), by=label)
-    shift = say("health.clusters.left_out", label=label)
+    shift = say("health.clusters.left_out", label=words.column(column))
     if _range_allows_for(words, column):
-        shift = say("health.clusters.in_the_range", label=label, rows=words.rows)
+        shift = say("health.clusters.in_the_range", label=words.column(column), rows=words.rows)
     if not clusters.places:
         return shift
     here, there = (words.where(column, place) for place in clusters.places)

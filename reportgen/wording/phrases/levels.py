@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from reportgen.messages import spaced
-from reportgen.results import BLANK, Change, PlainGroup
+from reportgen.results import BLANK, Change, PlainGroup, Variable
 from reportgen.wording import numbers as show
 from reportgen.wording.phrases.lists import listed, quote
 from reportgen.wording.phrases.outcome import OutcomeNames, label_of, needs_its_unit
@@ -34,14 +34,17 @@ def _interval(level: str) -> str | None:
     return say(f"phrases.band.{ends}", low=low, high=high).lower()
 
 
+def _beside_its_label(variable: Variable) -> Variable:
+    return variable if needs_its_unit(variable) else replace(variable, unit=None)
+
+
 class LevelNames(OutcomeNames):
     def label(self, column: str | None) -> str:
         """None is the model's own prediction."""
         if column is None:
-            predicted = self.measured_label if self.results.model.is_rate else self.quantity  # a count
-            return say(
-                "phrases.outcome.predicted", outcome=predicted.removeprefix(say("phrases.outcome.article"))
-            )
+            if self.yes_or_no:
+                return say("phrases.outcome.predicted_chance", outcome=self.quantity)
+            return say("phrases.outcome.predicted", outcome=self.measured_label)  # under an exposure, a count
         return label_of(self.results.variables[column])
 
     def columns(self, columns: Iterable[str], most: int = 6) -> str:
@@ -64,7 +67,9 @@ class LevelNames(OutcomeNames):
         if value is None or (not isinstance(value, str) and math.isnan(value)):
             return say("phrases.level.blank")
         if not isinstance(value, str):
-            return variable.labels.get(f"{value:g}") or show.level(value, variable, exact=True)
+            return variable.labels.get(f"{value:g}") or show.level(
+                value, _beside_its_label(variable), exact=True
+            )
         if value == BLANK:
             return say("phrases.level.blank")
         if variable.kind == "date" and _NUMBER.fullmatch(value):  # a few dates, taken as groups
@@ -168,9 +173,7 @@ class LevelNames(OutcomeNames):
         """A level or a band, as the name of a row."""
         if group.level is not None:
             return self.level(column, group.level)
-        variable = self.results.variables[column]
-        if not needs_its_unit(variable):
-            variable = replace(variable, unit=None)
+        variable = _beside_its_label(self.results.variables[column])
         if group.low == group.high:
             value = show.level(group.high, variable, exact=True)
             return variable.labels.get(f"{group.high:g}", value)

@@ -41,7 +41,10 @@ class Sizes(Facts):
         known = self.measure(like or self._rounded_like(effect), as_percent)
         if measure is effect.percent:
             return show.share_within(getattr(measure, end), known)
-        return show.estimate(getattr(measure, end), known, self.measured, unit)
+        value = getattr(measure, end)
+        if self.yes_or_no and effect.change.kind == "level" and not effect.change.partner:
+            value = min(max(value, -1), 1)  # a symmetric range can pass what two chances can differ by
+        return show.estimate(value, known, self.measured, unit)
 
     def _rounded_like(self, effect: Effect) -> Effect:
         """A recalculation takes the answer's own rounding, unless one of them is far more precise."""

@@ -8,7 +8,7 @@ from reportgen.document import Block, Cell, Figure, Mark, Plot, ReportTable, Sec
 from reportgen.results import Association, Effect, Slopes
 from reportgen.wording import cells
 from reportgen.wording.axes import axis_for, effect_axis, outcome_axis
-from reportgen.wording.phrases import Phrases
+from reportgen.wording.phrases import Phrases, largest
 from reportgen.wording.sentences import capital, paragraph, say
 from reportgen.wording.verdict import only_the_range_fails
 
@@ -54,7 +54,11 @@ def _levels_table(words: Phrases) -> ReportTable | None:
         focus=words.label(answer.variable),
         reference=words.name(answer.variable, answer.effect.change.reference),
     )
-    return ReportTable("levels", title, header, tuple(rows), say("effects.levels.caption"), paper_rows=12)
+    hidden = len(answer.effects) - len(rows)
+    caption = paragraph(
+        say("effects.levels.caption"), say("effect.extremes.hidden", count=hidden) if hidden else None
+    )
+    return ReportTable("levels", title, header, tuple(rows), caption, paper_rows=12)
 
 
 def _others(words: Phrases) -> list[Association]:
@@ -90,7 +94,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         say("effects.caption.together")
         if any(say("effects.clear.together") in row for row in rows)
         else None,
-        say("effects.caption.share", outcome=words.column(None)),
+        say("effects.caption.share", outcome=words.the_outcome if words.yes_or_no else words.column(None)),
         say("effects.caption.jointly") if any(_shares_jointly(words, each) for each in shown) else None,
         say("effects.caption.on_average") if any(_varies(each) for each in shown) else None,
         say("effects.caption.shared") if _unclear_explains_much(words, shown) else None,
@@ -103,8 +107,8 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
 def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str, Effect]]:
     effects = association.effects
     if len(effects) > MOST_LEVELS:
-        lowest, *_, highest = sorted(effects, key=lambda effect: effect.estimate)
-        effects = (highest, lowest)
+        surest = max(effects, key=lambda effect: effect.sureness)
+        effects = (surest, largest(effect for effect in effects if effect is not surest))
     varies = _varies(association)
     for effect in effects:
         name = words.comparison(effect.change)
@@ -122,6 +126,8 @@ def _clear(words: Phrases, association: Association, effect: Effect) -> str:
         return say("effects.clear.yes")
     if _varies(association):
         return say("effects.clear.varies")
+    if association.stands_out and not any(each.direction for each in association.effects):
+        return say("effects.clear.as_a_set")
     return say("effects.clear.borderline" if effect.direction else "effects.clear.no")
 
 

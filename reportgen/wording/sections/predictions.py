@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from reportgen.document import Block, Figure, Mark, Paragraph, Plot, Section
@@ -13,6 +14,8 @@ from reportgen.wording.phrases import Phrases
 from reportgen.wording.scenarios import scenario_blocks
 from reportgen.wording.sections import yes_no
 from reportgen.wording.sentences import paragraph, say
+
+NEAR_ENOUGH = 0.02  # under the stated confidence
 
 
 def section(words: Phrases) -> Section | None:
@@ -78,7 +81,7 @@ def _against_actual(words: Phrases, data: Series) -> Plot:
         Mark("dots" if data.name == "averages" else "points", data.x, data.y),
         Mark("guide", ends, ends, label=say("prediction.chart.exact")),
     )
-    x = axis_for(outcome, say("phrases.outcome.predicted", outcome=words.measured_label))
+    x = axis_for(outcome, words.label(None))
     y = axis_for(outcome, say("prediction.chart.actual", outcome=words.measured_label))
     return Plot(x, y, marks, width="full", zero=False)
 
@@ -86,7 +89,12 @@ def _against_actual(words: Phrases, data: Series) -> Plot:
 def _coverage(words: Phrases, found: Validation) -> str | None:
     if not found.coverage > 0:
         return None
-    return say("predictions.tested.coverage", share=show.percent(found.coverage), meant=words.confidence)
+    meant = words.results.confidence
+    is_short = meant - found.coverage > max(NEAR_ENOUGH, 2 * math.sqrt(meant * (1 - meant) / words.results.n))
+    return paragraph(
+        say("predictions.tested.coverage", share=show.percent(found.coverage), meant=words.confidence),
+        say("predictions.tested.too_seldom") if is_short else None,
+    )
 
 
 def _benchmarks(words: Phrases, found: Validation) -> str | None:

@@ -7,7 +7,8 @@ from reportgen.results import Balance, TrialDetails
 from reportgen.wording import numbers as show
 from reportgen.wording.cells import share, whole
 from reportgen.wording.phrases import Phrases
-from reportgen.wording.sentences import capital, say
+from reportgen.wording.sentences import capital, paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 MOST_ARMS = 7  # that fit across a page
 
@@ -25,7 +26,13 @@ def section(words: Phrases) -> Section | None:
     rows += [_balance(words, each) for each in details.balance]
     header = (say("arms.measure"), *(capital(words.name(answer.variable, arm.level)) for arm in arms))
     about = "alike" if details.balance else "losses"
-    caption = say(f"arms.caption.{about}")
+    doubts = {check.name for check in reasons_of(words)} & {"comparable", "lost_rows"}
+    is_filtered = any(each.reason.startswith("filter") for each in words.results.data.left_out)
+    caption = paragraph(
+        say(f"arms.caption.{about}"),
+        say("arms.caption.doubt" if doubts else "arms.caption.no_doubt"),
+        say("arms.caption.filtered") if is_filtered else None,
+    )
     table = ReportTable("arms", say("arms.table"), header, tuple(rows), caption, paper_rows=120)
     return Section("trial", say("arms.name"), say(f"arms.title.{about}", rows=words.rows), (table,))
 

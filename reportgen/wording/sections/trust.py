@@ -8,6 +8,7 @@ from reportgen.document import Block, Bullets, Figure, Heading, Paragraph, Secti
 from reportgen.results import Check
 from reportgen.wording.evidence_charts import about_bars, as_reported, effect_bars, evidence_figure
 from reportgen.wording.findings import is_the_answer
+from reportgen.wording.first_page import is_about_groups
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
 from reportgen.wording.verdict import (
@@ -22,6 +23,16 @@ MOST_REFITS = 12
 
 
 def section(words: Phrases) -> Section | None:
+    return None if is_about_groups(words) else _evidence(words)
+
+
+def appendix(words: Phrases) -> Section | None:
+    """Where page 1 has the groups' own verdicts, the one on their pooled model is for the analyst."""
+    found = _evidence(words) if is_about_groups(words) else None
+    return found and replace(found, appendix=True)
+
+
+def _evidence(words: Phrases) -> Section | None:
     verdict = words.results.verdict
     if words.results.by and verdict.grade == "solid" and not verdict.ignored:
         return None  # beside a doubtful group, it would read as a second verdict
@@ -91,7 +102,9 @@ def _refits(words: Phrases) -> Block | None:
     sampled = say("refits.on_sample", count=words.results.data.sampled, rows=words.rows)
     caption = paragraph(unnamed, sampled if words.sampled else None)
     title = say("evidence.refits.title")
-    if grade == "solid" and all(each.inside for each in shown):
+    if grade == "solid" and all(
+        each.inside and each.effect.direction == own.effect.direction for each in shown
+    ):
         title = say("evidence.refits.inside", count=len(shown))
     if not is_the_answer(words, own.effect):
         title = say("evidence.refits.one_of_many")

@@ -10,6 +10,7 @@ from reportgen.results import OddsRatio, OddsRatios, Range, Validation
 from reportgen.rounding import places_for
 from reportgen.wording import numbers as show
 from reportgen.wording.cells import ratio, share, whole
+from reportgen.wording.first_page.prediction import splits_rows
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import capital, paragraph, say
 
@@ -96,7 +97,9 @@ def _gains(words: Phrases, found: Validation) -> ReportTable:
         say("yes_no.gains.found_so_far"),
     )
     caption = paragraph(
-        say("yes_no.event", outcome=words.column(None)), say("yes_no.gains.caption", rows=words.cases)
+        say("yes_no.event", outcome=words.column(None)),
+        say("yes_no.gains.caption", rows=words.cases),
+        say("prediction.chart.ties") if splits_rows(words, math.inf) else None,
     )
     return ReportTable("gains", say("yes_no.gains.title"), header, tuple(rows), caption)
 
