@@ -49,7 +49,8 @@ def check(context: Context) -> Finding | None:
         return None
     picture = histograms(along, sides)
     harm: Harm = "unsafe" if share < thresholds.BARE_OVERLAP and len(context.answers) == 1 else "care"
-    if kind == "one" and not share and (near := _near_the_cut_off(context, column, ours, theirs)):
+    cut = [each for each in controls if not shares[each]]
+    if cut and (near := _near_the_cut_off(context, cut, ours, theirs)):
         return Finding("comparable", near, "care", column, {"overlap": share}, picture=picture)
     if harm == "care" and kind == "one" and share and _holds_where_they_meet(context, column, ours, theirs):
         return Finding("comparable", "holds", harm, column, {"overlap": share}, picture=picture)
@@ -74,13 +75,17 @@ def _holds_where_they_meet(context: Context, column: str, ours: np.ndarray, thei
     return bool(found and found.direction * answer.direction > 0)
 
 
-def _near_the_cut_off(context: Context, column: str, ours: np.ndarray, theirs: np.ndarray) -> str | None:
-    """Whether the nearest rows of each side confirm the answer, or at least allow it."""
-    study, answer = context.study, context.answers[0]
-    values = study.reported.rows[column]
-    below, above = sorted((ours, theirs), key=lambda side: np.nanmean(values[side]))
-    low, high = np.nanquantile(values[below], 1 - NEAREST), np.nanquantile(values[above], NEAREST)
-    found = context.refitter.on_rows(study.reported.rows.where((low <= values) & (values <= high)))
+def _near_the_cut_off(context: Context, cut: list[str], ours: np.ndarray, theirs: np.ndarray) -> str | None:
+    """Whether the nearest rows of each side confirm the answer, or at least allow it.
+
+    With a slope on each side there are two columns, and each is constant on the other's side.
+    """
+    rows, answer = context.study.reported.rows, context.answers[0]
+    near = np.ones(len(rows), bool)
+    for values in (rows[column] for column in cut):
+        below, above = sorted((values[ours], values[theirs]), key=np.nanmean)
+        near &= (np.nanquantile(below, 1 - NEAREST) <= values) & (values <= np.nanquantile(above, NEAREST))
+    found = context.refitter.on_rows(rows.where(near))
     if not found:
         return None
     if abs(found.estimate - answer.estimate) < max(thresholds.SOME * abs(answer.estimate), answer.margin):

@@ -36,6 +36,8 @@ def check(context: Context) -> Finding | None:
             context.keep(refit)
             return Finding("linked_rows", f"{link.kind}_ignored", refit.harm, link.column, facts, refit)
     kind = f"{link.kind}_widened" if link.applied and link.widening > WIDER else link.kind
+    if link.kind == "subject" and not link.applied:
+        kind = "subject_harmless"
     featured = not study.formula.absorbed or not math.isnan(link.widening)
     return Finding("linked_rows", kind, "none", link.column, facts, featured=featured)
 

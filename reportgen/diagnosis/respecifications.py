@@ -102,13 +102,18 @@ def _curves(column: str, shape: str, fitted: SampleFit) -> Iterator[Respecificat
         yield Respecification((CureStep("square", (column,)),), formula.adding((square,)))
     for df, step in ((4, CureStep("spline", (column,))), (7, CureStep("richer_spline", (column,)))):
         richer = all(factor.option("df") < df for factor in own if factor.calls("bs"))
-        if distinct > df + 1 and richer:
+        if distinct > df + 1 and richer and (df == 4 or _has_distinct_knots(fitted.rows[column], df)):
             curve, smooth = spline(column, df, own), formula
             for factor in own:
                 smooth = smooth.swapping(factor, curve)
             yield Respecification((step,), smooth.adding((curve,)))
     if distinct <= FEW_VALUES and column != fitted.plan.focus and own == [plain]:
         yield Respecification((CureStep("category", (column,)),), formula.swapping(plain, call("C", plain)))
+
+
+def _has_distinct_knots(values: np.ndarray, df: int) -> bool:
+    """Where most rows share a few values, a spline's knots coincide, and its columns repeat each other."""
+    return len(np.unique(np.nanquantile(values, np.linspace(0, 1, df - 1)))) == df - 1
 
 
 def _distinct(fitted: SampleFit, column: str) -> int:

@@ -46,6 +46,8 @@ def textbook_tests(study: Study, time: str | None) -> tuple[Test, ...]:
 
 def _breusch_pagan(fitted: SampleFit, misses: np.ndarray) -> list[Test]:
     """On the orthonormal design, so that neither units nor redundant columns change the result."""
+    if fitted.formula.absorbed:  # the design is then demeaned, and the test no one's textbook one
+        return []
     design, has_intercept = fitted.working.basis / fitted.working.roots[:, None], fitted.formula.has_intercept
     regressors = np.column_stack([np.ones(len(fitted)), design[:, int(has_intercept) :]])
     regressors /= np.maximum(np.linalg.norm(regressors, axis=0), 1e-300)
@@ -61,6 +63,8 @@ def _reset(fitted: SampleFit) -> list[Test]:
     """Ramsey's test, on standardised fitted values: statsmodels' result changes with the units."""
     centre = fitted.fitted.mean() if fitted.formula.has_intercept else 0.0
     scaled = (fitted.fitted - centre) / (np.abs(fitted.fitted - centre).max() or 1)
+    if len(np.unique(scaled.round(9))) <= fitted.model.rank:  # each value has a coefficient of its own
+        return []
     powers = {"\0square": scaled**2, "\0cube": scaled**2 * scaled}
     formula = fitted.formula.adding(*[(name(column),) for column in powers])
     headers = {**fitted.plan.headers, **dict.fromkeys(powers, Header("number"))}
@@ -70,7 +74,7 @@ def _reset(fitted: SampleFit) -> list[Test]:
         classical, chosen = model.test_columns(columns, classical=True), model.test_columns(columns)
     except ReportgenError:
         return []
-    tests = [Test("RESET", classical.f, (classical.df, model.df_residual), classical.p_value)]
+    tests = [Test("RESET", classical.f, classical.both_df, classical.p_value)]
     if fitted.plan.errors.kind != "classical":
-        tests.append(Test("RESET, chosen errors", chosen.f, (chosen.df, *model.test_df), chosen.p_value))
+        tests.append(Test("RESET, chosen errors", chosen.f, chosen.both_df, chosen.p_value))
     return tests if classical.df and np.ptp(scaled) > 0.5 else []

@@ -35,6 +35,12 @@ class JointTest(NamedTuple):
     f: float
     df: int
     p_value: float
+    df_denominator: float = math.nan
+
+    @property
+    def both_df(self) -> tuple[float, ...]:
+        """Those that give its p-value; the second is left out where it is infinite."""
+        return (self.df, round(self.df_denominator, 1)) if self.df_denominator < NORMAL / 2 else (self.df,)
 
 
 def critical_value(confidence: float, df: float) -> float:
@@ -149,7 +155,7 @@ class FittedModel(Estimates):
         if callable(variance.df):  # Hotelling's form, since a variance from few clusters is itself uncertain
             f, df = f * (df - count + 1) / df, df - count + 1
         return (
-            JointTest(f, count, float(ContrastResults(F=f, df_num=count, df_denom=df).pvalue))
+            JointTest(f, count, float(ContrastResults(F=f, df_num=count, df_denom=df).pvalue), df)
             if df > 0
             else None
         )

@@ -98,7 +98,7 @@ class Series:
 class Test:
     name: str
     statistic: Real
-    df: tuple[int, ...]
+    df: tuple[int | float, ...]
     p_value: Real
 
 

@@ -80,6 +80,7 @@ class Model:
     deviance_explained: Real = math.nan
     dispersion: Real = math.nan  # Pearson's
     errors_df: int | None = None  # None where tests are z tests
+    ranges_widened: bool = False  # those of effects, beyond the coefficients', which are as in R
     fits_theta: bool = False  # the variance is the mean plus its square over theta
     theta: float | None = None  # None too where the counts show no extra spread, so that it is infinite
 

@@ -12,7 +12,7 @@ from reportgen.wording.sentences import catalogue, paragraph, say
 
 # How each fact is shown, by its name. Any other is a whole number.
 SHARES = ("share", "overlap", "impossible", "covered", "meant", "most_lost", "least_lost")
-RATIOS = ("widening", "each", "copies", "largest_vif", "autocorrelation")
+RATIOS = ("widening", "each", "copies", "autocorrelation")
 MISSES = ("miss", "fitted_miss", "guess")
 MEANS = ("lost_mean", "kept_mean")
 CHANGES = ("revenue_low", "revenue_high")
@@ -74,9 +74,12 @@ def is_the_answer(words: Phrases, effect: Effect) -> bool:
 def _for_this_answer(words: Phrases, check: Check, advice: str | None) -> str | None:
     """To call a figure a rough guide invites its use if it could be chance, and its neglect if not."""
     answer, refit = words.results.answer, check.cured
+    details = words.results.details
+    if advice == say("verdict.advice.rough") and isinstance(details, DriversDetails) and not details.clear:
+        return say("verdict.advice.solid.no_drivers")
     if advice != say("verdict.advice.rough") or not answer or answer.conclusion == "negligible":
         return advice
-    question = words.results.details.question
+    question = details.question
     if not answer.clear:
         return say("verdict.advice.solid.gaps_alike" if question == "gap" else "verdict.advice.unshown")
     holds = check.name in ONLY_BLUR

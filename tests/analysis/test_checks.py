@@ -107,7 +107,7 @@ def test_overfitting():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 26))).add_prefix("x")
     results = run("x0 ~ .", data)
     assert results.validation.held_out.r2 < 0 < results.model.r2
-    assert "did less well when tested" in check(results, "accuracy").title
+    assert "better than it predicts new ones" in check(results, "accuracy").title
 
 
 def test_ranges_that_fail_on_later_rows():

@@ -85,3 +85,42 @@ def test_rows_that_only_widen_the_range_are_not_said_to_sway_the_figure():
     results = run("violent ~ poverty + single + metro + highschool", table)
     assert "unusual rows make the result much less certain" in page(results)
     assert "instead of" not in page(results)
+
+
+def test_a_jump_is_judged_near_the_cut_off_on_both_sides_where_each_has_its_own_slope():
+    rng = np.random.default_rng(2)
+    score = rng.uniform(-1, 1, 1200)
+    data = pd.DataFrame({"won": (score > 0) * 1, "below": score.clip(max=0), "above": score.clip(min=0)})
+    for bent in ("below", "above"):
+        data["y"] = score + 12 * data[bent] ** 3 + rng.normal(0, 0.3, 1200)
+        assert check(run("y ~ won + below + above", data, focus="won"), "comparable").kind == "cut_off"
+
+
+def test_a_focus_that_is_cut_from_an_amount_is_not_clustered_by_that_amount():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"schooling": rng.integers(1, 8, 3000)})
+    data["pay"] = data.schooling + rng.normal(size=3000)
+    results = run("pay ~ degree", data, derive={"degree": "schooling >= 6"})
+    assert results.errors != "cluster"
+    assert results.answer.clear
+
+
+def test_a_second_concern_is_named_where_there_is_room():
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"site": np.arange(400) % 5, "x": rng.uniform(size=400)})
+    results = run("y ~ x", data.assign(y=20 * data.x**2 + rng.normal(size=400)), errors={"cluster": "site"})
+    assert [reason.code for reason in results.verdict.reasons] == ["few_clusters", "bend"]
+    assert "There is a second concern. The link grows stronger as “x” increases" in page(results)
+
+
+def test_several_outcomes_get_their_corrected_ranges():
+    rng = np.random.default_rng(0)
+    shop = np.arange(600) // 20
+    data = pd.DataFrame({"shop": [f"s{each}" for each in shop], "x": rng.normal(size=30)[shop]})
+    for name in ("y", "z"):
+        data[name] = 2 * data.x + rng.normal(size=30)[shop] + rng.normal(size=600)
+    results = run("y ~ x", data, focus="x", outcomes=["z"], errors="classical")
+    corrected = check(results, "linked_rows").cured.effect
+    assert corrected.margin > 2 * results.answer.effect.margin
+    assert list(results.tables["outcomes"]["Verdict"]) == ["Range corrected"] * 2
+    assert f"+{corrected.ci_low:.1f} to +{corrected.ci_high:.1f}" in page(results)

@@ -247,7 +247,7 @@ def test_a_theme_and_a_poor_test_on_page_1_are_on_page_2_too():
     assert all(column in found["overlap"].text for column in theme.variables)
     assert "distinct" not in found["overlap"].text
     assert "does worse on those than on the rows that it was built from" in found["fit"].text
-    assert headline(results).endswith("partly because of doing less well on unseen rows")
+    assert headline(results).endswith("partly because of weaker results on unseen rows")
 
 
 def test_a_headline_does_not_deny_what_its_panels_say():

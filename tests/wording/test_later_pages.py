@@ -52,8 +52,8 @@ def test_average_misses_that_stray_are_not_called_fine():
 
 def test_the_share_explained_of_a_log_says_so():
     data = grades([40, 50, 60], [50] * 3)
-    assert "“pay”, measured in percentage terms" in panel(run("log(pay) ~ grade", data), "fit").text
-    assert "percentage terms" not in panel(run("pay ~ grade", data), "fit").text
+    assert "the log of “pay”" in panel(run("log(pay) ~ grade", data), "fit").text
+    assert "the log of" not in panel(run("pay ~ grade", data), "fit").text
 
 
 def test_a_category_with_a_clear_link_shows_the_gap_that_is_clear():
@@ -80,3 +80,11 @@ def test_two_chances_never_differ_by_over_a_hundred_points(sign):
     wide = replace(words.results.answer.effect, amount=Range(0.8 * sign, *sorted([0.55 * sign, 1.05 * sign])))
     assert "100" in words.span(wide)
     assert "105" not in words.span(wide)
+
+
+def test_a_fan_between_two_codes_is_drawn_as_two_groups():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=600), "flag": np.arange(600) % 2})
+    data["y"] = data.x + (1 + 2 * data.flag) * rng.normal(size=600)
+    results = run("y ~ x + flag", data, variables={"flag": {"labels": {0: "old", 1: "new"}}})
+    assert panel(results, "fan").chart.x.names == ("old", "new")

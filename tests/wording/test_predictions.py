@@ -51,7 +51,7 @@ def test_paper_does_not_repeat_page_one():
         False,
         True,
     ]
-    assert "“Flat”. The case where “area” = 1,000 and “zone” = south." in prose(first, "predictions")
+    assert "“Flat”: This is the case where “area” = 1,000 and “zone” = south." in prose(first, "predictions")
     assert len(first.tables["scenarios"]) == 1
 
 

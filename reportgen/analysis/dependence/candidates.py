@@ -88,7 +88,7 @@ def _subject_candidate(study: Study, column: str, times: list[str]) -> LinkingCo
     if not panel and any(_is_same_variable(study, column, each) for each in study.formula.predictors):
         # Clusters of a predictor's own values would hide its effect. A panel's subject has streaks too.
         return None
-    if not panel and _is_banded_predictor(study, column):
+    if not panel and (_is_banded_predictor(study, column) or _is_compared_by_size(study, column)):
         return None
     if len(pd.unique(values)) < MANY_LEVELS and not (panel or assigns_focus):
         return None
@@ -108,6 +108,13 @@ def _is_banded_predictor(study: Study, column: str) -> bool:
         len(pd.unique(rows[each])) > 2 * subjects and study.unused.is_range_of(column, each)
         for each in study.formula.predictors
     )
+
+
+def _is_compared_by_size(study: Study, column: str) -> bool:
+    """The spec derives a predictor from it as `schooling >= 6`, and so takes it for an amount."""
+    used = study.plan.sources(study.formula.predictors)
+    parts = (part for name, node in study.plan.derive.items() if name in used for part in node.walk())
+    return any(part.applies("<", "<=", ">", ">=") and column in part.names() for part in parts)
 
 
 def _is_same_variable(study: Study, column: str, predictor: str) -> bool:

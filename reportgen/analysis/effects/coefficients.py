@@ -55,10 +55,11 @@ def summarise(
         n=model.n,
         df_residual=model.df_residual,
         errors_df=next(iter(model.test_df), None),
+        ranges_widened=_ranges_are_widened(model),
         **vars(statistics),
         deviance_explained=statistics.deviance_explained,
         f=Test("F", classical.f, (classical.df, model.df_residual), classical.p_value),
-        wald=Test("Wald F", chosen.f, (chosen.df, *model.test_df), chosen.p_value),
+        wald=Test("Wald F", chosen.f, chosen.both_df, chosen.p_value),
         coefficients=_coefficients(study, model),
         not_estimable=_not_estimable(study, model),
         absorbed=tuple(map(AbsorbedColumn, levels.columns, map(len, levels.keys))) if levels else (),
@@ -66,6 +67,13 @@ def summarise(
         patterns=patterns,
         log_vs_level=scale,
     )
+
+
+def _ranges_are_widened(model: FittedModel) -> bool:
+    if not model.residuals.covariance.as_in_r:
+        return False
+    shown = np.eye(model.rank)[shown_columns(model)]
+    return not np.allclose(model.errors(shown)[0], model.errors(shown, as_in_r=True)[0], rtol=0.05, atol=0)
 
 
 def shown_columns(model: FittedModel) -> np.ndarray:

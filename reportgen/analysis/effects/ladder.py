@@ -71,7 +71,7 @@ def _rung(
         adj_r2=statistics.adj_r2,
         held_out_r2=held_out.accuracy.r2 if held_out else math.nan,
         held_out_miss=held_out.accuracy.mean_miss if held_out else math.nan,
-        test=test and Test("Wald F", test.f, (test.df, *model.test_df), test.p_value),
+        test=test and Test("Wald F", test.f, test.both_df, test.p_value),
         shifts=shifts(study, previous, model, effect.change) if previous and effect else (),
     )
 

@@ -24,16 +24,19 @@ PARTS = 5
 FEWEST_AT_A_VALUE = 10
 FEWEST_ROWS = 200  # with fewer, any turn that is clear is large enough for the search for patterns
 FEWEST_VALUES = 10
+WOBBLE = 0.1  # of the span of the slopes: a reader still sees a steady run
 CLEAR_MISS = 4  # standard errors
 
 
 def along_itself(study: Study, answer: Effect, shape: str, strong: bool) -> Finding | None:
     column, formula = answer.change.variable, study.formula
+    if answer.change.kind == "level":
+        return None
     curve = spline(column, 7 if shape == "wave" else 4, formula.factors_of(column))
     for factor in formula.factors_of(column):
         formula = formula.swapping(factor, curve)
     flexible = study.search.refit(formula)
-    if not flexible or answer.change.kind == "level":
+    if not flexible:
         return None
     slopes = _slopes(study, flexible, answer.change)
     if len(slopes) < 2:
@@ -88,9 +91,10 @@ def _steady_bend(slopes: list[Effect]) -> str:
     """Whether the link only grows stronger, or only weaker, so that a reader can be told which."""
     way = math.copysign(1, max(slopes, key=lambda slope: abs(slope.estimate)).estimate)
     sizes = [way * slope.estimate for slope in slopes]
+    if any(way * slope.direction < 0 for slope in slopes):
+        return "bends"
     for kind, ordered in (("steepens", sorted(sizes)), ("flattens", sorted(sizes, reverse=True))):
-        is_near = [abs(a - b) < each.margin / 2 for a, b, each in zip(sizes, ordered, slopes, strict=True)]
-        if all(is_near) and all(way * slope.direction >= 0 for slope in slopes):
+        if np.allclose(sizes, ordered, rtol=0, atol=WOBBLE * np.ptp(sizes)):
             return kind
     return "bends"
 

@@ -108,6 +108,8 @@ def _along(words: Phrases, scatter: Scatter) -> Axis:
         return Axis(axis.label, "log", axis.unit) if scatter.logged else axis
     variable = words.results.variables[scatter.variable]
     axis = axis_for(variable)
+    if variable.kind == "number" and variable.whole and (variable.low, variable.high) == (0, 1):
+        return Axis(axis.label, names=tuple(words.level(variable.name, level) for level in "01"))
     if variable.kind != "category":
         return axis
     return Axis(axis.label, names=tuple(words.level(variable.name, level) for level in scatter.labels))

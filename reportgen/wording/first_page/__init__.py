@@ -52,9 +52,13 @@ def content(words: Phrases) -> Page:
 
 
 def _short_enough(words: Phrases) -> tuple[Phrases, Page]:
-    """The fullest form that fits: with fewer rows, then fewer names, then no table, and then no subtitle."""
+    """The fullest form that fits: with one concern, fewer rows, fewer names, no table, then no subtitle."""
+    if len(words.results.verdict.reasons) == 2:
+        found = _in_context(words, _for_the_question(words))
+        if _length(words, found) <= MOST_WORDS:
+            return words, found
     for most_names in (words.most_names, 3, 2):
-        brief = replace(words, most_names=most_names)
+        brief = replace(words, most_names=most_names, has_room=False)
         page: Page | None = _for_the_question(brief)
         while page:
             found = _in_context(brief, page)

@@ -39,7 +39,7 @@ def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
         _standard_deviation(words),
         say("first_page.typical") if say("first_page.typical_word") in text else None,
         _about_the_chances(words),
-        _about_the_figures(words),
+        _about_the_figures(words) if words.results.answer or page.figure or page.table else None,
     )
 
 

@@ -6,12 +6,12 @@ from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
 from reportgen.wording.findings import only_the_size_is_open
-from reportgen.wording.first_page.page import Page, held_constant, like_for_like
+from reportgen.wording.first_page.page import Page, held_constant, like_for_like, with_right_range
 from reportgen.wording.first_page.rows import selection_sentence
 from reportgen.wording.first_page.verdict import to_do
 from reportgen.wording.phrases import Phrases, largest, listed
 from reportgen.wording.sentences import capital, paragraph, say
-from reportgen.wording.verdict import as_sentence, grade_name, reasons_of
+from reportgen.wording.verdict import as_sentence, grade_name, only_the_range_fails, reasons_of
 
 MOST_NAMED = 3
 
@@ -47,8 +47,15 @@ def fails_only_the_correction(words: Phrases) -> bool:
     return any(effect.direction for effect in answer.effects)
 
 
+def _only_needed_a_wider_range(words: Phrases) -> bool:
+    """The table then gives that one."""
+    return only_the_range_fails(words) and len(answer_of(words).effects) == 1
+
+
 def _standing(words: Phrases) -> str:
     answer = answer_of(words)
+    if _only_needed_a_wider_range(words):
+        return "clear" if answer.clear and with_right_range(words, answer.effect).direction else "unclear"
     if words.results.verdict.grade in ("open", "unsafe") and not only_the_size_is_open(words):
         return "doubt"
     if answer.conclusion == "negligible":
@@ -204,7 +211,7 @@ def shown_grade(words: Phrases) -> str:
     grade = words.results.verdict.grade
     if grade == "solid" and _standing(words) == "unclear":
         return say("verdict.grade.inconclusive")
-    return grade_name(grade)
+    return say("outcomes.verdict.corrected") if _only_needed_a_wider_range(words) else grade_name(grade)
 
 
 def _clear(words: Phrases, effect: Effect) -> str:
@@ -226,7 +233,7 @@ def _varies(words: Phrases) -> bool:
 
 def _figures(words: Phrases, effect: Effect) -> tuple[Cell, Cell]:
     estimate = words.cell(effect)._replace(text=words.size(effect))
-    return estimate, "" if words.exact else words.span(effect, unit=False)
+    return estimate, "" if words.exact else words.span(with_right_range(words, effect), unit=False)
 
 
 def _briefly(words: Phrases, change: Change) -> str:
@@ -272,18 +279,27 @@ def verdict_box(words: Phrases) -> VerdictBox:
             say("outcomes.verdict.other_reasons", names=others),
         )
     advice = None
-    step = say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice
-    if step:
+    if step := _step(worst[0]):
         has_solid = any(
             each.results.verdict.grade == "solid" and _standing(each) == "clear" for each in every
         )
         step = paragraph(step, say("outcomes.verdict.the_rest") if has_solid else None)
         advice = (say("outcomes.verdict.lead_in", outcome=first), step)
+        if len(worst) > 1 and all(_step(each) == _step(worst[0]) for each in worst):
+            advice = (say("outcomes.verdict.lead_in_for_each"), step)
     if grade == "open":
         return VerdictBox("open", grade_name(grade), text, (), "outcomes", advice)
-    return VerdictBox(
-        "problem" if grade == "unsafe" else "caution", grade_name(grade), text, (), "outcomes", advice
+    name = (
+        say("verdict.grade.unsafe_ranges")
+        if all(map(_only_needed_a_wider_range, worst))
+        else grade_name(grade)
     )
+    return VerdictBox("problem" if grade == "unsafe" else "caution", name, text, (), "outcomes", advice)
+
+
+def _step(words: Phrases) -> str | None:
+    chief = reasons_of(words)[0]
+    return say("outcomes.verdict.narrow") if chief.cured and chief.cured.kind == "errors" else chief.advice
 
 
 def footnote(words: Phrases) -> str:

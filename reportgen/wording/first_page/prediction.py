@@ -34,8 +34,9 @@ def page(words: Phrases, answer: None, details: PredictionDetails) -> Page:
     leans = say("prediction.leans", count=len(clear), names=words.after_colon(clear)) if clear else None
     if words.check("decides"):  # it names a factor that the others may hide from this list
         leans = None
-    if len(words.results.associations) == 1:
-        leans = say("prediction.only", name=words.set_off(words.results.associations[0].variable))
+    used = [each.variable for each in words.results.associations]
+    if len(used) == 1 or len(clear) == len(used) > 0:
+        leans = say("prediction.only", count=len(used), names=words.after_colon(used))
     begun = Page(heading, "", "", None, table)
     if shares := _by_rating(words, found):
         part = "tenth" if found.tenths else "group"

@@ -32,6 +32,8 @@ def verdict_box(words: Phrases) -> VerdictBox:
     text, see, advice = verdict.text, "trust", None
     if reasons:
         more = say("verdict.more", count=len(reasons) - 1) if len(reasons) > 1 else None
+        if len(reasons) == 2 and words.has_room:
+            more = say("verdict.second", concern=as_sentence(reasons[1]))
         text = paragraph(as_sentence(reasons[0]), _what_it_concerns(words, reasons[0]), more)
         see, advice = "trust" if more else link_to(words, reasons[0]), reasons[0].advice
     if single_turn(words):  # page 1 gives the turn, and not the figure that is at fault

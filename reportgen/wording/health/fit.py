@@ -101,7 +101,7 @@ def _fault(words: Phrases, found: Validation) -> str | None:
         return say("health.fit.spoiled")
     if check.limits_answer and check.kind.startswith("worse_by"):
         return say("health.fit.falls", rows=words.rows, miss=words.amount(found.fitted.mean_miss))
-    if check.limits_answer and check.kind == "weak":
+    if check.kind == "weak":
         return say("health.fit.too_little")
     return None
 

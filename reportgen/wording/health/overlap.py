@@ -42,7 +42,7 @@ def overlap_panel(words: Phrases) -> Panel:
     harm: Harm = "answer" if limits_answer else "own_figures"
     if focus and focus not in high and not limits_answer:
         harm = "other_figures"
-        text = paragraph(text, say("health.overlap.not_the_focus", focus=words.label(focus.term)))
+        text = paragraph(text, say("health.overlap.not_the_focus", focus=words.column(focus.term)))
     elif focus and not limits_answer:
         text = paragraph(text, say("health.overlap.allowed_for"))
     return Panel("overlap", harm, paragraph(meaning, text), chart)

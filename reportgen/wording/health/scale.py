@@ -31,6 +31,7 @@ def scale_panel(words: Phrases) -> Panel:
     text = paragraph(
         say("scale.panel.choice"),
         say(f"scale.panel.misses_less.{shorter}"),
+        say("scale.panel.could_be_chance") if shorter != found.votes.get("mean_miss") == "either" else None,
         None if agrees else say(f"scale.panel.on_balance.{better}"),
         say(f"scale.panel.{'used' if {better, shorter} <= {used, 'either'} else 'kept'}.{used}"),
         say("scale.panel.answers_differ") if answers_differ else None,

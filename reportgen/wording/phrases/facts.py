@@ -11,6 +11,7 @@ from reportgen.results import Check, Effect, EffectDetails, GapDetails, QuotedGa
 class Facts:
     results: Results
     most_names: int = 8  # in any one list; fewer where page 1 would run long
+    has_room: bool = True  # on page 1, to name a second concern
 
     @property
     def measured(self) -> Variable:

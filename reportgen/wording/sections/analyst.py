@@ -31,6 +31,8 @@ def section(words: Phrases) -> Section | None:
             blocks.append(Code(note.spec_lines))
     if not blocks:
         return None
+    if by := words.results.by:
+        blocks.insert(0, Paragraph(say("groups.all_together", by=words.column(by)), "intro"))
     if passed := [check.title for check in words.results.checks if standing(check) == "fine"]:
         sentences = [say("verdict.sentence", title=title) for title in passed]
         blocks.append(Paragraph(paragraph(say("analyst.passed"), *sentences), "note", printed=False))
@@ -48,14 +50,14 @@ def printed_lines(words: Phrases) -> list[str]:
     for group in words.results.groups:
         if group.results:
             rows += [
-                say("analyst.rows.in_group", group=group.label, line=line)
+                say("analyst.rows.in_group", group=words.name(str(words.results.by), group.label), line=line)
                 for line in _rows_to_check(Phrases(group.results))
             ]
     for each in each_outcome(words)[1:]:
         for line in _rows_to_check(each):
             rows.append(say("outcomes.for_one", outcome=each.measured.label, text=line))
     if lines:
-        lines.insert(0, say("analyst.name"))
+        lines.insert(0, say("analyst.name_by_group" if words.results.by else "analyst.name"))
     if rows:
         lines += [say("analyst.rows.heading"), *(f"  - {line}" for line in rows)]
     return lines
@@ -117,11 +119,15 @@ def _questions(words: Phrases) -> list[Note]:
     results, found = words.results, []
     refits = [*results.refits, *(check.cured for check in results.checks)]
     for question in results.verdict.questions:
-        variable = words.label(question.variable)
+        variable = words.column(question.variable)
         refit = next(
             (r for r in refits if r and r.kind == "column" and r.variable == question.variable), None
         )
-        text = say("analyst.question.moves", figure=words.sized(refit.effect)) if refit else ""
+        text = ""
+        if refit:
+            change = refit.effect.change
+            difference = say("refits.estimate") if change.partner else words.difference_in(change)
+            text = say("analyst.question.moves", difference=difference, figure=words.sized(refit.effect))
         lines = say("analyst.question.lines", hold=question.hold_lines, column=question.spelled)
         found.append(Note("caution", say("analyst.question.title", variable=variable), text, lines))
     found.append(Note("noted", say("analyst.close.title"), say("analyst.close.text"), "consider: []"))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from reportgen.document import Axis, Block, Cell, Figure, Heatmap, Mark, Plot, ReportTable, Section
 from reportgen.results import Correlations, Diagnostics, Series
 from reportgen.results.health import overlap_degree, widening
-from reportgen.wording.axes import axis_for, outcome_axis
+from reportgen.wording.axes import outcome_axis, time_axis
 from reportgen.wording.cells import chance, figure, ratio, whole
 from reportgen.wording.charts.misses import misses_caption, misses_plot
 from reportgen.wording.health.panel import is_a_reason
@@ -48,14 +48,25 @@ def _residuals(words: Phrases, found: Diagnostics) -> Iterator[Figure]:
         charts.append(Plot(normal, standardised, marks, say("diagnostics.residuals.qq"), "third", zero=False))
         notes.append(say("diagnostics.residuals.qq_note"))
     if found.leverage.x:
-        guides = _cooks_contour(found.leverage, len(words.results.model.coefficients))
+        model = words.results.model
+        guides = _cooks_contour(found.leverage, model.n - model.df_residual)  # absorbed levels count too
         points = Mark("points", found.leverage.x, found.leverage.y)
         leverage = Axis(say("diagnostics.residuals.leverage"))
         title = say("diagnostics.residuals.influence")
         charts.append(Plot(leverage, standardised, (points, *guides), title, "third"))
         notes.append(say("diagnostics.residuals.cooks" if guides else "diagnostics.residuals.no_cooks"))
     if drawn := tuple(filter(None, charts)):
-        yield Figure(say("diagnostics.residuals.title"), drawn, paragraph(*notes), printed=len(drawn) > 1)
+        yield Figure(
+            say("diagnostics.residuals.title"),
+            drawn,
+            paragraph(*notes, _crosses(drawn)),
+            printed=len(drawn) > 1,
+        )
+
+
+def _crosses(plots: tuple[Plot, ...]) -> str:
+    is_used = any(mark.kind == "edge" for plot in plots for mark in plot.marks)
+    return say("diagnostics.residuals.crosses") if is_used else ""
 
 
 def _cooks_contour(leverage: Series, rank: int) -> list[Mark]:
@@ -76,7 +87,13 @@ def _by_predictor(words: Phrases, found: Diagnostics) -> Iterator[Figure]:
     plots = list(filter(None, (misses_plot(words, each, width="third") for each in found.predictors)))
     for start in range(0, len(plots), IN_A_ROW):
         row = tuple(plots[start : start + IN_A_ROW])
-        yield Figure(say("diagnostics.residuals.predictors"), row, continued=start > 0, printed=start == 0)
+        yield Figure(
+            say("diagnostics.residuals.predictors"),
+            row,
+            _crosses(row),
+            continued=start > 0,
+            printed=start == 0,
+        )
 
 
 def _over_time(words: Phrases, actual: Series, fitted: Series) -> Figure:
@@ -84,7 +101,7 @@ def _over_time(words: Phrases, actual: Series, fitted: Series) -> Figure:
         Mark("line", actual.x, actual.y, series=0, label=say("diagnostics.time.actual")),
         Mark("line", fitted.x, fitted.y, series=1, label=say("diagnostics.time.model")),
     )
-    time = axis_for(words.results.variables[str(words.results.data.time)])
+    time = time_axis(words, str(words.results.data.time), actual.x)
     plot = Plot(time, outcome_axis(words), marks, width="full", zero=False, height=110)
     return Figure(say("diagnostics.time.title"), (plot,))
 
@@ -93,7 +110,10 @@ def _tests(found: Diagnostics) -> Iterator[ReportTable]:
     rows = []
     for test in found.tests:
         name, asks = say(f"diagnostics.test.{test.name}.name"), say(f"diagnostics.test.{test.name}.asks")
-        rows.append((name, asks, figure(test.statistic), ", ".join(map(str, test.df)), chance(test.p_value)))
+        df = [f"{each:.10g}" for each in test.df]
+        if test.name.startswith("RESET") and len(df) == 1:  # an F, and no chi-squared
+            df.append("∞")
+        rows.append((name, asks, figure(test.statistic), ", ".join(df), chance(test.p_value)))
     if rows:
         header = tuple(
             say(f"diagnostics.tests.{key}") for key in ("test", "question", "statistic", "df", "p")
@@ -131,6 +151,8 @@ def _cures(words: Phrases) -> Iterator[ReportTable]:
                 caption = say(
                     "cures.table.caption", miss=words.amount(cure.before.mean_miss), rows=words.rows
                 )
+    if caption and (searched := words.results.data.searched) < words.results.model.n:
+        caption = paragraph(caption, say("cures.table.some", count=searched, rows=words.rows))
     if rows:
         header = tuple(say(f"cures.table.{key}") for key in ("pattern", "cure", "result", "miss"))
         yield ReportTable("cures", say("cures.table.title"), header, tuple(rows), caption)

@@ -61,13 +61,15 @@ def _summary(words: Phrases, variable: Variable) -> tuple[Cell, ...]:
     if variable.kind == "category":
         label = say("appendix.model.levels", label=label, count=len(variable.levels))
         return label, words.level(variable.name, str(variable.typical)), "", "", "", ""
+    if "1" in variable.labels and (variable.low, variable.high) == (0, 1):
+        label = say("appendix.data.coded", label=label, level=variable.labels["1"])
     if variable.unit:
         label = say("phrases.axis.with_unit", label=label, unit=variable.unit)
     return (
         label,
         _value(float(variable.typical), variable),
         _value(variable.mean, variable, exact=False),
-        Number(variable.sd, show.gap(variable.sd, variable, unit=False, digits=3)),
+        Number(variable.sd, show.gap(variable.sd, variable, unit=variable.kind == "share", digits=3)),
         _value(variable.inner_low, variable),
         _value(variable.inner_high, variable),
     )

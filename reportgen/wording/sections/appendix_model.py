@@ -93,6 +93,7 @@ def _coefficients(words: Phrases, model: Model, name: str) -> ReportTable:
     header += (say(f"appendix.last_column.{last}.name"),)
     caption = paragraph(
         say("appendix.coefficients.range", range=words.range_name),
+        say("appendix.coefficients.as_in_r") if model.ranges_widened else None,
         say(f"appendix.last_column.{last}.meaning"),
         _references(words) if reported and model.intercept else None,
     )
@@ -112,7 +113,7 @@ def _references(words: Phrases) -> str | None:
         levels.append(say("appendix.coefficients.reference", label=label, level=level))
     if not levels:
         return None
-    return say("appendix.coefficients.references", levels=listed(levels, 20))
+    return say("appendix.coefficients.references", levels=listed(levels, 20), count=len(levels))
 
 
 def _theta(model: Model) -> Number:

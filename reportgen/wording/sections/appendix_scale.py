@@ -38,7 +38,11 @@ def _measures(words: Phrases, found: LogVsLevel) -> ReportTable:
         say("scale.side.log"),
         say("scale.table.better"),
     )
-    caption = paragraph(found.reason, _multiplier(words, found))
+    caption = paragraph(
+        found.reason,
+        say("scale.table.close") if "either" in found.votes.values() else None,
+        _multiplier(words, found),
+    )
     return ReportTable("level against log", say("scale.table.title"), header, tuple(rows), caption)
 
 
@@ -64,7 +68,9 @@ def _multiplier(words: Phrases, found: LogVsLevel) -> str | None:
     else:
         here, there = (say(f"scale.where.{effect.at}") for effect in (low, high))
     sizes = {"percent": words.size(low, True), "low": words.size(low, False), "high": words.size(high, False)}
-    return say("scale.multiplier", contrast=words.contrast(low.change), here=here, there=there, **sizes)
+    return say(
+        "scale.multiplier", difference=words.difference_in(low.change), here=here, there=there, **sizes
+    )
 
 
 def _both_ways(words: Phrases, found: LogVsLevel) -> Iterator[ReportTable]:

@@ -95,6 +95,7 @@ def _table(words: Phrases, others: list[Association]) -> ReportTable:
         if any(say("effects.clear.together") in row for row in rows)
         else None,
         say("effects.caption.share", outcome=words.the_outcome if words.yes_or_no else words.column(None)),
+        say("effects.caption.unadjusted") if _outdoes_the_model(words) else None,
         say("effects.caption.jointly") if any(_shares_jointly(words, each) for each in shown) else None,
         say("effects.caption.on_average") if any(_varies(each) for each in shown) else None,
         say("effects.caption.shared") if _unclear_explains_much(words, shown) else None,
@@ -127,7 +128,7 @@ def _clear(words: Phrases, association: Association, effect: Effect) -> str:
     if _varies(association):
         return say("effects.clear.varies")
     if association.stands_out and not any(each.direction for each in association.effects):
-        return say("effects.clear.as_a_set")
+        return say("effects.clear.as_a_set" if len(association.effects) > 1 else "effects.clear.borderline")
     return say("effects.clear.borderline" if effect.direction else "effects.clear.no")
 
 
@@ -137,6 +138,12 @@ def _varies(association: Association) -> bool:
 
 def _shares_jointly(words: Phrases, association: Association) -> bool:
     return any(association.variable in each.variables and each.variables[1:] for each in words.results.shares)
+
+
+def _outdoes_the_model(words: Phrases) -> bool:
+    """Whether one share prints as more than the whole model's on page 2."""
+    most = max((share.r2 for share in words.results.shares), default=0)
+    return round(most, 2) > round(words.results.model.adj_r2, 2) > 0
 
 
 def _unclear_explains_much(words: Phrases, shown: list[Association]) -> bool:

@@ -74,7 +74,8 @@ def _tests(every: list[Phrases]) -> ReportTable:
     header = tuple(
         say(f"outcomes.appendix.{key}") for key in ("outcome", "family", "errors", "rows", "p_holm")
     )
-    title, caption = say("outcomes.appendix.tests"), say("outcomes.appendix.holm")
+    title, joint = say("outcomes.appendix.tests"), len(answer_of(every[0]).effects) > 1
+    caption = paragraph(say("outcomes.appendix.holm"), say("outcomes.appendix.joint") if joint else None)
     return ReportTable("outcome tests", title, header, tuple(rows), caption)
 
 
@@ -88,5 +89,8 @@ def _coefficients(others: list[Phrases]) -> ReportTable:
                 (model.outcome, capital(one.label), *figures, figure(one.ci_low), figure(one.ci_high))
             )
     header = (say("outcomes.appendix.outcome"), *headings("term", "estimate", "error", "p", "low", "high"))
-    title, caption = say("outcomes.appendix.coefficients"), say("outcomes.appendix.scale")
+    title = say("outcomes.appendix.coefficients")
+    caption = (
+        "" if all(each.results.model.least_squares for each in others) else say("outcomes.appendix.scale")
+    )
     return ReportTable("outcome coefficients", title, header, tuple(rows), caption, paper_rows=90)

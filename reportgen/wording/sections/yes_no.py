@@ -70,7 +70,13 @@ def _figure(words: Phrases, found: Validation) -> Figure:
         return Figure(say("yes_no.calibration.plain_title"), (calibration,), subtitle=subtitle)
     taken = [place / 10 for place in range(11)]
     marks = (
-        Mark("line", taken, [0.0, *(tenth.found for tenth in found.tenths)], series=0),
+        Mark(
+            "line",
+            taken,
+            [0.0, *(tenth.found for tenth in found.tenths)],
+            series=0,
+            label=say("health.fit.model"),
+        ),
         Mark("guide", (0.0, 1.0), (0.0, 1.0), label=say("yes_no.gains.at_random")),
     )
     x, y = (
