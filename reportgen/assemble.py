@@ -161,7 +161,7 @@ def assemble(
         what_if=panel,
         shortlist=shortlist(study, predictor, provenance.source),
         odds_ratios=odds,
-        since=since_last(earlier, study, reported, answered, found, data, provenance.source)
+        since=since_last(earlier, study, reported, answered, found, checks, data, provenance.source)
         if earlier
         else None,
         style=Style(),

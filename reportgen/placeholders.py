@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 
 ALWAYS = ("n", "rows", "outcome", "date")
-OF_THE_ANSWER = ("focus", "estimate", "low", "high", "size", "difference", "range")
+FIGURES = ("estimate", "low", "high", "size", "difference", "range")
+OF_THE_ANSWER = ("focus", "comparison", *FIGURES)
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 

@@ -15,6 +15,7 @@ from reportgen.results import (
     Answer,
     Association,
     Change,
+    Check,
     Data,
     Effect,
     Model,
@@ -24,6 +25,7 @@ from reportgen.results import (
     SinceLast,
     Variable,
 )
+from reportgen.results.verdict import corrected
 
 MOST_EFFECTS = 12
 
@@ -38,6 +40,7 @@ def since_last(
     model: Model,
     answer: Answer | None,
     found: tuple[Association, ...],
+    checks: tuple[Check, ...],
     data: Data,
     source: Source,
 ) -> SinceLast:
@@ -51,8 +54,8 @@ def since_last(
     movements = []
     for each in found:
         if each.effects and not (answer and each.surest.change == answer.effect.change):
-            movements.append(_movement(earlier, study, each.surest))
-    answered = _movement(earlier, study, answer.effect) if answer else None
+            movements.append(_movement(earlier, study, each.surest, checks))
+    answered = _movement(earlier, study, answer.effect, checks) if answer else None
     return SinceLast(
         samples=shared_rows(earlier, study, data, source),
         rows=earlier.n,
@@ -80,7 +83,7 @@ def _period(name: str | None, data: Data, outcome: Variable, study: Study, later
     return Period(name, first, last, mean)
 
 
-def _movement(earlier: Results, study: Study, effect: Effect) -> Movement | None:
+def _movement(earlier: Results, study: Study, effect: Effect, checks: tuple[Check, ...]) -> Movement | None:
     """Where the step or the reference has changed, the earlier comparison is made again on this model."""
     before = _counterpart(earlier, effect.change)
     if before is None:
@@ -88,6 +91,7 @@ def _movement(earlier: Results, study: Study, effect: Effect) -> Movement | None
     after = effect if before.change == effect.change else _made_again(study, before.change, effect.change)
     if after is None:
         return None
+    before, after = corrected(before, earlier.checks), corrected(after, checks)
     margin = special.ndtri((1 + study.confidence) / 2) * math.hypot(before.std_error, after.std_error)
     return Movement(before=before, after=after, changed=bool(abs(after.estimate - before.estimate) > margin))
 

@@ -31,7 +31,7 @@ def check(context: Context) -> Finding | None:
 def _judged(found: Validation) -> tuple[str, Harm]:
     held, fitted = found.held_out, found.fitted
     worse = held.rmse > thresholds.OVERFIT * fitted.rmse and fitted.r2 - held.r2 > thresholds.WEAK_R2 / 2
-    useful = found.beats_a_guess(thresholds.USEFUL_MISS)
+    useful = found.beats_a_guess(thresholds.USEFUL_MISS) or held.auc >= thresholds.USEFUL_AUC
     if worse and fitted.r2 > 2 * thresholds.WEAK_R2:
         usual = held.mean_miss > thresholds.OVERFIT * fitted.mean_miss  # and not only for a few rows
         kind = f"worse_by_{found.split}" if usual else "spoiled"

@@ -28,9 +28,10 @@ def check(context: Context) -> Finding | None:
         lost = lost.where(~blank(lost[column])) if len(lost) else lost
     if len(lost):
         restored = context.refit(Way("restored", rows=stack([study.fit.sample, lost])))
-    column = max(blanks, key=blanks.__getitem__)
+    column, *others = sorted(blanks, key=lambda each: -blanks[each])
+    lines = _restoring(study, column)
     plain = Finding(
-        "lost_rows", "plain", "none", column, {"share": share}, spec_lines=_restoring(study, column)
+        "lost_rows", "plain", "none", column, {"share": share}, others=tuple(others), spec_lines=lines
     )
     found = []
     if restored and restored.harm != "none" and (study.plan.focus or study.plan.spec.change):

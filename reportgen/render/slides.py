@@ -105,6 +105,7 @@ def _has_room(slide: Slide, lines: list[Line]) -> bool:
 def _introduced(section: blocks.Section, shown: list[Slide], lines: list[Line], opening: bool) -> list[Slide]:
     """The words before a chart or table share its slide if they are few."""
     first, *rest = shown
+    lines = [line for line in lines if line != Line(first.title)]  # a heading that the chart's title repeats
     if not _has_room(first, lines):
         return [*_text(section, lines, opening), *shown]
     first = replace(first, lines=lines)
@@ -137,8 +138,11 @@ def _split(section: blocks.Section, title: str, lines: list[Line]) -> list[Slide
 
 def _figure(section: blocks.Section, figure: blocks.Figure) -> Iterator[Slide]:
     labels = [Line("", figure.subtitle)] if figure.subtitle else []
-    for chart in figure.charts:
-        yield Slide(section.name, figure.title, labels=labels, chart=chart, notes=[figure.caption])
+    for place, chart in enumerate(figure.charts):
+        title = figure.title
+        if place and isinstance(chart, blocks.Plot) and chart.title:  # the figure's may fit only the first
+            title, chart = chart.title, replace(chart, title="")
+        yield Slide(section.name, title, labels=labels, chart=chart, notes=[figure.caption])
 
 
 def _overview(health: blocks.Health) -> Iterator[Line]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -65,3 +66,10 @@ class Verdict:
     patterns: tuple[PatternName, ...] = ()  # those that limit the answer; the rest leave it standing
     questions: tuple[OpenQuestion, ...] = ()
     ignored: dict[str, str] = field(default_factory=dict)  # the spec's reason for leaving out each column
+
+
+def corrected(effect: Effect, checks: Iterable[Check]) -> Effect:
+    """The same effect with a wider range, where a check finds the model's own too narrow."""
+    refits = [check.cured for check in checks if check.limits_answer and check.cured]
+    wider = (each.effect for each in refits if each.kind == "errors" and each.effect.change == effect.change)
+    return next(wider, effect)

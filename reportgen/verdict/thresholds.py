@@ -77,6 +77,7 @@ DECIDES = 0.97  # the area under the curve, from one column alone: true causes s
 WEAK_R2 = 0.1  # on unseen rows: the misses are then within 5% of a guess's
 WEAK_AUC = health.WEAK_AUC  # the same, for a yes/no outcome
 USEFUL_MISS = 0.5  # of a guess's average miss: the model is then of use, however bad its worst few misses
+USEFUL_AUC = 0.7  # the same for a yes/no outcome: "acceptable" in Hosmer and Lemeshow
 OVERFIT = 1.15  # the error on unseen rows over that on fitted ones: beyond the noise of the folds
 SHORT_COVERAGE = 0.1  # under the stated confidence: three times the misses that a 95% range claims
 FAR_SHORT_COVERAGE = 0.25

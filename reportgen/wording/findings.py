@@ -20,6 +20,7 @@ CHANGES = ("revenue_low", "revenue_high")
 ONLY_BLUR = ("few_subjects", "few_clusters", "pile_up", "misfit")  # a size, and not its direction
 NEAR_ZERO = 0.15  # the near end of the range, as a share of the estimate
 SURE = 0.001  # a p-value
+MOSTLY_KEPT = 2 / 3  # of an estimate; a refit that keeps so much has only lost precision
 FAR = 2  # times; two estimates further apart than this are not approximately the same
 
 
@@ -184,7 +185,7 @@ def makes_it_clear(words: Phrases, refit: Alternative) -> bool:
 
 def _how_far(before: Range, after: Range) -> str:
     if before.direction and not after.direction:
-        return "unclear"
+        return "likely" if after.estimate / before.estimate > MOSTLY_KEPT else "unclear"
     if before.estimate * after.estimate < 0:
         return "opposite"
     smaller, larger = sorted([abs(before.estimate), abs(after.estimate)])

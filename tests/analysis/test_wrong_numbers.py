@@ -81,9 +81,7 @@ def test_two_variables_with_one_label_keep_their_own_figures():
 
 def test_the_log_of_a_year():
     data = homes().assign(year=lambda d: 1950 + d.index % 70, cost=lambda d: d.price * 1.03 ** (d.index % 70))
-    assert "% higher when “year” is 10 years later" in prose(
-        run("log(cost) ~ log(year)", data, focus="year"), "answer"
-    )
+    assert "% higher every 10 years" in prose(run("log(cost) ~ log(year)", data, focus="year"), "answer")
 
 
 def test_a_group_with_no_events_or_far_from_the_rest_is_no_disguise():

@@ -79,7 +79,7 @@ def test_an_open_question_keeps_the_plain_figures_and_says_if_only_the_size_is_o
     results = run("y ~ x", data, focus="x")
     assert results.grade == "open"
     assert f"the average is {data.groupby('x').y.mean().max():.1f} where “x” is" in page(results)
-    assert ("Both answers agree on the direction" in page(results)) == (slope > 0)
+    assert ("The direction is the same either way" in page(results)) == (slope > 0)
 
 
 @pytest.mark.parametrize("keys", [{}, {"consider": ["ward"]}])

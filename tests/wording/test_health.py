@@ -256,7 +256,7 @@ def test_a_headline_does_not_deny_what_its_panels_say():
         "ccf ~ temp + I(temp^2) + billingDays", table, scenarios=[{"name": "Cold", "values": {"temp": -5}}]
     )
     assert panels(results)["fan"].harm == "harms some predictions"
-    assert headline(results).startswith("The faults on this page harm some predictions")
+    assert headline(results).startswith("The faults here harm some predictions")
 
 
 @pytest.mark.parametrize("columns", [["mpg", "wt"], ["mpg", "wt", "drat", "hp"]])

@@ -52,8 +52,8 @@ def test_average_misses_that_stray_are_not_called_fine():
 
 def test_the_share_explained_of_a_log_says_so():
     data = grades([40, 50, 60], [50] * 3)
-    assert "the log of “pay”" in panel(run("log(pay) ~ grade", data), "fit").text
-    assert "the log of" not in panel(run("pay ~ grade", data), "fit").text
+    assert "percentage differences in “pay”" in panel(run("log(pay) ~ grade", data), "fit").text
+    assert "variation in “pay”" in panel(run("pay ~ grade", data), "fit").text
 
 
 def test_a_category_with_a_clear_link_shows_the_gap_that_is_clear():

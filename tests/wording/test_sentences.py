@@ -150,7 +150,7 @@ def test_alternatives_on_a_sample_say_so_beside_their_figures(n):
     data = homes(n).eval("price = price + 20 * rooms * (zone == 'south') + 30 * (zone == 'south')")
     data["rooms"] += 2 * (data.zone == "south")
     text = prose(run("price ~ area + rooms", data, focus="rooms"))
-    assert ("These figures are from a random sample of" in text) == (n > 50_000)
+    assert ("these figures are from a random sample of" in text) == (n > 50_000)
 
 
 @pytest.mark.parametrize("order", [("beds", "area"), ("area", "beds")])

@@ -103,3 +103,13 @@ def test_each_band_has_its_own_like_for_like_figure_and_not_the_straight_line():
     none, some = run("weight ~ cigs + age", data, focus="cigs").details.plain.groups
     theirs = smf.ols("weight ~ I(1 * (cigs > 0)) + age", data).fit().params.iloc[1]
     assert some.adjusted - none.adjusted == approx(theirs, abs=1)
+
+
+def test_a_plain_fall_over_time_is_not_called_no_link():
+    walk = np.random.default_rng(11).normal(size=40).cumsum()
+    data = pd.DataFrame({"year": np.arange(1980, 2020), "cases": 100 + walk - 0.2 * np.arange(40)})
+    assert abs(np.corrcoef(data.year, data.cases)[0, 1]) > 0.7
+    results = run("cases ~ year", data)
+    assert results.answer.conclusion == "inconclusive"
+    assert "lower every 10 years on average, but that may not be a lasting trend" in page(results)
+    assert "Treat the change over this period as real" in page(results)

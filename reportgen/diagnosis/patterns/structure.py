@@ -123,6 +123,9 @@ class Structure:
         if column is None or space.unused.made_from_outcome(column):
             return False
         if kind == "slopes":
+            sizes = np.bincount(space.groupings[column])
+            if sizes.sum() - sizes.max() < SMALLEST_GROUP:  # a handful of rows, and no second slope
+                return False
             shifted = self.rest.adding(*self.candidates.blocks(Candidate("shift", column))).after
             slopes = shifted.adding(option.step.added.block)
             # Where the groups differ mostly in level, that is the thing to say first.

@@ -88,7 +88,12 @@ def _in_context(words: Phrases, page: Page) -> Page:
     bend = single_turn(words)
     if bend or _is_in_doubt(words):
         page = with_its_turn(words, bend) if bend else in_doubt(words, page)
-        return page._replace(lead=paragraph(page.lead, groups.groups_elsewhere(words)))
+        compared = (
+            say("since.elsewhere")
+            if results.since and (results.since.answer or results.since.effects)
+            else None
+        )
+        return page._replace(lead=paragraph(page.lead, groups.groups_elsewhere(words), compared))
     page = led_by_shortlist(words, page)
     if results.since:
         return since_last(words, page, results.since)
@@ -126,6 +131,8 @@ def _no_firmer_than_the_verdict(words: Phrases, finding: str) -> str:
         )
         has_links = isinstance(words.results.details, DriversDetails) and words.results.details.clear
         return say("first_page.links_may_drift") if drifts and has_links else finding
+    if words.is_unproven_trend:
+        return finding
     if answer.clear and "borderline" in reasons and not words.quotes("reference"):
         return say("first_page.borderline", finding=finding)
     if not answer.clear and _is_clear_otherwise(words):

@@ -65,9 +65,10 @@ def _direction_alone(words: Phrases, heading: str, effect: Effect) -> tuple[str,
     if not effect.change.is_one_result:
         heading = topic_of_contrast(words, effect.change)
     way = words.way(effect.estimate)
-    return heading, say(
-        "doubt.unsafe.headline.range", way=say(f"doubt.unsafe.way.{way}"), **_blanks(words, effect.change)
-    )
+    blanks = _blanks(words, effect.change)
+    if effect.change.kind in ("step", "percent"):  # or the step would seem to be what is uncertain
+        blanks["contrast"] = say("drivers.at_higher", variable=words.column(effect.change.variable))
+    return heading, say("doubt.unsafe.headline.range", way=say(f"doubt.unsafe.way.{way}"), **blanks)
 
 
 def chart_of_cause(words: Phrases, check: Check) -> Figure | None:

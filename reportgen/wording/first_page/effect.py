@@ -112,6 +112,10 @@ def _clear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
 
 def _unclear(words: Phrases, effect: Effect, details: EffectDetails) -> Page:
     change, form = effect.change, basis(details.held_constant)
+    if words.is_unproven_trend:
+        blanks = {"difference": words.difference(effect), "contrast": words.contrast(change)}
+        lead = say("effect.unproven_trend.lead", between=words.between(effect))
+        return Page(outcome_alone(words), say("effect.unproven_trend.headline", **blanks), lead)
     if change.kind == "level":
         headline = say(f"effect.headline.two_alike.{form}", both=words.both(change))
         return Page(topic(words, change), headline, _estimate(words, effect))

@@ -206,6 +206,8 @@ def _is_steady(answer: Answer, bands: Sequence[PlainGroup]) -> bool:
 
 
 def _trend(words: Phrases, answer: Answer, steady: bool = True) -> str:
+    if words.is_unproven_trend:
+        return say("effect.unproven_trend.chart")
     way, focus = WAYS[answer.effect.direction], words.column(answer.variable)
     key = f"effect.chart.bands.{way}" if steady else "effect.chart.bands.unsteady"
     return say(key, outcome=words.first_page_quantity, focus=focus)

@@ -7,6 +7,7 @@ from reportgen.rounding import places_for
 from reportgen.wording.first_page import outcomes
 from reportgen.wording.first_page.page import Page, held_constant, like_for_like
 from reportgen.wording.first_page.rows import rows_sentence
+from reportgen.wording.own_words import quotes_the_answer
 from reportgen.wording.phrases import Phrases, listed, quote
 from reportgen.wording.plain_text import plain_lines
 from reportgen.wording.revenue import revenue_change
@@ -28,6 +29,7 @@ def footnote(words: Phrases, page: Page, blocks: tuple[Block, ...]) -> str:
 def _of_one_outcome(words: Phrases, page: Page, text: str) -> str:
     return paragraph(
         rows_sentence(words, page.rows_used),
+        say("groups.own_words") if page.rows_used and quotes_the_answer(words) else None,
         _rate(words, text),
         _shortlist_condition(words),
         _what_is_held_equal(words, page),
@@ -62,6 +64,8 @@ def _widened(words: Phrases) -> str | None:
     """Unasked, and by enough to change what a reader makes of the answer."""
     check = words.check("linked_rows")
     if not (words.results.answer and check and check.kind in ("subject_widened", "streaks_widened")):
+        return None
+    if words.is_unproven_trend:  # its lead has said so
         return None
     if words.results.by or words.results.grade == "unsafe" or check.figures["widening"] < MUCH_WIDER:
         return None

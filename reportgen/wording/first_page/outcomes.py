@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from reportgen.document import Cell, ReportTable, VerdictBox
 from reportgen.results import Answer, Change, Effect, RolloutDetails
 from reportgen.wording.cells import whole
@@ -124,7 +126,8 @@ def _which_way(clear: list[Phrases], most: int) -> str | None:
         )
         for way in (1, -1)
     )
-    return say("outcomes.lead.both_ways", contrast=contrast, higher=higher, lower=lower)
+    key = "outcomes.lead.both_ways" if change.kind == "level" else "outcomes.lead.rise_and_fall"
+    return say(key, contrast=contrast, variable=words.column(change.variable), higher=higher, lower=lower)
 
 
 def _listed(names: dict[str, list[str]], standing: str, most: int) -> str:
@@ -249,7 +252,7 @@ def _title(words: Phrases, change: Change) -> str:
     if words.results.details.question == "rollout":
         return say("outcomes.table.rollout")
     if change.partner:
-        gap = words.comparison(change)
+        gap = words.comparison(replace(change, partner=None))
         return say("outcomes.table.gap", gap=gap, contrast=words.contrast(change.partner))
     form = "adjusted" if _is_like_for_like(words) else "plain"
     return say(f"outcomes.table.contrast.{form}", contrast=words.contrast(change))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reportgen.document import Figure, ReportTable
 from reportgen.results import Change, Effect
+from reportgen.results.verdict import corrected
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import say
 from reportgen.wording.verdict import reasons_of
@@ -92,8 +93,8 @@ def estimate_sentence(words: Phrases, effect: Effect, contrast: str) -> str:
 
 def range_sentence(words: Phrases, effect: Effect) -> str:
     """For a headline that gives the figure."""
-    if (corrected := with_right_range(words, effect)) is not effect:
-        return say("first_page.estimate.range", between=words.between(corrected))
+    if (wider := with_right_range(words, effect)) is not effect:
+        return say("first_page.estimate.range", between=words.between(wider))
     if bend := next((check for check in reasons_of(words) if check.name == "bend"), None):
         variable = words.column(bend.variable)
         return say("first_page.estimate.average", variable=variable, between=words.between(effect))
@@ -108,11 +109,7 @@ def is_outside_the_range(words: Phrases, effect: Effect) -> bool:
 
 
 def with_right_range(words: Phrases, effect: Effect) -> Effect:
-    """The same effect with a wider range, where the verdict finds the model's own too narrow."""
-    for check in reasons_of(words):
-        if check.cured and check.cured.kind == "errors" and check.cured.effect.change == effect.change:
-            return check.cured.effect
-    return effect
+    return corrected(effect, words.results.checks)
 
 
 def basis(controls: tuple[str, ...]) -> str:

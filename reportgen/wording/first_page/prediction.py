@@ -192,6 +192,8 @@ def _assumed(words: Phrases) -> str:
     """The values that the cases leave unstated."""
     cases = words.results.scenarios[:MOST_SCENARIOS]
     values = {column: case.values[column] for case in cases for column in case.assumed}
+    if not _has_room_for_values(words):
+        return say("prediction.assumed.elsewhere")
     if not values:
         return ""
     if len(values) > min(MOST_VALUES, words.most_names) or len({case.assumed for case in cases}) > 1:
@@ -199,11 +201,16 @@ def _assumed(words: Phrases) -> str:
     return say("prediction.assumed.named", values=words.values(values, MOST_VALUES))
 
 
+def _has_room_for_values(words: Phrases) -> bool:
+    most = max(len(each.values) - len(each.assumed) for each in words.results.scenarios)
+    return most <= min(MOST_NAMED, words.most_names - 1)
+
+
 def _case(words: Phrases, case: Scenario) -> str:
     """With its values, since a name such as 'low' says little."""
     stated = {column: value for column, value in case.values.items() if column not in case.assumed}
-    name, most = case.name, max(len(each.values) - len(each.assumed) for each in words.results.scenarios)
-    if stated and most <= min(MOST_NAMED, words.most_names - 1):
+    name = case.name
+    if stated and _has_room_for_values(words):
         name = say("prediction.table.with_values", name=name, values=words.values(stated, MOST_NAMED))
     if case.outside or case.unlikely or case.impossible or case.unprecedented:
         return say("prediction.table.stretched", name=name)

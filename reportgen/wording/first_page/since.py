@@ -100,7 +100,8 @@ def _table(words: Phrases, since: SinceLast, names: dict[str, str]) -> ReportTab
         (names["then"], since.rows, since.then, since.grade),
         (names["now"], results.n, since.now, results.verdict.grade),
     ):
-        rows.append((capital(name), whole(count), words.figure(period.mean), grade_name(grade)))
+        verdict = say("groups.grade.passed") if grade == "solid" else grade_name(grade)  # clear or not
+        rows.append((capital(name), whole(count), words.figure(period.mean), verdict))
     header = (
         say("since.table.period"),
         capital(words.rows),

@@ -6,6 +6,7 @@ from reportgen.document import VerdictBox
 from reportgen.results import MOST_NAMED, Check, DriversDetails, Effect, PriceDetails
 from reportgen.wording.evidence_charts import link_to
 from reportgen.wording.findings import is_barely_clear
+from reportgen.wording.first_page.page import basis, held_constant
 from reportgen.wording.first_page.rollout import periods_differ
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.revenue import revenue_change, revenue_with
@@ -45,6 +46,8 @@ def verdict_box(words: Phrases) -> VerdictBox:
     if verdict.grade == "unsafe":
         name = say("verdict.grade.unsafe_ranges") if only_the_range_fails(words) else grade_name("unsafe")
         return VerdictBox("problem", name, text, (), see, to_do(advice))
+    if words.is_unproven_trend:
+        advice = say("effect.unproven_trend.advice")
     grey = _is_inconclusive(words)
     return VerdictBox("unknown" if grey else "caution", grade_name("care"), text, (), see, to_do(advice))
 
@@ -73,7 +76,10 @@ def _solid(words: Phrases) -> VerdictBox:
     results = words.results
     see = "trust" if len(results.refits) > 1 else "health"
     if _no_group_stands_out(words):  # the page may give no one range
-        name, advice = say("verdict.grade.no_group"), say("verdict.advice.solid.no_group")
+        name, advice = (
+            say("verdict.grade.no_group"),
+            say(f"verdict.advice.solid.no_group.{basis(held_constant(words))}"),
+        )
         return VerdictBox("unknown", name, say("verdict.text.solid.answer"), (), see, to_do(advice))
     advice = _next_step(words)
     if _is_inconclusive(words):  # so that "solid" is not read as "there is no difference"
@@ -93,6 +99,8 @@ def _next_step(words: Phrases) -> str:
         return say("verdict.advice.solid.drivers" if details.clear else "verdict.advice.solid.no_drivers")
     if answer is None:
         return _for_predictions(words)
+    if words.is_unproven_trend:
+        return say("effect.unproven_trend.advice")
     inside = all(refit.inside for refit in results.refits[1:])
     if _is_inconclusive(words) and details.question == "gap":
         both_clear = _both_gaps_are_clear(words)

@@ -12,7 +12,7 @@ from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar, 
 from reportgen.wording.phrases import Phrases, listed
 from reportgen.wording.sentences import paragraph, say
 
-LOW_SCORE = 0.1
+LOW_SCORE, HIGH_SCORE = 0.1, 0.3
 HARMS: dict[str, Harm] = {
     "strong": "nothing",
     "modest": "rough",
@@ -39,7 +39,7 @@ def fit_panel(words: Phrases) -> Panel:
         degree = miss_degree(found)
         unseen = _against_a_guess(words, found)
     harm = HARMS[degree]
-    fault = _fault(words, found) if degree in ("strong", "modest") else None
+    fault = _fault(words) if degree in ("strong", "modest") else None
     if fault:
         harm = "predictions"
     if limits_answer:
@@ -72,35 +72,40 @@ def _explained(words: Phrases) -> str:
         return paragraph(score, say("health.fit.low_is_usual") if is_low else None)
     if not model.adj_r2 > 0:
         return say("health.fit.nothing")
-    share, outcome = show.percent(model.adj_r2), words.column(None)
-    if model.logged:
-        outcome = say("health.fit.in_percent", outcome=outcome)
+    share = show.percent(model.adj_r2)
+    variation = say(
+        "health.fit.in_percent" if model.logged else "health.fit.variation", outcome=words.column(None)
+    )
     if model.absorbed:  # the appendix has the R² within them
         groups = listed([words.column(each.variable) for each in model.absorbed], 3, "either")
-        return say("health.fit.with_groups", share=share, outcome=outcome, groups=groups)
+        return say("health.fit.with_groups", share=share, variation=variation, groups=groups)
     if not model.intercept and model.r2 != model.r2_centred:
         return say("health.fit.from_zero", share=share)
-    return say("health.fit.explains", share=share, outcome=outcome)
+    return say("health.fit.explains", share=share, variation=variation)
 
 
 def _against_a_guess(words: Phrases, found: Validation) -> str:
     degree, ratio = miss_degree(found), miss_against_guess(found)
-    if degree == "weak":
-        return say("health.fit.miss.same", rows=words.rows)
-    if degree == "worse":
-        return say("health.fit.miss.larger", rows=words.rows, times=show.number(ratio, 2))
-    return say("health.fit.miss.smaller", rows=words.rows, share=show.percent(1 - ratio))
+    if degree not in ("weak", "worse"):
+        return say("health.fit.miss.smaller", rows=words.rows, share=show.percent(1 - ratio))
+    surprises = words.results.model.adj_r2 > HIGH_SCORE
+    where = say("health.fit.even_so" if surprises else "health.fit.on_unseen", rows=words.rows)
+    return say(
+        f"health.fit.miss.{'same' if degree == 'weak' else 'larger'}",
+        where=where,
+        times=show.number(ratio, 2),
+    )
 
 
-def _fault(words: Phrases, found: Validation) -> str | None:
+def _fault(words: Phrases) -> str | None:
     """What is wrong with predictions that beat a guess, which the chart cannot show."""
     check = words.check("accuracy")
     if check is None:
         return None
     if check.kind == "spoiled":
         return say("health.fit.spoiled")
-    if check.limits_answer and check.kind.startswith("worse_by"):
-        return say("health.fit.falls", rows=words.rows, miss=words.amount(found.fitted.mean_miss))
+    if check.kind.startswith("worse_by"):
+        return say("health.fit.falls", rows=words.rows)
     if check.kind == "weak":
         return say("health.fit.too_little")
     return None

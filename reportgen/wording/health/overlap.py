@@ -49,6 +49,8 @@ def overlap_panel(words: Phrases) -> Panel:
 
 
 def _score(found: Vif) -> str:
+    if round(found.vif, 1) == MARKED_VIF:  # which side of the limit it is on
+        return show.number(found.vif, places=2)
     return show.number(found.vif, places=1 if found.vif < 100 else 0)
 
 

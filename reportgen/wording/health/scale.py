@@ -5,9 +5,10 @@ from __future__ import annotations
 from reportgen.document import Axis, Bars
 from reportgen.results import LogVsLevel
 from reportgen.results.health import scale_that_misses_less
-from reportgen.wording.health.panel import Harm, Panel, is_a_reason, solid_bar
+from reportgen.wording.health.panel import Harm, Panel, solid_bar
 from reportgen.wording.phrases import Phrases
 from reportgen.wording.sentences import paragraph, say
+from reportgen.wording.verdict import reasons_of
 
 
 def scale_panel(words: Phrases) -> Panel:
@@ -25,7 +26,8 @@ def scale_panel(words: Phrases) -> Panel:
 
     harm: Harm = "nothing"
     if answers_differ:
-        harm = "answer" if is_a_reason(words, "other_models") else "minor"
+        is_a_reason = any(check.cured and check.cured.kind == "scale" for check in reasons_of(words))
+        harm = "answer" if is_a_reason else "minor"
     elif results.model.other_scale_fits_better:
         harm = "predictions" if agrees else "minor"
     text = paragraph(

@@ -23,7 +23,10 @@ class Comparisons(LevelNames):
             return say("phrases.contrast.blank", label=self.column(change.variable))
         if change.kind == "percent":
             return say("phrases.contrast.percent", size=f"{change.size:g}", label=label)
-        if show.is_time(variable) and change.variable == self.results.data.time:
+        is_the_clock = change.variable == self.results.data.time or variable.label.lower() == say(
+            "phrases.unit.year"
+        )
+        if show.is_time(variable) and is_the_clock:
             return say("phrases.contrast.every", size=show.one_step(change.size, variable))
         if show.is_time(variable):
             return say(
@@ -76,6 +79,8 @@ class Comparisons(LevelNames):
     def comparison(self, change: Change) -> str:
         """As the name of a row: 'Age, +10 years'."""
         variable = self.results.variables[change.variable]
+        if change.partner:
+            return say("phrases.comparison.of_two")
         if change.kind == "level":
             names = (self.level(change.variable, each) for each in (change.level, change.reference))
             ours, theirs = (name if any(map(str.isalnum, name)) else quote(name) for name in names)

@@ -75,6 +75,18 @@ class Facts:
         found = self.check("ordered_levels")
         return found if found and found.limits_answer else None
 
+    @property
+    def is_unproven_trend(self) -> bool:
+        """A plain rise or fall over time, which only the allowance for streaks keeps from being clear."""
+        answer, streaks = self.results.answer, self.check("linked_rows")
+        if (
+            not (answer and streaks and streaks.kind == "streaks_widened")
+            or answer.conclusion != "inconclusive"
+        ):
+            return False
+        unwidened = answer.effect.margin / streaks.figures["widening"]
+        return streaks.variable == answer.variable and abs(answer.effect.estimate) > 2 * unwidened
+
     def quotes(self, *kinds: str) -> bool:
         return bool(self.quoted_gaps and self.quoted_gaps.kind in kinds)
 

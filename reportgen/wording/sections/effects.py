@@ -63,10 +63,10 @@ def _levels_table(words: Phrases) -> ReportTable | None:
 
 def _others(words: Phrases) -> list[Association]:
     """All but the question's own: those with a clear link first, by how much they explain."""
-    asked = set()
+    asked = {words.results.by}
     if answer := words.results.answer:
         change = answer.effect.change
-        asked = {answer.variable, *change.together, (change.partner or change).variable}
+        asked |= {answer.variable, *change.together, (change.partner or change).variable}
     others = [each for each in words.results.associations if each.effects and each.variable not in asked]
     return sorted(others, key=lambda each: not each.stands_out)
 
@@ -123,6 +123,12 @@ def _comparisons(words: Phrases, association: Association) -> Iterator[tuple[str
 def _clear(words: Phrases, association: Association, effect: Effect) -> str:
     if _is_in_a_theme(words, association):
         return say("effects.clear.together")
+    if any(
+        {-1, 1} <= {each.direction for each in slopes.effects}
+        for slopes in association.slopes
+        if slopes.clear
+    ):
+        return say("effects.clear.varies")  # an average of a rise and a fall is no clear link
     if effect.direction and (association.stands_out or effect is association.blank):
         return say("effects.clear.yes")
     if _varies(association):
@@ -149,7 +155,8 @@ def _outdoes_the_model(words: Phrases) -> bool:
 def _unclear_explains_much(words: Phrases, shown: list[Association]) -> bool:
     shares = {column: share.r2 for share in words.results.shares for column in share.variables}
     unclear = [shares.get(each.variable, 0) for each in shown if not _is_linked(words, each)]
-    return len(words.results.associations) > 1 and max(unclear, default=0) > LARGE_SHARE
+    clear = [shares.get(each.variable, 0) for each in shown if _is_linked(words, each)]
+    return len(words.results.associations) > 1 and max(unclear, default=0) > min([LARGE_SHARE, *clear])
 
 
 def _is_linked(words: Phrases, association: Association) -> bool:

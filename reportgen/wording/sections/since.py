@@ -16,7 +16,7 @@ def section(words: Phrases) -> Section | None:
     rows: list[tuple[Cell, ...]] = []
     for each in movements:
         tested = "yes" if each.changed else "no" if since.samples == "separate" else "untested"
-        name = say("since.table.answer") if each.after.change.partner else words.comparison(each.after.change)
+        name = words.comparison(each.after.change)
         rows.append(
             (
                 name,

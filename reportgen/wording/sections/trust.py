@@ -55,6 +55,7 @@ def _evidence(words: Phrases) -> Section | None:
             say("evidence.ignored.line", column=c.replace("_", " "), reason=why)
             for c, why in verdict.ignored.items()
         ]
+        blocks += [Heading(say("evidence.title.ignored"))] if blocks else []
         blocks += [Paragraph(say("evidence.ignored.intro", count=len(lines)), "intro"), Bullets(tuple(lines))]
     if not blocks:
         return None
